@@ -5,9 +5,9 @@
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { devDependencies } = require('../package.json');
 
 const root = path.dirname(__dirname);
-const { devDependencies } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
 
 /** @param {string} name */
 const isInstalled = (name) => fs.existsSync(path.join(root, 'node_modules', name, 'package.json'));

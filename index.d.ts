@@ -1,0 +1,195 @@
+/**
+ * Runs a command. It ends: the timeout stops every process that it started. It does not leak: all
+ * text that comes back is redacted. It fits: long output is summarized.
+ *
+ * A command that fails, times out or cannot start resolves with `ok: false`. The promise rejects
+ * only for a mistake in the arguments, with a `TypeError` or a `RangeError`.
+ *
+ * @param command A line for the shell, or a program and its arguments to run with no shell.
+ *
+ * @example
+ * const { ok, stdout, stderr } = await sandboxExec('npm test', { timeout: 60_000 });
+ * await sandboxExec(['git', 'commit', '-m', message]);
+ */
+export function sandboxExec(
+  command: string | readonly string[],
+  options?: Options,
+): Promise<Result>;
+
+/**
+ * {@link sandboxExec} under aioson's name, with aioson's options and its lenient reading of them.
+ * An empty command resolves with an `error`.
+ */
+export function executeInSandbox(command: string, options?: AiosonOptions | null): Promise<Result>;
+
+/**
+ * Masks the credentials in a text. `null` and `undefined` come back as they came.
+ *
+ * @example
+ * redactCredentials('password=hunter2'); // 'password=[REDACTED]'
+ */
+export function redactCredentials(text: string): string;
+export function redactCredentials<Nothing extends null | undefined>(
+  text: string | Nothing,
+): string | Nothing;
+
+/**
+ * Cuts a long text down to its start and its end, around a marker that counts the omitted bytes.
+ * It does not redact. `null` and `undefined` come back as they came.
+ *
+ * @param intent The label in the marker. Without one the marker has no parentheses.
+ * @param maxOutput The budget in UTF-8 bytes, marker included. The default is 5120.
+ */
+export function summarizeOutput(text: string, intent?: string, maxOutput?: number): string;
+export function summarizeOutput<Nothing extends null | undefined>(
+  text: string | Nothing,
+  intent?: string,
+  maxOutput?: number,
+): string | Nothing;
+
+/** An option set to `undefined` takes its default. An unknown option is a `TypeError`. */
+export interface Options {
+  /**
+   * Milliseconds until the command and everything it started are stopped; `Infinity` for never.
+   * @default 30000
+   */
+  timeout?: number | undefined;
+
+  /**
+   * The working directory.
+   * @default process.cwd()
+   */
+  cwd?: string | undefined;
+
+  /** The label in the omission marker. The default is the start of the redacted command. */
+  intent?: string | undefined;
+
+  /** Variables laid over the inherited ones. `undefined` removes one. */
+  env?: Readonly<Record<string, string | undefined>> | undefined;
+
+  /**
+   * Whether the command inherits `process.env`, as it is at the time of the call.
+   * @default true
+   */
+  inheritEnv?: boolean | undefined;
+
+  /**
+   * The shell for a string command, such as `'bash'`. `true` is the system's, `/bin/sh`.
+   * @default true
+   */
+  shell?: true | string | undefined;
+
+  /** What the command reads on stdin, up to 256 MiB. Without it, stdin is at its end. */
+  input?: string | ArrayBufferView | undefined;
+
+  /** Stops the command as a timeout does. If it has fired already, nothing runs. */
+  signal?: AbortSignal | undefined;
+
+  /**
+   * Milliseconds from SIGTERM to SIGKILL when the command is stopped.
+   * @default 500
+   */
+  killGrace?: number | undefined;
+
+  /**
+   * What becomes of processes that are still running when the shell exits.
+   * - `'wait'`: the call ends when the output closes. Daemons that redirected theirs keep running.
+   * - `'release'`: the call ends promptly. They keep running until this process ends.
+   * - `'kill'`: the call ends promptly, and they are stopped first.
+   * @default 'wait'
+   */
+  background?: 'wait' | 'release' | 'kill' | undefined;
+
+  /**
+   * The budget of each stream in UTF-8 bytes, markers included, up to 256 MiB.
+   * @default 5120
+   */
+  maxOutput?: number | undefined;
+
+  /** Which commands may run. It must have at least one of its two lists. */
+  policy?: Policy | undefined;
+}
+
+/**
+ * A pattern matches the whole command, ignoring case, and `*` is its only wildcard. An array command
+ * is matched joined by spaces. Other keys are ignored.
+ */
+export interface Policy {
+  /** Only commands that match one of these may run. An empty list allows all. */
+  shell_whitelist?: readonly string[] | undefined;
+
+  /** Commands that match one of these are refused, whatever the whitelist says. */
+  shell_blacklist?: readonly string[] | undefined;
+}
+
+/** As in {@link Options}, but a falsy value means the default and a numeric string is a number. */
+export interface AiosonOptions {
+  cwd?: string | null | undefined;
+  timeout?: number | string | null | undefined;
+  maxOutput?: number | string | null | undefined;
+
+  /** Made a string. */
+  intent?: unknown;
+
+  /** The values are made strings, but `undefined` removes a variable. */
+  env?: Readonly<Record<string, unknown>> | null | undefined;
+
+  /** `false` splits the command on whitespace and runs it with no shell. */
+  shell?: boolean | string | null | undefined;
+
+  /** One with no lists allows every command. */
+  policy?: Policy | null | undefined;
+}
+
+/** The first six keys are always there. The others appear only when they apply. */
+export interface Result {
+  /** The exit code was 0, with no timeout, abort or error. */
+  ok: boolean;
+
+  /** Redacted, and summarized if it was longer than `maxOutput`. */
+  stdout: string;
+
+  /** As `stdout`. Notices, such as `Command timed out after 500ms`, follow the command's text. */
+  stderr: string;
+
+  /** `null` if the command timed out, was ended by a signal or did not run. */
+  exitCode: number | null;
+
+  timedOut: boolean;
+
+  /** The signal that ended the shell, such as `'SIGKILL'`. */
+  signal: string | null;
+
+  /** Why the command could not be started or supervised. It is repeated in `stderr`. */
+  error?: string;
+
+  /** The `signal` option fired. */
+  aborted?: true;
+
+  /** The `policy` refused the command, so nothing ran. `stderr` says why. */
+  refusedByPolicy?: true;
+
+  /** The streams that were summarized. */
+  truncated?: { stdout?: Truncation; stderr?: Truncation };
+
+  /** The processes that were alive after the shell had exited. */
+  leftovers?: Leftover[];
+}
+
+export interface Truncation {
+  /** How many bytes the command wrote to the stream. */
+  totalBytes: number;
+
+  /** How many bytes of the redacted text the summary leaves out. */
+  omittedBytes: number;
+}
+
+export interface Leftover {
+  pid: number;
+
+  /** Its command line, redacted. */
+  command: string;
+
+  /** Whether the call stopped it. */
+  killed: boolean;
+}

@@ -1,0 +1,141 @@
+'use strict';
+
+// The building blocks of argument checks. Any string may be a secret, so no message repeats one:
+// it names the place of the mistake and the kind of value found there.
+
+/**
+ * Returns the value in the form that the addon takes, or throws.
+ * @template [T=unknown]
+ * @typedef {(value: unknown, name: string) => T} Check
+ */
+
+/** @param {unknown} value */
+const tagOf = (value) => Object.prototype.toString.call(value).slice('[object '.length, -1);
+
+/**
+ * An object used for its keys. An array, a `Map` or a promise would pass for an empty one.
+ * @param {unknown} value
+ * @returns {value is Record<string, unknown>}
+ */
+const isRecord = (value) => tagOf(value) === 'Object';
+
+/** @param {unknown} value */
+function describe(value) {
+  if (value === null || value === undefined || typeof value === 'boolean') return String(value);
+  const kind = typeof value === 'object' && !isRecord(value) ? tagOf(value) : typeof value;
+  return `${/^[aeio]/i.test(kind) ? 'an' : 'a'} ${kind}`;
+}
+
+/**
+ * @param {string} name
+ * @param {string} expected
+ * @param {unknown} value
+ */
+function wrongType(name, expected, value) {
+  return new TypeError(`${name} must be ${expected}, not ${describe(value)}`);
+}
+
+/** @type {Check<string>} */
+function string(value, name) {
+  if (typeof value !== 'string') throw wrongType(name, 'a string', value);
+  return value;
+}
+
+/**
+ * A string bound for the operating system, which would cut it short at a NUL.
+ * @type {Check<string>}
+ */
+function osString(value, name) {
+  const text = string(value, name);
+  if (text.includes('\0')) throw new TypeError(`${name} must not contain a NUL character`);
+  return text;
+}
+
+/** @type {Check<string>} */
+function filledOsString(value, name) {
+  if (value === '') throw new TypeError(`${name} must not be empty`);
+  return osString(value, name);
+}
+
+/** @type {Check<Record<string, unknown>>} */
+function record(value, name) {
+  if (!isRecord(value)) throw wrongType(name, 'an object', value);
+  return value;
+}
+
+/**
+ * @param {string} expected
+ * @param {(value: number) => boolean} isInRange
+ * @returns {Check<number>}
+ */
+function number(expected, isInRange) {
+  return (value, name) => {
+    if (typeof value !== 'number') throw wrongType(name, expected, value);
+    if (!isInRange(value)) throw new RangeError(`${name} must be ${expected}, not ${value}`);
+    // JSON has no Infinity.
+    return Math.min(value, Number.MAX_VALUE);
+  };
+}
+
+/**
+ * @param {(string | boolean)[]} choices
+ * @returns {Check}
+ */
+function oneOf(...choices) {
+  return (value, name) => {
+    if (choices.some((choice) => choice === value)) return value;
+    const spelt = choices.map((choice) => (typeof choice === 'string' ? `'${choice}'` : choice));
+    throw new TypeError(`${name} must be ${spelt.slice(0, -1).join(', ')} or ${spelt.at(-1)}`);
+  };
+}
+
+/**
+ * @param {Check<string>} checkItem
+ * @returns {Check<string[]>}
+ */
+function stringArray(checkItem) {
+  return (value, name) => {
+    if (!Array.isArray(value)) throw wrongType(name, 'an array of strings', value);
+    // Unlike `map`, this visits the holes of a sparse array.
+    return Array.from(value, (item, index) => checkItem(item, `${name}[${index}]`));
+  };
+}
+
+/**
+ * Applies a table of checks to an options object, leaving out what is `undefined`.
+ * @param {unknown} options
+ * @param {Record<string, Check>} checks
+ * @param {string} owner The function that takes these options.
+ * @returns {Record<string, unknown>}
+ */
+function checkOptions(options, checks, owner) {
+  const given = options === undefined ? {} : record(options, 'options');
+  const known = Object.keys(checks);
+  for (const name in given) {
+    if (!known.includes(name)) {
+      const accepted = known.join(', ') || 'none';
+      throw new TypeError(`unknown option "${name}": ${owner} takes ${accepted}`);
+    }
+  }
+
+  /** @type {Record<string, unknown>} */
+  const checked = {};
+  for (const name of known) {
+    const value = given[name];
+    if (value !== undefined) checked[name] = checks[name](value, name);
+  }
+  return checked;
+}
+
+module.exports = {
+  checkOptions,
+  filledOsString,
+  isRecord,
+  number,
+  oneOf,
+  osString,
+  record,
+  string,
+  stringArray,
+  wrongType,
+};

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+'use strict';
+
+const { version } = require('../../package.json');
+const { parseArguments } = require('./arguments.js');
+const { exec } = require('./exec.js');
+const { HELP } = require('./help.js');
+const { failure, print } = require('./reply.js');
+
+/** The subcommands, under every name that they go by. */
+const SUBCOMMANDS = new Map([
+  ['exec', exec],
+  ['sandbox:exec', exec],
+  ['sandbox-exec', exec],
+]);
+
+/**
+ * @param {import('./arguments.js').Arguments} args
+ * @returns {Promise<import('./reply.js').Reply>}
+ */
+async function dispatch(args) {
+  const { flags, subcommand, operands, mistake } = args;
+  if (flags.help || subcommand === 'help') return { status: 0, stdout: HELP };
+  if (mistake) throw new Error(mistake);
+  if (flags.version) {
+    // `exec node --version` asks for Node's version, not ours.
+    if (operands.length > 0) throw new Error("put the command's own flags inside its quotes");
+    return { status: 0, stdout: `${version}\n` };
+  }
+
+  const run = SUBCOMMANDS.get(subcommand ?? 'exec');
+  if (!run)
+    throw new Error('unknown subcommand; to run a command: aioson-sandbox exec "<command>"');
+  return run(args);
+}
+
+async function main() {
+  const args = parseArguments(process.argv.slice(2));
+  const reply = await dispatch(args).catch((error) => failure(error.message, args.flags.json));
+  // Not `process.exit`, which would drop output that a pipe has yet to take.
+  process.exitCode = await print(reply);
+}
+
+main();

@@ -1,0 +1,102 @@
+'use strict';
+
+// `aioson-sandbox exec`
+
+const { constants } = require('node:os');
+const { addAbortSignal } = require('node:stream');
+const { sandboxExec } = require('../exec.js');
+const { MAX_BYTES } = require('../options.js');
+const { FLAGS } = require('./flags.js');
+const { USAGE } = require('./help.js');
+const { jsonReply } = require('./reply.js');
+
+/** @typedef {import('./arguments.js').Arguments} Arguments */
+/** @typedef {import('./reply.js').Reply} Reply */
+
+const INTERRUPTS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
+
+/**
+ * @param {Arguments} args
+ * @returns {string | string[] | undefined}
+ */
+function findCommand({ operands, verbatim, flags }) {
+  /** @type {(string | string[])[]} */
+  const commands = [...operands];
+  if (typeof flags.command === 'string') commands.push(flags.command);
+  if (verbatim.length > 0) commands.push(verbatim);
+  // Running only the first word of `exec rm -- old` or `exec npm test` would be a surprise.
+  if (commands.length > 1) {
+    throw new Error('exec takes one command: put all of it in quotes, or all of it after --');
+  }
+  const [command] = commands;
+  return typeof command === 'string' && command.trim() === '' ? undefined : command;
+}
+
+/**
+ * @param {Arguments['flags']} flags
+ * @returns {import('../../index.js').Options}
+ */
+function toOptions(flags) {
+  const entries = Object.entries(flags).flatMap(([name, value]) => {
+    const { option } = FLAGS[name];
+    return option ? [[option, value]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** @param {AbortSignal} signal */
+async function readStdin(signal) {
+  const chunks = [];
+  let size = 0;
+  try {
+    for await (const chunk of addAbortSignal(signal, process.stdin)) {
+      size += chunk.length;
+      if (size > MAX_BYTES) throw new RangeError('--stdin takes at most 256 MiB');
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    // After an interrupt `sandboxExec` runs nothing and reports it, like any other abort.
+    if (!signal.aborted) throw error;
+  }
+  return Buffer.concat(chunks);
+}
+
+/**
+ * Turns Ctrl-C and its kin into an abort, so that the tree is gone before this process is.
+ * @param {string | string[]} command
+ * @param {Arguments['flags']} flags
+ */
+async function runUntilInterrupted(command, flags) {
+  const controller = new AbortController();
+  const { signal } = controller;
+  /** @param {NodeJS.Signals} name */
+  const interrupt = (name) => controller.abort(128 + constants.signals[name]);
+
+  for (const name of INTERRUPTS) process.on(name, interrupt);
+  try {
+    const input = flags.stdin ? await readStdin(signal) : undefined;
+    const result = await sandboxExec(command, { ...toOptions(flags), input, signal });
+    return { result, status: signal.aborted ? Number(signal.reason) : (result.exitCode ?? 1) };
+  } finally {
+    for (const name of INTERRUPTS) process.off(name, interrupt);
+  }
+}
+
+/**
+ * @param {Arguments} args
+ * @returns {Promise<Reply>}
+ */
+async function exec(args) {
+  const { flags } = args;
+  const command = findCommand(args);
+  if (command === undefined) {
+    if (flags.json) return jsonReply(1, { ok: false, error: 'missing_command' });
+    return { status: 1, stderr: `${USAGE}\nSee aioson-sandbox --help for flags and examples.\n` };
+  }
+
+  const { result, status } = await runUntilInterrupted(command, flags);
+  if (flags.json) return jsonReply(status, result);
+  return { status, stdout: result.stdout, stderr: result.stderr };
+}
+
+module.exports = { exec };

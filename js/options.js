@@ -1,0 +1,133 @@
+'use strict';
+
+// What `sandboxExec` accepts: its command, and a table with one check for each option.
+
+const check = require('./checks.js');
+
+/** The most that `input` and `maxOutput` may be. */
+const MAX_BYTES = 256 * 1024 * 1024;
+
+const POLICY_LISTS = ['shell_whitelist', 'shell_blacklist'];
+
+const checkArguments = check.stringArray(check.osString);
+const checkPatterns = check.stringArray(check.string);
+
+/** @param {unknown} command */
+function checkCommand(command) {
+  if (typeof command === 'string') {
+    if (command.trim() === '') throw new TypeError('command must not be empty');
+    return check.osString(command, 'command');
+  }
+  if (!Array.isArray(command)) {
+    throw check.wrongType('command', 'a string or an array of strings', command);
+  }
+  if (command.length === 0) throw new TypeError('command must not be empty');
+  check.filledOsString(command[0], 'command[0]');
+  return checkArguments(command, 'command');
+}
+
+/** @type {check.Check} */
+function checkEnv(value, name) {
+  const entries = Object.entries(check.record(value, name)).map(([key, text]) => {
+    if (key === '' || /[=\0]/.test(key)) {
+      // What follows an `=` is likely to be the value.
+      const shown = key.replace(/([=\0]).+/s, '$1…');
+      throw new TypeError(
+        `${name} key ${JSON.stringify(shown)} must not be empty or contain "=" or a NUL character`,
+      );
+    }
+    return [key, text === undefined ? null : check.osString(text, `${name}.${key}`)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** @type {check.Check} */
+function checkShell(value, name) {
+  if (value === true) return undefined;
+  if (typeof value === 'string') return check.filledOsString(value, name);
+  throw new TypeError(
+    `${name} must be true or the name of a shell; to run with none, pass the command as an array`,
+  );
+}
+
+/** @type {check.Check<Uint8Array>} */
+function checkInput(value, name) {
+  if (typeof value !== 'string' && !ArrayBuffer.isView(value)) {
+    throw check.wrongType(name, 'a string or bytes (a Buffer, typed array or DataView)', value);
+  }
+  const size = typeof value === 'string' ? Buffer.byteLength(value) : value.byteLength;
+  if (size > MAX_BYTES) throw new RangeError(`${name} must be at most 256 MiB, not ${size} bytes`);
+  return typeof value === 'string'
+    ? Buffer.from(value)
+    : Buffer.from(value.buffer, value.byteOffset, size);
+}
+
+/**
+ * Goes by shape, since test environments and polyfills bring their own class.
+ * @type {check.Check}
+ */
+function checkSignal(value, name) {
+  const signal = /** @type {Partial<AbortSignal> | null} */ (value);
+  const isSignal =
+    typeof signal?.aborted === 'boolean' &&
+    typeof signal.addEventListener === 'function' &&
+    typeof signal.removeEventListener === 'function';
+  if (!isSignal) throw check.wrongType(name, 'an AbortSignal', value);
+  return signal;
+}
+
+/** @type {check.Check} */
+function checkPolicy(value, name) {
+  const policy = check.record(value, name);
+  const lists = POLICY_LISTS.filter((list) => policy[list] !== undefined);
+  // Other keys are ignored, so without this a misspelt list would allow everything.
+  if (lists.length === 0) throw new TypeError(`${name} must have ${POLICY_LISTS.join(' or ')}`);
+  return Object.fromEntries(
+    lists.map((list) => [list, checkPatterns(policy[list], `${name}.${list}`)]),
+  );
+}
+
+const checkMaxOutput = check.number(
+  `a whole number of bytes from 1 to ${MAX_BYTES} (256 MiB)`,
+  (bytes) => Number.isInteger(bytes) && bytes >= 1 && bytes <= MAX_BYTES,
+);
+
+/** @type {Record<keyof import('../index.js').Options, check.Check>} */
+const OPTIONS = {
+  timeout: check.number('a number of milliseconds above 0 (Infinity for none)', (ms) => ms > 0),
+  cwd: check.filledOsString,
+  intent: check.string,
+  env: checkEnv,
+  inheritEnv: check.oneOf(true, false),
+  shell: checkShell,
+  input: checkInput,
+  signal: checkSignal,
+  killGrace: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
+  background: check.oneOf('wait', 'release', 'kill'),
+  maxOutput: checkMaxOutput,
+  policy: checkPolicy,
+};
+
+/**
+ * @typedef {Omit<import('./addon.js').Request, 'supervisor' | 'hostEnv' | 'aborted'>
+ *   & { input?: Uint8Array, signal?: AbortSignal }} Call
+ */
+
+/**
+ * @param {unknown} command
+ * @param {unknown} options
+ * @returns {Call}
+ */
+function checkCall(command, options) {
+  /** @type {Call} */
+  const call = {
+    command: checkCommand(command),
+    ...check.checkOptions(options, OPTIONS, 'sandboxExec'),
+  };
+  if (call.shell !== undefined && Array.isArray(call.command)) {
+    throw new TypeError('shell applies only to a string command: an array runs with no shell');
+  }
+  return call;
+}
+
+module.exports = { checkCall, checkMaxOutput, MAX_BYTES, POLICY_LISTS };
