@@ -172,6 +172,9 @@ export interface Result {
   /** The streams that were summarized. */
   truncated?: { stdout?: Truncation; stderr?: Truncation };
 
+  /** How many masks each rule made, to tell a mask from literal text. The rule ids may change. */
+  redactions?: Record<string, number>;
+
   /** The processes that were alive after the shell had exited. */
   leftovers?: Leftover[];
 }
