@@ -1,0 +1,61 @@
+//! Redaction and summaries of text that the caller already has.
+
+use std::sync::Arc;
+
+use napi::bindgen_prelude::{Buffer, Result};
+use napi_derive::napi;
+
+use super::{guarded, parse};
+use crate::error::Error;
+use crate::options::DEFAULT_MAX_OUTPUT;
+use crate::output::Filter;
+use crate::redact::Rules;
+use crate::summary;
+
+#[napi]
+pub fn redact(text: String, options: Option<String>) -> Result<String, &'static str> {
+    guarded(|| Ok(rules(options)?.redact(&text)))
+}
+
+#[napi]
+pub fn summarize(
+    text: String,
+    intent: Option<String>,
+    max_output: Option<u32>,
+) -> Result<String, &'static str> {
+    let budget = max_output.map_or(DEFAULT_MAX_OUTPUT, |budget| budget as usize);
+    guarded(|| Ok(summary::summarize(&text, &intent.unwrap_or_default(), budget)))
+}
+
+#[napi]
+pub struct Redactor(Filter);
+
+#[napi]
+pub fn redactor(options: Option<String>) -> Result<Redactor, &'static str> {
+    guarded(|| Ok(Redactor(Filter::lossless(rules(options)?))))
+}
+
+#[napi]
+impl Redactor {
+    #[napi]
+    pub fn push(&mut self, bytes: &[u8]) -> Result<Buffer, &'static str> {
+        collect(|out| self.0.push(bytes, out))
+    }
+
+    #[napi]
+    pub fn finish(&mut self) -> Result<Buffer, &'static str> {
+        collect(|out| self.0.finish(out))
+    }
+}
+
+fn collect(write: impl FnOnce(&mut Vec<u8>)) -> Result<Buffer, &'static str> {
+    guarded(|| {
+        let mut out = Vec::new();
+        write(&mut out);
+        Ok(out.into())
+    })
+}
+
+fn rules(options: Option<String>) -> std::result::Result<Arc<Rules>, Error> {
+    Ok(Arc::new(options.map_or_else(|| Ok(Rules::default()), |options| Rules::new(&parse(&options)?))?))
+}

@@ -1,0 +1,28 @@
+//! Everything that can go wrong, in the words that the caller reads.
+
+use std::io;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The caller's mistake: a value of the wrong kind. The call is rejected.
+    #[error("{0}")]
+    Type(String),
+    /// The caller's mistake: a value out of bounds. The call is rejected.
+    #[error("{0}")]
+    Range(String),
+    #[error("{0}")]
+    NotStarted(String),
+    #[error("cannot {action}: {source}")]
+    System { action: &'static str, source: io::Error },
+    #[error("supervision failed: {0}")]
+    Supervision(&'static str),
+    #[error("internal error in aioson-sandbox; the command was stopped")]
+    Panicked,
+}
+
+impl Error {
+    /// For `map_err`: says what could not be done.
+    pub fn cannot<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Self {
+        move |source| Self::System { action, source: source.into() }
+    }
+}

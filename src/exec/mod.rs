@@ -1,0 +1,112 @@
+//! One run, from the request to its outcome.
+
+mod ending;
+mod report;
+mod stream;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use self::ending::{Interruptions, see_through};
+use self::report::Reporter;
+use self::stream::Streams;
+use crate::environment;
+use crate::error::Error;
+use crate::options::Request;
+use crate::outcome::Outcome;
+use crate::output::Pipeline;
+use crate::process::{self, Launch, Started, Tree};
+use crate::redact::{Patterns, Rules};
+
+/// A request with none of the mistakes that reject a call.
+pub struct Run {
+    request: Request,
+    input: Option<Vec<u8>>,
+    patterns: Patterns,
+    /// Resolved at the call, since the host may change its own directory at any time after.
+    cwd: std::io::Result<PathBuf>,
+    deadline: Instant,
+}
+
+/// What is still running after a call with `background: 'release'` has settled.
+pub struct Released {
+    tree: Tree,
+    streams: Streams,
+}
+
+impl Run {
+    pub fn new(request: Request, input: Option<Vec<u8>>) -> Result<Self, Error> {
+        process::check_length(&request.command)?;
+        Ok(Self {
+            patterns: Patterns::compile(&request.redact.patterns)?,
+            cwd: request.cwd.as_ref().map_or_else(std::env::current_dir, std::path::absolute),
+            deadline: Instant::now() + request.timeout.duration(),
+            request,
+            input,
+        })
+    }
+
+    /// The run stops early when `abort` turns true.
+    pub async fn execute(self, abort: watch::Receiver<bool>) -> (Outcome, Option<Released>) {
+        let Self { request, input, patterns, cwd, deadline } = self;
+        let rules =
+            Arc::new(Rules::with_variables(&request.redact, patterns, environment::in_reach(&request)));
+        let reporter = Reporter { request: &request, rules: &rules };
+
+        if request.aborted || *abort.borrow() {
+            return (Outcome { aborted: true, ..Outcome::default() }, None);
+        }
+        if let Some(reason) =
+            request.policy.as_ref().and_then(|policy| policy.refusal(&request.command.text()))
+        {
+            return (reporter.refused(&reason), None);
+        }
+        let Started { mut tree, stdout, stderr } = match start(&request, cwd, input).await {
+            Ok(started) => started,
+            Err(error) => return (reporter.failed(&error), None),
+        };
+
+        let mut streams =
+            Streams::read([stdout, stderr], || Pipeline::new(Arc::clone(&rules), request.max_output));
+        let interruptions = Interruptions { deadline, abort };
+        let ending = see_through(&mut tree, &mut streams, request.background, interruptions).await;
+        let outcome = match streams.conclude().await {
+            Ok(pipelines) => reporter.finished(&ending, pipelines),
+            Err(error) => reporter.failed(&error),
+        };
+        (outcome, ending.releases.then_some(Released { tree, streams }))
+    }
+}
+
+async fn start(
+    request: &Request,
+    cwd: std::io::Result<PathBuf>,
+    input: Option<Vec<u8>>,
+) -> Result<Started, Error> {
+    let cwd = cwd.map_err(Error::cannot("find the working directory"))?;
+    process::start(Launch {
+        command: &request.command,
+        shell: request.shell.as_deref(),
+        cwd: &cwd,
+        env: environment::for_command(request),
+        input,
+        grace: request.kill_grace.duration(),
+        supervisor: &request.supervisor,
+    })
+    .await
+}
+
+impl Released {
+    /// Resolves when the last process has gone, by itself or because `stop` turned true.
+    pub async fn linger(mut self, mut stop: watch::Receiver<bool>) {
+        // There is nobody left to tell of a failure here.
+        tokio::select! {
+            _ = self.tree.emptied() => {}
+            () = ending::turns_true(&mut stop) => drop(self.tree.stop().await),
+        }
+        drop(self.streams);
+    }
+}

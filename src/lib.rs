@@ -1,0 +1,23 @@
+//! Runs a shell command for an AI agent, with three guarantees: it ends, it does not leak, and it fits.
+//!
+//! - `exec` is one run from start to finish, and the place to begin reading.
+//! - `process` starts and stops a process tree.
+//! - `output` takes each stream through decoding, [`redact`] and [`summary`]. Those two are pure stages:
+//!   bytes are pushed in, they do no I/O, and their state is bounded.
+//! - `binding` is the only module that knows Node.
+
+mod binding;
+mod environment;
+mod error;
+mod escape;
+mod exec;
+mod literals;
+mod options;
+mod outcome;
+pub mod output;
+mod policy;
+mod process;
+pub mod redact;
+mod runtime;
+pub mod summary;
+mod text;

@@ -1,0 +1,46 @@
+//! Starts a command and stops all that descends from it. Each system has its own [`Tree`] and [`Pipe`],
+//! with the same methods.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::options::Command;
+
+#[cfg(unix)]
+mod unix;
+
+#[cfg(unix)]
+pub use unix::{Pipe, Tree, check_length, start};
+
+pub struct Launch<'a> {
+    pub command: &'a Command,
+    /// `None` is the system's own shell.
+    pub shell: Option<&'a str>,
+    /// Absolute.
+    pub cwd: &'a Path,
+    pub env: Vec<(String, String)>,
+    pub input: Option<Vec<u8>>,
+    /// How long a process has to end by itself before it is killed.
+    pub grace: Duration,
+    pub supervisor: &'a Path,
+}
+
+pub struct Started {
+    pub tree: Tree,
+    pub stdout: Pipe,
+    pub stderr: Pipe,
+}
+
+/// How the shell ended.
+#[derive(Clone, Default)]
+pub struct Exit {
+    pub code: Option<i64>,
+    pub signal: Option<String>,
+}
+
+/// A process that outlived the shell. Its command line is not redacted yet.
+pub struct Process {
+    pub pid: u32,
+    pub command: String,
+    pub holds_output: bool,
+}

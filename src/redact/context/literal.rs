@@ -1,0 +1,452 @@
+//! Tells a secret from what else stands after a key: code, a type, a placeholder, a path, a setting.
+
+use super::assignment::{Key, Syntax};
+use super::key::{Strength, mentions_a_secret, takes_a_phrase};
+use super::value::Value;
+use crate::redact::MASK;
+use crate::redact::shape::{is_number, is_upper_case, is_wordy, looks_generated, words};
+use crate::text::{
+    byte_at, contains, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
+    starts_ignoring_case,
+};
+
+const CONSTANTS: &[&str] =
+    &["true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "nullptr"];
+/// What stands after a key in type annotations, messages, forms and settings.
+const ORDINARY_WORDS: &[&str] = &[
+    "string",
+    "str",
+    "text",
+    "bytes",
+    "int",
+    "integer",
+    "number",
+    "bool",
+    "boolean",
+    "any",
+    "unknown",
+    "object",
+    "char",
+    "varchar",
+    "buffer",
+    "array",
+    "list",
+    "dict",
+    "map",
+    "void",
+    "never",
+    "self",
+    "this",
+    "new",
+    "await",
+    "function",
+    "required",
+    "optional",
+    "missing",
+    "invalid",
+    "incorrect",
+    "wrong",
+    "expired",
+    "empty",
+    "unset",
+    "set",
+    "not",
+    "hidden",
+    "masked",
+    "redacted",
+    "filtered",
+    "removed",
+    "omitted",
+    "sensitive",
+    "encrypted",
+    "enabled",
+    "disabled",
+    "default",
+    "auto",
+    "inherit",
+    "read",
+    "write",
+    "always",
+    "ask",
+    "prompt",
+    "env",
+    "file",
+    "files",
+    "stdin",
+    "compat",
+    "value",
+    "data",
+    "input",
+    "arg",
+    "args",
+    "argument",
+    "option",
+    "options",
+    "flag",
+    "parameter",
+    "param",
+    "field",
+    "name",
+    "result",
+    "ok",
+    "error",
+    "failed",
+    "found",
+    "changed",
+    "updated",
+    "created",
+    "unchanged",
+    "configured",
+    "present",
+    "provided",
+    "valid",
+    "denied",
+    "accepted",
+    "success",
+    "done",
+    "skipped",
+    "passed",
+    "todo",
+    "tbd",
+    "include",
+    "omit",
+    "basic",
+    "bearer",
+    "plain",
+    "is",
+    "and",
+    "or",
+    "to",
+    "for",
+    "the",
+    "with",
+    "instead",
+    "when",
+];
+/// What holds settings in code.
+const NAMESPACES: &[&str] = &[
+    "self", "this", "cls", "process", "os", "env", "config", "conf", "cfg", "settings", "args", "opts",
+    "options", "params", "props", "req", "request", "var", "local", "data", "module", "secrets", "user",
+    "form", "ctx",
+];
+
+pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool {
+    let literal = &text[value.range.clone()];
+    let after = &text[value.range.end..];
+    if is_never_secret(literal)
+        || repeats(key.name, literal)
+        || (!value.quoted && is_code(key, syntax, literal, after))
+    {
+        return false;
+    }
+    let bare_name = words(key.name).nth(1).is_none();
+    match key.strength {
+        // A bare `key`, `session` or `signature` is too common a name, outside a URL or a variable.
+        Strength::Weak
+            if bare_name
+                && is_one_of(key.name, &["key", "keys", "session", "sid", "sig", "signature", "salt"]) =>
+        {
+            let in_data = key.before.ends_with(b"?") || key.before.ends_with(b"&") || is_upper_case(key.name);
+            syntax == Syntax::Tight && in_data && is_random(literal)
+        }
+        Strength::Weak => syntax != Syntax::Mention && is_random(literal),
+        _ if syntax == Syntax::Mention => is_mentioned_secret(key, literal, value.quoted),
+        _ if syntax == Syntax::TightColon && !is_field(key, literal) => false,
+        _ if syntax == Syntax::Directive && !value.quoted && !ends_directive(key, after) => {
+            is_random(literal)
+        }
+        _ if is_random(literal) => true,
+        _ if literal.contains(&b' ') => {
+            key.strength == Strength::Strong && is_secret_phrase(key, syntax, literal)
+        }
+        Strength::Likely => is_likely_token(key, syntax, literal),
+        Strength::Strong if syntax == Syntax::Tight => !is_passed_variable(key, literal, value.quoted, after),
+        Strength::Strong if is_number(literal) => literal.len() >= 4 && syntax != Syntax::Directive,
+        Strength::Strong if is_wordy(literal) => is_secret_word(key, syntax, literal, value.quoted, after),
+        Strength::Strong => is_mixed(literal) && !is_version(literal),
+    }
+}
+
+/// Long and generated, as tokens are.
+pub fn is_random(value: &[u8]) -> bool {
+    value.len() >= 16 && !value.contains(&b' ') && value.is_ascii() && looks_generated(value)
+}
+
+/// Letters with digits or symbols among them, as chosen passwords are.
+pub fn is_mixed(value: &[u8]) -> bool {
+    value.len() >= 4 && value.iter().any(u8::is_ascii_alphanumeric) && !is_wordy(value) && !is_number(value)
+}
+
+pub fn is_never_secret(value: &[u8]) -> bool {
+    contains(value, MASK)
+        || is_one_of(value, CONSTANTS)
+        || is_placeholder(value)
+        || is_path(value)
+        || is_address(value)
+}
+
+pub fn is_placeholder(value: &[u8]) -> bool {
+    let is_name = |name: &[u8]| {
+        name.iter().all(|&byte| is_word_byte(byte) || b" .:-".contains(&byte)) && !is_random(name)
+    };
+    let is_variable = |name: &[u8]| {
+        let name = &name[..skip(name, 0, is_word_byte)];
+        !name.is_empty() && (is_upper_case(name) || is_wordy(name) || (is_number(name) && value.len() <= 3))
+    };
+    let stands_for_something = match value {
+        [b'\\', rest @ ..] if rest.starts_with(b"$") => return is_placeholder(rest),
+        [b'$', rest @ ..] => {
+            is_variable(rest)
+                && rest.iter().all(|&byte| is_word_byte(byte) || b"->:[]'\"./$(),;".contains(&byte))
+        }
+        [b'<', inside @ .., b'>'] | [b'[', inside @ .., b']'] | [b'(', inside @ .., b')'] => {
+            !is_random(inside)
+        }
+        [b'{', inside @ .., b'}'] => !is_random(inside),
+        [b'%', inside @ .., b'%'] | [b'@', inside @ .., b'@'] | [b'_', b'_', inside @ .., b'_', b'_'] => {
+            is_name(inside)
+        }
+        [b'%', b's' | b'v' | b'q' | b'r' | b'd' | b'@', rest @ ..] => {
+            !rest.first().is_some_and(u8::is_ascii_alphanumeric)
+        }
+        [b'<' | b'(' | b'[' | b'{', rest @ ..] => is_name(rest) && !is_mixed(rest),
+        _ => false,
+    };
+    let is_blanked = value.iter().all(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii())
+        || value.iter().all(|byte| b"xX-_".contains(byte))
+        || ["***", "•••", "…", "●●●"].iter().any(|blank| contains(value, blank))
+        || (value.ends_with(b"...") && value.len() < 20);
+    let addresses_reader = starts_ignoring_case(value, "your") && is_wordy(value) && mentions_a_secret(value);
+    stands_for_something
+        || is_blanked
+        || addresses_reader
+        || ["${", "$(", "{{", "#{", "%(", "%{", "<%", "ENC["]
+            .iter()
+            .any(|opening| contains(value, opening) && is_interpolation(value, opening))
+}
+
+/// A random password can hold `${` too, but hardly with a name after it.
+fn is_interpolation(value: &[u8], opening: &str) -> bool {
+    value.starts_with(opening.as_bytes())
+        || value.ends_with(opening.as_bytes())
+        || value.iter().any(|byte| b"})>".contains(byte))
+}
+
+pub fn is_path(value: &[u8]) -> bool {
+    let rooted = ["/", "./", "../", "~/", "\\\\"].iter().any(|root| value.starts_with(root.as_bytes()))
+        || matches!(value, [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
+    let mut parts = value.split(|byte| b"/\\".contains(byte)).filter(|part| part.len() > 2);
+    let extension =
+        value.rsplit(|&byte| byte == b'.').next().filter(|extension| extension.len() < value.len());
+    let is_file = extension.is_some_and(|it| {
+        is_one_of(
+            it,
+            &[
+                "pem", "key", "crt", "p12", "json", "txt", "yml", "yaml", "js", "ts", "py", "rs", "html",
+                "md", "gpg",
+            ],
+        )
+    });
+    // Base64 starts with a slash one time in 64.
+    let starts_with_a_word =
+        parts.next().is_none_or(|first| is_wordy(first) && !first[1..].iter().any(u8::is_ascii_uppercase));
+    (rooted && (starts_with_a_word || !is_random(value))) || (is_file && !is_random(value))
+}
+
+/// A URL or another reference to where the secret is kept. Credentials inside a URL have their own rule.
+fn is_address(value: &[u8]) -> bool {
+    let scheme = skip(value, 0, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'+');
+    let (scheme, rest) = value.split_at(scheme);
+    !scheme.is_empty() && rest.starts_with(b"://")
+        || rest.starts_with(b":")
+            && is_one_of(
+                scheme,
+                &["arn", "env", "file", "vault", "ssm", "urn", "npm", "workspace", "sha256", "sha512"],
+            )
+        || value.starts_with(b"projects/")
+}
+
+fn repeats(key: &[u8], value: &[u8]) -> bool {
+    let letters = |text: &'_ [u8]| {
+        text.iter()
+            .filter(|byte| byte.is_ascii_alphanumeric())
+            .map(u8::to_ascii_lowercase)
+            .collect::<Vec<_>>()
+    };
+    let last_part = key.rsplit(|&byte| byte == b'.').next().unwrap_or(key);
+    value.len() <= key.len() + 4
+        && (is_wordy(value) || value == key)
+        && [key, last_part].iter().any(|key| letters(key) == letters(value))
+}
+
+/// Whether a value with no quotes is an expression.
+fn is_code(key: &Key, syntax: Syntax, value: &[u8], after: &[u8]) -> bool {
+    let is_variable_dump = syntax == Syntax::Tight && key.starts_line() && is_upper_case(key.name);
+    let operators = skip(value, 0, |byte| b"&*!@:-+~(`[{<?/^\\.#=".contains(&byte));
+    let path_end = skip(value, operators, |byte| is_word_byte(byte) || byte == b'.');
+    let (path, rest) = (&value[operators..path_end], &value[path_end..]);
+    let reads_as_names = !path.first().is_some_and(u8::is_ascii_digit)
+        && path
+            .split(|&byte| byte == b'.')
+            .all(|name| name.len() < 8 && is_wordy_or_short(name) || !looks_generated(name));
+    if !reads_as_names {
+        return false;
+    }
+    let is_applied = matches!(
+        rest,
+        [b'(' | b'[' | b'<' | b'{', ..]
+            | [b':', b':', ..]
+            | [b'-', b'>', ..]
+            | [b'?', b'.', ..]
+            | [b'!', b'(', ..]
+    );
+    if is_variable_dump {
+        return is_applied && rest.last().is_some_and(|last| b")]".contains(last))
+            || value.starts_with(b"`")
+            || value.starts_with(b"process.env.");
+    }
+    let names = || path.split(|&byte| byte == b'.');
+    let is_member = names().count() > 1
+        && names().all(|name| name.first().is_some_and(|first| !first.is_ascii_digit()))
+        && (syntax != Syntax::Tight
+            || names().any(|name| is_one_of(name, NAMESPACES) || mentions_a_secret(name))
+            || is_argument(key, after));
+    let goes_on = matches!(
+        after,
+        [b';' | b',' | b')', ..]
+            | [b' ', b'|' | b'?' | b'+' | b'&' | b'=' | b'{' | b'}', b' ' | b'|' | b'?' | b'&' | b'\n', ..]
+    ) || [" if ", " or ", " as "].iter().any(|word| after.starts_with(word.as_bytes()));
+    let is_operand =
+        matches!(syntax, Syntax::Spaced | Syntax::Colon) && rest.is_empty() && goes_on && !path.is_empty();
+    let has_operator =
+        operators > 0 && (is_wordy(path) || path.is_empty()) && (syntax != Syntax::Tight || rest.is_empty());
+    let is_negative_or_hex = value.starts_with(b"0x") && value.len() <= 10;
+    is_applied && !path.is_empty()
+        || is_member && matches!(rest, [] | [b'!' | b'?' | b',' | b';' | b')', ..])
+        || is_operand
+        || has_operator
+        || is_negative_or_hex
+}
+
+fn is_wordy_or_short(name: &[u8]) -> bool {
+    name.len() <= 4 || words(name).count() <= 2
+}
+
+fn is_argument(key: &Key, after: &[u8]) -> bool {
+    matches!(after.first(), Some(b',' | b')')) || key.before.ends_with(b"(")
+}
+
+/// `connect(password=db_password)` repeats its key in other words.
+fn is_passed_variable(key: &Key, value: &[u8], quoted: bool, after: &[u8]) -> bool {
+    let is_count = is_number(value) && value.len() == 1;
+    let is_metavariable = is_upper_case(value) && is_wordy(value) && key.before.ends_with(b"-");
+    let names_one = is_wordy(value) && super::key::strength(value).is_some();
+    !quoted && (is_count || is_metavariable || is_argument(key, after) && names_one)
+}
+
+fn is_likely_token(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
+    let in_data = syntax == Syntax::Tight
+        && (is_upper_case(key.name) || key.before.last().is_some_and(|opener| b"?&;-".contains(opener)));
+    let is_plain = value.iter().all(|&byte| is_word_byte(byte) || b"-.+/=!@#$%^&*".contains(&byte));
+    let has_digits = value.iter().any(u8::is_ascii_digit) && value.iter().any(u8::is_ascii_alphabetic);
+    if in_data && !(is_upper_case(value) && is_wordy(value)) {
+        return value.len() >= 4 && !is_one_of(value, ORDINARY_WORDS) && !mentions_a_secret(value)
+            || has_digits && value.len() >= 6;
+    }
+    is_plain
+        && !is_version(value)
+        && (has_digits && value.len() >= 6 || value.len() >= 10 && looks_generated(value))
+}
+
+fn is_mentioned_secret(key: &Key, value: &[u8], quoted: bool) -> bool {
+    let is_password = contains_ignoring_case(key.name, "pass") && key.strength == Strength::Strong;
+    let is_one_word = value.iter().all(|&byte| is_word_byte(byte) || b"-+/=.".contains(&byte));
+    let has_digits = value.iter().any(u8::is_ascii_digit);
+    is_random(value) && is_one_word && (has_digits || quoted) && !value.contains(&b'/')
+        || is_password
+            && has_digits
+            && is_mixed(value)
+            && !value.contains(&b' ')
+            && (quoted || value.len() >= 10 && looks_generated(value))
+}
+
+/// `Password:value` in a struct's dump, rather than `passwd:12:` from grep or `secret:name` in an ARN.
+fn is_field(key: &Key, value: &[u8]) -> bool {
+    let is_line_number = value[0].is_ascii_digit() && value.contains(&b':');
+    let inside_a_name =
+        key.before.ends_with(b"/") || key.before.ends_with(b":") || key.before.ends_with(b"@");
+    !is_line_number && !inside_a_name && !is_number(value) && !value.contains(&b'@')
+}
+
+/// A directive has nothing after its value, but a sentence goes on.
+fn ends_directive(key: &Key, after: &[u8]) -> bool {
+    let next = skip(after, 0, is_blank);
+    !key.starts_line()
+        || is_line_end(byte_at(after, next))
+        || b"|#;".contains(&after[next])
+        || after[next] == 0xe2
+}
+
+/// Words in quotes are a passphrase unless they read as a message.
+fn is_secret_phrase(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
+    let is_sentence = words(value).any(|word| {
+        is_one_of(word, ORDINARY_WORDS) || is_one_of(word, &["of", "a", "be", "must", "you", "your"])
+    }) || matches!(value, [b'A'..=b'Z', b'a'..=b'z', ..])
+        && !value.iter().any(u8::is_ascii_digit)
+        || !value.is_ascii()
+        || value.ends_with(b":")
+        || value.ends_with(b" ");
+    let is_variable = syntax == Syntax::Tight && is_upper_case(key.name);
+    is_variable
+        || !mentions_a_secret(value)
+            && (!is_sentence || takes_a_phrase(key.name) && value[0].is_ascii_lowercase())
+}
+
+/// A value of plain words after a strong key: a weak password, or a name.
+fn is_secret_word(key: &Key, syntax: Syntax, value: &[u8], quoted: bool, after: &[u8]) -> bool {
+    let several = words(value).nth(1).is_some();
+    let is_name = mentions_a_secret(value)
+        && (is_upper_case(value) || !quoted || value[0].is_ascii_uppercase() || value.contains(&b'.'));
+    if value.len() < 3
+        || is_one_of(value, ORDINARY_WORDS)
+        || is_name && several
+        || is_upper_case(value) && (several || !quoted)
+    {
+        return false;
+    }
+    if quoted {
+        // `RESET_PASSWORD = "reset_password"` and a translation into another language are not credentials.
+        return !(mentions_a_secret(value) && is_upper_case(key.name) && several && !key.quoted)
+            && (several || !value[0].is_ascii_uppercase());
+    }
+    let next = skip(after, 0, is_blank);
+    let ends_line = is_line_end(byte_at(after, next)) || after[next] == b'#' || after.starts_with(b"\\n");
+    let is_identifier = value.contains(&b'_')
+        || value.iter().any(u8::is_ascii_uppercase)
+        || is_one_of(value, &["pwd", "pass", "passwd", "key", "token"]);
+    match syntax {
+        Syntax::Flag => {
+            value.len() >= 6 && !after.starts_with(b"  ") && !is_identifier && !mentions_a_secret(value)
+        }
+        Syntax::Colon => key.starts_line() && ends_line && !is_identifier,
+        // Code is indented, and the lines of an INI file are not.
+        Syntax::Spaced => {
+            key.starts_line()
+                && ends_line
+                && !is_identifier
+                && value.len() >= 6
+                && !key.before.ends_with(b"  ")
+                && !key.before.ends_with(b"\t")
+        }
+        Syntax::Directive => !key.starts_line() && !is_identifier || key.name.ends_with(b"requirepass"),
+        _ => false,
+    }
+}
+
+fn is_version(value: &[u8]) -> bool {
+    let value = &value[skip(value, 0, |byte| b"^~>=<v".contains(&byte))..];
+    let major = skip(value, 0, |byte| byte.is_ascii_digit());
+    major > 0
+        && byte_at(value, major) == b'.'
+        && (byte_at(value, major + 1).is_ascii_digit() || byte_at(value, major + 1) == b'x')
+}

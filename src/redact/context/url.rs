@@ -1,0 +1,120 @@
+//! Credentials before a host: `scheme://user:password@host`, `user:password@host`, `https://token@host`.
+
+use super::literal::{is_placeholder, is_random};
+use crate::redact::MASK;
+use crate::redact::scan::{Kind, Scan};
+use crate::redact::shape::{is_number, is_wordy, looks_generated};
+use crate::text::{byte_at, contains, is_one_of, is_word_byte, skip, skip_back};
+
+const RULE: &str = "url-credentials";
+const LONGEST_CREDENTIALS: usize = 900;
+/// What stands before a colon in addresses and package names that have an `@` but no password.
+const NOT_USERS: &[&str] = &[
+    "mailto",
+    "sip",
+    "sips",
+    "xmpp",
+    "acct",
+    "npm",
+    "jsr",
+    "patch",
+    "pkg",
+    "workspace",
+    "link",
+    "file",
+    "github",
+    "git",
+    "serviceaccount",
+    "group",
+    "email",
+    "from",
+    "to",
+    "cc",
+    "author",
+    "smtp",
+    "ssh",
+];
+
+pub fn credentials_before_host(scan: &mut Scan, at: usize) {
+    let text = scan.text;
+    if !byte_at(text, at + 1).is_ascii_alphanumeric() && !b"[${/(<%".contains(&byte_at(text, at + 1)) {
+        return;
+    }
+    let host_end =
+        skip(&text[..text.len().min(at + 256)], at + 1, |byte| is_word_byte(byte) || b".-".contains(&byte));
+    let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| byte > b' ' && !b"\"'`".contains(&byte));
+    let word = &text[start..at];
+    if !word.contains(&b':') {
+        return;
+    }
+    match memchr::memmem::rfind(word, b"://") {
+        Some(scheme_end) => in_url(scan, start + scheme_end + 3, at),
+        None => without_scheme(scan, start, at, host_end),
+    }
+}
+
+fn in_url(scan: &mut Scan, start: usize, at: usize) {
+    let credentials = &scan.text[start..at];
+    let Some(colon) = credentials.iter().position(|&byte| byte == b':') else {
+        if is_token(credentials) {
+            scan.found(RULE, Kind::Value, start, start..at);
+        }
+        return;
+    };
+    let (user, password) = (&credentials[..colon], &credentials[colon + 1..]);
+    // In `host:4873/@scope` and `host/a:b@c` the `@` is in the path, though a password may hold a `/` too.
+    let port = skip(password, 0, |byte| !b"/?#,".contains(&byte));
+    let in_path = user.iter().any(|byte| b"/?#[".contains(byte) && !contains(user, MASK))
+        || port < password.len()
+            && (port == 0 || is_number(&password[..port]) || is_placeholder(&password[..port]))
+        || password
+            .iter()
+            .position(|&byte| byte == b'@')
+            .is_some_and(|host| password[host..].contains(&b'/'));
+    if in_path {
+        return;
+    }
+    if is_token(user) && (password.is_empty() || password.starts_with(b"x-oauth") || password.len() == 1) {
+        scan.found(RULE, Kind::Value, start, start..start + colon);
+    } else if is_literal(password) {
+        scan.found(RULE, Kind::Value, start, start + colon + 1..at);
+    }
+}
+
+fn is_token(user: &[u8]) -> bool {
+    user.len() >= 20
+        && user.iter().all(|&byte| is_word_byte(byte) || b"-.".contains(&byte))
+        && is_random(user)
+}
+
+fn is_literal(password: &[u8]) -> bool {
+    !is_placeholder(password) && !contains(password, MASK)
+}
+
+/// With no scheme to go by, this must not be an e-mail address, a package, an image or a Java object.
+fn without_scheme(scan: &mut Scan, word: usize, at: usize, host_end: usize) {
+    let text = scan.text;
+    let Some(colon) = text[word..at].iter().rposition(|&byte| byte == b':').map(|colon| word + colon) else {
+        return;
+    };
+    let user_start = skip_back(text, colon, colon - word, |byte| is_word_byte(byte) || b".-".contains(&byte));
+    let (user, password, host) = (&text[user_start..colon], &text[colon + 1..at], &text[at + 1..host_end]);
+    let after_host = &text[host_end..];
+    let is_own_word = user_start == word || b"=(,".contains(&text[user_start - 1]);
+    let has_port = matches!(after_host, [b':', b'0'..=b'9', ..]);
+    let is_driver = is_one_of(host, &["tcp", "unix"]) && after_host.starts_with(b"(");
+    let is_host = host.first().is_some_and(u8::is_ascii_alphabetic)
+        && !host.iter().all(u8::is_ascii_hexdigit)
+        && !is_one_of(host, &["sha256", "sha512", "latest", "next", "main", "master", "npm"])
+        && !matches!(host, [b'v', b'0'..=b'9', ..])
+        || host.split(|&byte| byte == b'.').filter(|part| is_number(part)).count() == 4;
+    let is_address =
+        host.contains(&b'.') && !has_port && !after_host.starts_with(b"/") && !looks_generated(password);
+    let is_name = password.iter().any(|byte| b"/<>(),;=[]{}\\".contains(byte))
+        || password.contains(&b'.') && is_wordy(password);
+    let is_credential =
+        is_own_word && is_host && !is_address && !is_name && !is_one_of(user, NOT_USERS) && !is_number(user);
+    if (is_driver || is_credential && password.len() >= 3) && is_literal(password) {
+        scan.found(RULE, Kind::Value, user_start, colon + 1..at);
+    }
+}

@@ -1,0 +1,48 @@
+//! Starts the command's first process.
+
+use std::io::{self, ErrorKind};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use rustix::process::Pid;
+
+use crate::control::Pipes;
+use crate::messages::Start;
+use crate::platform;
+
+/// The error is a sentence for the caller.
+pub fn start(start: &Start, pipes: Pipes) -> Result<Pid, String> {
+    if let Some(cwd) = &start.cwd {
+        std::env::set_current_dir(cwd).map_err(|error| directory_fault(cwd, &error))?;
+    }
+    let mut command = Command::new(&start.program);
+    command
+        .args(&start.args)
+        .env_clear()
+        .envs(start.env.iter().map(|(name, value)| (name, value)))
+        .stdin(pipes.stdin.map_or_else(Stdio::null, Stdio::from))
+        .stdout(pipes.stdout)
+        .stderr(pipes.stderr)
+        .process_group(0);
+    platform::before_exec(&mut command, || Ok(()));
+    let child = command.spawn().map_err(|error| program_fault(&start.program, &error))?;
+    Ok(Pid::from_child(&child))
+}
+
+fn directory_fault(cwd: &Path, error: &io::Error) -> String {
+    let cwd = cwd.display();
+    match error.kind() {
+        ErrorKind::NotFound => format!("working directory does not exist: {cwd}"),
+        ErrorKind::NotADirectory => format!("working directory is not a directory: {cwd}"),
+        _ => format!("cannot enter working directory {cwd}: {error}"),
+    }
+}
+
+fn program_fault(program: &str, error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => format!("program not found: {program}"),
+        ErrorKind::WouldBlock => format!("cannot start {program}: too many processes"),
+        _ => format!("cannot start {program}: {error}"),
+    }
+}
