@@ -29,8 +29,10 @@ async function dispatch(args) {
   }
 
   const run = SUBCOMMANDS.get(subcommand ?? 'exec');
-  if (!run)
-    throw new Error('unknown subcommand; to run a command: aioson-sandbox exec "<command>"');
+  if (!run) {
+    const [firstWord] = String(subcommand).split(/\s/);
+    throw new Error(`unknown subcommand ${firstWord}; try aioson-sandbox exec "<command>"`);
+  }
   return run(args);
 }
 

@@ -14,7 +14,7 @@ const { redactCredentials } = require('../text.js');
 const jsonReply = (status, value) => ({ status, stdout: `${JSON.stringify(value, null, 2)}\n` });
 
 /**
- * A message may quote the name of an unknown flag, which could be a pasted token.
+ * A message may quote an unknown flag or subcommand, which could be a pasted token.
  * @param {string} message
  */
 function redactMessage(message) {
