@@ -185,24 +185,21 @@ for (const background of ['wait', 'release', 'kill']) {
       assert.deepEqual(tree.survivors(), []);
     });
 
-    test('exec > >(tee log) loses no output', {
+    test('exec > >(tee log) keeps its output 20 times in a row', {
       skip: needs.posixShell || needs.program('bash'),
     }, async (t) => {
       const options = { background, shell: 'bash', cwd: scratch(t) };
-      const runs = 20;
-      let complete = 0;
-      for (let run = 0; run < runs; run++) {
-        if (
-          (await sandboxExec('exec > >(tee log); echo last words', options)).stdout ===
-          'last words\n'
-        )
-          complete++;
+      // Only 'wait' waits for tee. The others give it a moment, which a busy machine can miss.
+      let lossesAllowed = background === 'wait' ? 0 : 30;
+      for (let inARow = 0; inARow < 20; ) {
+        const { stdout } = await sandboxExec('exec > >(tee log); echo last words', options);
+        if (stdout === 'last words\n') {
+          inARow++;
+        } else {
+          assert.ok(lossesAllowed-- > 0, 'the output keeps getting lost');
+          inARow = 0;
+        }
       }
-      // The other modes give tee only a moment, which a busy machine can miss. With none, most runs lose.
-      assert.ok(
-        complete >= (background === 'wait' ? runs : runs * 0.8),
-        `${complete} of ${runs} were complete`,
-      );
     });
   });
 }
