@@ -35,6 +35,10 @@ impl Filter {
         self.redactor.finish(out);
     }
 
+    pub fn held_back(&self) -> usize {
+        self.redactor.held_back()
+    }
+
     pub fn counts(&self) -> &Counts {
         self.redactor.counts()
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{byte_before, is_one_of};
+use crate::text::{byte_at, byte_before, is_one_of, skip_back};
 
 pub struct Scan<'a> {
     /// Whole lines with no escape sequences, or part of a line too long to hold.
@@ -43,7 +43,12 @@ impl<'a> Scan<'a> {
         Self { text, seams, complete, findings: Vec::new(), undecided: None }
     }
 
-    pub fn found(&mut self, rule: &'static str, kind: Kind, from: usize, secret: Range<usize>) {
+    pub fn found(&mut self, rule: &'static str, kind: Kind, from: usize, mut secret: Range<usize>) {
+        // A mask that parted a backslash from the quote that it escapes would break the string around it.
+        if byte_at(self.text, secret.end) == b'"' {
+            secret.end -=
+                (secret.end - skip_back(self.text, secret.end, secret.len(), |byte| byte == b'\\')) % 2;
+        }
         if !secret.is_empty() {
             self.findings.push(Finding { rule, from: from.min(secret.start), secret, kind });
         }

@@ -29,6 +29,15 @@ pub fn looks_generated(text: &[u8]) -> bool {
     choppy || unspeakable || is_hex_or_uuid(text)
 }
 
+/// Whether nearly all of it can be spoken, as with `RegEnumKeyEx` or `d2i_private_key`.
+pub fn is_mostly_words(text: &[u8]) -> bool {
+    let is_spoken = |word: &&[u8]| {
+        word.len() >= 3 && word[0].is_ascii_alphabetic() && longest_consonant_run(word) < word.len().min(4)
+    };
+    let spoken: usize = words(text).filter(is_spoken).map(<[u8]>::len).sum();
+    spoken * 10 >= words(text).map(<[u8]>::len).sum::<usize>() * 7 && !is_hex_or_uuid(text)
+}
+
 fn is_hex_or_uuid(text: &[u8]) -> bool {
     text.len() >= 16
         && text.iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'-')
@@ -61,4 +70,17 @@ pub fn has_both_cases(text: &[u8]) -> bool {
 
 pub fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
+}
+
+/// Long, generated and in an alphabet that tokens use.
+pub fn is_random(value: &[u8]) -> bool {
+    value.len() >= 16
+        && value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=.:~%|\\".contains(byte))
+        && looks_generated(value)
+        && !is_mostly_words(value)
+}
+
+/// Letters with digits or symbols among them, as chosen passwords are.
+pub fn is_mixed(value: &[u8]) -> bool {
+    value.len() >= 4 && value.iter().any(u8::is_ascii_alphanumeric) && !is_wordy(value) && !is_number(value)
 }

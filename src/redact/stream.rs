@@ -52,7 +52,7 @@ impl Redactor {
     pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
         for piece in bytes.chunks(8 * WINDOW) {
             self.held.extend_from_slice(piece);
-            if self.held.len() - self.context >= WINDOW || memchr(b'\n', piece).is_some() {
+            if self.held_back() >= WINDOW || memchr(b'\n', piece).is_some() {
                 self.advance(false, out);
             }
         }
@@ -61,6 +61,11 @@ impl Redactor {
     /// Judges what is still held: it may be the first half of a secret that a timeout cut.
     pub fn finish(&mut self, out: &mut Vec<u8>) {
         self.advance(true, out);
+    }
+
+    /// How many bytes wait for what follows them.
+    pub fn held_back(&self) -> usize {
+        self.held.len() - self.context
     }
 
     pub fn counts(&self) -> &Counts {

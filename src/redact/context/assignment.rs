@@ -6,7 +6,7 @@ use super::key::{self, Strength};
 use super::literal;
 use super::value::{self, Value};
 use crate::redact::scan::{Kind, Scan};
-use crate::redact::shape::{is_number, is_upper_case};
+use crate::redact::shape::is_upper_case;
 use crate::text::{
     byte_at, byte_before, contains, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end,
     is_one_of, is_word_byte, next_line, skip, skip_back, starts_ignoring_case,
@@ -69,7 +69,7 @@ fn is_key_byte(byte: u8) -> bool {
 pub fn at_key(scan: &mut Scan, stem: usize) {
     let text = scan.text;
     let end = skip(&text[..text.len().min(stem + LONGEST_KEY)], stem, is_key_byte);
-    if !b"=: \t\"'\\>]%?".contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
+    if !b"=: \t\"'\\<>]%?\r\n".contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
         return;
     }
     let mut start = skip_back(text, stem, LONGEST_KEY, is_key_byte);
@@ -84,6 +84,10 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     let name = &text[start..end];
     let Some(strength) = key::strength(name) else { return };
     let before = &text[skip_back(text, start, REACH, |byte| !is_line_end(byte))..start];
+    // The end of a path such as `AWS::IAM::AccessKey` is a type.
+    if before.ends_with(b"::") {
+        return;
+    }
     let after = after_closing_quote(text, end, before);
     let key = Key { name, strength, range: start..end, before, quoted: after > end };
 
@@ -149,8 +153,8 @@ fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syn
         _ if dashes > 0 && !is_word_byte(byte_before(key.before, key.before.len() - dashes)) => {
             Some((if key.before.len() == 1 && dashes == 1 { Syntax::Directive } else { Syntax::Flag }, at))
         }
-        [b'|', ..] => Some((Syntax::Directive, blanks(at + 1))),
-        [0xe2, 0x94, 0x82, ..] => Some((Syntax::Directive, blanks(at + 3))),
+        [b'|', ..] if key.starts_line() => Some((Syntax::Directive, blanks(at + 1))),
+        [0xe2, 0x94, 0x82, ..] if key.starts_line() => Some((Syntax::Directive, blanks(at + 3))),
         [b'i', b's', b':' | b' ', ..] => Some((Syntax::Mention, blanks(at + 3))),
         _ if is_directive(text, key, at) => Some((Syntax::Directive, at)),
         _ => Some((Syntax::Mention, at)),
@@ -174,7 +178,8 @@ fn is_directive(text: &[u8], key: &Key, value: usize) -> bool {
             || ["user ", "role "].iter().any(|word| contains_ignoring_case(key.before, word)));
     let is_netrc = before_that == b"login" && contains(key.before, "machine ");
     let is_setting = is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
-    key.starts_line() || is_sql || is_netrc || is_setting || previous == b"#define"
+    let is_macro = previous == b"#define" && value::opens_quote(text, value);
+    key.starts_line() || is_sql || is_netrc || is_setting || is_macro
 }
 
 /// Masks the value at `position` if it is a secret, and says whether it was.
@@ -188,13 +193,13 @@ fn assign(scan: &mut Scan, key: &Key, syntax: Syntax, position: usize) -> bool {
     else {
         return false;
     };
-    let kind = match () {
-        () if key.quoted && !value.quoted && is_number(&text[value.range.clone()]) => Kind::Number {
-            quote: ["\"", "\\\"", "\\\\\\\""]
-                [skip(text, key.range.end, |byte| byte == b'\\').saturating_sub(key.range.end).min(2)],
-        },
-        () if key::takes_whole_value(key.name) => Kind::Whole,
-        () => Kind::Value,
+    let kind = if key.quoted && !value.quoted && matches!(text[value.range.start], b'-' | b'0'..=b'9') {
+        let depth = skip(text, key.range.end, |byte| byte == b'\\') - key.range.end;
+        Kind::Number { quote: [r#"""#, r#"\""#, r#"\\\""#][depth.min(2)] }
+    } else if key::takes_whole_value(key.name) {
+        Kind::Whole
+    } else {
+        Kind::Value
     };
     scan.found(RULE, kind, key.range.start, value::whole(text, key, syntax, position, value));
     true

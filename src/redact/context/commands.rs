@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::literal::{is_mixed, is_never_secret};
+use super::stand_in::is_never_secret;
 use super::value::{opens_quote, quoted};
 use crate::redact::rules::Detect;
 use crate::redact::scan::{Kind, Scan};
-use crate::redact::shape::{is_number, is_upper_case, is_wordy};
+use crate::redact::shape::{is_mixed, is_number, is_upper_case, is_wordy};
 use crate::text::{byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back, starts_ignoring_case};
 
 const RULE: &str = "command-argument";
@@ -98,6 +98,7 @@ fn in_sql(scan: &mut Scan, start: usize) {
     if words.len() > 3
         && starts_ignoring_case(&words[words.len() - 3..], " by")
         && opens_quote(text, quote)
+        && (is_upper_case(words) || byte_at(text, quote) == b'\'' && text[..start].ends_with(b"' "))
         && let Some(password) = quoted(text, quote)
     {
         mask(scan, start, password);

@@ -4,10 +4,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::key::{self, Strength, mentions_a_secret};
-use super::literal::{is_mixed, is_never_secret, is_random};
+use super::stand_in::is_never_secret;
 use crate::redact::rules::Detect;
 use crate::redact::scan::{Kind, Scan};
-use crate::redact::shape::{is_base64, is_number, is_upper_case, is_wordy, looks_generated, words};
+use crate::redact::shape::{
+    is_base64, is_mixed, is_number, is_random, is_upper_case, is_wordy, looks_generated, words,
+};
 use crate::text::{
     byte_at, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip, skip_back,
 };

@@ -1,17 +1,15 @@
 //! Tells a secret from what else stands after a key: code, a type, a placeholder, a path, a setting.
 
 use super::assignment::{Key, Syntax};
+use super::code::{is_argument, is_code};
 use super::key::{Strength, mentions_a_secret, takes_a_phrase};
+use super::stand_in::is_never_secret;
 use super::value::Value;
-use crate::redact::MASK;
-use crate::redact::shape::{is_number, is_upper_case, is_wordy, looks_generated, words};
+use crate::redact::shape::{is_mixed, is_number, is_random, is_upper_case, is_wordy, looks_generated, words};
 use crate::text::{
-    byte_at, contains, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
-    starts_ignoring_case,
+    byte_at, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
 };
 
-const CONSTANTS: &[&str] =
-    &["true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "nullptr"];
 /// What stands after a key in type annotations, messages, forms and settings.
 const ORDINARY_WORDS: &[&str] = &[
     "string",
@@ -123,12 +121,6 @@ const ORDINARY_WORDS: &[&str] = &[
     "instead",
     "when",
 ];
-/// What holds settings in code.
-const NAMESPACES: &[&str] = &[
-    "self", "this", "cls", "process", "os", "env", "config", "conf", "cfg", "settings", "args", "opts",
-    "options", "params", "props", "req", "request", "var", "local", "data", "module", "secrets", "user",
-    "form", "ctx",
-];
 
 pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool {
     let literal = &text[value.range.clone()];
@@ -137,6 +129,10 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
         || repeats(key.name, literal)
         || (!value.quoted && is_code(key, syntax, literal, after))
     {
+        return false;
+    }
+    // What follows this key is a scheme, and the credentials come after it.
+    if ends_ignoring_case(key.name, "authorization") && after.starts_with(b" ") && !value.quoted {
         return false;
     }
     let bare_name = words(key.name).nth(1).is_none();
@@ -167,105 +163,6 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
     }
 }
 
-/// Long and generated, as tokens are.
-pub fn is_random(value: &[u8]) -> bool {
-    value.len() >= 16 && !value.contains(&b' ') && value.is_ascii() && looks_generated(value)
-}
-
-/// Letters with digits or symbols among them, as chosen passwords are.
-pub fn is_mixed(value: &[u8]) -> bool {
-    value.len() >= 4 && value.iter().any(u8::is_ascii_alphanumeric) && !is_wordy(value) && !is_number(value)
-}
-
-pub fn is_never_secret(value: &[u8]) -> bool {
-    contains(value, MASK)
-        || is_one_of(value, CONSTANTS)
-        || is_placeholder(value)
-        || is_path(value)
-        || is_address(value)
-}
-
-pub fn is_placeholder(value: &[u8]) -> bool {
-    let is_name = |name: &[u8]| {
-        name.iter().all(|&byte| is_word_byte(byte) || b" .:-".contains(&byte)) && !is_random(name)
-    };
-    let is_variable = |name: &[u8]| {
-        let name = &name[..skip(name, 0, is_word_byte)];
-        !name.is_empty() && (is_upper_case(name) || is_wordy(name) || (is_number(name) && value.len() <= 3))
-    };
-    let stands_for_something = match value {
-        [b'\\', rest @ ..] if rest.starts_with(b"$") => return is_placeholder(rest),
-        [b'$', rest @ ..] => {
-            is_variable(rest)
-                && rest.iter().all(|&byte| is_word_byte(byte) || b"->:[]'\"./$(),;".contains(&byte))
-        }
-        [b'<', inside @ .., b'>'] | [b'[', inside @ .., b']'] | [b'(', inside @ .., b')'] => {
-            !is_random(inside)
-        }
-        [b'{', inside @ .., b'}'] => !is_random(inside),
-        [b'%', inside @ .., b'%'] | [b'@', inside @ .., b'@'] | [b'_', b'_', inside @ .., b'_', b'_'] => {
-            is_name(inside)
-        }
-        [b'%', b's' | b'v' | b'q' | b'r' | b'd' | b'@', rest @ ..] => {
-            !rest.first().is_some_and(u8::is_ascii_alphanumeric)
-        }
-        [b'<' | b'(' | b'[' | b'{', rest @ ..] => is_name(rest) && !is_mixed(rest),
-        _ => false,
-    };
-    let is_blanked = value.iter().all(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii())
-        || value.iter().all(|byte| b"xX-_".contains(byte))
-        || ["***", "•••", "…", "●●●"].iter().any(|blank| contains(value, blank))
-        || (value.ends_with(b"...") && value.len() < 20);
-    let addresses_reader = starts_ignoring_case(value, "your") && is_wordy(value) && mentions_a_secret(value);
-    stands_for_something
-        || is_blanked
-        || addresses_reader
-        || ["${", "$(", "{{", "#{", "%(", "%{", "<%", "ENC["]
-            .iter()
-            .any(|opening| contains(value, opening) && is_interpolation(value, opening))
-}
-
-/// A random password can hold `${` too, but hardly with a name after it.
-fn is_interpolation(value: &[u8], opening: &str) -> bool {
-    value.starts_with(opening.as_bytes())
-        || value.ends_with(opening.as_bytes())
-        || value.iter().any(|byte| b"})>".contains(byte))
-}
-
-pub fn is_path(value: &[u8]) -> bool {
-    let rooted = ["/", "./", "../", "~/", "\\\\"].iter().any(|root| value.starts_with(root.as_bytes()))
-        || matches!(value, [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
-    let mut parts = value.split(|byte| b"/\\".contains(byte)).filter(|part| part.len() > 2);
-    let extension =
-        value.rsplit(|&byte| byte == b'.').next().filter(|extension| extension.len() < value.len());
-    let is_file = extension.is_some_and(|it| {
-        is_one_of(
-            it,
-            &[
-                "pem", "key", "crt", "p12", "json", "txt", "yml", "yaml", "js", "ts", "py", "rs", "html",
-                "md", "gpg",
-            ],
-        )
-    });
-    // Base64 starts with a slash one time in 64.
-    let starts_with_a_word =
-        parts.next().is_none_or(|first| is_wordy(first) && !first[1..].iter().any(u8::is_ascii_uppercase));
-    (rooted && (starts_with_a_word || !is_random(value))) || (is_file && !is_random(value))
-}
-
-/// A URL or another reference to where the secret is kept. Credentials inside a URL have their own rule.
-fn is_address(value: &[u8]) -> bool {
-    let scheme = skip(value, 0, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'+');
-    let (scheme, rest) = value.split_at(scheme);
-    !scheme.is_empty() && rest.starts_with(b"://")
-        || rest.starts_with(b":")
-            && is_one_of(
-                scheme,
-                &["arn", "env", "file", "vault", "ssm", "urn", "npm", "workspace", "sha256", "sha512"],
-            )
-        || value.starts_with(b"projects/")
-}
-
 fn repeats(key: &[u8], value: &[u8]) -> bool {
     let letters = |text: &'_ [u8]| {
         text.iter()
@@ -279,69 +176,12 @@ fn repeats(key: &[u8], value: &[u8]) -> bool {
         && [key, last_part].iter().any(|key| letters(key) == letters(value))
 }
 
-/// Whether a value with no quotes is an expression.
-fn is_code(key: &Key, syntax: Syntax, value: &[u8], after: &[u8]) -> bool {
-    let is_variable_dump = syntax == Syntax::Tight && key.starts_line() && is_upper_case(key.name);
-    let operators = skip(value, 0, |byte| b"&*!@:-+~(`[{<?/^\\.#=".contains(&byte));
-    let path_end = skip(value, operators, |byte| is_word_byte(byte) || byte == b'.');
-    let (path, rest) = (&value[operators..path_end], &value[path_end..]);
-    let reads_as_names = !path.first().is_some_and(u8::is_ascii_digit)
-        && path
-            .split(|&byte| byte == b'.')
-            .all(|name| name.len() < 8 && is_wordy_or_short(name) || !looks_generated(name));
-    if !reads_as_names {
-        return false;
-    }
-    let is_applied = matches!(
-        rest,
-        [b'(' | b'[' | b'<' | b'{', ..]
-            | [b':', b':', ..]
-            | [b'-', b'>', ..]
-            | [b'?', b'.', ..]
-            | [b'!', b'(', ..]
-    );
-    if is_variable_dump {
-        return is_applied && rest.last().is_some_and(|last| b")]".contains(last))
-            || value.starts_with(b"`")
-            || value.starts_with(b"process.env.");
-    }
-    let names = || path.split(|&byte| byte == b'.');
-    let is_member = names().count() > 1
-        && names().all(|name| name.first().is_some_and(|first| !first.is_ascii_digit()))
-        && (syntax != Syntax::Tight
-            || names().any(|name| is_one_of(name, NAMESPACES) || mentions_a_secret(name))
-            || is_argument(key, after));
-    let goes_on = matches!(
-        after,
-        [b';' | b',' | b')', ..]
-            | [b' ', b'|' | b'?' | b'+' | b'&' | b'=' | b'{' | b'}', b' ' | b'|' | b'?' | b'&' | b'\n', ..]
-    ) || [" if ", " or ", " as "].iter().any(|word| after.starts_with(word.as_bytes()));
-    let is_operand =
-        matches!(syntax, Syntax::Spaced | Syntax::Colon) && rest.is_empty() && goes_on && !path.is_empty();
-    let has_operator =
-        operators > 0 && (is_wordy(path) || path.is_empty()) && (syntax != Syntax::Tight || rest.is_empty());
-    let is_negative_or_hex = value.starts_with(b"0x") && value.len() <= 10;
-    is_applied && !path.is_empty()
-        || is_member && matches!(rest, [] | [b'!' | b'?' | b',' | b';' | b')', ..])
-        || is_operand
-        || has_operator
-        || is_negative_or_hex
-}
-
-fn is_wordy_or_short(name: &[u8]) -> bool {
-    name.len() <= 4 || words(name).count() <= 2
-}
-
-fn is_argument(key: &Key, after: &[u8]) -> bool {
-    matches!(after.first(), Some(b',' | b')')) || key.before.ends_with(b"(")
-}
-
 /// `connect(password=db_password)` repeats its key in other words.
 fn is_passed_variable(key: &Key, value: &[u8], quoted: bool, after: &[u8]) -> bool {
     let is_count = is_number(value) && value.len() == 1;
     let is_metavariable = is_upper_case(value) && is_wordy(value) && key.before.ends_with(b"-");
-    let names_one = is_wordy(value) && super::key::strength(value).is_some();
-    !quoted && (is_count || is_metavariable || is_argument(key, after) && names_one)
+    let names_one = is_wordy(value) && mentions_a_secret(value);
+    is_count || !quoted && (is_metavariable || is_argument(key, after) && names_one)
 }
 
 fn is_likely_token(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
@@ -355,6 +195,7 @@ fn is_likely_token(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
     }
     is_plain
         && !is_version(value)
+        && !value.starts_with(b"#")
         && (has_digits && value.len() >= 6 || value.len() >= 10 && looks_generated(value))
 }
 

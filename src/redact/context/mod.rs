@@ -1,22 +1,25 @@
 //! Secrets that only their surroundings give away.
 //!
 //! Most are a key, a separator and a value: `key` judges the name, `assignment` reads what joins it to a
-//! value, `value` finds where that ends, and `literal` tells a secret from code or a placeholder. The
+//! value, `value` finds where that ends, and `literal` tells a secret from `code` or a `stand_in`. The
 //! other files cover the few syntaxes that have no key.
 
 mod assignment;
+mod code;
 mod commands;
 mod http;
 mod key;
 mod literal;
+mod stand_in;
 mod url;
 mod value;
 
-pub use literal::is_path;
+pub use stand_in::is_path;
 pub use url::credentials_before_host;
 
 use self::key::Strength;
 use super::rules::Detect;
+use super::shape::is_random;
 
 pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
     let keys = key::STEMS.iter().map(|&stem| (stem, assignment::at_key as Detect));
@@ -27,7 +30,7 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
 pub fn names_a_secret(name: &str, value: &str) -> bool {
     match key::strength(name.as_bytes()) {
         _ if value.is_empty() || name == "PWD" => false,
-        Some(Strength::Weak) => literal::is_random(value.as_bytes()) && !is_path(value.as_bytes()),
+        Some(Strength::Weak) => is_random(value.as_bytes()) && !is_path(value.as_bytes()),
         strength => strength.is_some(),
     }
 }

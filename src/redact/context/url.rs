@@ -1,9 +1,9 @@
 //! Credentials before a host: `scheme://user:password@host`, `user:password@host`, `https://token@host`.
 
-use super::literal::{is_placeholder, is_random};
+use super::stand_in::is_placeholder;
 use crate::redact::MASK;
 use crate::redact::scan::{Kind, Scan};
-use crate::redact::shape::{is_number, is_wordy, looks_generated};
+use crate::redact::shape::{is_number, is_random, is_wordy, looks_generated};
 use crate::text::{byte_at, contains, is_one_of, is_word_byte, skip, skip_back};
 
 const RULE: &str = "url-credentials";

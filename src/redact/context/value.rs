@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::assignment::{Key, Syntax};
 use super::key::takes_a_phrase;
 use crate::redact::shape::is_upper_case;
-use crate::text::{byte_at, byte_before, is_blank, is_line_end, is_word_byte, skip};
+use crate::text::{byte_at, is_blank, is_line_end, is_word_byte, skip};
 
 /// A value is judged by this many bytes, which bounds the cost of a near miss.
 const JUDGED: usize = 512;
@@ -39,8 +39,23 @@ fn read_in(text: &[u8], key: &Key, syntax: Syntax, position: usize) -> Option<Va
 /// Past what object dumps put before a string: `b'…'`, `Some("…")`, `string(8) "…"`.
 fn after_wrapper(text: &[u8], position: usize) -> usize {
     let rest = text.get(position..).unwrap_or_default();
-    let wrappers =
-        ["b", "u", "N", "@", "Some(", "String(", "Some(String(", "SecretStr(", "Secret(", "<<", "[", "[ "];
+    let wrappers = [
+        "b",
+        "u",
+        "f",
+        "r",
+        "N",
+        "@",
+        "$",
+        "Some(",
+        "String(",
+        "Some(String(",
+        "SecretStr(",
+        "Secret(",
+        "<<",
+        "[",
+        "[ ",
+    ];
     let sized = rest.strip_prefix(b"string(").map(|size| 9 + skip(size, 0, |byte| byte.is_ascii_digit()));
     let lengths =
         wrappers.iter().filter(|wrapper| rest.starts_with(wrapper.as_bytes())).map(|wrapper| wrapper.len());
@@ -77,7 +92,9 @@ pub fn quoted(text: &[u8], position: usize) -> Option<Range<usize>> {
                 return Some(start..at - depth);
             }
             // The string that all this is inside has ended.
-            b'"' if backslashes % 2 == 0 && closes_a_string(&rest[1..]) => return Some(start..at),
+            b'"' if backslashes % 2 == 0 && (depth > 0 || closes_a_string(&rest[1..])) => {
+                return Some(start..at);
+            }
             _ => at += 1,
         }
     }
@@ -125,17 +142,14 @@ fn bare_end(text: &[u8], key: &Key, syntax: Syntax, start: usize) -> usize {
         end += if rest.starts_with(b"\\\\") { 2 } else { 1 };
     }
     let end = end.min(text.len());
-    if is_own_line && (takes_a_phrase(key.name) || syntax == Syntax::Tight && is_upper_case(key.name)) {
+    let is_variable = is_own_line && syntax == Syntax::Tight && is_upper_case(key.name);
+    if is_variable || is_own_line && takes_a_phrase(key.name) && syntax != Syntax::Directive {
         let phrase_end = skip(text, start, |byte| byte.is_ascii_alphabetic() || byte == b' ');
         if phrase_end > end && is_line_end(byte_at(text, phrase_end)) {
             return start + text[start..phrase_end].trim_ascii_end().len();
         }
     }
-    if is_own_line && syntax == Syntax::Tight && is_upper_case(key.name) {
-        end
-    } else {
-        without_closers(text, start, end)
-    }
+    if is_variable { end } else { without_closers(text, start, end) }
 }
 
 /// `name=` or `name:`, which makes the `&`, `;` or `,` before it a separator.
@@ -156,5 +170,5 @@ fn without_closers(text: &[u8], start: usize, mut end: usize) -> usize {
             end = tail + at;
         }
     }
-    end - usize::from(end > start && byte_before(text, end) == b'\\')
+    end
 }
