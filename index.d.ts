@@ -1,3 +1,6 @@
+// @ts-ignore Without @types/node the stream is `any`, and all else keeps its types.
+import type { Transform } from 'node:stream';
+
 /**
  * Runs a command. It ends: the timeout stops every process that it started. It does not leak: all
  * text that comes back is redacted. It fits: long output is summarized.
@@ -28,10 +31,20 @@ export function executeInSandbox(command: string, options?: AiosonOptions | null
  * @example
  * redactCredentials('password=hunter2'); // 'password=[REDACTED]'
  */
-export function redactCredentials(text: string): string;
+export function redactCredentials(text: string, options?: RedactOptions): string;
 export function redactCredentials<Nothing extends null | undefined>(
   text: string | Nothing,
+  options?: RedactOptions,
 ): string | Nothing;
+
+/**
+ * A stream that masks credentials, with the same result however its input is chunked. It holds back
+ * up to 16 KiB of undecided text, such as an unfinished line, until more comes or the input ends.
+ *
+ * @example
+ * await pipeline(child.stdout, createRedactor({ secrets: [apiKey] }), createWriteStream('run.log'));
+ */
+export function createRedactor(options?: RedactOptions): Transform;
 
 /**
  * Cuts a long text down to its start and its end, around a marker that counts the omitted bytes.
@@ -68,10 +81,11 @@ export interface Options {
   env?: Readonly<Record<string, string | undefined>> | undefined;
 
   /**
-   * Whether the command inherits `process.env`, as it is at the time of the call.
+   * Whether the command inherits `process.env`, as it is at the time of the call. With
+   * `'non-secret'` it inherits all but the variables that hold secrets.
    * @default true
    */
-  inheritEnv?: boolean | undefined;
+  inheritEnv?: boolean | 'non-secret' | undefined;
 
   /**
    * The shell for a string command, such as `'bash'`. `true` is the system's, `/bin/sh`.
@@ -106,8 +120,26 @@ export interface Options {
    */
   maxOutput?: number | undefined;
 
+  /** More to mask, or values to spare. Redaction cannot be turned off. */
+  redact?: RedactOptions | undefined;
+
   /** Which commands may run. It must have at least one of its two lists. */
   policy?: Policy | undefined;
+}
+
+export interface RedactOptions {
+  /** Up to 10,000 values of 4 characters or more, masked wherever they appear, encoded or not. */
+  secrets?: readonly string[] | undefined;
+
+  /**
+   * Up to 256 patterns in the syntax of Rust's `regex` crate, which has no look-around and no
+   * backreferences. Each matches within a line. The group named `secret` is masked, or else the
+   * whole match. The flag `i` is honoured, `g`, `m` and `u` are ignored, and others are refused.
+   */
+  patterns?: readonly (string | RegExp)[] | undefined;
+
+  /** Exact values that are never masked. */
+  allow?: readonly string[] | undefined;
 }
 
 /**

@@ -16,7 +16,11 @@ export interface Addon {
     onEvent: (kind: string, text: string) => void,
   ): { abort(): void };
 
+  /** @param options {@link RedactOptions} as JSON. A bad pattern throws as it does from `start`. */
   redact(text: string, options?: string): string;
+
+  /** As `redact`, for a stream. Each method returns the text that it has decided. */
+  redactor(options?: string): { push(bytes: Uint8Array): Buffer; finish(): Buffer };
 
   summarize(text: string, intent?: string, maxOutput?: number): string;
 }
@@ -37,7 +41,19 @@ export interface Request {
   killGrace?: number;
   background?: Options['background'];
   maxOutput?: number;
+  redact?: RedactOptions;
   policy?: Policy;
   /** The signal had fired before the call. */
   aborted?: true;
+}
+
+export interface RedactOptions {
+  secrets?: string[];
+  patterns?: Pattern[];
+  allow?: string[];
+}
+
+export interface Pattern {
+  source: string;
+  ignoreCase?: boolean;
 }

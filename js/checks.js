@@ -19,6 +19,13 @@ const tagOf = (value) => Object.prototype.toString.call(value).slice('[object '.
  */
 const isRecord = (value) => tagOf(value) === 'Object';
 
+/**
+ * Not `instanceof`, which fails for one from another realm, as under Jest.
+ * @param {unknown} value
+ * @returns {value is RegExp}
+ */
+const isRegExp = (value) => tagOf(value) === 'RegExp';
+
 /** @param {unknown} value */
 function describe(value) {
   if (value === null || value === undefined || typeof value === 'boolean') return String(value);
@@ -90,12 +97,18 @@ function oneOf(...choices) {
 }
 
 /**
- * @param {Check<string>} checkItem
- * @returns {Check<string[]>}
+ * @template T
+ * @param {string} items What it holds, for a message.
+ * @param {Check<T>} checkItem
+ * @param {number} [most]
+ * @returns {Check<T[]>}
  */
-function stringArray(checkItem) {
+function array(items, checkItem, most = Infinity) {
   return (value, name) => {
-    if (!Array.isArray(value)) throw wrongType(name, 'an array of strings', value);
+    if (!Array.isArray(value)) throw wrongType(name, `an array of ${items}`, value);
+    if (value.length > most) {
+      throw new RangeError(`${name} must have at most ${most} items, not ${value.length}`);
+    }
     // Unlike `map`, this visits the holes of a sparse array.
     return Array.from(value, (item, index) => checkItem(item, `${name}[${index}]`));
   };
@@ -105,16 +118,16 @@ function stringArray(checkItem) {
  * Applies a table of checks to an options object, leaving out what is `undefined`.
  * @param {unknown} options
  * @param {Record<string, Check>} checks
- * @param {string} owner The function that takes these options.
+ * @param {string} owner The function or the option that takes these options.
+ * @param {string} [prefix] What comes before their names in a message.
  * @returns {Record<string, unknown>}
  */
-function checkOptions(options, checks, owner) {
+function checkOptions(options, checks, owner, prefix = '') {
   const given = options === undefined ? {} : record(options, 'options');
   const known = Object.keys(checks);
   for (const name in given) {
     if (!known.includes(name)) {
-      const accepted = known.join(', ') || 'none';
-      throw new TypeError(`unknown option "${name}": ${owner} takes ${accepted}`);
+      throw new TypeError(`unknown option "${prefix}${name}": ${owner} takes ${known.join(', ')}`);
     }
   }
 
@@ -122,20 +135,21 @@ function checkOptions(options, checks, owner) {
   const checked = {};
   for (const name of known) {
     const value = given[name];
-    if (value !== undefined) checked[name] = checks[name](value, name);
+    if (value !== undefined) checked[name] = checks[name](value, prefix + name);
   }
   return checked;
 }
 
 module.exports = {
+  array,
   checkOptions,
   filledOsString,
   isRecord,
+  isRegExp,
   number,
   oneOf,
   osString,
   record,
   string,
-  stringArray,
   wrongType,
 };

@@ -1,6 +1,7 @@
 'use strict';
 
 const { onAbort } = require('./abort.js');
+const { withProperClass } = require('./addon-errors.js');
 const { loadAddon, supervisorPath } = require('./loader.js');
 const { checkCall } = require('./options.js');
 const { encodeRequest } = require('./request.js');
@@ -22,16 +23,6 @@ function notStarted(error) {
     signal: null,
     error,
   };
-}
-
-/**
- * The addon throws plain `Error`s, with the class that they should have as their `code`.
- * @param {unknown} error
- */
-function withProperClass(error) {
-  const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
-  if (code === 'RangeError') return new RangeError(message);
-  return code === 'TypeError' ? new TypeError(message) : error;
 }
 
 /**

@@ -3,14 +3,15 @@
 // What `sandboxExec` accepts: its command, and a table with one check for each option.
 
 const check = require('./checks.js');
+const { checkRedactOptions } = require('./redact-options.js');
 
 /** The most that `input` and `maxOutput` may be. */
 const MAX_BYTES = 256 * 1024 * 1024;
 
 const POLICY_LISTS = ['shell_whitelist', 'shell_blacklist'];
 
-const checkArguments = check.stringArray(check.osString);
-const checkPatterns = check.stringArray(check.string);
+const checkArguments = check.array('strings', check.osString);
+const checkPatterns = check.array('strings', check.string);
 
 /** @param {unknown} command */
 function checkCommand(command) {
@@ -98,13 +99,14 @@ const OPTIONS = {
   cwd: check.filledOsString,
   intent: check.string,
   env: checkEnv,
-  inheritEnv: check.oneOf(true, false),
+  inheritEnv: check.oneOf(true, false, 'non-secret'),
   shell: checkShell,
   input: checkInput,
   signal: checkSignal,
   killGrace: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
   background: check.oneOf('wait', 'release', 'kill'),
   maxOutput: checkMaxOutput,
+  redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
   policy: checkPolicy,
 };
 

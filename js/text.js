@@ -2,20 +2,31 @@
 
 // The two stages of the output pipeline, for text that the caller already has.
 
-const { checkOptions, string } = require('./checks.js');
+const { withProperClass } = require('./addon-errors.js');
+const { string } = require('./checks.js');
+const { toJson } = require('./json.js');
 const { loadAddon } = require('./loader.js');
 const { checkMaxOutput } = require('./options.js');
+const { checkRedactOptions } = require('./redact-options.js');
 
 /** @param {unknown} text */
 const isNothing = (text) => text === '' || text === null || text === undefined;
 
 /**
  * @param {string | null | undefined} text
- * @param {unknown} [options] Refused, not ignored: a caller who lists secrets expects them masked.
+ * @param {import('../index.js').RedactOptions} [options]
  */
 function redactCredentials(text, options) {
-  checkOptions(options, {}, 'redactCredentials');
-  return isNothing(text) ? text : loadAddon().redact(string(text, 'text'));
+  const checked = checkRedactOptions(options, 'redactCredentials');
+  // A pattern that does not compile is a mistake whatever the text.
+  if (isNothing(text) && !checked.patterns) return text;
+  const json = options && toJson(checked);
+  try {
+    const redacted = loadAddon().redact(string(text ?? '', 'text'), json);
+    return isNothing(text) ? text : redacted;
+  } catch (error) {
+    throw withProperClass(error);
+  }
 }
 
 /**

@@ -69,7 +69,8 @@ function parseArguments(args) {
     }
     const read = readFlag(token);
     if (read.mistake) mistake ??= read.mistake;
-    else flags[token.name] = read.value;
+    else if (!FLAGS[token.name].repeats) flags[token.name] = read.value;
+    else flags[token.name] = [flags[token.name] ?? [], read.value].flat();
   }
 
   const [subcommand, ...operands] = words;

@@ -4,7 +4,9 @@
 const { version } = require('../../package.json');
 const { parseArguments } = require('./arguments.js');
 const { exec } = require('./exec.js');
+const { inTermsOfFlags } = require('./flags.js');
 const { HELP } = require('./help.js');
+const { redact } = require('./redact.js');
 const { failure, print } = require('./reply.js');
 
 /** The subcommands, under every name that they go by. */
@@ -12,6 +14,7 @@ const SUBCOMMANDS = new Map([
   ['exec', exec],
   ['sandbox:exec', exec],
   ['sandbox-exec', exec],
+  ['redact', redact],
 ]);
 
 /**
@@ -24,21 +27,26 @@ async function dispatch(args) {
   if (mistake) throw new Error(mistake);
   if (flags.version) {
     // `exec node --version` asks for Node's version, not ours.
-    if (operands.length > 0) throw new Error("put the command's own flags inside its quotes");
+    if (operands.length > 0 && subcommand !== 'redact')
+      throw new Error("put the command's own flags inside its quotes");
     return { status: 0, stdout: `${version}\n` };
   }
 
   const run = SUBCOMMANDS.get(subcommand ?? 'exec');
   if (!run) {
     const [firstWord] = String(subcommand).split(/\s/);
-    throw new Error(`unknown subcommand ${firstWord}; try aioson-sandbox exec "<command>"`);
+    throw new Error(
+      `unknown subcommand ${firstWord}; try aioson-sandbox exec "<command>", or redact`,
+    );
   }
   return run(args);
 }
 
 async function main() {
   const args = parseArguments(process.argv.slice(2));
-  const reply = await dispatch(args).catch((error) => failure(error.message, args.flags.json));
+  const reply = await dispatch(args).catch((error) =>
+    failure(inTermsOfFlags(error.message), args.flags.json),
+  );
   // Not `process.exit`, which would drop output that a pipe has yet to take.
   process.exitCode = await print(reply);
 }

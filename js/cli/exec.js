@@ -6,7 +6,7 @@ const { constants } = require('node:os');
 const { addAbortSignal } = require('node:stream');
 const { sandboxExec } = require('../exec.js');
 const { MAX_BYTES } = require('../options.js');
-const { FLAGS } = require('./flags.js');
+const { FLAGS, toRedactOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
 const { jsonReply } = require('./reply.js');
 
@@ -41,7 +41,7 @@ function toOptions(flags) {
     const { option } = FLAGS[name];
     return option ? [[option, value]] : [];
   });
-  return Object.fromEntries(entries);
+  return { ...Object.fromEntries(entries), redact: toRedactOptions(flags) };
 }
 
 /** @param {AbortSignal} signal */

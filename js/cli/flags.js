@@ -1,8 +1,9 @@
 'use strict';
 
-// Every flag: how it is read, which option of `sandboxExec` it sets, and what `--help` says of it.
+// Every flag: how it is read, which option it sets, and what `--help` says of it.
 
 const { MAX_BYTES } = require('../options.js');
+const { isLongEnough } = require('../redact-options.js');
 
 /**
  * @typedef {object} Value What a flag takes.
@@ -16,6 +17,8 @@ const { MAX_BYTES } = require('../options.js');
  * @property {string} help
  * @property {string} [short]
  * @property {Value} [value] Without one, the flag is a switch.
+ * @property {boolean} [repeats] Its values are gathered in an array.
+ * @property {boolean} [shared] Every subcommand takes it. The others are for `exec` alone.
  * @property {keyof import('../../index.js').Options} [option]
  */
 
@@ -61,9 +64,19 @@ const filledText = (noun) => ({ ...anyText(noun), parse: (text) => text || undef
  */
 const oneOf = (...choices) => ({
   placeholder: choices.join('|'),
-  expected: choices.join(' or '),
+  expected: `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`,
   parse: (text) => choices.find((choice) => String(choice) === text),
 });
+
+/** @type {Value} */
+const variableValue = {
+  placeholder: '<name>',
+  expected: 'the name of a variable that is set to 4 characters or more',
+  parse(name) {
+    const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
+    return value && isLongEnough(value) ? value : undefined;
+  },
+};
 
 /** @type {Record<string, Flag>} */
 const FLAGS = {
@@ -86,16 +99,45 @@ const FLAGS = {
   },
   'inherit-env': {
     option: 'inheritEnv',
-    value: oneOf(true, false),
-    help: 'Pass on environment variables (default true)',
+    value: { ...oneOf(true, false, 'non-secret'), placeholder: '<which>' },
+    help: 'Variables to pass on: true (all), false, non-secret',
   },
   'max-output': {
     option: 'maxOutput',
     value: byteCount,
     help: 'Summarize a longer stream (default 5120)',
   },
-  help: { short: 'h', help: 'Print this help' },
-  version: { help: 'Print the version' },
+  'redact-pattern': {
+    shared: true,
+    repeats: true,
+    value: { ...filledText('regular expression'), placeholder: '<regex>' },
+    help: 'Also mask what this matches (repeatable)',
+  },
+  'redact-env': {
+    shared: true,
+    repeats: true,
+    value: variableValue,
+    help: "Also mask this variable's value (repeatable)",
+  },
+  help: { shared: true, short: 'h', help: 'Print this help' },
+  version: { shared: true, help: 'Print the version' },
 };
 
-module.exports = { FLAGS };
+/** @param {Record<string, unknown>} flags */
+const toRedactOptions = (flags) =>
+  /** @type {import('../../index.js').RedactOptions} */ ({
+    secrets: flags['redact-env'],
+    patterns: flags['redact-pattern'],
+  });
+
+/**
+ * Rewords a message about one of those options for someone who typed a flag.
+ * @param {string} message
+ */
+const inTermsOfFlags = (message) =>
+  message.replace(/^(?:redact\.)?(secrets|patterns)(?:\[(\d+)\])?(?= )/, (_, list, index) => {
+    const flag = list === 'secrets' ? '--redact-env' : '--redact-pattern';
+    return index ? `${flag} number ${Number(index) + 1}` : flag;
+  });
+
+module.exports = { FLAGS, inTermsOfFlags, toRedactOptions };

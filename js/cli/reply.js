@@ -28,7 +28,7 @@ function redactMessage(message) {
 
 /**
  * @param {string} message
- * @param {unknown} asJson
+ * @param {unknown} [asJson]
  * @returns {Reply}
  */
 function failure(message, asJson) {
@@ -38,18 +38,30 @@ function failure(message, asJson) {
 }
 
 /**
+ * @param {NodeJS.WriteStream} stream
+ * @param {string | Buffer} data
+ * @returns {Promise<void>}
+ */
+function write(stream, data) {
+  // The callback gets the error. With no listener, the event that repeats it would be fatal.
+  if (!stream.listeners('error').includes(ignore)) stream.on('error', ignore);
+  return new Promise((resolve, reject) => {
+    stream.write(data, (error) => (error ? reject(error) : resolve()));
+  });
+}
+
+function ignore() {}
+
+/**
  * Resolves once the text is written, or its reader has gone (`| head`), which is no fault.
  * @param {NodeJS.WriteStream} stream
  * @param {string} text
- * @returns {Promise<void>}
  */
-function write(stream, text) {
+function show(stream, text) {
   // A pipe or a file gets the exact text. A terminal gets its prompt on a line of its own.
   const ending = stream.isTTY && !text.endsWith('\n') ? '\n' : '';
-  return new Promise((resolve, reject) => {
-    /** @param {NodeJS.ErrnoException | null} [error] */
-    const settle = (error) => (error && error.code !== 'EPIPE' ? reject(error) : resolve());
-    stream.on('error', settle).write(text + ending, settle);
+  return write(stream, text + ending).catch((error) => {
+    if (error.code !== 'EPIPE') throw error;
   });
 }
 
@@ -60,8 +72,8 @@ function write(stream, text) {
 async function print({ status, stdout, stderr }) {
   try {
     await Promise.all([
-      stdout && write(process.stdout, stdout),
-      stderr && write(process.stderr, stderr),
+      stdout && show(process.stdout, stdout),
+      stderr && show(process.stderr, stderr),
     ]);
     return status;
   } catch (error) {
@@ -70,4 +82,4 @@ async function print({ status, stdout, stderr }) {
   }
 }
 
-module.exports = { failure, jsonReply, print };
+module.exports = { failure, jsonReply, print, write };
