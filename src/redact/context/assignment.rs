@@ -3,19 +3,22 @@
 use std::ops::Range;
 
 use super::key::{self, Strength};
+use super::layouts::{
+    in_block, in_element, in_encoded_quotes, in_pair, is_name_of_pair, mask_delimited, on_continued_line,
+};
 use super::literal;
-use super::value::{self, Value};
+use super::value;
 use crate::redact::scan::{Kind, Scan};
 use crate::redact::shape::is_upper_case;
 use crate::text::{
     byte_at, byte_before, contains, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end,
-    is_one_of, is_word_byte, next_line, skip, skip_back, starts_ignoring_case,
+    is_one_of, is_word_byte, skip, skip_back,
 };
 
-const RULE: &str = "secret-key";
-const LONGEST_KEY: usize = 96;
+pub const RULE: &str = "secret-key";
+pub const LONGEST_KEY: usize = 96;
 /// How far along its line a key's surroundings are read.
-const REACH: usize = 256;
+pub const REACH: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
@@ -61,7 +64,7 @@ impl Key<'_> {
     }
 }
 
-fn is_key_byte(byte: u8) -> bool {
+pub fn is_key_byte(byte: u8) -> bool {
     is_word_byte(byte) || matches!(byte, b'-' | b'.')
 }
 
@@ -69,7 +72,7 @@ fn is_key_byte(byte: u8) -> bool {
 pub fn at_key(scan: &mut Scan, stem: usize) {
     let text = scan.text;
     let end = skip(&text[..text.len().min(stem + LONGEST_KEY)], stem, is_key_byte);
-    if !b"=: \t\"'\\<>]%?\r\n".contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
+    if !b"=: \t\"'\\<>]%&,?\r\n".contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
         return;
     }
     let mut start = skip_back(text, stem, LONGEST_KEY, is_key_byte);
@@ -81,11 +84,12 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     if scan.findings.last().is_some_and(|last| last.rule == RULE && last.from == start) {
         return;
     }
+    let (start, end) = with_label_words(text, start, end);
     let name = &text[start..end];
     let Some(strength) = key::strength(name) else { return };
     let before = &text[skip_back(text, start, REACH, |byte| !is_line_end(byte))..start];
-    // The end of a path such as `AWS::IAM::AccessKey` is a type.
-    if before.ends_with(b"::") {
+    // `AWS::IAM::AccessKey` is a type, and `checksum/secret` a hash.
+    if before.ends_with(b"::") || ends_ignoring_case(before, "checksum/") {
         return;
     }
     let after = after_closing_quote(text, end, before);
@@ -94,6 +98,9 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     if key.before.ends_with(b"<") {
         return in_element(scan, &key);
     }
+    if in_encoded_quotes(scan, &key) {
+        return;
+    }
     if let Some((syntax, position)) = separator(text, &key, after, dashes)
         && assign(scan, &key, syntax, position)
     {
@@ -101,6 +108,21 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     }
     if is_name_of_pair(&key) {
         in_pair(scan, &key, after);
+    }
+}
+
+/// A label for people has spaces in it: `API key:`, `Unseal Key 2:`.
+fn with_label_words(text: &[u8], start: usize, end: usize) -> (usize, usize) {
+    let numbered = if matches!(text[end..], [b' ', b'0'..=b'9', b':', ..]) { end + 2 } else { end };
+    let is_label = is_one_of(&text[start..end], &["key", "token", "phrase"])
+        && byte_before(text, start) == b' '
+        && b":=|\"".contains(&byte_at(text, skip(&text[..text.len().min(end + REACH)], numbered, is_blank)));
+    let previous =
+        if is_label { skip_back(text, start - 1, 16, |byte| byte.is_ascii_alphabetic()) } else { start };
+    if previous + 1 < start && key::strength(&text[previous..end]) != Some(Strength::Weak) {
+        (previous, numbered)
+    } else {
+        (start, end)
     }
 }
 
@@ -138,17 +160,11 @@ fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syn
         [b':', next, ..] if at == after && !is_blank(*next) && !key.quoted => {
             Some((Syntax::TightColon, at + 1))
         }
+        [b':', next, ..] if at > after && next.is_ascii_alphabetic() => None,
+        // A test's verdict.
+        [b':', ..] if key.name == b"PASS" => None,
         [b':', ..] => Some(after_type(text, blanks(at + 1)).unwrap_or((Syntax::Colon, blanks(at + 1)))),
-        [b',', ..] if key.quoted => {
-            let is_call = key
-                .before
-                .strip_suffix(b"\"")
-                .or(key.before.strip_suffix(b"'"))?
-                .trim_ascii_end()
-                .ends_with(b"(");
-            let value = blanks(at + 1);
-            (is_call && value::opens_quote(text, value)).then_some((Syntax::Mention, value))
-        }
+        [b',', ..] => in_list(text, key, dashes, blanks(at + 1)),
         _ if at == after => None,
         _ if dashes > 0 && !is_word_byte(byte_before(key.before, key.before.len() - dashes)) => {
             Some((if key.before.len() == 1 && dashes == 1 { Syntax::Directive } else { Syntax::Flag }, at))
@@ -159,6 +175,19 @@ fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syn
         _ if is_directive(text, key, at) => Some((Syntax::Directive, at)),
         _ => Some((Syntax::Mention, at)),
     }
+}
+
+/// The key and its value are neighbours: in `["--password", "value"]`, `set("password", "value")` or
+/// Erlang's `{password, "value"}`.
+fn in_list(text: &[u8], key: &Key, dashes: usize, value: usize) -> Option<(Syntax, usize)> {
+    let opener = key.before.iter().rfind(|byte| !b"\"'\\ ".contains(byte));
+    let syntax = match opener {
+        Some(b'-') if key.quoted && dashes > 0 => Syntax::Flag,
+        Some(b'(') if key.quoted => Syntax::Mention,
+        Some(b'{') if !key.quoted => Syntax::Colon,
+        _ => return None,
+    };
+    value::is_quoted(text, value).then_some((syntax, value))
 }
 
 /// In `key: &str = "value"`, the first thing after the colon is a type.
@@ -183,10 +212,13 @@ fn is_directive(text: &[u8], key: &Key, value: usize) -> bool {
 }
 
 /// Masks the value at `position` if it is a secret, and says whether it was.
-fn assign(scan: &mut Scan, key: &Key, syntax: Syntax, position: usize) -> bool {
+pub fn assign(scan: &mut Scan, key: &Key, syntax: Syntax, position: usize) -> bool {
     let text = scan.text;
     if matches!(byte_at(text, position), b'|' | b'>') && syntax == Syntax::Colon {
         return in_block(scan, key, position);
+    }
+    if byte_at(text, position) == b'\\' && is_line_end(byte_at(text, position + 1)) {
+        return on_continued_line(scan, key, syntax, position);
     }
     let Some(value) =
         value::read(text, key, syntax, position).filter(|value| literal::is_secret(text, key, syntax, value))
@@ -201,105 +233,13 @@ fn assign(scan: &mut Scan, key: &Key, syntax: Syntax, position: usize) -> bool {
     } else {
         Kind::Value
     };
-    scan.found(RULE, kind, key.range.start, value::whole(text, key, syntax, position, value));
-    true
-}
-
-/// `<password>value</password>`, perhaps with attributes or CDATA.
-fn in_element(scan: &mut Scan, key: &Key) {
-    let text = scan.text;
-    let tag_end =
-        skip(&text[..text.len().min(key.range.end + REACH)], key.range.end, |byte| !b">\n".contains(&byte));
-    if byte_at(text, tag_end) != b'>' {
-        return;
-    }
-    let cdata = text[tag_end..].starts_with(b"><![CDATA[");
-    let start = tag_end + if cdata { 10 } else { 1 };
-    let end = skip(text, start, |byte| byte != if cdata { b']' } else { b'<' } && !is_line_end(byte));
-    if cdata || text[end..].starts_with(b"</") {
-        mask_delimited(scan, key, start..end);
-    }
-}
-
-fn mask_delimited(scan: &mut Scan, key: &Key, range: Range<usize>) -> bool {
-    let value = Value { range, quoted: true };
-    let is_secret = literal::is_secret(scan.text, key, Syntax::Colon, &value);
-    if is_secret {
-        scan.found(RULE, Kind::Value, key.range.start, value.range);
-    }
-    is_secret
-}
-
-/// YAML's `key: |`, whose value is the deeper lines that follow.
-fn in_block(scan: &mut Scan, key: &Key, indicator: usize) -> bool {
-    let text = scan.text;
-    let header_end = skip(text, indicator + 1, |byte| b"-+ ".contains(&byte) || byte.is_ascii_digit());
-    if !is_line_end(byte_at(text, header_end)) || key.strength == Strength::Weak {
-        return false;
-    }
-    let depth = key.before.len();
-    let mut rows = Vec::new();
-    let mut line = next_line(text, header_end);
-    loop {
-        if scan.must_wait(key.range.start, line) {
-            return true;
-        }
-        let next = next_line(text, line);
-        // Any prefix is as wide on these lines as on the key's.
-        let row = text[line..next].trim_ascii_end();
-        if row.len() <= depth || !is_blank(row[depth]) {
-            break;
-        }
-        rows.push(skip(text, line + depth, is_blank)..line + row.len());
-        line = next;
-    }
-    // A private key is masked as one block by its own rule, and a description is not a value.
-    let is_value = |row: &Range<usize>| !text[row.clone()].contains(&b' ') || key::takes_a_phrase(key.name);
-    if rows.iter().all(is_value) {
-        rows.into_iter().for_each(|row| _ = mask_delimited(scan, key, row));
+    let secret = value::whole(text, key, syntax, position, value);
+    scan.found(RULE, kind, key.range.start, secret.clone());
+    // Terraform shows a change as `"old" -> "new"`.
+    if text[secret.end..].starts_with(b"\" -> \"")
+        && let Some(new) = value::quoted(text, secret.end + 5)
+    {
+        mask_delimited(scan, key, new);
     }
     true
-}
-
-/// In `name: DB_PASSWORD` and `key="ApiKey"` the key is itself a value, and the secret is in a sibling field.
-fn is_name_of_pair(key: &Key) -> bool {
-    let is_joint = |byte: u8| b"\"'\\:= >".contains(&byte);
-    let name = skip_back(key.before, key.before.len(), LONGEST_KEY, |byte| {
-        is_key_byte(byte) || b":/".contains(&byte)
-    });
-    let joint = skip_back(key.before, name, 8, is_joint);
-    let label = &key.before[..joint];
-    let is_labelled = (ends_ignoring_case(label, "name") || ends_ignoring_case(label, "key"))
-        && key.before[joint..name].iter().any(|byte| b":=>".contains(byte));
-    is_labelled && key.strength >= Strength::Likely
-}
-
-fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
-    let text = scan.text;
-    // The sibling is on this line or, after a field such as a type, on one of the next two.
-    let mut line = after;
-    for _ in 0..3 {
-        if scan.must_wait(key.range.start, line) {
-            return;
-        }
-        let next = next_line(text, line);
-        let end = next.min(line + REACH);
-        for at in line..end {
-            let rest = &text[at..end];
-            if b"}{".contains(&rest[0]) || rest.starts_with(b"/>") || starts_ignoring_case(rest, "name:") {
-                return;
-            }
-            if starts_ignoring_case(rest, "value")
-                && let Some(joint) = rest[5..].iter().position(|byte| !b"\"'\\ ".contains(byte))
-                && b":=".contains(&rest[5 + joint])
-            {
-                let before = &text[skip_back(text, at, REACH, |byte| !is_line_end(byte))..at];
-                let before = if before.ends_with(b"\"") { before } else { &before[..0] };
-                let sibling = Key { before, range: key.range.clone(), quoted: false, ..*key };
-                assign(scan, &sibling, Syntax::Colon, skip(text, at + 6 + joint, is_blank));
-                return;
-            }
-        }
-        line = next;
-    }
 }

@@ -24,6 +24,9 @@ pub fn is_code(key: &Key, syntax: Syntax, value: &[u8], after: &[u8]) -> bool {
         let is_call = is_wordy(path) && matches!(rest, [b'(', .., b')'] | [b'[', .., b']']);
         return is_call || value.starts_with(b"`") || value.starts_with(b"process.env.");
     }
+    if syntax == Syntax::Flag {
+        return value.starts_with(b"-") || value.starts_with(b"`");
+    }
     if key.quoted && (is_number(value) || matches!(value, [b'[' | b'{', ..])) {
         return !is_number(value);
     }
@@ -37,7 +40,13 @@ pub fn is_code(key: &Key, syntax: Syntax, value: &[u8], after: &[u8]) -> bool {
     }
     let has_operator = operators > 0 && is_wordy(path) && (syntax != Syntax::Tight || rest.is_empty());
     let is_operand = matches!(syntax, Syntax::Spaced | Syntax::Colon) && rest.is_empty() && goes_on(after);
-    has_operator || is_operand || is_applied(path, rest, after) || is_member(key, syntax, path, rest, after)
+    let is_property =
+        is_wordy(value) && ["this.", "self."].iter().any(|object| key.name.starts_with(object.as_bytes()));
+    has_operator
+        || is_operand
+        || is_property
+        || is_applied(path, rest, after)
+        || is_member(key, syntax, path, rest, after)
 }
 
 pub fn is_argument(key: &Key, after: &[u8]) -> bool {

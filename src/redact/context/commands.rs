@@ -19,13 +19,14 @@ enum Takes {
     Next,
     /// `-psecret`
     Attached,
-    /// `-u user:secret`
-    UserAndPassword,
+    /// `-u user:secret`, with this byte between the two
+    UserAnd(u8),
 }
 
 /// How a program's name starts, its flags, and how they take the password.
 const PROGRAMS: &[(&str, &[&str], Takes)] = &[
-    ("curl", &["-u", "--user", "-U", "--proxy-user"], Takes::UserAndPassword),
+    ("curl", &["-u", "--user", "-U", "--proxy-user"], Takes::UserAnd(b':')),
+    ("smbclient", &["-U", "--user"], Takes::UserAnd(b'%')),
     ("mysql", &["-p"], Takes::Attached),
     ("mariadb", &["-p"], Takes::Attached),
     ("mongo", &["-p"], Takes::Next),
@@ -36,6 +37,11 @@ const PROGRAMS: &[(&str, &[&str], Takes)] = &[
     ("login ", &["-p"], Takes::Next),
     ("mosquitto_", &["-P"], Takes::Next),
     ("ipmitool", &["-P"], Takes::Next),
+    ("rabbitmqadmin", &["-p"], Takes::Next),
+    ("cqlsh", &["-p"], Takes::Next),
+    ("cypher-shell", &["-p"], Takes::Next),
+    ("openssl", &["-k"], Takes::Next),
+    ("zip ", &["-P"], Takes::Next),
     ("unzip", &["-P"], Takes::Next),
 ];
 
@@ -65,12 +71,14 @@ fn after_program(scan: &mut Scan, start: usize) {
         let Some(flag) = flags.iter().find(|flag| argument.starts_with(flag.as_bytes())) else { continue };
         let value = match (takes, &argument[flag.len()..]) {
             (Takes::Attached, [_, ..]) => word + flag.len(),
-            (Takes::Next | Takes::UserAndPassword, []) => skip(text, position, is_blank),
+            (Takes::Next | Takes::UserAnd(_), []) => skip(text, position, is_blank),
             _ => continue,
         };
         let Some(mut password) = argument_at(text, value) else { return };
-        if takes == Takes::UserAndPassword {
-            let Some(colon) = text[password.clone()].iter().position(|&byte| byte == b':') else { return };
+        if let Takes::UserAnd(separator) = takes {
+            let Some(colon) = text[password.clone()].iter().position(|&byte| byte == separator) else {
+                return;
+            };
             // With no password, the user is an API key.
             let is_key = colon + 1 == password.len() && colon >= 16;
             password = if is_key {

@@ -11,7 +11,8 @@ use crate::redact::shape::{
     is_base64, is_mixed, is_number, is_random, is_upper_case, is_wordy, looks_generated, words,
 };
 use crate::text::{
-    byte_at, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip, skip_back,
+    byte_at, byte_before, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
+    skip_back,
 };
 
 pub const TRIGGERS: &[(&str, Detect)] = &[
@@ -68,9 +69,17 @@ fn after_bearer(scan: &mut Scan, word: usize) {
     let after = word + "bearer".len();
     let start = if text[after..].starts_with(b"%20") { after + 3 } else { skip(text, after, is_blank) };
     if start > after && scan.starts_word(word) {
-        // In a sentence, the next word is a plain one.
         mask_token(scan, "bearer-token", word, start, |token| {
-            let is_plain = is_wordy(token)
+            // In a sentence, the next word is a plain one. A header's value stands alone.
+            let is_edge = |byte: u8| is_line_end(byte) || b"\"'\\".contains(&byte);
+            let stands_alone =
+                is_edge(byte_before(text, word)) && is_edge(byte_at(text, start + token.len()));
+            let is_value = stands_alone
+                && token.len() >= 8
+                && token[0].is_ascii_lowercase()
+                && !token.starts_with(b"auth");
+            let is_plain = !is_value
+                && is_wordy(token)
                 && (token.len() < 20 || words(token).count() > 2)
                 && !token.starts_with(b"ey");
             let is_parameter =

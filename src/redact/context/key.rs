@@ -5,9 +5,9 @@ use crate::text::{contains_ignoring_case, ends_ignoring_case, is_one_of};
 
 /// Every name that `strength` accepts holds one of these.
 pub const STEMS: &[&str] = &[
-    "pass", "pwd", "_pw", "pw=", "pw:", "secret", "token", "key", "auth", "cred", "session", "sessid", "sid",
-    "sig", "salt", "pepper", "jwt", "_pat", "_pin", "psk", "hmac", "mnemonic", "phrase", "cookie", "webhook",
-    "senha",
+    "pass", "pwd", "_pw", "pw=", "pw:", "bindpw", "rootpw", "secret", "token", "key", "auth", "cred",
+    "session", "sessid", "sid", "sig", "salt", "pepper", "jwt", "_pat", "_pin", "psk", "hmac", "mnemonic",
+    "phrase", "cookie", "webhook", "senha",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -47,6 +47,7 @@ const SECRET_ENDINGS: &[&str] = &[
     "rootpw",
     "senha",
     "mnemonic",
+    "psk",
 ];
 /// Before `key`, these make it a secret one.
 const SECRET_KEYS: &[&str] = &[
@@ -72,6 +73,8 @@ const SECRET_KEYS: &[&str] = &[
     "jwt",
     "aes",
     "crypto",
+    "unseal",
+    "recovery",
 ];
 /// Before `token`, these make it a credential.
 const SECRET_TOKENS: &[&str] = &[
@@ -325,9 +328,7 @@ fn of_last_word(list: &[&[u8]]) -> Option<Strength> {
     if is(&["phrase"]) {
         return is_one_of(before, &["pass", "seed", "recovery", "secret"]).then_some(Strength::Strong);
     }
-    if is(&["authorization", "psk"])
-        || (is(&["pin"]) && is_one_of(before, &["card", "sim", "hsm", "so", "user"]))
-    {
+    if is(&["authorization"]) || (is(&["pin"]) && is_one_of(before, &["card", "sim", "hsm", "so", "user"])) {
         return Some(Strength::Likely);
     }
     let weak = is(&[
@@ -351,7 +352,8 @@ fn of_last_word(list: &[&[u8]]) -> Option<Strength> {
         "webhook",
         "appkey",
     ]);
-    let is_session_id = ends("sessid") || ends("sessionid");
+    // Vault's `secret_id` is the secret half of a login.
+    let is_session_id = ends("sessid") || ends("sessionid") || is(&["id"]) && is_one_of(before, &["secret"]);
     ((weak || is_session_id) && !harmless).then_some(Strength::Weak)
 }
 
@@ -362,7 +364,7 @@ pub fn takes_whole_value(name: &[u8]) -> bool {
 
 /// Whether the value may be several plain words.
 pub fn takes_a_phrase(name: &[u8]) -> bool {
-    ends_ignoring_case(name, "phrase") || ends_ignoring_case(name, "mnemonic")
+    ["phrase", "mnemonic", "psk"].iter().any(|key| ends_ignoring_case(name, key))
 }
 
 /// Whether some text speaks of a secret, as a variable's name or a message does.

@@ -5,7 +5,9 @@ use super::code::{is_argument, is_code};
 use super::key::{Strength, mentions_a_secret, takes_a_phrase};
 use super::stand_in::is_never_secret;
 use super::value::Value;
-use crate::redact::shape::{is_mixed, is_number, is_random, is_upper_case, is_wordy, looks_generated, words};
+use crate::redact::shape::{
+    is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, looks_generated, words,
+};
 use crate::text::{
     byte_at, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
 };
@@ -135,6 +137,9 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
     if ends_ignoring_case(key.name, "authorization") && after.starts_with(b" ") && !value.quoted {
         return false;
     }
+    if is_type_or_rule(literal) {
+        return false;
+    }
     let bare_name = words(key.name).nth(1).is_none();
     match key.strength {
         // A bare `key`, `session` or `signature` is too common a name, outside a URL or a variable.
@@ -163,6 +168,12 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
     }
 }
 
+/// `String!`, `string|null`, `required|min:8`
+fn is_type_or_rule(value: &[u8]) -> bool {
+    let (word, rest) = value.split_at(skip(value, 0, |byte| byte.is_ascii_alphabetic()));
+    is_one_of(word, ORDINARY_WORDS) && matches!(rest, [b'!' | b'?'] | [b'|' | b'[' | b',', ..])
+}
+
 fn repeats(key: &[u8], value: &[u8]) -> bool {
     let letters = |text: &'_ [u8]| {
         text.iter()
@@ -178,10 +189,14 @@ fn repeats(key: &[u8], value: &[u8]) -> bool {
 
 /// `connect(password=db_password)` repeats its key in other words.
 fn is_passed_variable(key: &Key, value: &[u8], quoted: bool, after: &[u8]) -> bool {
-    let is_count = is_number(value) && value.len() == 1;
+    let is_count = value.len() == 1;
+    // A template's `password="form.password"`.
+    let is_binding = value.contains(&b'.')
+        && is_wordy(value)
+        && ends_ignoring_case(value, &String::from_utf8_lossy(key.name));
     let is_metavariable = is_upper_case(value) && is_wordy(value) && key.before.ends_with(b"-");
     let names_one = is_wordy(value) && mentions_a_secret(value);
-    is_count || !quoted && (is_metavariable || is_argument(key, after) && names_one)
+    is_count || is_binding || !quoted && (is_metavariable || is_argument(key, after) && names_one)
 }
 
 fn is_likely_token(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
@@ -193,7 +208,9 @@ fn is_likely_token(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
         return value.len() >= 4 && !is_one_of(value, ORDINARY_WORDS) && !mentions_a_secret(value)
             || has_digits && value.len() >= 6;
     }
+    let is_identifier = is_mostly_words(value) && words(value).count() > 2;
     is_plain
+        && !is_identifier
         && !is_version(value)
         && !value.starts_with(b"#")
         && (has_digits && value.len() >= 6 || value.len() >= 10 && looks_generated(value))

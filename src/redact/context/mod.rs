@@ -9,6 +9,7 @@ mod code;
 mod commands;
 mod http;
 mod key;
+mod layouts;
 mod literal;
 mod stand_in;
 mod url;
@@ -23,7 +24,7 @@ use super::shape::is_random;
 
 pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
     let keys = key::STEMS.iter().map(|&stem| (stem, assignment::at_key as Detect));
-    keys.chain(http::TRIGGERS.iter().copied()).chain(commands::triggers())
+    keys.chain(http::TRIGGERS.iter().chain(url::TRIGGERS).copied()).chain(commands::triggers())
 }
 
 /// Whether an environment variable's name says that `value` is a secret.

@@ -2,9 +2,10 @@
 
 use super::stand_in::is_placeholder;
 use crate::redact::MASK;
+use crate::redact::rules::Detect;
 use crate::redact::scan::{Kind, Scan};
 use crate::redact::shape::{is_number, is_random, is_wordy, looks_generated};
-use crate::text::{byte_at, contains, is_one_of, is_word_byte, skip, skip_back};
+use crate::text::{byte_at, contains, is_one_of, is_word_byte, skip, skip_back, starts_ignoring_case};
 
 const RULE: &str = "url-credentials";
 const LONGEST_CREDENTIALS: usize = 900;
@@ -34,6 +35,22 @@ const NOT_USERS: &[&str] = &[
     "smtp",
     "ssh",
 ];
+
+pub const TRIGGERS: &[(&str, Detect)] = &[("%3a%2f%2f", in_encoded_url)];
+
+/// A URL inside another one's query.
+fn in_encoded_url(scan: &mut Scan, scheme_end: usize) {
+    let text = &scan.text[..scan.text.len().min(scheme_end + LONGEST_CREDENTIALS)];
+    let start = scheme_end + "%3A%2F%2F".len();
+    let end = skip(text, start, |byte| is_word_byte(byte) || b"%.-~".contains(&byte));
+    let find = |code: &str| (start..end).find(|&at| starts_ignoring_case(&text[at..end], code));
+    if let (Some(colon), Some(at)) = (find("%3A"), find("%40"))
+        && colon < at
+        && find("%2F").is_none_or(|slash| slash > at)
+    {
+        scan.found(RULE, Kind::Value, scheme_end, colon + 3..at);
+    }
+}
 
 pub fn credentials_before_host(scan: &mut Scan, at: usize) {
     let text = scan.text;
@@ -104,7 +121,7 @@ fn without_scheme(scan: &mut Scan, word: usize, at: usize, host_end: usize) {
     let has_port = matches!(after_host, [b':', b'0'..=b'9', ..]);
     let is_driver = is_one_of(host, &["tcp", "unix"]) && after_host.starts_with(b"(");
     let is_host = host.first().is_some_and(u8::is_ascii_alphabetic)
-        && !host.iter().all(u8::is_ascii_hexdigit)
+        && (host.len() < 6 || has_port || !host.iter().all(u8::is_ascii_hexdigit))
         && !is_one_of(host, &["sha256", "sha512", "latest", "next", "main", "master", "npm"])
         && !matches!(host, [b'v', b'0'..=b'9', ..])
         || host.split(|&byte| byte == b'.').filter(|part| is_number(part)).count() == 4;

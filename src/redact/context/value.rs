@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::assignment::{Key, Syntax};
 use super::key::takes_a_phrase;
+use crate::redact::MASK;
 use crate::redact::shape::is_upper_case;
 use crate::text::{byte_at, is_blank, is_line_end, is_word_byte, skip};
 
@@ -31,6 +32,13 @@ fn read_in(text: &[u8], key: &Key, syntax: Syntax, position: usize) -> Option<Va
     let value = if opens_quote(text, position) {
         Value { range: quoted(text, position)?, quoted: true }
     } else {
+        // Go prints a header's values as `Key:[value]`.
+        let position = position
+            + usize::from(
+                syntax == Syntax::TightColon
+                    && byte_at(text, position) == b'['
+                    && !text[position..].starts_with(MASK.as_bytes()),
+            );
         Value { range: position..bare_end(text, key, syntax, position), quoted: false }
     };
     (!value.range.is_empty()).then_some(value)
@@ -60,6 +68,10 @@ fn after_wrapper(text: &[u8], position: usize) -> usize {
     let lengths =
         wrappers.iter().filter(|wrapper| rest.starts_with(wrapper.as_bytes())).map(|wrapper| wrapper.len());
     position + lengths.chain(sized).find(|length| opens_quote(text, position + length)).unwrap_or(0)
+}
+
+pub fn is_quoted(text: &[u8], position: usize) -> bool {
+    opens_quote(text, after_wrapper(text, position))
 }
 
 /// A quote, escaped or not.
@@ -117,6 +129,7 @@ fn bare_end(text: &[u8], key: &Key, syntax: Syntax, start: usize) -> usize {
     let in_query = matches!(opener, b'?' | b'&') && syntax == Syntax::Tight;
     // On a line of its own, as in `env` or a dotenv file, no punctuation means anything.
     let is_own_line = key.starts_line() && !key.quoted && !key.before.trim_ascii_end().ends_with(b"\\n");
+    let is_variable = is_own_line && syntax == Syntax::Tight && is_upper_case(key.name);
     let escaped_query = text[..start].ends_with(b"%3D");
     let mut end = start;
     loop {
@@ -126,7 +139,7 @@ fn bare_end(text: &[u8], key: &Key, syntax: Syntax, start: usize) -> usize {
             [b'&' | b'#', ..] if in_query => true,
             [b'%', b'2', b'6', ..] => escaped_query,
             [b';', ..] if opener == b';' => true,
-            [b'&' | b';' | b',', after @ ..] if !(is_own_line && is_upper_case(key.name)) => {
+            [b'&' | b';' | b',', after @ ..] if !is_variable => {
                 after.first().is_none_or(|next| b" \t\r\n\"'&".contains(next)) || starts_a_pair(after)
             }
             [b';', b' ', ..] => true,
@@ -142,7 +155,6 @@ fn bare_end(text: &[u8], key: &Key, syntax: Syntax, start: usize) -> usize {
         end += if rest.starts_with(b"\\\\") { 2 } else { 1 };
     }
     let end = end.min(text.len());
-    let is_variable = is_own_line && syntax == Syntax::Tight && is_upper_case(key.name);
     if is_variable || is_own_line && takes_a_phrase(key.name) && syntax != Syntax::Directive {
         let phrase_end = skip(text, start, |byte| byte.is_ascii_alphabetic() || byte == b' ');
         if phrase_end > end && is_line_end(byte_at(text, phrase_end)) {
@@ -154,8 +166,7 @@ fn bare_end(text: &[u8], key: &Key, syntax: Syntax, start: usize) -> usize {
 
 /// `name=` or `name:`, which makes the `&`, `;` or `,` before it a separator.
 fn starts_a_pair(text: &[u8]) -> bool {
-    let end =
-        skip(&text[..text.len().min(40)], 0, |byte| is_word_byte(byte) || byte == b'-' || is_blank(byte));
+    let end = skip(&text[..text.len().min(40)], 0, |byte| is_word_byte(byte) || b"-. ".contains(&byte));
     end > 1 && matches!(byte_at(text, end), b'=' | b':') && !is_blank(text[end - 1])
 }
 

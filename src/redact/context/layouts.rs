@@ -1,0 +1,151 @@
+//! Layouts in which a value does not simply follow its key: elements, blocks and sibling fields.
+
+use std::ops::Range;
+
+use super::assignment::{Key, LONGEST_KEY, REACH, RULE, Syntax, assign, is_key_byte};
+use super::key::{self, Strength};
+use super::literal;
+use super::value::Value;
+use crate::redact::scan::{Kind, Scan};
+use crate::text::{
+    byte_at, ends_ignoring_case, is_blank, is_line_end, next_line, skip, skip_back, starts_ignoring_case,
+};
+
+/// `<password>value</password>`, perhaps with attributes or CDATA.
+pub fn in_element(scan: &mut Scan, key: &Key) {
+    let text = scan.text;
+    let tag_end =
+        skip(&text[..text.len().min(key.range.end + REACH)], key.range.end, |byte| !b">\n".contains(&byte));
+    if byte_at(text, tag_end) != b'>' {
+        return;
+    }
+    let cdata = text[tag_end..].starts_with(b"><![CDATA[");
+    let start = tag_end + if cdata { 10 } else { 1 };
+    let end = skip(text, start, |byte| byte != if cdata { b']' } else { b'<' } && !is_line_end(byte));
+    if cdata || text[end..].starts_with(b"</") {
+        mask_delimited(scan, key, start..end);
+    }
+}
+
+pub fn mask_delimited(scan: &mut Scan, key: &Key, range: Range<usize>) -> bool {
+    let value = Value { range, quoted: true };
+    let is_secret = !value.range.is_empty() && literal::is_secret(scan.text, key, Syntax::Colon, &value);
+    if is_secret {
+        scan.found(RULE, Kind::Value, key.range.start, value.range);
+    }
+    is_secret
+}
+
+/// YAML's `key: |`, whose value is the deeper lines that follow.
+pub fn in_block(scan: &mut Scan, key: &Key, indicator: usize) -> bool {
+    let text = scan.text;
+    let header_end = skip(text, indicator + 1, |byte| b"-+ ".contains(&byte) || byte.is_ascii_digit());
+    if !is_line_end(byte_at(text, header_end)) || key.strength == Strength::Weak {
+        return false;
+    }
+    let depth = key.before.len();
+    let mut rows = Vec::new();
+    let mut line = next_line(text, header_end);
+    loop {
+        if scan.must_wait(key.range.start, line) {
+            return true;
+        }
+        let next = next_line(text, line);
+        // Any prefix is as wide on these lines as on the key's.
+        let row = text[line..next].trim_ascii_end();
+        if row.len() <= depth || !is_blank(row[depth]) {
+            break;
+        }
+        rows.push(skip(text, line + depth, is_blank)..line + row.len());
+        line = next;
+    }
+    // A private key is masked as one block by its own rule, and a description is not a value.
+    let is_value = |row: &Range<usize>| !text[row.clone()].contains(&b' ') || key::takes_a_phrase(key.name);
+    if rows.iter().all(is_value) {
+        rows.into_iter().for_each(|row| _ = mask_delimited(scan, key, row));
+    }
+    true
+}
+
+/// In `name: DB_PASSWORD` and `key="ApiKey"` the key is itself a value, and the secret is in a sibling field.
+pub fn is_name_of_pair(key: &Key) -> bool {
+    let is_joint = |byte: u8| b"\"'\\:= >".contains(&byte);
+    let name = skip_back(key.before, key.before.len(), LONGEST_KEY, |byte| {
+        is_key_byte(byte) || b":/".contains(&byte)
+    });
+    let joint = skip_back(key.before, name, 8, is_joint);
+    let label = &key.before[..joint];
+    (ends_ignoring_case(label, "name") || ends_ignoring_case(label, "key"))
+        && key.before[joint..name].iter().any(|byte| b":=>".contains(byte))
+}
+
+pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
+    let text = scan.text;
+    // The sibling is on this line or, after a field such as a type, on one of the next two.
+    let mut line = after;
+    for _ in 0..3 {
+        if scan.must_wait(key.range.start, line) {
+            return;
+        }
+        let next = next_line(text, line);
+        let end = next.min(line + REACH);
+        for at in line..end {
+            let rest = &text[at..end];
+            if b"}{".contains(&rest[0])
+                || rest.starts_with(b"/>")
+                || ["name:", "<key>", "<name>"].iter().any(|next| starts_ignoring_case(rest, next))
+            {
+                return;
+            }
+            if let Some(tag) = ["<value>", "<string>"].iter().find(|tag| starts_ignoring_case(rest, tag)) {
+                let start = at + tag.len();
+                mask_delimited(
+                    scan,
+                    key,
+                    start..skip(text, start, |byte| byte != b'<' && !is_line_end(byte)),
+                );
+                return;
+            }
+            if starts_ignoring_case(rest, "value")
+                && let Some(joint) = rest[5..].iter().position(|byte| !b"\"'\\ ".contains(byte))
+                && b":=".contains(&rest[5 + joint])
+            {
+                let before = &text[skip_back(text, at, REACH, |byte| !is_line_end(byte))..at];
+                let before = if before.ends_with(b"\"") { before } else { &before[..0] };
+                let sibling = Key { before, range: key.range.clone(), quoted: false, ..*key };
+                assign(scan, &sibling, Syntax::Colon, skip(text, at + 6 + joint, is_blank));
+                return;
+            }
+        }
+        line = next;
+    }
+}
+
+/// JSON inside HTML, a URL or another string: `&quot;password&quot;:&quot;value&quot;`.
+pub fn in_encoded_quotes(scan: &mut Scan, key: &Key) -> bool {
+    let text = &scan.text[..scan.text.len().min(key.range.end + 4 * REACH)];
+    let past = |position: usize, options: &[&str]| {
+        position
+            + options.iter().find(|it| starts_ignoring_case(&text[position..], it)).map_or(0, |it| it.len())
+    };
+    for quote in ["&quot;", "&#34;", "&#39;", "&#x27;", "%22", "\\u0022"] {
+        let key_end = past(key.range.end, &[quote]);
+        let separator_end = past(key_end, &[":", "=", "%3A"]);
+        let opening = past(separator_end, &[" ", "%20", "+"]);
+        let start = past(opening, &[quote]);
+        if separator_end > key_end && start > opening {
+            let line = &text[start..skip(text, start, |byte| !is_line_end(byte) && byte != b'"')];
+            if let Some(length) = memchr::memmem::find(line, quote.as_bytes()) {
+                mask_delimited(scan, key, start..start + length);
+            }
+            return true;
+        }
+    }
+    false
+}
+
+/// After `--password \`, the value starts the next line.
+pub fn on_continued_line(scan: &mut Scan, key: &Key, syntax: Syntax, backslash: usize) -> bool {
+    let line = next_line(scan.text, backslash);
+    scan.must_wait(key.range.start, line) || assign(scan, key, syntax, skip(scan.text, line, is_blank))
+}
