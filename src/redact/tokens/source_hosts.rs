@@ -1,12 +1,43 @@
-//! Hosts of source code.
+//! Hosts of source code, and the services that build and check it.
 
 use super::{Family, Rule};
 
-pub const FAMILY: Family = Family {
-    name: "Source hosts",
-    rules: &[
-        Rule::prefixed("github-personal", &["ghp_"], r"\w{3,}", &["ghp_{a36}", "ghp_{a3}"]).unconditional(),
-        Rule::prefixed("github-fine-grained", &["github_pat_"], r"\w{3,}", &["github_pat_{a22}_{a59}"])
-            .unconditional(),
-    ],
-};
+#[rustfmt::skip]
+pub const FAMILY: Family = Family { name: "Source hosts and CI", rules: &[
+    Rule::prefixed("github-personal", &["ghp_"], r"\w{3,}", &["*{a36}", "*{a3}"]).unconditional(),
+    Rule::prefixed("github-fine-grained", &["github_pat_"], r"\w{3,}", &["*{a22}_{a59}"]).unconditional(),
+    Rule::prefixed("github-oauth", &["gho_"], alnum!(8), &["*{a36}"]),
+    Rule::prefixed("github-app-user", &["ghu_"], alnum!(8), &["*{a36}"]),
+    Rule::prefixed("github-app-installation", &["ghs_"], dotted!(8), &["*{a36}", "*{d7}_{J}"]),
+    Rule::prefixed("github-refresh", &["ghr_"], alnum!(8), &["*{a76}"]),
+    Rule::prefixed("gitlab-personal", &["glpat-"], dotted!(8), &["*{u20}", "*{u40}.01.{h9}"]),
+    Rule::prefixed("gitlab-oauth-app", &["gloas-"], dotted!(8), &["*{h64}"]),
+    Rule::prefixed("gitlab-deploy", &["gldt-"], dotted!(8), &["*{u20}"]),
+    Rule::prefixed("gitlab-runner", &["glrt-", "glrtr-"], dotted!(8), &["*{u20}", "*t1_{u27}.01.{h9}"]),
+    Rule::prefixed("gitlab-runner-registration", &["GR1348941"], url!(8), &["*{u20}"]),
+    Rule::prefixed("gitlab-job", &["glcbt-"], dotted!(8), &["*{h2}_{u20}", "*{J}"]),
+    Rule::prefixed("gitlab-trigger", &["glptt-"], dotted!(8), &["*{h40}"]),
+    Rule::prefixed("gitlab-feed", &["glft-"], dotted!(8), &["*{u20}"]),
+    Rule::prefixed("gitlab-mail", &["glimt-"], dotted!(8), &["*{u25}"]),
+    Rule::prefixed("gitlab-agent", &["glagent-"], dotted!(8), &["*{u50}"]),
+    Rule::prefixed("gitlab-scim", &["glsoat-"], dotted!(8), &["*{u20}"]),
+    Rule::prefixed("gitlab-feature-flags", &["glffct-"], dotted!(8), &["*{u20}"]),
+    Rule::prefixed("gitlab-workspace", &["glwt-"], dotted!(8), &["*{u20}"]),
+    Rule::prefixed("bitbucket-app-password", &["ATBB"], alnum!(20), &["*{a24}{H8}"]),
+    Rule::prefixed("bitbucket-access", &["ATCTT3"], base64!(12), &["*{u177}={H8}"]),
+    Rule::prefixed("bitbucket-data-center", &["BBDC-"], base64!(12), &["*{b44}"]),
+    Rule::prefixed("sourcegraph", &["sgp_", "sgph_", "sgd_", "slk_"], hex!(16), &["*{h40}", "*{h16}_{h40}"]),
+    Rule::prefixed("sourcegraph-local", &["sgp_local_"], hex!(12), &["*{h40}"]),
+    Rule::prefixed("circleci", &["CCIPAT_", "CCIPRJ_"], alnum!(8), &["*{a22}_{h40}"]),
+    Rule::prefixed("buildkite-user", &["bkua_"], dotted!(12), &["*{h40}"]),
+    Rule::prefixed("buildkite-agent", &["bkaa_", "bkaj_", "bkar_", "bkct_"],
+        dotted!(12), &["*{a75}", "*{a8}.{a60}"]),
+    Rule::prefixed("buildkite-service", &["bkpt_", "bkpat_", "bkps_"], dotted!(12), &["*{u64}"]),
+    Rule::prefixed("sonarqube", &["squ_", "sqa_", "sqp_"], hex!(16), &["*{h40}"]),
+    Rule::prefixed("sonarcloud", &["sqco_"], alnum!(12), &["*{a59}"]),
+    Rule::prefixed("harness", &["pat.", "sat."], r"[\w-]{22}\.[0-9a-f]{24}\.\w+", &["*{u22}.{h24}.{a20}"]),
+    Rule::prefixed("endor-labs", &["endr+"], url!(12), &["*{a16}"]),
+    Rule::prefixed("snyk", &["snyk_uat.", "snyk_sat."], dotted!(12), &["*{h8}.{J}"]),
+    Rule::prefixed("socket", &["sktsec_"], url!(12), &["*{u44}_api"]),
+    Rule::prefixed("prefect", &["pnu_", "pnb_"], alnum!(16), &["*{a36}"]),
+] };

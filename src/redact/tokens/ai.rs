@@ -1,0 +1,43 @@
+//! Providers of models, and the tools around them.
+
+use super::{Family, Rule};
+
+#[rustfmt::skip]
+pub const FAMILY: Family = Family { name: "AI providers", rules: &[
+    Rule::prefixed("openai-project", &["sk-proj-"], url!(12), &["*{u156}"]),
+    Rule::prefixed("openai-service", &["sk-svcacct-", "sk-service-", "sk-None-"], url!(12), &["*{u156}"]),
+    Rule::prefixed("openai-admin", &["sk-admin-"], url!(12), &["*{u124}"]),
+    Rule::prefixed("sk-key", &["sk-"], r"[[:alnum:]]{20}[\w-]*", &["*{a48}", "*{h32}"]),
+    Rule::prefixed("anthropic-api", &["sk-ant-api03-", "sk-ant-"], url!(12), &["*{u93}AA"]),
+    Rule::prefixed("anthropic-admin", &["sk-ant-admin01-"], url!(12), &["*{u93}AA"]),
+    Rule::prefixed("anthropic-oauth", &["sk-ant-oat01-", "sk-ant-ort01-"], url!(12), &["*{u93}AA"]),
+    Rule::prefixed("anthropic-session", &["sk-ant-sid01-", "sk-ant-sid02-"], url!(12), &["*{u93}AA"]),
+    Rule::prefixed("openrouter", &["sk-or-v1-"], hex!(8), &["*{h64}"]),
+    Rule::prefixed("langfuse", &["sk-lf-"], url!(12), &["*{U}"]),
+    Rule::prefixed("kimi", &["sk-kimi-"], alnum!(12), &["*{a64}"]),
+    Rule::prefixed("sk-underscore-key", &["sk_"], word!(28), &["*{h48}", "*{a40}"]),
+    Rule::prefixed("huggingface", &["hf_"], word!(24), &["*{A34}"]),
+    Rule::prefixed("huggingface-organization", &["api_org_"], alnum!(16), &["*{A34}"]),
+    Rule::prefixed("huggingface-oauth", &["hf_oauth_", "hf_jwt_"], dotted!(16), &["*{J}"]),
+    Rule::prefixed("groq", &["gsk_"], alnum!(16), &["*{a52}"]),
+    Rule::prefixed("xai", &["xai-"], alnum!(24), &["*{a80}"]),
+    Rule::prefixed("perplexity", &["pplx-"], alnum!(16), &["*{a48}"]),
+    Rule::prefixed("replicate", &["r8_"], word!(24), &["*{a37}"]),
+    Rule::prefixed("cerebras", &["csk-"], word!(24), &["*{l48}"]),
+    Rule::prefixed("fireworks", &["fw_"], r"[[:alnum:]]{22,26}\b", &["*{a24}"]),
+    Rule::prefixed("together", &["tgp_v1_"], url!(12), &["*{u43}"]),
+    Rule::prefixed("nvidia", &["nvapi-"], url!(16), &["*{u64}"]),
+    Rule::prefixed("anyscale", &["esecret_"], alnum!(16), &["*{l26}"]),
+    Rule::prefixed("runpod", &["rpa_"], alnum!(24), &["*{a46}"]),
+    Rule::prefixed("langsmith", &["lsv2_pt_", "lsv2_sk_"], hex!(8), &["*{h32}_{h10}"]),
+    Rule::prefixed("llamacloud", &["llx-"], alnum!(24), &["*{a48}"]),
+    Rule::prefixed("pinecone", &["pcsk_"], r"\w{16,}", &["*{a6}_{a63}"]),
+    Rule::prefixed("jina", &["jina_"], alnum!(24), &["*{a60}"]),
+    Rule::prefixed("tavily", &["tvly-", "tvly-dev-", "tvly-prod-"], r"[[:alnum:]]{5}[\w-]{11,}", &["*{a32}"]),
+    Rule::prefixed("firecrawl", &["fc-"], r"[0-9a-f]{12}4[0-9a-f]{19}\b", &["*{h12}4{h19}"]),
+    Rule::prefixed("weights-and-biases", &["wandb_v1_"], url!(12), &["*{a27}_{a49}"]),
+    Rule::prefixed("e2b", &["e2b_"], hex!(24), &["*{h40}"]),
+    Rule::prefixed("apify", &["apify_api_"], alnum!(12), &["*{a36}"]),
+    Rule::prefixed("browserbase", &["bb_live_"], url!(16), &["*{u27}"]),
+    Rule::prefixed("kaggle", &["KGAT_"], alnum!(12), &["*{h32}"]),
+] };

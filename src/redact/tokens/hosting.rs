@@ -1,0 +1,34 @@
+//! Platforms that host applications and data.
+
+use super::{Family, Rule};
+
+#[rustfmt::skip]
+pub const FAMILY: Family = Family { name: "Hosting and databases", rules: &[
+    Rule::prefixed("vercel", &["vcp_", "vci_", "vca_", "vcr_", "vck_"], alnum!(20), &["*{a56}"]),
+    Rule::prefixed("vercel-blob", &["vercel_blob_rw_"], alnum!(12), &["*{a16}_{a30}"]),
+    Rule::prefixed("netlify", &["nfp_", "nfc_", "nfo_", "nfu_", "nfb_"], alnum!(20), &["*{a36}"]),
+    Rule::prefixed("heroku", &["HRKU-"], url!(12), &["*AA{u58}", "*{U}"]),
+    Rule::prefixed("fly-access", &["fo1_"], url!(32), &["*{u43}"]),
+    Rule::prefixed("fly-macaroon", &["fm1r_", "fm1a_", "fm2_"], base64!(40), &["*{b600}=="]),
+    Rule::prefixed("render", &["rnd_"], alnum!(24), &["*{a28}"]),
+    Rule::prefixed("deno-deploy", &["ddp_", "ddo_"], alnum!(24), &["*{a36}"]),
+    Rule::prefixed("scalingo", &["tk-us-"], url!(16), &["*{u48}"]),
+    Rule::prefixed("supabase-access", &["sbp_", "sbp_v0_", "sbp_oauth_"], hex!(12), &["*{h40}"]),
+    Rule::prefixed("supabase-secret", &["sb_secret_"], url!(8), &["*{u22}_{u8}"]),
+    Rule::prefixed("planetscale-token", &["pscale_tkn_", "pscale_oauth_"], dotted!(8), &["*{u43}"]),
+    Rule::prefixed("planetscale-password", &["pscale_pw_"], dotted!(8), &["*{u43}"]),
+    Rule::prefixed("neon-api", &["napi_"], r"[a-z0-9]{40,}\b", &["*{l64}"]),
+    Rule::prefixed("neon-password", &["npg_"], alnum!(12), &["*{a12}"]),
+    Rule::prefixed("aiven-password", &["AVNS_"], url!(12), &["*{u19}"]),
+    Rule::prefixed("databricks", &["dapi", "dose"], r"[0-9a-f]{24}\w*(?:-\d+)?", &["*{h32}", "*{h32}-2"]),
+    Rule::prefixed("mongodb-atlas", &["mdb_sa_sk_"], url!(12), &["*{u40}"]),
+    Rule::prefixed("cockroachdb", &["CCDB1_"], alnum!(12), &["*{a22}_{a40}"]),
+    Rule::prefixed("datastax-astra", &["AstraCS:"], r"\w{12,}(?::\w+)?", &["*{A24}:{h64}"]),
+    Rule::prefixed("xata", &["xau_"], alnum!(24), &["*{a33}"]),
+    Rule::prefixed("dbt-cloud", &["dbtc_", "dbtu_"], url!(24), &["*{u50}"]),
+    Rule::prefixed("trigger-dev", &["tr_dev_", "tr_prod_", "tr_stg_", "tr_pat_"], alnum!(16), &["*{a20}"]),
+    Rule::prefixed("inngest", &["signkey-prod-", "signkey-test-", "signkey-branch-"], hex!(12), &["*{h64}"]),
+    Rule::prefixed("mapbox-secret", &["sk.eyJ", "tk.eyJ"], dotted!(16), &["*{u80}.{u22}"]).keeping(3),
+    Rule::prefixed("contentful", &["CFPAT-"], url!(12), &["*{u43}"]),
+    Rule::prefixed("confluent", &["cflt"], base64!(56), &["*{b60}"]),
+] };

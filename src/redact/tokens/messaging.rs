@@ -1,0 +1,31 @@
+//! Chat, e-mail, telephony and social networks.
+
+use super::{Family, Rule};
+
+#[rustfmt::skip]
+pub const FAMILY: Family = Family { name: "Chat and e-mail", rules: &[
+    Rule::prefixed("slack-bot", &["xoxb-"], url!(8), &["*{d12}-{d13}-{a24}"]),
+    Rule::prefixed("slack-user", &["xoxp-"], url!(8), &["*{d12}-{d12}-{d13}-{h32}"]),
+    Rule::prefixed("slack-app", &["xapp-"], r"\d-[\w-]{8,}", &["*1-A{B10}-{d13}-{h64}"]),
+    Rule::prefixed("slack-rotating", &["xoxe-", "xoxe.xoxb-", "xoxe.xoxp-"], url!(12), &["*1-{a146}"]),
+    Rule::prefixed("slack-session", &["xoxc-", "xoxd-"],
+        base64!(12), &["*{d12}-{h64}", "*{a30}%2B{a40}%2F{a9}%3D"]),
+    Rule::prefixed("slack-legacy", &["xoxa-", "xoxr-", "xoxs-", "xoxo-"], url!(12), &["*2-{d12}-{h32}"]),
+    Rule::prefixed("slack-workflow", &["xwfp-"], url!(12), &["*{d12}-{h32}"]),
+    Rule::marked("discord-bot", "", &["MTA", "MTE", "MTI", "MTM", "MTQ", "MTU", "MTY", "MTc", "MTg", "MTk"],
+        r"[[:alnum:]]{20,25}\.[\w-]{6}\.[\w-]{8,}", &["*{a23}.G{u5}.{u38}"]),
+    Rule::marked("telegram-bot", r"(?:bot)?\d{6,}", &[":AA", "%3AAA"],
+        url!(24), &["{d10}*{u33}", "bot{d10}*{u33}"]),
+    Rule::prefixed("twilio-api-key", &["SK0", "SK1", "SK2", "SK3", "SK4", "SK5", "SK6", "SK7", "SK8", "SK9", "SKa", "SKb", "SKc", "SKd", "SKe", "SKf"],
+        hex!(27), &["*{h31}"]).keeping(2),
+    Rule::prefixed("sendgrid", &["SG."], r"[\w-]{22}(?:\.[\w-]+)+", &["*{u22}.{u43}"]),
+    Rule::prefixed("mailgun", &["key-"], r"[0-9a-f]{32}\b", &["*{h32}"]),
+    Rule::marked("mailchimp", "[0-9a-f]{32}", &["-us1", "-us2", "-us3", "-us4", "-us5", "-us6", "-us7", "-us8", "-us9"],
+        r"\d?\b", &["{h32}*", "{h32}*4"]),
+    Rule::prefixed("brevo", &["xkeysib-", "xsmtpsib-"], url!(12), &["*{h64}-{a16}"]),
+    Rule::prefixed("resend", &["re_"], r"[[:alnum:]]{8}_[[:alnum:]]{20,}\b", &["*{a8}_{a24}"]),
+    Rule::prefixed("mailersend", &["mlsn."], hex!(12), &["*{h64}"]),
+    Rule::prefixed("onesignal", &["os_v2_app_", "os_v2_org_"], alnum!(12), &["*{l103}"]),
+    Rule::prefixed("meta-access", &["EAA"], "[[:alnum:]]{8,12}B[AO-Z][[:alnum:]]{90,}", &["*{a10}BO{a180}"]),
+    Rule::prefixed("instagram", &["IGQVJ", "IGQWR"], url!(80), &["*{u170}"]),
+] };
