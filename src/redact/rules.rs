@@ -119,7 +119,11 @@ pub(super) fn scan_built_in(scan: &mut Scan, start: usize) {
         let position = start + position;
         let last = scan.findings.last();
         // Not looking inside a secret again is what keeps the time linear.
-        if last.is_some_and(|last| last.secret.start < position && position + SPILL < last.secret.end) {
+        let spill = |last: &Finding| if last.kind == Kind::Token { 0 } else { SPILL };
+        let is_inside = |last: &Finding| last.from < position && position + spill(last) < last.secret.end;
+        if last
+            .is_some_and(|last| is_inside(last) && (last.kind == Kind::Token || last.secret.start < position))
+        {
             continue;
         }
         let rest = &text[position..];

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::key::{self, Strength};
 use super::layouts::{
-    in_block, in_element, in_encoded_quotes, in_pair, is_name_of_pair, mask_delimited, on_continued_line,
+    after_sentence, in_block, in_element, in_encoded_quotes, in_expression, in_pair, is_element,
+    is_name_of_pair, mask_delimited, on_continued_line,
 };
 use super::literal;
 use super::value;
@@ -72,7 +73,7 @@ pub fn is_key_byte(byte: u8) -> bool {
 pub fn at_key(scan: &mut Scan, stem: usize) {
     let text = scan.text;
     let end = skip(&text[..text.len().min(stem + LONGEST_KEY)], stem, is_key_byte);
-    if !b"=: \t\"'\\<>]%&,?\r\n".contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
+    if !b"=: \t\"'\\<>]%&,?(*`\r\n".contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
         return;
     }
     let mut start = skip_back(text, stem, LONGEST_KEY, is_key_byte);
@@ -95,19 +96,28 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     let after = after_closing_quote(text, end, before);
     let key = Key { name, strength, range: start..end, before, quoted: after > end };
 
-    if key.before.ends_with(b"<") {
+    if is_element(&key) {
         return in_element(scan, &key);
     }
     if in_encoded_quotes(scan, &key) {
         return;
     }
-    if let Some((syntax, position)) = separator(text, &key, after, dashes)
-        && assign(scan, &key, syntax, position)
-    {
+    let joint = separator(text, &key, after, dashes);
+    if joint.is_some_and(|(syntax, position)| assign(scan, &key, syntax, position)) {
         return;
     }
-    if is_name_of_pair(&key) {
-        in_pair(scan, &key, after);
+    match joint {
+        _ if is_name_of_pair(&key) => in_pair(scan, &key, after),
+        Some((Syntax::Colon | Syntax::Spaced, position))
+            if matches!(text[position..], [b'{', b'\n' | b'\r' | b'"', ..]) =>
+        {
+            in_pair(scan, &key, position + 1);
+        }
+        Some((Syntax::Colon | Syntax::Spaced | Syntax::Tight, position)) => {
+            in_expression(scan, &key, position)
+        }
+        Some((Syntax::Mention | Syntax::Directive, position)) => after_sentence(scan, &key, position),
+        _ => {}
     }
 }
 
@@ -144,11 +154,20 @@ fn after_closing_quote(text: &[u8], end: usize, before: &[u8]) -> usize {
 /// The syntax that follows the key, and where its value starts.
 fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syntax, usize)> {
     let blanks = |position| skip(&text[..text.len().min(position + REACH)], position, is_blank);
+    // Markdown's emphasis may close on either side of the colon.
+    let emphasis = |position| {
+        if key.before.ends_with(b"*") || key.before.ends_with(b"`") {
+            skip(text, position, |byte| b"*`".contains(&byte))
+        } else {
+            position
+        }
+    };
+    let after = emphasis(after);
     let at = blanks(after);
     let spaced = |length: usize| Some((Syntax::Spaced, blanks(at + length)));
     match &text[at..] {
         [b'=', b'=' | b'~', ..] | [b':', b':', ..] => None,
-        [b'=', b'>', ..] => spaced(2).filter(|&(_, value)| key.quoted || value::opens_quote(text, value)),
+        [b'=', b'>', ..] => spaced(2).filter(|&(_, value)| key.quoted || value::is_quoted(text, value)),
         [b':' | b'?', b'=', ..] => spaced(2),
         [b'=', next, ..] if at == after && !is_blank(*next) && !key.quoted => Some((Syntax::Tight, at + 1)),
         // `KEY= command` gives the key no value.
@@ -157,9 +176,9 @@ fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syn
         }
         [b'=', ..] => spaced(1),
         [b'%', b'3', b'D' | b'd', ..] if at == after => Some((Syntax::Tight, at + 3)),
-        [b':', next, ..] if at == after && !is_blank(*next) && !key.quoted => {
-            Some((Syntax::TightColon, at + 1))
-        }
+        [b':', b'*', ..] if emphasis(at + 1) > at + 1 => Some((Syntax::Colon, blanks(emphasis(at + 1)))),
+        [b'(', ..] if at == after => value::opens_quote(text, at + 1).then_some((Syntax::Mention, at + 1)),
+        [b':', next, ..] if at == after && *next > b' ' && !key.quoted => Some((Syntax::TightColon, at + 1)),
         [b':', next, ..] if at > after && next.is_ascii_alphabetic() => None,
         // A test's verdict.
         [b':', ..] if key.name == b"PASS" => None,
@@ -180,10 +199,10 @@ fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syn
 /// The key and its value are neighbours: in `["--password", "value"]`, `set("password", "value")` or
 /// Erlang's `{password, "value"}`.
 fn in_list(text: &[u8], key: &Key, dashes: usize, value: usize) -> Option<(Syntax, usize)> {
-    let opener = key.before.iter().rfind(|byte| !b"\"'\\ ".contains(byte));
+    let opener = key.before.iter().rfind(|byte| !b"\"'\\ b".contains(byte));
     let syntax = match opener {
         Some(b'-') if key.quoted && dashes > 0 => Syntax::Flag,
-        Some(b'(') if key.quoted => Syntax::Mention,
+        Some(b'(' | b'[' | b'{') if key.quoted => Syntax::Mention,
         Some(b'{') if !key.quoted => Syntax::Colon,
         _ => return None,
     };

@@ -46,8 +46,15 @@ const PROGRAMS: &[(&str, &[&str], Takes)] = &[
 ];
 
 pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
-    let phrases: [(_, Detect); 3] =
-        [("identified ", in_sql), (":5432:", in_pgpass), ("securestring", in_powershell)];
+    let phrases: [(_, Detect); 7] = [
+        ("identified ", in_sql),
+        (":5432:", in_pgpass),
+        ("securestring", in_powershell),
+        ("oracle:thin:", in_oracle_login),
+        ("sqlplus ", in_oracle_login),
+        ("chpasswd", in_piped_echo),
+        ("-stdin", in_piped_echo),
+    ];
     PROGRAMS.iter().map(|program| (program.0, after_program as Detect)).chain(phrases)
 }
 
@@ -138,6 +145,35 @@ fn in_powershell(scan: &mut Scan, start: usize) {
         && (opens_quote(text, value) || is_mixed(&text[password.clone()]))
     {
         mask(scan, start, password);
+    }
+}
+
+/// `user/secret@host`
+fn in_oracle_login(scan: &mut Scan, start: usize) {
+    let text = &scan.text[..scan.text.len().min(start + REACH)];
+    let slash = skip(text, start, |byte| is_word_byte(byte) || b": -".contains(&byte));
+    let at = skip(text, slash, |byte| byte > b' ' && !b"@\"'".contains(&byte));
+    if byte_at(text, slash) == b'/' && byte_at(text, at) == b'@' {
+        mask(scan, start, slash + 1..at);
+    }
+}
+
+/// `echo user:secret | chpasswd` and `echo secret | docker login --password-stdin`
+fn in_piped_echo(scan: &mut Scan, reader: usize) {
+    let text = scan.text;
+    let line = skip_back(text, reader, REACH, |byte| !is_line_end(byte));
+    let Some(echo) = memchr::memmem::rfind(&text[line..reader], b"echo ").map(|at| line + at) else { return };
+    let start = echo + if text[echo..].starts_with(b"echo -n ") { 8 } else { 5 };
+    let Some(mut password) = argument_at(text, start).filter(|password| password.end < reader) else {
+        return;
+    };
+    if text[reader..].starts_with(b"chpasswd") {
+        password.start = skip(&text[..password.end], password.start, |byte| byte != b':') + 1;
+    } else if !text[..reader].ends_with(b"password") {
+        return;
+    }
+    if password.start < password.end && text[password.end..reader].contains(&b'|') {
+        mask(scan, echo, password);
     }
 }
 

@@ -5,11 +5,23 @@ use std::ops::Range;
 use super::assignment::{Key, LONGEST_KEY, REACH, RULE, Syntax, assign, is_key_byte};
 use super::key::{self, Strength};
 use super::literal;
-use super::value::Value;
+use super::stand_in::is_never_secret;
+use super::value::{self, Value};
 use crate::redact::scan::{Kind, Scan};
+use crate::redact::shape::{has_both_cases, is_mixed, is_mostly_words, is_random, looks_generated};
 use crate::text::{
-    byte_at, ends_ignoring_case, is_blank, is_line_end, next_line, skip, skip_back, starts_ignoring_case,
+    byte_at, byte_before, contains, ends_ignoring_case, is_blank, is_line_end, next_line, skip, skip_back,
+    starts_ignoring_case,
 };
+
+/// Whether the key is the name in an opening tag, perhaps after a namespace.
+pub fn is_element(key: &Key) -> bool {
+    let namespace = key
+        .before
+        .strip_suffix(b":")
+        .map_or(key.before.len(), |before| skip_back(before, before.len(), 16, is_key_byte));
+    key.before[..namespace].ends_with(b"<")
+}
 
 /// `<password>value</password>`, perhaps with attributes or CDATA.
 pub fn in_element(scan: &mut Scan, key: &Key) {
@@ -81,9 +93,17 @@ pub fn is_name_of_pair(key: &Key) -> bool {
 
 pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
     let text = scan.text;
-    // The sibling is on this line or, after a field such as a type, on one of the next two.
+    // A form's part has a blank line between its name and its value.
+    if contains(key.before, "form-data;") {
+        let start = next_line(text, next_line(text, after));
+        if !scan.must_wait(key.range.start, start) {
+            mask_delimited(scan, key, start..skip(text, start, |byte| !is_line_end(byte)));
+        }
+        return;
+    }
+    // The sibling is on this line or, after fields such as a type, on one of the next three.
     let mut line = after;
-    for _ in 0..3 {
+    for _ in 0..4 {
         if scan.must_wait(key.range.start, line) {
             return;
         }
@@ -121,20 +141,21 @@ pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
     }
 }
 
-/// JSON inside HTML, a URL or another string: `&quot;password&quot;:&quot;value&quot;`.
+/// JSON inside HTML, a URL, CSV or another string: `&quot;password&quot;:&quot;value&quot;`.
 pub fn in_encoded_quotes(scan: &mut Scan, key: &Key) -> bool {
     let text = &scan.text[..scan.text.len().min(key.range.end + 4 * REACH)];
     let past = |position: usize, options: &[&str]| {
         position
             + options.iter().find(|it| starts_ignoring_case(&text[position..], it)).map_or(0, |it| it.len())
     };
-    for quote in ["&quot;", "&#34;", "&#39;", "&#x27;", "%22", "\\u0022"] {
+    for quote in ["&quot;", "&#34;", "&#39;", "&#x27;", "%22", "\\u0022", "\"\""] {
         let key_end = past(key.range.end, &[quote]);
         let separator_end = past(key_end, &[":", "=", "%3A"]);
         let opening = past(separator_end, &[" ", "%20", "+"]);
         let start = past(opening, &[quote]);
         if separator_end > key_end && start > opening {
-            let line = &text[start..skip(text, start, |byte| !is_line_end(byte) && byte != b'"')];
+            let line = &text
+                [start..skip(text, start, |byte| !is_line_end(byte) && (byte != b'"' || quote == "\"\""))];
             if let Some(length) = memchr::memmem::find(line, quote.as_bytes()) {
                 mask_delimited(scan, key, start..start + length);
             }
@@ -148,4 +169,80 @@ pub fn in_encoded_quotes(scan: &mut Scan, key: &Key) -> bool {
 pub fn on_continued_line(scan: &mut Scan, key: &Key, syntax: Syntax, backslash: usize) -> bool {
     let line = next_line(scan.text, backslash);
     scan.must_wait(key.range.start, line) || assign(scan, key, syntax, skip(scan.text, line, is_blank))
+}
+
+/// A generated string that the value merely wraps, as in `[]byte("…")` or `(string) (len=24) "…"`, or
+/// that a formatter has put on the next line.
+pub fn in_expression(scan: &mut Scan, key: &Key, start: usize) {
+    let text = scan.text;
+    let is_wrapping = |byte: u8| is_key_byte(byte) || b" \t()[]<>:=&".contains(&byte);
+    let wrapping_end = |start: usize| skip(&text[..text.len().min(start + LONGEST_KEY)], start, is_wrapping);
+    let mut position = wrapping_end(start);
+    let is_open = position == start || byte_before(text, position) == b'(';
+    if is_open && is_line_end(byte_at(text, position)) && key.strength > Strength::Weak {
+        let line = next_line(text, position);
+        // An empty variable has no value, and a prompt must not be held back.
+        let is_empty = position == start
+            && start == key.range.end + 1
+            && (text[start - 1] == b'=' || key.before.is_empty() || !key.starts_line());
+        if is_empty || scan.must_wait(key.range.start, line) {
+            return;
+        }
+        let first = skip(text, line, is_blank);
+        let word = first..skip(&text[..text.len().min(first + 4 * REACH)], first, |byte| byte > b' ');
+        let is_alone = is_line_end(byte_at(text, word.end)) && !text[word.clone()].contains(&b':');
+        if first - line > key.before.len()
+            && is_alone
+            && is_generated(key, &text[word.clone()])
+            && !value::opens_quote(text, first)
+        {
+            return scan.found(RULE, Kind::Value, key.range.start, word);
+        }
+        position = wrapping_end(line);
+        if text[line..position].iter().any(|byte| b":=".contains(byte)) {
+            return;
+        }
+    }
+    let is_argument =
+        matches!(byte_before(text, skip_back(text, position, REACH, is_blank)), b'(' | b')' | b'\n');
+    if is_argument
+        && value::opens_quote(text, position)
+        && let Some(string) = value::quoted(&text[..text.len().min(position + 16 * REACH)], position)
+        && is_generated(key, &text[string.clone()])
+        && !text[string.end..].starts_with(b"\":")
+    {
+        scan.found(RULE, Kind::Value, key.range.start, string);
+    }
+}
+
+/// `A temporary password is generated for root@localhost: value`
+pub fn after_sentence(scan: &mut Scan, key: &Key, start: usize) {
+    let text = &scan.text[..scan.text.len().min(start + REACH)];
+    let colon = skip(text, start, |byte| is_key_byte(byte) || b" @'".contains(&byte));
+    if key.strength > Strength::Weak
+        && text.get(colon..).is_some_and(|rest| rest.starts_with(b": "))
+        && colon - start < 60
+    {
+        let word = colon + 2..skip(text, colon + 2, |byte| byte > b' ' && byte != b'"');
+        let is_announced = ["is ", "for ", "was "].iter().any(|verb| {
+            text[start - 3..].starts_with(verb.as_bytes()) || text[start..].starts_with(verb.as_bytes())
+        });
+        if is_announced && is_line_end(byte_at(scan.text, word.end)) && is_generated(key, &text[word.clone()])
+        {
+            scan.found(RULE, Kind::Value, key.range.start, word);
+        }
+    }
+}
+
+/// With so loose a tie to its key, only a value that no person would write counts.
+fn is_generated(key: &Key, value: &[u8]) -> bool {
+    let is_password = key.strength == Strength::Strong
+        && value.len() >= 12
+        && is_mixed(value)
+        && value.iter().any(u8::is_ascii_digit)
+        && has_both_cases(value)
+        && !value.iter().any(|byte| b" ([{\\".contains(byte))
+        && looks_generated(value)
+        && !is_mostly_words(value);
+    (is_password || is_random(value)) && !is_never_secret(value)
 }

@@ -6,7 +6,8 @@ use super::key::{Strength, mentions_a_secret, takes_a_phrase};
 use super::stand_in::is_never_secret;
 use super::value::Value;
 use crate::redact::shape::{
-    is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, looks_generated, words,
+    is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, longest_consonant_run,
+    looks_generated, words,
 };
 use crate::text::{
     byte_at, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
@@ -52,6 +53,7 @@ const ORDINARY_WORDS: &[&str] = &[
     "set",
     "not",
     "hidden",
+    "hashed",
     "masked",
     "redacted",
     "filtered",
@@ -157,6 +159,14 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
             is_random(literal)
         }
         _ if is_random(literal) => true,
+        Strength::Strong
+            if literal.len() >= 12
+                && is_wordy(literal)
+                && words(literal).count() == 1
+                && longest_consonant_run(literal) >= 5 =>
+        {
+            true
+        }
         _ if literal.contains(&b' ') => {
             key.strength == Strength::Strong && is_secret_phrase(key, syntax, literal)
         }
@@ -233,7 +243,10 @@ fn is_field(key: &Key, value: &[u8]) -> bool {
     let is_line_number = value[0].is_ascii_digit() && value.contains(&b':');
     let inside_a_name =
         key.before.ends_with(b"/") || key.before.ends_with(b":") || key.before.ends_with(b"@");
-    !is_line_number && !inside_a_name && !is_number(value) && !value.contains(&b'@')
+    // `libsecret-1-0:amd64` is a package.
+    let is_package =
+        key.name.last().is_some_and(u8::is_ascii_digit) || is_one_of(value, &["amd64", "arm64", "i386"]);
+    !is_line_number && !is_package && !inside_a_name && !is_number(value) && !value.contains(&b'@')
 }
 
 /// A directive has nothing after its value, but a sentence goes on.

@@ -56,7 +56,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         || has_field
         || is_blanked
         || addresses_reader
-        || ["${", "$(", "{{", "#{", "%(", "%{", "<%", "ENC["]
+        || ["${", "$(", "{{", "#{", "%(", "%{", "%env(", "<%", "ENC["]
             .iter()
             .any(|opening| contains(value, opening) && is_interpolation(value, opening))
 }

@@ -64,8 +64,11 @@ pub fn credentials_before_host(scan: &mut Scan, at: usize) {
     if !word.contains(&b':') {
         return;
     }
-    match memchr::memmem::rfind(word, b"://") {
-        Some(scheme_end) => in_url(scan, start + scheme_end + 3, at),
+    // JSON may escape the slashes.
+    let after =
+        |mark: &str| memchr::memmem::rfind(word, mark.as_bytes()).map(|found| start + found + mark.len());
+    match after("://").or_else(|| after(r":\/\/")) {
+        Some(credentials) => in_url(scan, credentials, at),
         None => without_scheme(scan, start, at, host_end),
     }
 }

@@ -31,6 +31,8 @@ fn read_in(text: &[u8], key: &Key, syntax: Syntax, position: usize) -> Option<Va
     let position = after_wrapper(text, position);
     let value = if opens_quote(text, position) {
         Value { range: quoted(text, position)?, quoted: true }
+    } else if let Some(code) = in_backticks(text, position).filter(|_| syntax == Syntax::Colon) {
+        Value { range: code, quoted: true }
     } else {
         // Go prints a header's values as `Key:[value]`.
         let position = position
@@ -68,6 +70,13 @@ fn after_wrapper(text: &[u8], position: usize) -> usize {
     let lengths =
         wrappers.iter().filter(|wrapper| rest.starts_with(wrapper.as_bytes())).map(|wrapper| wrapper.len());
     position + lengths.chain(sized).find(|length| opens_quote(text, position + length)).unwrap_or(0)
+}
+
+/// Markdown's code span, which is one word.
+fn in_backticks(text: &[u8], position: usize) -> Option<Range<usize>> {
+    let end = (byte_at(text, position) == b'`')
+        .then(|| skip(text, position + 1, |byte| byte > b' ' && byte != b'`'))?;
+    (byte_at(text, end) == b'`').then_some(position + 1..end)
 }
 
 pub fn is_quoted(text: &[u8], position: usize) -> bool {
