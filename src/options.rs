@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::environment::Inherit;
 use crate::policy::Policy;
 use crate::redact::RedactOptions;
+use crate::summary::Style;
 
 pub const DEFAULT_MAX_OUTPUT: usize = 5120;
 
@@ -37,6 +38,14 @@ pub struct Request {
     pub background: Background,
     #[serde(default = "default_max_output")]
     pub max_output: usize,
+    #[serde(default)]
+    pub summary: Style,
+    #[serde(default)]
+    pub plain: bool,
+    pub log_dir: Option<PathBuf>,
+    /// Whether the caller has an `onOutput`.
+    #[serde(default)]
+    pub live: bool,
     #[serde(default)]
     pub redact: RedactOptions,
     pub policy: Option<Policy>,

@@ -41,6 +41,10 @@ pub struct Truncation {
     /// What the command wrote, before redaction and cleaning.
     pub total_bytes: u64,
     pub omitted_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_error: Option<String>,
 }
 
 #[derive(Serialize)]

@@ -2,15 +2,20 @@
 
 mod support;
 
+use aioson_sandbox::summary::Style;
 use proptest::prelude::*;
 use support::{Marked, capture, chunked, config, stream};
+
+fn style() -> impl Strategy<Value = Style> {
+    prop::sample::select(vec![Style::Ends, Style::Failures])
+}
 
 proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn a_summary_fits_and_hides_every_secret(stream in stream(), budget in 80..3000usize) {
-        let summary = capture([stream.text.as_bytes()], budget).text;
+    fn a_summary_fits_and_hides_every_secret(stream in stream(), budget in 80..3000usize, style in style()) {
+        let summary = capture([stream.text.as_bytes()], budget, style).text;
         prop_assert!(summary.len() <= budget);
         prop_assert_eq!(stream.leak_in(&summary), None);
     }
@@ -20,17 +25,18 @@ proptest! {
         stream in stream(),
         sizes in prop::collection::vec(1..5000usize, 1..6),
         budget in 80..3000usize,
+        style in style(),
     ) {
-        let whole = capture([stream.text.as_bytes()], budget);
-        let pieces = capture(chunked(stream.text.as_bytes(), &sizes), budget);
+        let whole = capture([stream.text.as_bytes()], budget, style);
+        let pieces = capture(chunked(stream.text.as_bytes(), &sizes), budget, style);
         prop_assert_eq!(whole.text, pieces.text);
         prop_assert_eq!(whole.truncation, pieces.truncation);
         prop_assert_eq!(whole.redactions, pieces.redactions);
     }
 
     #[test]
-    fn markers_count_exactly_what_they_replace(text in "([a-zé😀 ]{0,90}\n){0,200}", budget in 80..3000usize) {
-        let captured = capture([text.as_bytes()], budget);
+    fn markers_count_exactly_what_they_replace(text in "(([a-zé😀 ]{0,90}|ok 1|FAIL [a-z]{3}|error: [a-zé]{0,700}|  at a[.]js:1)\n){0,200}", budget in 80..3000usize, style in style()) {
+        let captured = capture([text.as_bytes()], budget, style);
         let marked = Marked::parse(&captured.text);
         prop_assert!(marked.is_drawn_from(&text));
         prop_assert_eq!(marked.omitted(), captured.truncation.map_or(0, |truncation| truncation.omitted_bytes));
@@ -41,9 +47,9 @@ proptest! {
         bytes in prop::collection::vec(any::<u8>(), 0..9000),
         sizes in prop::collection::vec(1..500usize, 1..6),
     ) {
-        let whole = capture([&bytes[..]], 1000).text;
+        let whole = capture([&bytes[..]], 1000, Style::Failures).text;
         prop_assert!(whole.len() <= 1000);
-        prop_assert_eq!(whole, capture(chunked(&bytes, &sizes), 1000).text);
+        prop_assert_eq!(whole, capture(chunked(&bytes, &sizes), 1000, Style::Failures).text);
     }
 }
 
@@ -51,8 +57,34 @@ proptest! {
 fn no_cut_falls_inside_a_mask() {
     let text = "secret=abc,".repeat(400);
     for budget in 100..160 {
-        let summary = capture([text.as_bytes()], budget).text;
+        let summary = capture([text.as_bytes()], budget, Style::Ends).text;
         assert_eq!(summary.matches("[R").count(), summary.matches("[REDACTED]").count(), "{summary}");
         assert_eq!(summary.matches("D]").count(), summary.matches("[REDACTED]").count(), "{summary}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    /// Long enough for most of the text to pass through the sieve and be dropped.
+    #[test]
+    fn failures_survive_anywhere_in_a_long_stream(
+        places in prop::collection::btree_set(0..60_000usize, 3),
+        sizes in prop::collection::vec(1..200_000usize, 1..4),
+    ) {
+        let mut names = ["alpha", "beta", "gamma"].into_iter();
+        let line = |index| match index {
+            _ if places.contains(&index) => format!("FAIL {0}\n  expected: é{0}\n  at src/{0}.js:7\n", names.next().unwrap()),
+            _ if index % 50 == 0 => format!("ERROR retrying request {index}\n"),
+            _ => format!("INFO ✓ handled request {index}, 0 failed\n"),
+        };
+        let text: String = (0..60_000).map(line).collect();
+        let summary = capture(chunked(text.as_bytes(), &sizes), 2000, Style::Failures).text;
+        for name in ["alpha", "beta", "gamma"] {
+            let failure = format!("FAIL {name}\n  expected: é{name}\n  at src/{name}.js:7\n");
+            prop_assert!(summary.contains(&failure), "{summary}");
+        }
+        prop_assert!(summary.len() <= 2000 && Marked::parse(&summary).is_drawn_from(&text));
+        prop_assert_eq!(summary, capture([text.as_bytes()], 2000, Style::Failures).text);
     }
 }

@@ -6,11 +6,11 @@ use napi::bindgen_prelude::{FnArgs, Result};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi::{Env, Status};
 use napi_derive::napi;
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 
 use super::{guarded, parse};
 use crate::error::Error;
-use crate::exec::Run;
+use crate::exec::{Chunk, Run};
 use crate::outcome::Outcome;
 use crate::runtime;
 
@@ -21,14 +21,30 @@ type OnEvent = ThreadsafeFunction<Event, (), Event, Status, false>;
 #[napi]
 pub struct RunHandle {
     abort: watch::Sender<bool>,
+    taken: mpsc::UnboundedSender<()>,
 }
 
 #[napi]
 impl RunHandle {
+    /// Stops the tree: the run's, or after it has settled, the one that it released.
     #[napi]
     pub fn abort(&self) {
         self.abort.send_replace(true);
     }
+
+    /// Says that the last output event has been dealt with. Until then no other comes.
+    #[napi]
+    pub fn resume(&self) {
+        let _ = self.taken.send(());
+    }
+}
+
+/// The run's side of a [`RunHandle`].
+struct Caller {
+    abort: watch::Sender<bool>,
+    taken: mpsc::UnboundedReceiver<()>,
+    teardown: watch::Receiver<()>,
+    on_event: OnEvent,
 }
 
 #[napi]
@@ -40,38 +56,59 @@ pub fn start(
 ) -> Result<RunHandle, &'static str> {
     guarded(|| {
         let run = Run::new(parse(&request)?, input.map(<[u8]>::to_vec))?;
-        let abort = watch::Sender::new(false);
+        let (abort, taken) = (watch::Sender::new(false), mpsc::unbounded_channel());
+        let caller = Caller { abort: abort.clone(), taken: taken.1, teardown: teardown_of(env), on_event };
         match runtime::least_busy() {
-            Ok(thread) => drop(thread.spawn(drive(run, abort.clone(), teardown_of(env), on_event))),
+            Ok(thread) => drop(thread.spawn(caller.drive(run))),
             Err(error) => {
-                settle(on_event, &Outcome::failed(Error::cannot("start a thread")(error).to_string()))
+                settle(caller.on_event, &Outcome::failed(Error::cannot("start a thread")(error).to_string()))
             }
         }
-        Ok(RunHandle { abort })
+        Ok(RunHandle { abort, taken: taken.0 })
     })
 }
 
-async fn drive(run: Run, abort: watch::Sender<bool>, mut teardown: watch::Receiver<()>, on_event: OnEvent) {
-    // In a task of its own, a panic drops the tree, which stops it, and comes back here as an error.
-    let mut running = tokio::spawn(run.execute(abort.subscribe()));
-    let finished = tokio::select! {
-        finished = &mut running => finished,
-        _ = teardown.changed() => {
+impl Caller {
+    async fn drive(self, run: Run) {
+        let Self { abort, mut taken, mut teardown, on_event } = self;
+        let (listener, mut chunks) = mpsc::unbounded_channel::<Chunk>();
+        // In a task of its own, a panic drops the tree, which stops it, and comes back here as an error.
+        let running = tokio::spawn(run.execute(abort.subscribe(), listener));
+        let relay = async {
+            while let Some(chunk) = chunks.recv().await {
+                emit(&on_event, chunk.stream.name(), chunk.text);
+                taken.recv().await;
+                drop(chunk.taken);
+            }
+            std::future::pending().await
+        };
+        tokio::pin!(running);
+        let finished = tokio::select! {
+            finished = &mut running => Some(finished),
+            _ = teardown.changed() => None,
+            never = relay => never,
+        };
+        let Some(finished) = finished else {
+            // Nobody is left to take output or a result.
             abort.send_replace(true);
-            running.await
+            return;
+        };
+        let (outcome, released) =
+            finished.unwrap_or_else(|_| (Outcome::failed(Error::Panicked.to_string()), None));
+        settle(on_event, &outcome);
+        if let Some(released) = released {
+            released.linger(abort.subscribe()).await;
         }
-    };
-    let (outcome, released) =
-        finished.unwrap_or_else(|_| (Outcome::failed(Error::Panicked.to_string()), None));
-    settle(on_event, &outcome);
-    if let Some(released) = released {
-        released.linger(abort.subscribe()).await;
     }
 }
 
+/// The last event. With `on_event` gone, the run no longer keeps the host alive.
 fn settle(on_event: OnEvent, outcome: &Outcome) {
-    let json = serde_json::to_string(outcome).unwrap_or_default();
-    on_event.call(("result".to_owned(), json).into(), ThreadsafeFunctionCallMode::NonBlocking);
+    emit(&on_event, "result", serde_json::to_string(outcome).unwrap_or_default());
+}
+
+fn emit(on_event: &OnEvent, kind: &str, text: String) {
+    on_event.call((kind.to_owned(), text).into(), ThreadsafeFunctionCallMode::NonBlocking);
 }
 
 /// A channel that closes when this JavaScript thread, the main one or a worker, is torn down.

@@ -10,16 +10,19 @@ use std::sync::Arc;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+pub use self::stream::{Chunk, Listener};
+
 use self::ending::{Interruptions, see_through};
 use self::report::Reporter;
-use self::stream::Streams;
+use self::stream::{Stream, Streams};
 use crate::environment;
 use crate::error::Error;
 use crate::options::Request;
 use crate::outcome::Outcome;
-use crate::output::Pipeline;
+use crate::output::{Log, Pipeline};
 use crate::process::{self, Launch, Started, Tree};
 use crate::redact::{Patterns, Rules};
+use crate::summary::Settings;
 
 /// A request with none of the mistakes that reject a call.
 pub struct Run {
@@ -38,8 +41,9 @@ pub struct Released {
 }
 
 impl Run {
-    pub fn new(request: Request, input: Option<Vec<u8>>) -> Result<Self, Error> {
+    pub fn new(mut request: Request, input: Option<Vec<u8>>) -> Result<Self, Error> {
         process::check_length(&request.command)?;
+        request.log_dir = request.log_dir.map(|folder| std::path::absolute(&folder).unwrap_or(folder));
         Ok(Self {
             patterns: Patterns::compile(&request.redact.patterns)?,
             cwd: request.cwd.as_ref().map_or_else(std::env::current_dir, std::path::absolute),
@@ -49,8 +53,12 @@ impl Run {
         })
     }
 
-    /// The run stops early when `abort` turns true.
-    pub async fn execute(self, abort: watch::Receiver<bool>) -> (Outcome, Option<Released>) {
+    /// The run stops early when `abort` turns true. `listener` hears its output if the request says `live`.
+    pub async fn execute(
+        self,
+        abort: watch::Receiver<bool>,
+        listener: Listener,
+    ) -> (Outcome, Option<Released>) {
         let Self { request, input, patterns, cwd, deadline } = self;
         let rules =
             Arc::new(Rules::with_variables(&request.redact, patterns, environment::in_reach(&request)));
@@ -69,8 +77,12 @@ impl Run {
             Err(error) => return (reporter.failed(&error), None),
         };
 
-        let mut streams =
-            Streams::read([stdout, stderr], || Pipeline::new(Arc::clone(&rules), request.max_output));
+        let settings = Settings { budget: request.max_output, style: request.summary, plain: request.plain };
+        let pipeline = |stream: Stream| {
+            let log = request.log_dir.clone().map(|folder| Log::new(folder, stream.name()));
+            Pipeline::new(Arc::clone(&rules), settings, log)
+        };
+        let mut streams = Streams::read([stdout, stderr], pipeline, request.live.then_some(listener));
         let interruptions = Interruptions { deadline, abort };
         let ending = see_through(&mut tree, &mut streams, request.background, interruptions).await;
         let outcome = match streams.conclude().await {

@@ -33,8 +33,17 @@ impl Reporter<'_> {
 
     pub fn finished(&self, ending: &Ending, pipelines: [Pipeline; 2]) -> Outcome {
         let exit_code = ending.exit.code.filter(|_| matches!(ending.cause, Cause::Exited));
+        let ok = exit_code == Some(0);
         let label = LazyCell::new(|| self.label());
-        let [stdout, stderr] = pipelines.map(|pipeline| pipeline.into_captured(|| label.as_str().into()));
+        let [stdout, stderr] = pipelines.map(|pipeline| {
+            let mut captured = pipeline.into_captured(!ok, || label.as_str().into());
+            if let Some(error) =
+                captured.truncation.as_mut().and_then(|truncation| truncation.log_error.as_mut())
+            {
+                *error = self.safe(error, LONGEST_MESSAGE);
+            }
+            captured
+        });
         let mut redactions = stdout.redactions;
         stderr.redactions.into_iter().for_each(|(rule, count)| *redactions.entry(rule).or_default() += count);
         let leftover = |process: &Process| Leftover {
@@ -43,7 +52,7 @@ impl Reporter<'_> {
             killed: ending.stopped,
         };
         let mut outcome = Outcome {
-            ok: exit_code == Some(0),
+            ok,
             stdout: stdout.text,
             stderr: stderr.text,
             exit_code,

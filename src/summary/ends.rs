@@ -14,7 +14,7 @@ const BEYOND: usize = MASK.len() + 4;
 
 /// For a text that is longer than `budget`.
 pub fn choose(text: &Retained, budget: usize, label: &str) -> Vec<Range<u64>> {
-    let room = budget.saturating_sub(marker(text.length(), label).len());
+    let room = budget.saturating_sub(marker(text.length, label).len());
     let head = head(text, room / 2);
     let tail = tail(text, room - head.end as usize);
     vec![head, tail]
@@ -22,14 +22,14 @@ pub fn choose(text: &Retained, budget: usize, label: &str) -> Vec<Range<u64>> {
 
 /// The start of the text, in at most `room` bytes.
 pub fn head(text: &Retained, room: usize) -> Range<u64> {
-    0..cut_before(&text.get(0..(room + BEYOND) as u64), room) as u64
+    0..cut_before(text.get(0..(room + BEYOND) as u64), room) as u64
 }
 
 /// The end of the text, in at most `room` bytes.
 pub fn tail(text: &Retained, room: usize) -> Range<u64> {
-    let start = text.length().saturating_sub((room + BEYOND) as u64);
-    let bytes = text.get(start..text.length());
-    start + cut_after(&bytes, bytes.len().saturating_sub(room)) as u64..text.length()
+    let start = text.length.saturating_sub((room + BEYOND) as u64);
+    let bytes = text.get(start..text.length);
+    start + cut_after(bytes, bytes.len().saturating_sub(room)) as u64..text.length
 }
 
 /// The best place at or before `limit` for kept text to end.
@@ -42,7 +42,7 @@ pub fn cut_before(text: &[u8], limit: usize) -> usize {
 }
 
 /// The best place at or after `limit` for kept text to start.
-pub fn cut_after(text: &[u8], limit: usize) -> usize {
+fn cut_after(text: &[u8], limit: usize) -> usize {
     let near = limit.saturating_sub(1)..limit + NEAR.min((text.len() - limit) / 2);
     let after =
         |wanted: u8| text[near.clone()].iter().position(|&byte| byte == wanted).map(|at| near.start + at + 1);

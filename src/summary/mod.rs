@@ -1,22 +1,44 @@
 //! Fits a stream of text into a budget, in bounded memory.
 //!
 //! [`Cleaner`] takes out what only a terminal needs. [`Summarizer`] retains the parts of the cleaned text
-//! that a summary could use; at the end `ends` chooses among them, and `render` joins the choice with
+//! that a summary could use; at the end `ends` or `failures` chooses among them, and `render` joins the choice with
 //! markers that count what lies between.
 
 mod clean;
 mod ends;
+mod failures;
 mod redraw;
 mod render;
 mod retained;
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
+
 pub use clean::Cleaner;
 pub use render::{label, shorten};
 
-use self::retained::Retained;
+use self::retained::Retaining;
 use crate::text::into_string;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// In bytes, markers included.
+    pub budget: usize,
+    pub style: Style,
+    /// Clean the text even if it fits.
+    pub plain: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// `Failures` if the command failed, else `Ends`.
+    #[default]
+    Auto,
+    Failures,
+    Ends,
+}
 
 pub struct Summary {
     pub text: String,
@@ -26,19 +48,21 @@ pub struct Summary {
 
 pub struct Summarizer {
     budget: usize,
+    style: Style,
     /// The text as it came, for as long as it fits and nobody asked for it plain.
     verbatim: Option<Vec<u8>>,
     cleaner: Cleaner,
-    retained: Retained,
+    retained: Retaining,
 }
 
 impl Summarizer {
-    pub fn new(budget: usize, plain: bool) -> Self {
+    pub fn new(Settings { budget, style, plain }: Settings) -> Self {
         Self {
             budget,
+            style,
             verbatim: (!plain).then(Vec::new),
             cleaner: Cleaner::default(),
-            retained: Retained::new(budget),
+            retained: Retaining::new(budget, style != Style::Ends),
         }
     }
 
@@ -70,22 +94,25 @@ impl Summarizer {
     }
 
     /// For a finished stream. `label` is asked for only if there is a marker to put it in.
-    pub fn into_summary<'a>(self, label: impl FnOnce() -> Cow<'a, str>) -> Summary {
-        if !self.overflows() {
+    pub fn into_summary<'a>(self, failed: bool, label: impl FnOnce() -> Cow<'a, str>) -> Summary {
+        let overflows = self.overflows();
+        let mut text = self.retained.finish();
+        if !overflows {
             return Summary {
-                text: into_string(self.verbatim.unwrap_or_else(|| self.retained.into_head())),
+                text: into_string(self.verbatim.unwrap_or_else(|| text.parts.swap_remove(0).text)),
                 omitted: 0,
             };
         }
         let label = label();
-        let kept = ends::choose(&self.retained, self.budget, &label);
-        render::render(&self.retained, &kept, &label)
+        let seeks_failures = self.style == Style::Failures || self.style == Style::Auto && failed;
+        let choose = if seeks_failures { failures::choose } else { ends::choose };
+        render::render(&text, &choose(&text, self.budget, &label), &label)
     }
 }
 
 /// The two ends of a whole text.
 pub fn summarize(text: &str, intent: &str, budget: usize) -> String {
-    let mut summarizer = Summarizer::new(budget, false);
+    let mut summarizer = Summarizer::new(Settings { budget, style: Style::Ends, plain: false });
     let (mut rest, mut cleaned) = (text.as_bytes(), Vec::new());
     while !rest.is_empty() {
         let piece;
@@ -94,5 +121,5 @@ pub fn summarize(text: &str, intent: &str, budget: usize) -> String {
         cleaned.clear();
     }
     summarizer.finish(&mut cleaned);
-    summarizer.into_summary(|| label(intent).into()).text
+    summarizer.into_summary(false, || label(intent).into()).text
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use aioson_sandbox::output::{Captured, Pipeline};
 use aioson_sandbox::redact::Rules;
+use aioson_sandbox::summary::{Settings, Style};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -18,11 +19,12 @@ pub fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-pub fn capture<'a>(chunks: impl IntoIterator<Item = &'a [u8]>, budget: usize) -> Captured {
-    let mut pipeline = Pipeline::new(Arc::new(Rules::default()), budget);
-    chunks.into_iter().for_each(|chunk| pipeline.push(chunk));
+pub fn capture<'a>(chunks: impl IntoIterator<Item = &'a [u8]>, budget: usize, style: Style) -> Captured {
+    let settings = Settings { budget, style, plain: false };
+    let mut pipeline = Pipeline::new(Arc::new(Rules::default()), settings, None);
+    chunks.into_iter().for_each(|chunk| _ = pipeline.push(chunk));
     pipeline.finish();
-    pipeline.into_captured(|| "label".into())
+    pipeline.into_captured(true, || "label".into())
 }
 
 /// `bytes` in chunks that take their sizes from `sizes` in turn.

@@ -2,7 +2,9 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::task::JoinHandle;
@@ -21,6 +23,17 @@ impl Pipe {
     /// Waits for output and appends it to `chunk`. False at the end of the stream. Safe to cancel.
     pub async fn read(&mut self, chunk: &mut Vec<u8>) -> bool {
         self.0.read_buf(chunk).await.is_ok_and(|count| count > 0)
+    }
+
+    /// Resolves when no process has the pipe open, though output may still wait in it.
+    pub async fn abandoned(&self) {
+        // Waiting output hides the hang-up from the runtime's own notifications.
+        let mut source = [PollFd::new(&self.0, PollFlags::IN)];
+        while poll(&mut source, Some(&Timespec::default())).is_err()
+            || !source[0].revents().contains(PollFlags::HUP)
+        {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
     }
 
     /// What has been written and not yet read, without waiting for more.

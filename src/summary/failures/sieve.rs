@@ -1,0 +1,98 @@
+//! Saves the surroundings of failures from the middle of a long stream, before that text is dropped.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::line_kind::shape;
+use super::severity::{STRONG_SIGNS, Severity};
+use crate::summary::retained::Part;
+use crate::text::{line_start, next_line};
+
+const MOST_SAVED: usize = 128;
+const MOST_SHAPES: usize = 16 * 1024;
+/// Further failures of one shape add little.
+const SAVED_PER_SHAPE: u32 = 4;
+/// How far from its sign a line is followed.
+const LINE_REACH: usize = 200;
+
+#[derive(Default)]
+pub struct Sieve {
+    /// In the order of the stream.
+    saved: Vec<Saved>,
+    shapes: HashMap<u32, u32>,
+}
+
+struct Saved {
+    part: Part,
+    severity: Severity,
+    shape: u32,
+}
+
+impl Sieve {
+    /// How much text is saved on each side of a sign.
+    pub const BEFORE: usize = 2048;
+    pub const AFTER: usize = 4096;
+
+    /// Looks at `block` of `text`, which starts at `start` in the stream.
+    pub fn sift(&mut self, text: &[u8], block: Range<usize>, start: u64) {
+        // A sign may start in this block and end in the next.
+        let searched = &text[block.start..block.end + 8];
+        let mut done = 0;
+        let mut weakest = self.weakest();
+        for sign in STRONG_SIGNS.candidates(searched) {
+            let at = block.start + sign.position;
+            if at < done || at >= block.end {
+                continue;
+            }
+            let from = at.saturating_sub(LINE_REACH);
+            let around = &text[from..at + LINE_REACH];
+            let line = line_start(around, at - from)..next_line(around, at - from);
+            let severity = sign.severity(&around[line.clone()], at - from - line.start);
+            let Some(severity) = severity.filter(|&severity| severity >= Severity::Error) else { continue };
+            done = from + line.end;
+
+            let shape = shape(&around[line]);
+            let repeats = self.count(shape);
+            if repeats > SAVED_PER_SHAPE
+                || weakest.is_some_and(|(_, worth)| worth >= Self::worth(severity, repeats))
+            {
+                continue;
+            }
+            if let Some((index, _)) = weakest {
+                self.saved.remove(index);
+            }
+            let first = at.saturating_sub(Self::BEFORE);
+            let part = Part { start: start + first as u64, text: text[first..at + Self::AFTER].to_vec() };
+            self.saved.push(Saved { part, severity, shape });
+            weakest = self.weakest();
+        }
+    }
+
+    pub fn into_parts(self) -> impl Iterator<Item = Part> {
+        self.saved.into_iter().map(|saved| saved.part)
+    }
+
+    /// How often `shape` has been met, this time included.
+    fn count(&mut self, shape: u32) -> u32 {
+        if self.shapes.len() >= MOST_SHAPES && !self.shapes.contains_key(&shape) {
+            return 1;
+        }
+        *self.shapes.entry(shape).and_modify(|count| *count = count.saturating_add(1)).or_insert(1)
+    }
+
+    /// Rare before routine, then severe before mild.
+    fn worth(severity: Severity, repeats: u32) -> (bool, Severity) {
+        (repeats <= SAVED_PER_SHAPE, severity)
+    }
+
+    /// What would have to go to make room, once there is none: of equals, the latest.
+    fn weakest(&self) -> Option<(usize, (bool, Severity))> {
+        if self.saved.len() < MOST_SAVED {
+            return None;
+        }
+        let worth =
+            |saved: &Saved| Self::worth(saved.severity, self.shapes.get(&saved.shape).copied().unwrap_or(1));
+        self.saved.iter().map(worth).enumerate().min_by_key(|&(index, worth)| (worth, Reverse(index)))
+    }
+}
