@@ -133,3 +133,15 @@ fn near_misses_never_hold_back_more_than_a_window() {
         assert_eq!(String::from_utf8(out).unwrap(), redact(&text), "{repeated:?}");
     }
 }
+
+#[test]
+fn a_mask_never_ends_inside_a_character() {
+    let redacted = filter(knowing("€€€€"), vec!["€".repeat(6000).as_bytes()]);
+    assert_eq!(redacted.replace("[REDACTED]", "").trim_start_matches('€'), "");
+}
+
+#[test]
+fn a_cookie_keeps_its_name() {
+    let header = |value: &str| format!("Cookie: sid={value}; theme=dark");
+    assert_eq!(redact(&header(&"aB3d".repeat(6))), header("[REDACTED]"));
+}

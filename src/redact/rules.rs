@@ -74,13 +74,13 @@ impl Rules {
     }
 }
 
-/// Whether a caller's value or pattern matched an earlier mask, or one word that holds it.
+/// Whether a caller's value or pattern matched an earlier mask, with or without its prefix.
 fn is_a_mask(text: &[u8], finding: &Finding) -> bool {
     let secret = &text[finding.secret.clone()];
     let around =
         finding.secret.end.saturating_sub(MASK.len())..text.len().min(finding.secret.start + MASK.len());
     text.get(around).is_some_and(|around| contains(around, MASK))
-        || (contains(secret, MASK) && !secret.contains(&b' '))
+        || (secret.ends_with(MASK.as_bytes()) && !secret.contains(&b' '))
 }
 
 /// A detector, called with the position of the literal that set it off.

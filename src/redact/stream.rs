@@ -110,6 +110,8 @@ impl Redactor {
     }
 
     fn force(&self, window: &[u8]) -> Step {
+        // The window may end inside a character, and no finding must.
+        let window = &window[..floor_char(window, window.len() - 1)];
         let visible = Visible::of(window);
         let findings = self.scan(&visible, window, true).findings;
         let safe = |position| visible.outside_sequences(floor_char(window, position));

@@ -139,7 +139,10 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
     if ends_ignoring_case(key.name, "authorization") && after.starts_with(b" ") && !value.quoted {
         return false;
     }
-    if is_type_or_rule(literal) {
+    // A header's cookies are judged one by one.
+    let is_cookie_pair =
+        ends_ignoring_case(key.name, "cookie") && literal[..literal.len().saturating_sub(2)].contains(&b'=');
+    if is_cookie_pair || is_type_or_rule(literal) {
         return false;
     }
     let bare_name = words(key.name).nth(1).is_none();
