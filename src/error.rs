@@ -21,6 +21,12 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn too_long(what: &str, length: usize, limit: usize, unit: &str) -> Self {
+        Self::Range(format!(
+            "{what} is too long: {length} {unit}, and this system takes {limit}. Pass long text as input or in a file"
+        ))
+    }
+
     /// For `map_err`: says what could not be done.
     pub fn cannot<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Self {
         move |source| Self::System { action, source: source.into() }

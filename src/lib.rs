@@ -21,3 +21,4 @@ pub mod redact;
 mod runtime;
 pub mod summary;
 mod text;
+mod unique;

@@ -42,7 +42,7 @@ pub struct Released {
 
 impl Run {
     pub fn new(mut request: Request, input: Option<Vec<u8>>) -> Result<Self, Error> {
-        process::check_length(&request.command)?;
+        process::check_length(&request.command, request.shell.as_deref())?;
         request.log_dir = request.log_dir.map(|folder| std::path::absolute(&folder).unwrap_or(folder));
         Ok(Self {
             patterns: Patterns::compile(&request.redact.patterns)?,

@@ -1,12 +1,11 @@
 //! The file that holds all of a summarized stream.
 
 use std::fs::{self, File, OpenOptions};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::text::floor_char;
+use crate::unique::unique_name;
 
 /// A command that prints without end must not fill the disk.
 const CAP: usize = 256 * 1024 * 1024;
@@ -78,10 +77,7 @@ impl Log {
 
 fn create(folder: &Path, stream: &str) -> io::Result<State> {
     fs::create_dir_all(folder)?;
-    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs());
-    // Hashers are seeded by the system, which makes this a random number with no further dependency.
-    let path =
-        folder.join(format!("{seconds}-{:012x}.{stream}.log", RandomState::new().hash_one(seconds) >> 16));
+    let path = folder.join(format!("{}.{stream}.log", unique_name()));
     let mut options = OpenOptions::new();
     options.write(true).create_new(true);
     #[cfg(unix)]

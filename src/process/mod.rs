@@ -6,11 +6,17 @@ use std::time::Duration;
 
 use crate::options::Command;
 
+mod shell_family;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
+pub use shell_family::ShellFamily;
 #[cfg(unix)]
 pub use unix::{Pipe, Tree, check_length, start};
+#[cfg(windows)]
+pub use windows::{Pipe, Tree, check_length, start};
 
 pub struct Launch<'a> {
     pub command: &'a Command,
@@ -21,7 +27,9 @@ pub struct Launch<'a> {
     pub env: Vec<(String, String)>,
     pub input: Option<Vec<u8>>,
     /// How long a process has to end by itself before it is killed.
+    #[cfg_attr(windows, expect(dead_code, reason = "a job ends its processes at once"))]
     pub grace: Duration,
+    #[cfg_attr(windows, expect(dead_code, reason = "a job does the supervisor's work"))]
     pub supervisor: &'a Path,
 }
 

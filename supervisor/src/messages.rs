@@ -1,14 +1,18 @@
 //! What the host and the supervisor say to each other: one line of JSON per message.
 
-use std::io;
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use serde::{Deserialize, Serialize};
 
 /// The host's first message. One byte goes ahead of it, carrying the descriptors for the command's
 /// stdout, its stderr and, if it has input, its stdin.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Start {
     pub program: String,
     pub args: Vec<String>,
@@ -17,6 +21,8 @@ pub struct Start {
     pub env: Vec<(String, String)>,
     /// From SIGTERM to SIGKILL.
     pub grace: Duration,
+    /// Work as on a system with no subreaper, so that this way can be tested on Linux.
+    pub without_adoption: bool,
 }
 
 /// The host's later messages. To stop the tree, it closes its side instead.
@@ -54,4 +60,14 @@ pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
     let mut line = serde_json::to_vec(message)?;
     line.push(b'\n');
     Ok(line)
+}
+
+/// Sends the byte that goes ahead of [`Start`].
+pub fn send_pipes(control: &UnixStream, ends: Vec<OwnedFd>) -> io::Result<()> {
+    let ends: Vec<BorrowedFd> = ends.iter().map(AsFd::as_fd).collect();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut attached = SendAncillaryBuffer::new(&mut space);
+    attached.push(SendAncillaryMessage::ScmRights(&ends));
+    sendmsg(control, &[IoSlice::new(&[0])], &mut attached, SendFlags::empty())?;
+    Ok(())
 }

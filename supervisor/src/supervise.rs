@@ -38,7 +38,7 @@ fn begin(control: &mut Control) -> Result<(Tree, Signals, Duration), String> {
     let signals = Signals::install().map_err(cannot)?;
     let pipes = control.receive_pipes().map_err(cannot)?;
     let start: Start = control.receive().ok_or("the supervisor does not match the addon: rebuild both")?;
-    let adopts_orphans = platform::adopt_orphans();
+    let adopts_orphans = !start.without_adoption && platform::adopt_orphans();
     let outputs = [&pipes.stdout, &pipes.stderr].map(platform::pipe_identity);
     let shell = shell::start(&start, pipes)?;
     Ok((Tree::new(shell, adopts_orphans, outputs), signals, start.grace))

@@ -79,7 +79,7 @@ impl Tree {
         let mut members = self.members();
         // Between its fork and its exec, a process still carries the shell's command line.
         for _ in 0..SETTLING_ROUNDS {
-            if members.len() > MOST_DESCRIBED || !members.iter().any(|member| member.running) {
+            if members.len() > MOST_DESCRIBED || !members.iter().any(|member| member.may_exec) {
                 break;
             }
             std::thread::sleep(Duration::from_millis(1));

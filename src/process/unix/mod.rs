@@ -4,20 +4,18 @@ mod pipe;
 mod signal_names;
 mod tree;
 
-use std::io::{self, ErrorKind, IoSlice};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::ErrorKind;
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Child, Stdio};
 
-use aioson_supervisor::messages::Start;
-use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+use aioson_supervisor::messages::{Start, send_pipes};
 
 pub use pipe::Pipe;
 pub use tree::Tree;
 
-use super::{Launch, Started};
+use super::{Launch, ShellFamily, Started};
 use crate::error::Error;
 use crate::options::Command;
 
@@ -28,33 +26,24 @@ pub async fn start(launch: Launch<'_>) -> Result<Started, Error> {
     let (stderr, stderr_end) = Pipe::open().map_err(&no_pipes)?;
     let (feeding, stdin_end) = launch.input.map(pipe::feed).transpose().map_err(&no_pipes)?.unzip();
     let ends: Vec<OwnedFd> = [stdout_end, stderr_end].into_iter().chain(stdin_end).collect();
-    hand_over(&control, ends).map_err(&no_pipes)?;
+    send_pipes(&control, ends).map_err(&no_pipes)?;
     control.set_nonblocking(true).map_err(&no_pipes)?;
     let control = tokio::net::UnixStream::from_std(control).map_err(&no_pipes)?;
 
     let supervisor = spawn_supervisor(launch.supervisor, supervisor_end)?;
     let mut tree = Tree::new(supervisor, control, launch.grace, feeding);
-    let (program, args) = match launch.command {
+    let mut args = match launch.command {
         Command::Line(line) => {
-            (launch.shell.unwrap_or("/bin/sh").to_owned(), vec!["-c".into(), line.clone()])
+            let (shell, flags) = (launch.shell.unwrap_or("/bin/sh"), ShellFamily::of(launch.shell).flags());
+            [&[shell], flags, &[line]].concat().into_iter().map(String::from).collect()
         }
-        Command::Words(words) => {
-            (words.first().cloned().unwrap_or_default(), words.iter().skip(1).cloned().collect())
-        }
+        Command::Words(words) => words.clone(),
     };
+    let program = args.drain(..args.len().min(1)).collect();
     // Messages are UTF-8. A directory whose name is not can only be the host's own, which is inherited.
     let cwd = launch.cwd.to_str().map(Into::into);
-    tree.send(&Start { program, args, cwd, env: launch.env, grace: launch.grace }).await;
+    tree.send(&Start { program, args, cwd, env: launch.env, grace: launch.grace, ..Start::default() }).await;
     Ok(Started { tree, stdout, stderr })
-}
-
-fn hand_over(control: &UnixStream, ends: Vec<OwnedFd>) -> io::Result<()> {
-    let ends: Vec<BorrowedFd> = ends.iter().map(AsFd::as_fd).collect();
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-    let mut attached = SendAncillaryBuffer::new(&mut space);
-    attached.push(SendAncillaryMessage::ScmRights(&ends));
-    sendmsg(control, &[IoSlice::new(&[0])], &mut attached, SendFlags::empty())?;
-    Ok(())
 }
 
 /// Asks for nothing that would make std fork in place of `posix_spawn`: a fork is slow on a large host.
@@ -70,25 +59,20 @@ fn spawn_supervisor(path: &Path, control: UnixStream) -> Result<Child, Error> {
 }
 
 /// Refuses a command that `exec` would.
-pub fn check_length(command: &Command) -> Result<(), Error> {
+pub fn check_length(command: &Command, _shell: Option<&str>) -> Result<(), Error> {
     let words = match command {
         Command::Line(line) => std::slice::from_ref(line),
         Command::Words(words) => words,
-    };
-    let too_long = |what: &str, length: usize, limit: usize| {
-        Error::Range(format!(
-            "{what} is too long: {length} bytes, and this system takes {limit}. Pass long text as input or in a file"
-        ))
     };
     let word_limit = if cfg!(target_os = "linux") { 32 * rustix::param::page_size() - 1 } else { usize::MAX };
     if let Some(index) = words.iter().position(|word| word.len() > word_limit) {
         let what =
             if matches!(command, Command::Line(_)) { "command".into() } else { format!("command[{index}]") };
-        return Err(too_long(&what, words[index].len(), word_limit));
+        return Err(Error::too_long(&what, words[index].len(), word_limit, "bytes"));
     }
     let total = words.iter().map(|word| word.len() + 1 + size_of::<usize>()).sum();
     let limit = argument_space();
-    if total > limit { Err(too_long("command", total, limit)) } else { Ok(()) }
+    if total > limit { Err(Error::too_long("command", total, limit, "bytes")) } else { Ok(()) }
 }
 
 #[allow(unsafe_code)]

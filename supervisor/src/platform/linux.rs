@@ -37,7 +37,7 @@ fn entry(pid: Pid) -> Option<Entry> {
         group: pid_at(2),
         session: pid_at(3),
         started: number(19)?,
-        running: matches!(fields[0], "R" | "D"),
+        may_exec: matches!(fields[0], "R" | "D"),
         // The flags are the main thread's, which other threads can outlive.
         ended: number(6)? & PF_EXITING != 0 && number(17)? <= 1,
     })

@@ -6,10 +6,14 @@ use rustix::process::Pid;
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
 mod unix;
 
 #[cfg(target_os = "linux")]
 use linux as system;
+#[cfg(target_os = "macos")]
+use macos as system;
 pub use system::{adopt_orphans, command_line, holds_pipe, process_table, signal};
 pub use unix::{Signals, before_exec, close_inherited_descriptors, pipe_identity};
 
@@ -21,8 +25,8 @@ pub struct Entry {
     pub session: Option<Pid>,
     /// Tells this process from a later one with the same number.
     pub started: u64,
-    /// On a processor or waiting for one.
-    pub running: bool,
+    /// Whether it could be on its way to an `exec`.
+    pub may_exec: bool,
     /// A zombie, or on its way there.
     pub ended: bool,
 }
