@@ -6,7 +6,8 @@ import type { Transform } from 'node:stream';
  * text that comes back is redacted. It fits: long output is summarized.
  *
  * A command that fails, times out or cannot start resolves with `ok: false`. The promise rejects
- * only for a mistake in the arguments, with a `TypeError` or a `RangeError`.
+ * only for a mistake in the arguments, with a `TypeError` or a `RangeError`, or with what
+ * `onOutput` threw.
  *
  * @param command A line for the shell, or a program and its arguments to run with no shell.
  *
@@ -120,6 +121,31 @@ export interface Options {
    */
   maxOutput?: number | undefined;
 
+  /**
+   * What a stream that is over the budget keeps.
+   * - `'ends'`: its start and its end.
+   * - `'failures'`: also the passages between them that report failures.
+   * - `'auto'`: `'ends'` if the result is `ok`, and otherwise `'failures'`.
+   * @default 'auto'
+   */
+  summary?: 'auto' | 'failures' | 'ends' | undefined;
+
+  /**
+   * Takes colours, progress bars' redraws and control characters out of short and live output too.
+   * @default false
+   */
+  plain?: boolean | undefined;
+
+  /** A folder for the whole redacted text of each summarized stream. `truncated` names the files. */
+  logDir?: string | undefined;
+
+  /**
+   * Gets the redacted output as it is written, all of it before the call settles. A promise that it
+   * returns is awaited, which slows the command but not the timeout. If it throws or rejects, the
+   * command is stopped and the call rejects with that error.
+   */
+  onOutput?: ((text: string, stream: 'stdout' | 'stderr') => unknown) | undefined;
+
   /** More to mask, or values to spare. Redaction cannot be turned off. */
   redact?: RedactOptions | undefined;
 
@@ -215,8 +241,14 @@ export interface Truncation {
   /** How many bytes the command wrote to the stream. */
   totalBytes: number;
 
-  /** How many bytes of the redacted text the summary leaves out. */
+  /** How many bytes of the redacted, cleaned text the summary leaves out. */
   omittedBytes: number;
+
+  /** The absolute path of the file in `logDir` that holds that text. */
+  logFile?: string;
+
+  /** Why there is no `logFile`, or that it stops at 256 MiB. */
+  logError?: string;
 }
 
 export interface Leftover {

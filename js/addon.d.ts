@@ -8,13 +8,16 @@ export interface Addon {
    * the result as JSON. For a mistake that only Rust can see, it throws an `Error` whose `code` is
    * `'TypeError'` or `'RangeError'`.
    *
+   * A `live` run also has the events `'stdout'` and `'stderr'`. After each, no other comes until
+   * `resume` is called. `onEvent` must not throw.
+   *
    * @param request A {@link Request} as JSON, with no lone surrogates.
    */
   start(
     request: string,
     input: Uint8Array | undefined,
-    onEvent: (kind: string, text: string) => void,
-  ): { abort(): void };
+    onEvent: (kind: 'stdout' | 'stderr' | 'result', text: string) => void,
+  ): { abort(): void; resume(): void };
 
   /** @param options {@link RedactOptions} as JSON. A bad pattern throws as it does from `start`. */
   redact(text: string, options?: string): string;
@@ -41,6 +44,11 @@ export interface Request {
   killGrace?: number;
   background?: Options['background'];
   maxOutput?: number;
+  summary?: Options['summary'];
+  plain?: boolean;
+  logDir?: string;
+  /** Send the output as it comes. */
+  live?: true;
   redact?: RedactOptions;
   policy?: Policy;
   /** The signal had fired before the call. */

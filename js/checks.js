@@ -64,6 +64,12 @@ function filledOsString(value, name) {
   return osString(value, name);
 }
 
+/** @type {Check<Function>} */
+function callback(value, name) {
+  if (typeof value !== 'function') throw wrongType(name, 'a function', value);
+  return value;
+}
+
 /** @type {Check<Record<string, unknown>>} */
 function record(value, name) {
   if (!isRecord(value)) throw wrongType(name, 'an object', value);
@@ -142,6 +148,7 @@ function checkOptions(options, checks, owner, prefix = '') {
 
 module.exports = {
   array,
+  callback,
   checkOptions,
   filledOsString,
   isRecord,

@@ -27,17 +27,61 @@ function notStarted(error) {
 
 /**
  * @param {import('./addon.js').Addon} addon
+ * @param {Parameters<import('./addon.js').Addon['start']>} parameters
+ */
+function start(addon, ...parameters) {
+  try {
+    return addon.start(...parameters);
+  } catch (error) {
+    throw withProperClass(error);
+  }
+}
+
+/**
+ * @param {import('./addon.js').Addon} addon
  * @param {string} supervisor
  * @param {import('./options.js').Call} call
- * @returns {Promise<string>} The result as JSON.
+ * @returns {Promise<Result>}
  */
-function run(addon, supervisor, { input, signal, ...call }) {
-  return new Promise((resolve) => {
-    const request = encodeRequest({ ...call, supervisor, aborted: signal?.aborted || undefined });
-    const running = addon.start(request, input, (kind, text) => {
-      if (kind !== 'result') return;
-      stopListening?.();
-      resolve(text);
+function run(addon, supervisor, { input, signal, onOutput, ...call }) {
+  return new Promise((resolve, reject) => {
+    /** @type {{ error: unknown } | undefined} Boxed, since even `undefined` can be thrown. */
+    let thrown;
+
+    /**
+     * @param {string} text
+     * @param {'stdout' | 'stderr'} stream
+     */
+    async function deliver(text, stream) {
+      try {
+        if (!thrown) await onOutput?.(text, stream);
+      } catch (error) {
+        thrown = { error };
+        running.abort();
+      }
+      running.resume();
+    }
+
+    /** @param {string} json */
+    function settle(json) {
+      try {
+        stopListening?.();
+        if (thrown) throw thrown.error;
+        resolve(JSON.parse(json));
+      } catch (error) {
+        reject(error);
+      }
+    }
+
+    const request = encodeRequest({
+      ...call,
+      supervisor,
+      aborted: signal?.aborted || undefined,
+      live: onOutput && true,
+    });
+    const running = start(addon, request, input, (kind, text) => {
+      if (kind === 'result') settle(text);
+      else deliver(text, kind);
     });
     const stopListening = signal && onAbort(signal, () => running.abort());
   });
@@ -56,11 +100,7 @@ async function sandboxExec(command, options) {
     return notStarted(/** @type {Error} */ (error).message);
   }
 
-  try {
-    return JSON.parse(await run(addon, supervisor, call));
-  } catch (error) {
-    throw withProperClass(error);
-  }
+  return run(addon, supervisor, call);
 }
 
 module.exports = { notStarted, sandboxExec };

@@ -106,13 +106,17 @@ const OPTIONS = {
   killGrace: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
   background: check.oneOf('wait', 'release', 'kill'),
   maxOutput: checkMaxOutput,
+  summary: check.oneOf('auto', 'failures', 'ends'),
+  plain: check.oneOf(true, false),
+  logDir: check.filledOsString,
+  onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
   policy: checkPolicy,
 };
 
 /**
- * @typedef {Omit<import('./addon.js').Request, 'supervisor' | 'hostEnv' | 'aborted'>
- *   & { input?: Uint8Array, signal?: AbortSignal }} Call
+ * @typedef {Omit<import('./addon.js').Request, 'supervisor' | 'hostEnv' | 'aborted' | 'live'>
+ *   & Pick<import('../index.js').Options, 'signal' | 'onOutput'> & { input?: Uint8Array }} Call
  */
 
 /**

@@ -6,14 +6,18 @@ const { constants } = require('node:os');
 const { addAbortSignal } = require('node:stream');
 const { sandboxExec } = require('../exec.js');
 const { MAX_BYTES } = require('../options.js');
+const { showElapsed } = require('./elapsed.js');
 const { FLAGS, toRedactOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
 const { jsonReply } = require('./reply.js');
+const { streamed, summarized } = require('./text-output.js');
 
 /** @typedef {import('./arguments.js').Arguments} Arguments */
 /** @typedef {import('./reply.js').Reply} Reply */
 
 const INTERRUPTS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
+/** What a shell reports for a program that SIGPIPE ended. */
+const BROKEN_PIPE = 141;
 
 /**
  * @param {Arguments} args
@@ -65,8 +69,9 @@ async function readStdin(signal) {
  * Turns Ctrl-C and its kin into an abort, so that the tree is gone before this process is.
  * @param {string | string[]} command
  * @param {Arguments['flags']} flags
+ * @param {import('../../index.js').Options['onOutput']} [onOutput]
  */
-async function runUntilInterrupted(command, flags) {
+async function runUntilInterrupted(command, flags, onOutput) {
   const controller = new AbortController();
   const { signal } = controller;
   /** @param {NodeJS.Signals} name */
@@ -75,7 +80,9 @@ async function runUntilInterrupted(command, flags) {
   for (const name of INTERRUPTS) process.on(name, interrupt);
   try {
     const input = flags.stdin ? await readStdin(signal) : undefined;
-    const result = await sandboxExec(command, { ...toOptions(flags), input, signal });
+    const options = { ...toOptions(flags), input, signal, onOutput };
+    const hideElapsed = flags.json || flags.stream ? undefined : showElapsed();
+    const result = await sandboxExec(command, options).finally(hideElapsed);
     return { result, status: signal.aborted ? Number(signal.reason) : (result.exitCode ?? 1) };
   } finally {
     for (const name of INTERRUPTS) process.off(name, interrupt);
@@ -94,9 +101,21 @@ async function exec(args) {
     return { status: 1, stderr: `${USAGE}\nSee aioson-sandbox --help for flags and examples.\n` };
   }
 
-  const { result, status } = await runUntilInterrupted(command, flags);
-  if (flags.json) return jsonReply(status, result);
-  return { status, stdout: result.stdout, stderr: result.stderr };
+  if (flags.json) {
+    if (flags.stream) throw new Error('--stream and --json both need stdout: choose one');
+    const { result, status } = await runUntilInterrupted(command, flags);
+    return jsonReply(status, result);
+  }
+
+  const output = flags.stream ? streamed() : summarized();
+  try {
+    const { result, status } = await runUntilInterrupted(command, flags, output.onOutput);
+    return { status, ...output.rest(result) };
+  } catch (error) {
+    // The reader of `--stream` has gone (`| head`), and the command has been stopped.
+    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;
+    return { status: BROKEN_PIPE };
+  }
 }
 
 module.exports = { exec };

@@ -107,6 +107,18 @@ const FLAGS = {
     value: byteCount,
     help: 'Summarize a longer stream (default 5120)',
   },
+  summary: {
+    option: 'summary',
+    value: { ...oneOf('auto', 'failures', 'ends'), placeholder: '<kind>' },
+    help: 'What a summary keeps: auto, failures, ends',
+  },
+  plain: { option: 'plain', help: 'Strip colours and redraws from short output too' },
+  'log-dir': {
+    option: 'logDir',
+    value: filledText('path'),
+    help: 'Save all of a summarized stream in this folder',
+  },
+  stream: { help: 'Print all output as it comes, with no summary' },
   'redact-pattern': {
     shared: true,
     repeats: true,
