@@ -88,3 +88,17 @@ proptest! {
         prop_assert_eq!(summary, capture([text.as_bytes()], 2000, Style::Failures).text);
     }
 }
+
+#[test]
+fn many_failures_of_one_shape_are_all_named() {
+    let line = |index: usize| format!("{} test_{index}\n", if index % 100 == 50 { "FAIL" } else { "PASS" });
+    let text: String = (0..6000).map(line).collect();
+    let summary = capture([text.as_bytes()], 5120, Style::Failures).text;
+    assert_eq!(summary.matches("FAIL").count(), 60);
+}
+
+#[test]
+fn an_error_survives_the_bar_that_was_drawn_over_it() {
+    let text = format!("{0}\rerror: chunk 4 is corrupt{0}\r100%\n", "\r10%".repeat(100));
+    assert_eq!(capture([text.as_bytes()], 100, Style::Ends).text, "error: chunk 4 is corrupt\n100%\n");
+}

@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr2, memrchr};
 
-use crate::text::{contains, floor_char, line_start, next_line};
+use crate::text::{contains, floor_char, line_start, next_line, starts_ignoring_case};
 
 /// Stands for an escape sequence that starts the line afresh. Cleaned text has no form feed of its own.
 pub const ERASE: u8 = 0x0c;
@@ -53,7 +53,9 @@ impl Redraws {
             let end = breaks.unwrap_or_else(|| floor_char(&self.line, LONGEST_LINE - 1));
             let piece = &self.line[..end];
             self.in_bar = breaks.is_some() && (self.in_bar || is_bar(piece, false));
-            if !self.in_bar {
+            if self.in_bar {
+                push_complaints(frames(piece), out);
+            } else {
                 push_line(piece, false, out);
             }
             self.line.drain(..end);
@@ -84,10 +86,24 @@ fn push_line(line: &[u8], in_bar: bool, out: &mut Vec<u8>) {
         .map_or(0, |ending| ending.len());
     let (content, ending) = line.split_at(line.len() - ending);
     if in_bar || is_bar(content, ending == b"\n") {
-        out.extend_from_slice(frames(content).next_back().unwrap_or_default());
+        let mut frames = frames(content);
+        let last = frames.next_back().unwrap_or_default();
+        push_complaints(frames, out);
+        out.extend_from_slice(last);
         out.extend_from_slice(ending);
     } else {
         out.extend_from_slice(line);
+    }
+}
+
+/// An error that the bar was drawn over is no frame of it, and gets a line of its own.
+fn push_complaints<'a>(frames: impl Iterator<Item = &'a [u8]>, out: &mut Vec<u8>) {
+    for frame in frames {
+        let start = frame.trim_ascii_start();
+        if ["error", "fatal", "fail", "warn"].iter().any(|word| starts_ignoring_case(start, word)) {
+            out.extend_from_slice(frame);
+            out.push(b'\n');
+        }
     }
 }
 

@@ -63,7 +63,7 @@ pub fn best_first(text: &Retained, budget: usize) -> Vec<Range<u64>> {
         *score *= 0.55;
     }
     lines.sort_by(by_score);
-    lines.into_iter().map(|(_, range)| range).collect()
+    lines.into_iter().filter(|&(score, _)| score >= WORTH_KEEPING).map(|(_, range)| range).collect()
 }
 
 impl Line {
@@ -121,6 +121,10 @@ impl<'a> Ranking<'a> {
             let earlier = met.entry(self.lines[index].shape).and_modify(|count| *count += 1).or_default();
             let fatigue = if repeats > ROUTINE { 1.0 } else { 0.04 };
             let weight = weight / (1.0 + 0.1 * (repeats as f32).log2()) / (1.0 + fatigue * *earlier as f32);
+            // However alike they look, each test that failed is worth its name.
+            if self.lines[index].severity == Some(Severity::Failure) {
+                self.raise(index, 1.5 * WORTH_KEEPING);
+            }
             if weight >= WORTH_KEEPING {
                 self.raise(index, weight);
                 self.share_after(index, weight);

@@ -23,7 +23,8 @@ type Judge = fn(&[u8], usize) -> Option<Severity>;
 
 /// Each literal, in any case, with what judges it by its place in its line.
 const SIGNS: &[(&str, Judge)] = &[
-    ("error", error_word),
+    ("erro", error_word),
+    ("conflict (", |line, at| (line[at] == b'C').then_some(Severity::Error)),
     ("exception", error_word),
     ("fail", failure_word),
     ("fatal", failure_word),
@@ -66,6 +67,13 @@ const HINTS: &[(&str, Judge)] = &[
     ("mismatch", mention),
     ("died", mention),
     ("assert", mention),
+    ("invalid ", mention),
+    ("undefined ", mention),
+    ("falha", mention),
+    ("falhou", mention),
+    ("fehler", mention),
+    ("错误", mention),
+    ("@@ -", mention),
 ];
 
 pub struct Finder {
@@ -127,7 +135,8 @@ fn word_at(line: &[u8], at: usize) -> (&[u8], &[u8], &[u8]) {
 fn error_word(line: &[u8], at: usize) -> Option<Severity> {
     let (before, word, after) = word_at(line, at);
     let is_class = word[0].is_ascii_uppercase() && (word.ends_with(b"Error") || word.ends_with(b"Exception"));
-    if is_denied(before, after) || !is_class && !is_one_of(word, &["error", "errors", "exception", "errored"])
+    if is_denied(before, after)
+        || !is_class && !is_one_of(word, &["error", "errors", "erro", "exception", "errored"])
     {
         return None;
     }
