@@ -25,7 +25,9 @@ pub fn is_code(key: &Key, syntax: Syntax, value: &[u8], after: &[u8]) -> bool {
         return is_call || value.starts_with(b"`") || value.starts_with(b"process.env.");
     }
     if syntax == Syntax::Flag {
-        return value.starts_with(b"-") || value.starts_with(b"`");
+        // `--secret id=npmrc` takes settings.
+        let is_setting = is_wordy(path) && rest.starts_with(b"=") && rest.len() > 2;
+        return value.starts_with(b"-") || value.starts_with(b"`") || is_setting;
     }
     if key.quoted && (is_number(value) || matches!(value, [b'[' | b'{', ..])) {
         return !is_number(value);
@@ -38,8 +40,16 @@ pub fn is_code(key: &Key, syntax: Syntax, value: &[u8], after: &[u8]) -> bool {
     if !is_path_of_names(path) {
         return false;
     }
-    let has_operator = operators > 0 && is_wordy(path) && (syntax != Syntax::Tight || rest.is_empty());
-    let is_operand = matches!(syntax, Syntax::Spaced | Syntax::Colon) && rest.is_empty() && goes_on(after);
+    let has_operator = operators > 0
+        && (is_wordy(path) || value.starts_with(b"&["))
+        && (syntax != Syntax::Tight || rest.is_empty());
+    // In `{ password: pumpkin46, port: 25 }` the comma is YAML's: few variables end in two digits.
+    let is_chosen = path.len() >= 8
+        && is_number(&path[path.len() - 2..])
+        && syntax == Syntax::Colon
+        && key.before.contains(&b'{');
+    let is_operand =
+        matches!(syntax, Syntax::Spaced | Syntax::Colon) && rest.is_empty() && goes_on(after) && !is_chosen;
     let is_property =
         is_wordy(value) && ["this.", "self."].iter().any(|object| key.name.starts_with(object.as_bytes()));
     has_operator
@@ -112,6 +122,6 @@ fn is_member(key: &Key, syntax: Syntax, path: &[u8], rest: &[u8], after: &[u8]) 
     let is_telling = |name: &[u8]| is_one_of(name, NAMESPACES) || mentions_a_secret(name);
     names(path).count() > 1
         && names(path).all(|name| !name.is_empty())
-        && matches!(rest, [] | [b'!' | b'?' | b',' | b';' | b')', ..])
+        && matches!(rest, [] | [b'!' | b'?' | b',' | b';' | b')' | b'|' | b'&', ..])
         && (syntax != Syntax::Tight || names(path).any(is_telling) || is_argument(key, after))
 }

@@ -101,6 +101,7 @@ pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
         }
         return;
     }
+    let content_end = |start| skip(text, start, |byte| byte != b'<' && !is_line_end(byte));
     // The sibling is on this line or, after fields such as a type, on one of the next three.
     let mut line = after;
     for _ in 0..4 {
@@ -117,13 +118,14 @@ pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
             {
                 return;
             }
+            // `<string name="api_key">value</string>`
+            if at == after && rest[0] == b'>' && content_end(at + 1) > at + 1 {
+                mask_delimited(scan, key, at + 1..content_end(at + 1));
+                return;
+            }
             if let Some(tag) = ["<value>", "<string>"].iter().find(|tag| starts_ignoring_case(rest, tag)) {
                 let start = at + tag.len();
-                mask_delimited(
-                    scan,
-                    key,
-                    start..skip(text, start, |byte| byte != b'<' && !is_line_end(byte)),
-                );
+                mask_delimited(scan, key, start..content_end(start));
                 return;
             }
             if starts_ignoring_case(rest, "value")

@@ -312,7 +312,10 @@ fn is_secret_word(key: &Key, syntax: Syntax, value: &[u8], quoted: bool, after: 
                 && !key.before.ends_with(b"  ")
                 && !key.before.ends_with(b"\t")
         }
-        Syntax::Directive => !key.starts_line() && !is_identifier || key.name.ends_with(b"requirepass"),
+        Syntax::Directive => {
+            (!key.starts_line() || value.len() >= 14 && !several) && !is_identifier
+                || key.name.ends_with(b"requirepass")
+        }
         _ => false,
     }
 }

@@ -2,7 +2,9 @@
 
 use super::key::mentions_a_secret;
 use crate::redact::MASK;
-use crate::redact::shape::{is_mixed, is_number, is_random, is_upper_case, is_wordy};
+use crate::redact::shape::{
+    is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, looks_generated,
+};
 use crate::text::{contains, is_one_of, is_word_byte, skip, starts_ignoring_case};
 
 const CONSTANTS: &[&str] =
@@ -33,7 +35,8 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         [b'<', inside @ .., b'>'] | [b'[', inside @ .., b']'] | [b'(', inside @ .., b')'] => {
             !is_random(inside)
         }
-        [b'{', inside @ .., b'}'] => !is_random(inside),
+        // ODBC puts a password with punctuation in braces.
+        [b'{', inside @ .., b'}'] => inside.len() < 10 || !looks_generated(inside) || is_mostly_words(inside),
         [b'%', inside @ .., b'%'] | [b'@', inside @ .., b'@'] | [b'_', b'_', inside @ .., b'_', b'_'] => {
             is_name(inside)
         }
@@ -46,6 +49,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
     let is_blanked = value.iter().all(|byte| !byte.is_ascii_alphanumeric() && byte.is_ascii())
         || value.iter().all(|byte| b"xX-_".contains(byte))
         || ["***", "•••", "…", "●●●"].iter().any(|blank| contains(value, blank))
+        || [".*", ".+", "[^"].iter().any(|wildcard| value.starts_with(wildcard.as_bytes()))
         || (value.ends_with(b"...") && value.len() < 20);
     let addresses_reader = starts_ignoring_case(value, "your") && is_wordy(value) && mentions_a_secret(value);
     // A format string's field, as in `{name}-token`.
@@ -86,7 +90,8 @@ pub fn is_path(value: &[u8]) -> bool {
     // Base64 starts with a slash one time in 64.
     let starts_with_a_word =
         parts.next().is_none_or(|first| is_wordy(first) && !first[1..].iter().any(u8::is_ascii_uppercase));
-    (rooted && (starts_with_a_word || !is_random(value))) || (is_file && !is_random(value))
+    (rooted && (starts_with_a_word && !value.ends_with(b"=") || !is_random(value)))
+        || (is_file && !is_random(value))
 }
 
 /// A URL or another reference to where the secret is kept. Credentials inside a URL have their own rule.

@@ -34,7 +34,7 @@ pub const FAMILY: Family = Family { name: "AI providers", rules: &[
     Rule::prefixed("pinecone", &["pcsk_"], r"\w{16,}", &["*{a6}_{a63}"]),
     Rule::prefixed("jina", &["jina_"], alnum!(24), &["*{a60}"]),
     Rule::prefixed("tavily", &["tvly-", "tvly-dev-", "tvly-prod-"], r"[[:alnum:]]{5}[\w-]{11,}", &["*{a32}"]),
-    Rule::prefixed("firecrawl", &["fc-"], r"[0-9a-f]{12}4[0-9a-f]{19}\b", &["*{h12}4{h19}"]),
+    Rule::prefixed("firecrawl", &["fc-"], r"[0-9a-f]{32}\b", &["*{h32}"]),
     Rule::prefixed("weights-and-biases", &["wandb_v1_"], url!(12), &["*{a27}_{a49}"]),
     Rule::prefixed("e2b", &["e2b_"], hex!(24), &["*{h40}"]),
     Rule::prefixed("apify", &["apify_api_"], alnum!(12), &["*{a36}"]),

@@ -26,6 +26,6 @@ pub const FAMILY: Family = Family { name: "Chat and e-mail", rules: &[
     Rule::prefixed("resend", &["re_"], r"[[:alnum:]]{8}_[[:alnum:]]{20,}\b", &["*{a8}_{a24}"]),
     Rule::prefixed("mailersend", &["mlsn."], hex!(12), &["*{h64}"]),
     Rule::prefixed("onesignal", &["os_v2_app_", "os_v2_org_"], alnum!(12), &["*{l103}"]),
-    Rule::prefixed("meta-access", &["EAA"], "[[:alnum:]]{8,12}B[AO-Z][[:alnum:]]{90,}", &["*{a10}BO{a180}"]),
+    Rule::prefixed("meta-access", &["EAA"], "[[:alnum:]]{8,12}B[AO-Z][[:alnum:]]{90,}|[[:alnum:]]{160,}", &["*{a10}BO{a180}", "*{a180}"]),
     Rule::prefixed("instagram", &["IGQVJ", "IGQWR"], url!(80), &["*{u170}"]),
 ] };
