@@ -1,6 +1,7 @@
 //! The variables that a command gets.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -26,14 +27,16 @@ impl Default for Inherit {
     }
 }
 
-/// What the command inherits, with the `env` option laid over it.
-pub fn for_command(request: &Request) -> Vec<(String, String)> {
+/// What the command inherits, then its private temporary folder if it has one, then the `env` option.
+pub fn for_command(request: &Request, scratch: Option<&Path>) -> Vec<(String, String)> {
     let inherited = request.host_env.iter().filter(|(name, value)| match request.inherit_env {
         Inherit::All(all) => all,
         Inherit::Only(Filter::NonSecret) => !holds_secret(name, value),
     });
     let mut variables: BTreeMap<_, _> =
         inherited.map(|(name, value)| (identity(name), (name, value))).collect();
+    let scratch = scratch.map(|folder| ("TMPDIR".to_owned(), folder.to_string_lossy().into_owned()));
+    variables.extend(scratch.iter().map(|(name, value)| (identity(name), (name, value))));
     for (name, value) in &request.env {
         match value {
             Some(value) => variables.insert(identity(name), (name, value)),

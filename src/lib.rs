@@ -7,6 +7,7 @@
 //! - `binding` is the only module that knows Node.
 
 mod binding;
+mod confinement;
 mod environment;
 mod error;
 mod escape;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::confinement::ConfineOptions;
 use crate::environment::Inherit;
 use crate::policy::Policy;
 use crate::redact::RedactOptions;
@@ -49,6 +50,7 @@ pub struct Request {
     #[serde(default)]
     pub redact: RedactOptions,
     pub policy: Option<Policy>,
+    pub confine: Option<ConfineOptions>,
     /// The caller's signal had fired before the call.
     #[serde(default)]
     pub aborted: bool,
@@ -58,7 +60,7 @@ fn default_max_output() -> usize {
     DEFAULT_MAX_OUTPUT
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(untagged)]
 pub enum Command {
     /// A line for the shell.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::confinement::Confinement;
 use crate::redact::Counts;
 
 #[derive(Default, Serialize)]
@@ -25,6 +26,8 @@ pub struct Outcome {
     pub redactions: Counts,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<Leftover>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confinement: Option<Confinement>,
 }
 
 #[derive(Default, PartialEq, Serialize)]

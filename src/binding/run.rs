@@ -12,7 +12,7 @@ use super::{guarded, parse};
 use crate::error::Error;
 use crate::exec::{Chunk, Run};
 use crate::outcome::Outcome;
-use crate::runtime;
+use crate::{confinement, runtime};
 
 type Event = FnArgs<(String, String)>;
 /// Keeps the event loop alive for as long as it exists.
@@ -22,6 +22,7 @@ type OnEvent = ThreadsafeFunction<Event, (), Event, Status, false>;
 pub struct RunHandle {
     abort: watch::Sender<bool>,
     taken: mpsc::UnboundedSender<()>,
+    alive: watch::Receiver<()>,
 }
 
 #[napi]
@@ -30,6 +31,28 @@ impl RunHandle {
     #[napi]
     pub fn abort(&self) {
         self.abort.send_replace(true);
+    }
+
+    /// Whether the run, or anything that it released, is still going.
+    #[napi]
+    pub fn is_alive(&self) -> bool {
+        self.alive.has_changed().is_ok()
+    }
+
+    /// Calls back once `is_alive` is false, keeping the host alive until then.
+    #[napi]
+    pub fn when_gone(
+        &self,
+        callback: ThreadsafeFunction<(), (), (), Status, false>,
+    ) -> Result<(), &'static str> {
+        let mut alive = self.alive.clone();
+        guarded(|| {
+            runtime::least_busy().map_err(Error::cannot("start a thread"))?.spawn(async move {
+                let _ = alive.changed().await;
+                callback.call((), ThreadsafeFunctionCallMode::NonBlocking);
+            });
+            Ok(())
+        })
     }
 
     /// Says that the last output event has been dealt with. Until then no other comes.
@@ -43,6 +66,8 @@ impl RunHandle {
 struct Caller {
     abort: watch::Sender<bool>,
     taken: mpsc::UnboundedReceiver<()>,
+    /// Dropped when the run and all that it released are over.
+    alive: watch::Sender<()>,
     teardown: watch::Receiver<()>,
     on_event: OnEvent,
 }
@@ -56,21 +81,33 @@ pub fn start(
 ) -> Result<RunHandle, &'static str> {
     guarded(|| {
         let run = Run::new(parse(&request)?, input.map(<[u8]>::to_vec))?;
-        let (abort, taken) = (watch::Sender::new(false), mpsc::unbounded_channel());
-        let caller = Caller { abort: abort.clone(), taken: taken.1, teardown: teardown_of(env), on_event };
+        let (abort, taken, alive) =
+            (watch::Sender::new(false), mpsc::unbounded_channel(), watch::channel(()));
+        let caller = Caller {
+            abort: abort.clone(),
+            taken: taken.1,
+            alive: alive.0,
+            teardown: teardown_of(env),
+            on_event,
+        };
         match runtime::least_busy() {
             Ok(thread) => drop(thread.spawn(caller.drive(run))),
             Err(error) => {
                 settle(caller.on_event, &Outcome::failed(Error::cannot("start a thread")(error).to_string()))
             }
         }
-        Ok(RunHandle { abort, taken: taken.0 })
+        Ok(RunHandle { abort, taken: taken.0, alive: alive.1 })
     })
+}
+
+#[napi]
+pub fn confinement_support(supervisor: String) -> Result<String, &'static str> {
+    guarded(|| Ok(serde_json::to_string(&confinement::support(supervisor.as_ref())).unwrap_or_default()))
 }
 
 impl Caller {
     async fn drive(self, run: Run) {
-        let Self { abort, mut taken, mut teardown, on_event } = self;
+        let Self { abort, mut taken, alive, mut teardown, on_event } = self;
         let (listener, mut chunks) = mpsc::unbounded_channel::<Chunk>();
         // In a task of its own, a panic drops the tree, which stops it, and comes back here as an error.
         let running = tokio::spawn(run.execute(abort.subscribe(), listener));
@@ -99,6 +136,7 @@ impl Caller {
         if let Some(released) = released {
             released.linger(abort.subscribe()).await;
         }
+        drop(alive);
     }
 }
 

@@ -40,6 +40,16 @@ pub struct Interruptions {
     pub abort: watch::Receiver<bool>,
 }
 
+impl Interruptions {
+    pub async fn first(&mut self) -> Cause {
+        tokio::select! {
+            biased;
+            () = turns_true(&mut self.abort) => Cause::Aborted,
+            () = sleep_until(self.deadline) => Cause::TimedOut,
+        }
+    }
+}
+
 /// Returns when the tree is empty, or when what is left of it is meant to go on.
 pub async fn see_through(
     tree: &mut Tree,
@@ -50,8 +60,7 @@ pub async fn see_through(
     let cause = tokio::select! {
         biased;
         ended = natural_end(tree, streams, background) => ended.map_or_else(Cause::Failed, |()| Cause::Exited),
-        () = turns_true(&mut interruptions.abort) => Cause::Aborted,
-        () = sleep_until(interruptions.deadline) => Cause::TimedOut,
+        cause = interruptions.first() => cause,
     };
     // Only `'wait'` waits for what the shell left, so only there can the timeout come after the shell's exit.
     let finished_in_time = tree.exit().is_some() && background != Background::Wait;

@@ -12,9 +12,10 @@ use tokio::time::Instant;
 
 pub use self::stream::{Chunk, Listener};
 
-use self::ending::{Interruptions, see_through};
+use self::ending::{Cause, Interruptions, see_through};
 use self::report::Reporter;
 use self::stream::{Stream, Streams};
+use crate::confinement::{self, Confinement};
 use crate::environment;
 use crate::error::Error;
 use crate::options::Request;
@@ -65,16 +66,23 @@ impl Run {
         let reporter = Reporter { request: &request, rules: &rules };
 
         if request.aborted || *abort.borrow() {
-            return (Outcome { aborted: true, ..Outcome::default() }, None);
+            return (reporter.never_started(Cause::Aborted), None);
         }
-        if let Some(reason) =
-            request.policy.as_ref().and_then(|policy| policy.refusal(&request.command.text()))
-        {
-            return (reporter.refused(&reason), None);
+        let mut interruptions = Interruptions { deadline, abort };
+        if let Some(policy) = &request.policy {
+            let verdict = tokio::select! {
+                verdict = policy.refusal(&request.command, request.shell.as_deref()) => verdict,
+                cause = interruptions.first() => return (reporter.never_started(cause), None),
+            };
+            match verdict {
+                Ok(None) => {}
+                Ok(Some(reason)) => return (reporter.refused(&reason), None),
+                Err(error) => return (reporter.never_started(Cause::Failed(error)), None),
+            }
         }
-        let Started { mut tree, stdout, stderr } = match start(&request, cwd, input).await {
+        let (Started { mut tree, stdout, stderr }, confinement) = match start(&request, cwd, input).await {
             Ok(started) => started,
-            Err(error) => return (reporter.failed(&error), None),
+            Err(error) => return (reporter.never_started(Cause::Failed(error)), None),
         };
 
         let settings = Settings { budget: request.max_output, style: request.summary, plain: request.plain };
@@ -83,12 +91,13 @@ impl Run {
             Pipeline::new(Arc::clone(&rules), settings, log)
         };
         let mut streams = Streams::read([stdout, stderr], pipeline, request.live.then_some(listener));
-        let interruptions = Interruptions { deadline, abort };
         let ending = see_through(&mut tree, &mut streams, request.background, interruptions).await;
-        let outcome = match streams.conclude().await {
+        let mut outcome = match streams.conclude().await {
             Ok(pipelines) => reporter.finished(&ending, pipelines),
-            Err(error) => reporter.failed(&error),
+            Err(error) => Outcome::failed(error.to_string()),
         };
+        outcome.confinement =
+            confinement.filter(|_| !matches!(ending.cause, Cause::Failed(Error::NotStarted(_))));
         (outcome, ending.releases.then_some(Released { tree, streams }))
     }
 }
@@ -97,18 +106,22 @@ async fn start(
     request: &Request,
     cwd: std::io::Result<PathBuf>,
     input: Option<Vec<u8>>,
-) -> Result<Started, Error> {
+) -> Result<(Started, Option<Confinement>), Error> {
     let cwd = cwd.map_err(Error::cannot("find the working directory"))?;
-    process::start(Launch {
+    let confine =
+        request.confine.as_ref().map(|options| confinement::plan(options, request, &cwd)).transpose()?;
+    let confinement = confine.as_ref().map(Confinement::of);
+    let launch = Launch {
         command: &request.command,
         shell: request.shell.as_deref(),
         cwd: &cwd,
-        env: environment::for_command(request),
+        env: environment::for_command(request, confine.as_ref().map(|confine| confine.scratch.as_path())),
         input,
         grace: request.kill_grace.duration(),
         supervisor: &request.supervisor,
-    })
-    .await
+        confine,
+    };
+    Ok((process::start(launch).await?, confinement))
 }
 
 impl Released {

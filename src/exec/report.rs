@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::ending::{Cause, Ending};
-use crate::error::Error;
 use crate::options::Request;
 use crate::outcome::{Leftover, Outcome, Truncated};
 use crate::output::Pipeline;
@@ -27,8 +26,8 @@ impl Reporter<'_> {
         Outcome { stderr, refused_by_policy: true, ..Outcome::default() }
     }
 
-    pub fn failed(&self, error: &Error) -> Outcome {
-        Outcome::failed(self.safe(&error.to_string(), LONGEST_MESSAGE))
+    pub fn never_started(&self, cause: Cause) -> Outcome {
+        self.with_cause(Outcome::default(), &Ending { cause, ..Ending::default() })
     }
 
     pub fn finished(&self, ending: &Ending, pipelines: [Pipeline; 2]) -> Outcome {
@@ -51,7 +50,7 @@ impl Reporter<'_> {
             command: self.safe(&process.command, LONGEST_COMMAND),
             killed: ending.stopped,
         };
-        let mut outcome = Outcome {
+        let outcome = Outcome {
             ok,
             stdout: stdout.text,
             stderr: stderr.text,
@@ -62,6 +61,10 @@ impl Reporter<'_> {
             leftovers: ending.leftovers.iter().map(leftover).collect(),
             ..Outcome::default()
         };
+        self.with_cause(outcome, ending)
+    }
+
+    fn with_cause(&self, mut outcome: Outcome, ending: &Ending) -> Outcome {
         match &ending.cause {
             Cause::Exited => {}
             Cause::Aborted => outcome.aborted = true,

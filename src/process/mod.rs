@@ -4,6 +4,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use aioson_supervisor::confinement::Confine;
+
 use crate::options::Command;
 
 mod shell_family;
@@ -31,6 +33,8 @@ pub struct Launch<'a> {
     pub grace: Duration,
     #[cfg_attr(windows, expect(dead_code, reason = "a job does the supervisor's work"))]
     pub supervisor: &'a Path,
+    #[cfg_attr(windows, expect(dead_code, reason = "only Linux gets a plan to confine"))]
+    pub confine: Option<Confine>,
 }
 
 pub struct Started {

@@ -10,6 +10,8 @@ use std::time::Duration;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use serde::{Deserialize, Serialize};
 
+use crate::confinement::Confine;
+
 /// The host's first message. One byte goes ahead of it, carrying the descriptors for the command's
 /// stdout, its stderr and, if it has input, its stdin.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -21,6 +23,7 @@ pub struct Start {
     pub env: Vec<(String, String)>,
     /// From SIGTERM to SIGKILL.
     pub grace: Duration,
+    pub confine: Option<Confine>,
     /// Work as on a system with no subreaper, so that this way can be tested on Linux.
     pub without_adoption: bool,
 }

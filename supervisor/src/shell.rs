@@ -7,9 +7,13 @@ use std::process::{Command, Stdio};
 
 use rustix::process::Pid;
 
+use crate::confine::Restrictions;
 use crate::control::Pipes;
 use crate::messages::Start;
 use crate::platform;
+
+/// Only a number can come back from between fork and exec. No system call fails with this one.
+const NOT_CONFINED: i32 = 9999;
 
 /// The error is a sentence for the caller.
 pub fn start(start: &Start, pipes: Pipes) -> Result<Pid, String> {
@@ -25,9 +29,20 @@ pub fn start(start: &Start, pipes: Pipes) -> Result<Pid, String> {
         .stdout(pipes.stdout)
         .stderr(pipes.stderr)
         .process_group(0);
-    platform::before_exec(&mut command, || Ok(()));
+    let mut restrictions =
+        start.confine.as_ref().map(Restrictions::prepare).transpose().map_err(cannot_confine)?;
+    platform::before_exec(&mut command, move || {
+        restrictions
+            .iter_mut()
+            .try_for_each(Restrictions::apply)
+            .map_err(|_| io::Error::from_raw_os_error(NOT_CONFINED))
+    });
     let child = command.spawn().map_err(|error| program_fault(&start.program, &error))?;
     Ok(Pid::from_child(&child))
+}
+
+fn cannot_confine(reason: String) -> String {
+    format!("cannot confine the command: {reason}")
 }
 
 fn directory_fault(cwd: &Path, error: &io::Error) -> String {
@@ -41,6 +56,9 @@ fn directory_fault(cwd: &Path, error: &io::Error) -> String {
 
 fn program_fault(program: &str, error: &io::Error) -> String {
     match error.kind() {
+        _ if error.raw_os_error() == Some(NOT_CONFINED) => {
+            cannot_confine("the kernel refused the restrictions".into())
+        }
         ErrorKind::NotFound => format!("program not found: {program}"),
         ErrorKind::WouldBlock => format!("cannot start {program}: too many processes"),
         _ => format!("cannot start {program}: {error}"),

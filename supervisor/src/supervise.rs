@@ -8,6 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use crate::control::Control;
 use crate::messages::{Order, Report, Start};
 use crate::platform::{self, Signals};
+use crate::scratch::Scratch;
 use crate::shell;
 use crate::tree::Tree;
 
@@ -26,47 +27,56 @@ pub fn supervise() -> io::Result<()> {
     rustix::process::setsid()?;
     platform::close_inherited_descriptors();
     let mut control = Control::from_stdin()?;
-    match begin(&mut control) {
-        Ok((tree, signals, grace)) => Supervisor { control, signals, tree }.run(grace),
+    match Supervisor::start(&mut control) {
+        Ok(supervisor) => supervisor.run(),
         Err(reason) => control.report(&Report::NotStarted(reason)),
     }
     Ok(())
 }
 
-fn begin(control: &mut Control) -> Result<(Tree, Signals, Duration), String> {
-    let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
-    let signals = Signals::install().map_err(cannot)?;
-    let pipes = control.receive_pipes().map_err(cannot)?;
-    let start: Start = control.receive().ok_or("the supervisor does not match the addon: rebuild both")?;
-    let adopts_orphans = !start.without_adoption && platform::adopt_orphans();
-    let outputs = [&pipes.stdout, &pipes.stderr].map(platform::pipe_identity);
-    let shell = shell::start(&start, pipes)?;
-    Ok((Tree::new(shell, adopts_orphans, outputs), signals, start.grace))
-}
-
-struct Supervisor {
-    control: Control,
+struct Supervisor<'a> {
+    control: &'a mut Control,
     signals: Signals,
     tree: Tree,
+    grace: Duration,
+    scratch: Option<Scratch>,
 }
 
-impl Supervisor {
-    fn run(mut self, grace: Duration) {
-        let ending = self.watch();
-        if matches!(ending, Ending::HostClosed | Ending::Signalled) {
-            self.stop(grace);
+impl<'a> Supervisor<'a> {
+    fn start(control: &'a mut Control) -> Result<Self, String> {
+        let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
+        let signals = Signals::install().map_err(cannot)?;
+        let pipes = control.receive_pipes().map_err(cannot)?;
+        let start: Start =
+            control.receive().ok_or("the supervisor does not match the addon: rebuild both")?;
+        let adopts_orphans = !start.without_adoption && platform::adopt_orphans();
+        let outputs = [&pipes.stdout, &pipes.stderr].map(platform::pipe_identity);
+        let scratch = start.confine.as_ref().map(|confine| Scratch::create(&confine.scratch)).transpose()?;
+        let tree = Tree::new(shell::start(&start, pipes)?, adopts_orphans, outputs);
+        Ok(Self { control, signals, tree, grace: start.grace, scratch })
+    }
+
+    fn run(mut self) {
+        let mut ending = self.watch(true);
+        if matches!(ending, Ending::Detached) && self.scratch.is_some() {
+            // Daemons keep their temporary folder for as long as they run.
+            ending = self.watch(false);
         }
+        if matches!(ending, Ending::HostClosed | Ending::Signalled) {
+            self.stop();
+        }
+        self.scratch = None;
         // Without this last word, the host reports that supervision failed.
         if matches!(ending, Ending::Emptied | Ending::HostClosed) {
             self.control.report(&Report::Empty);
         }
     }
 
-    fn watch(&mut self) -> Ending {
+    fn watch(&mut self, takes_orders: bool) -> Ending {
         while !self.reap() {
             self.control.flush();
             let patience = self.tree.needs_polling().then_some(RECHECK * 5);
-            let ordered = self.control.has_buffered() || self.wait(true, patience);
+            let ordered = self.control.has_buffered() || self.wait(takes_orders, patience);
             if self.signals.take_stop_request() {
                 return Ending::Signalled;
             }
@@ -81,11 +91,11 @@ impl Supervisor {
         Ending::Emptied
     }
 
-    fn stop(&mut self, grace: Duration) {
+    fn stop(&mut self) {
         let began = Instant::now();
         self.tree.terminate();
         while !self.reap() {
-            let grace_left = grace.saturating_sub(began.elapsed());
+            let grace_left = self.grace.saturating_sub(began.elapsed());
             if grace_left.is_zero() {
                 self.tree.kill();
             }

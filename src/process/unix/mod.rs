@@ -42,7 +42,8 @@ pub async fn start(launch: Launch<'_>) -> Result<Started, Error> {
     let program = args.drain(..args.len().min(1)).collect();
     // Messages are UTF-8. A directory whose name is not can only be the host's own, which is inherited.
     let cwd = launch.cwd.to_str().map(Into::into);
-    tree.send(&Start { program, args, cwd, env: launch.env, grace: launch.grace, ..Start::default() }).await;
+    let Launch { env, grace, confine, .. } = launch;
+    tree.send(&Start { program, args, cwd, env, grace, confine, without_adoption: false }).await;
     Ok(Started { tree, stdout, stderr })
 }
 

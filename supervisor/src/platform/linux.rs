@@ -1,11 +1,14 @@
-//! Linux: a child subreaper, `/proc` and pidfds.
+//! Linux: a child subreaper, `/proc`, pidfds, and the calls that confinement needs.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
+use std::os::fd::AsRawFd;
 use std::path::PathBuf;
 
 use rustix::io::Errno;
+use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{self, Pid, PidfdFlags, Signal};
+use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::Entry;
 
@@ -90,4 +93,28 @@ pub fn reset_signal_dispositions() {
         // SAFETY: zeroes are the kernel's `sigaction` for SIG_DFL, and no old action is asked for.
         unsafe { libc::syscall(libc::SYS_rt_sigaction, signal, default_action.as_ptr(), 0usize, 8usize) };
     }
+}
+
+/// The kernel's version of Landlock: 0 or less if it has none.
+pub fn landlock_abi() -> i32 {
+    const ASK_FOR_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory and creates nothing.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_FOR_VERSION) as i32 }
+}
+
+pub fn enter_new_namespaces() -> io::Result<()> {
+    // SAFETY: only unsharing the descriptor table is unsafe, and these flags do not.
+    Ok(unsafe { unshare_unsafe(UnshareFlags::NEWUSER | UnshareFlags::NEWNET) }?)
+}
+
+pub fn bring_loopback_up() -> io::Result<()> {
+    let socket = rustix::net::socket(AddressFamily::INET, SocketType::DGRAM, None)?;
+    // SAFETY: zeroes are a valid request, and it outlives the call that reads it.
+    let result = unsafe {
+        let mut request: libc::ifreq = std::mem::zeroed();
+        request.ifr_name[..2].copy_from_slice(&b"lo".map(|byte| byte as libc::c_char));
+        request.ifr_ifru.ifru_flags = libc::IFF_UP as libc::c_short;
+        libc::ioctl(socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &raw const request)
+    };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

@@ -12,6 +12,8 @@ mod unix;
 
 #[cfg(target_os = "linux")]
 use linux as system;
+#[cfg(target_os = "linux")]
+pub use linux::{bring_loopback_up, enter_new_namespaces, landlock_abi};
 #[cfg(target_os = "macos")]
 use macos as system;
 pub use system::{adopt_orphans, command_line, holds_pipe, process_table, signal};
