@@ -3,6 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const windows = process.platform === 'win32';
+const wine = windows && 'WINECONFIGDIR' in process.env;
 
 function isInstalled(program) {
   const names = windows ? [`${program}.exe`, `${program}.cmd`] : [program];
@@ -14,6 +15,8 @@ module.exports = {
   posixShell: windows && 'needs a POSIX shell and its utilities',
   signals: windows && 'needs POSIX signals',
   linux: process.platform !== 'linux' && 'needs Linux',
+  windows: !windows && 'needs Windows',
+  notWine: (because) => wine && `Wine cannot show this: ${because}`,
   root: process.getuid?.() !== 0 && 'needs root',
   orphanTracking: process.platform === 'darwin' && 'macOS has no subreaper to keep hold of orphans',
   program: (name) => !isInstalled(name) && `needs ${name}`,

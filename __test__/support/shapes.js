@@ -11,7 +11,12 @@ const forkLoop = (folder) => `
 
 /** `size` is how many members have announced themselves once the tree is ready. */
 const SHAPES = [
-  { name: 'a pipeline', size: 2, line: (tree) => `${tree.line()} | ${tree.line()}` },
+  {
+    name: 'a pipeline',
+    size: 2,
+    line: (tree) => `${tree.line()} | ${tree.line()}`,
+    skip: needs.notWine("its cmd.exe runs a pipeline's commands one after another"),
+  },
   {
     name: 'a child that ignores TERM',
     size: 1,
