@@ -10,6 +10,7 @@ const { describe, test } = require('node:test');
 const { createRedactor } = require('..');
 const { ROOT, fixture } = require('./support/commands');
 const { inHost } = require('./support/host');
+const needs = require('./support/needs');
 const { MASKED_TOKEN, TOKEN, TOKEN_BODY, privateKey } = require('./support/samples');
 const { scratch } = require('./support/scratch');
 
@@ -79,7 +80,9 @@ test('stops taking input while nobody reads', () => {
   assert.ok(taken < 2 ** 20, `took ${taken} bytes`);
 });
 
-test('has types that pipeline() accepts, given @types/node', (t) => {
+test('has types that pipeline() accepts, given @types/node', {
+  skip: needs.notWine('the installed TypeScript is a program for Linux'),
+}, (t) => {
   const project = scratch(t);
   const use = `
     import { pipeline } from 'node:stream/promises';
