@@ -61,6 +61,12 @@ export function summarizeOutput<Nothing extends null | undefined>(
   maxOutput?: number,
 ): string | Nothing;
 
+/**
+ * Whether the `confine` option works on this machine. It never throws. Each call starts a small
+ * process and waits for it, so keep the answer.
+ */
+export function confinementSupport(): ConfinementSupport;
+
 /** An option set to `undefined` takes its default. An unknown option is a `TypeError`. */
 export interface Options {
   /**
@@ -151,6 +157,45 @@ export interface Options {
 
   /** Which commands may run. It must have at least one of its two lists. */
   policy?: Policy | undefined;
+
+  /**
+   * Limits where the command can write and what it can connect to, on Linux. `true` allows writing
+   * in the working directory and no network. Where that cannot be enforced, nothing runs.
+   * @default false
+   */
+  confine?: boolean | ConfineOptions | undefined;
+}
+
+export interface ConfineOptions {
+  /**
+   * The files and folders that the command may change, besides a private `TMPDIR`. They must exist,
+   * and relative ones start from `cwd`.
+   * @default ['.']
+   */
+  allowWrite?: readonly string[] | undefined;
+
+  /**
+   * - `'none'`: no network.
+   * - `'loopback'`: a `localhost` of its own, where it reaches only the servers that it starts.
+   * - `'all'`: the host's network.
+   * @default 'none'
+   */
+  network?: Network | undefined;
+}
+
+export type Network = 'none' | 'loopback' | 'all';
+
+export interface ConfinementSupport {
+  available: boolean;
+
+  /** Why it is not available. */
+  reason?: string;
+
+  /** Whether `network: 'loopback'` works too. */
+  loopback: boolean;
+
+  /** What this kernel is too old to prevent, as sentences for people. */
+  notEnforced: string[];
 }
 
 export interface RedactOptions {
@@ -169,14 +214,15 @@ export interface RedactOptions {
 }
 
 /**
- * A pattern matches the whole command, ignoring case, and `*` is its only wildcard. An array command
- * is matched joined by spaces. Other keys are ignored.
+ * A line is taken apart into its commands, those in substitutions included. A pattern matches a whole
+ * command, ignoring case, and `*` is its only wildcard. An array is one command, joined by spaces.
+ * Other keys are ignored.
  */
 export interface Policy {
-  /** Only commands that match one of these may run. An empty list allows all. */
+  /** Every command in the line must match one of these. An empty list allows all. */
   shell_whitelist?: readonly string[] | undefined;
 
-  /** Commands that match one of these are refused, whatever the whitelist says. */
+  /** Refuses a line if it or a command in it matches, whatever the whitelist says. */
   shell_blacklist?: readonly string[] | undefined;
 }
 
@@ -235,6 +281,19 @@ export interface Result {
 
   /** The processes that were alive after the shell had exited. */
   leftovers?: Leftover[];
+
+  /** How the command was confined, if it ran under `confine`. */
+  confinement?: Confinement;
+}
+
+export interface Confinement {
+  /** The `allowWrite` paths, absolute and with symbolic links resolved. */
+  writable: string[];
+
+  network: Network;
+
+  /** As in {@link ConfinementSupport}. */
+  notEnforced: string[];
 }
 
 export interface Truncation {

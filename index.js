@@ -1,6 +1,7 @@
 'use strict';
 
 const { executeInSandbox } = require('./js/aioson.js');
+const { confinementSupport } = require('./js/confinement.js');
 const { sandboxExec } = require('./js/exec.js');
 const { createRedactor } = require('./js/redactor.js');
 const { redactCredentials, summarizeOutput } = require('./js/text.js');
@@ -12,4 +13,5 @@ module.exports = {
   redactCredentials,
   summarizeOutput,
   createRedactor,
+  confinementSupport,
 };

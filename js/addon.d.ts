@@ -1,6 +1,6 @@
 // What the Rust addon exports, and what it expects. It trusts the types and ranges of its arguments.
 
-import type { Options, Policy } from '../index.js';
+import type { ConfineOptions, Options, Policy } from '../index.js';
 
 export interface Addon {
   /**
@@ -26,6 +26,9 @@ export interface Addon {
   redactor(options?: string): { push(bytes: Uint8Array): Buffer; finish(): Buffer };
 
   summarize(text: string, intent?: string, maxOutput?: number): string;
+
+  /** Has the supervisor at this path try confinement, and returns its findings as JSON. */
+  confinementSupport(supervisor: string): string;
 }
 
 /** What the caller left out is left out here too: the defaults live in Rust. */
@@ -51,6 +54,7 @@ export interface Request {
   live?: true;
   redact?: RedactOptions;
   policy?: Policy;
+  confine?: ConfineOptions;
   /** The signal had fired before the call. */
   aborted?: true;
 }

@@ -88,6 +88,19 @@ function checkPolicy(value, name) {
   );
 }
 
+/** @type {Record<keyof import('../index.js').ConfineOptions, check.Check>} */
+const CONFINE_OPTIONS = {
+  allowWrite: check.array('paths', check.filledOsString),
+  network: check.oneOf('none', 'loopback', 'all'),
+};
+
+/** @type {check.Check} */
+function checkConfine(value, name) {
+  if (typeof value === 'boolean') return value ? {} : undefined;
+  if (!check.isRecord(value)) throw check.wrongType(name, 'true, false or an object', value);
+  return check.checkOptions(value, CONFINE_OPTIONS, name, `${name}.`);
+}
+
 const checkMaxOutput = check.number(
   `a whole number of bytes from 1 to ${MAX_BYTES} (256 MiB)`,
   (bytes) => Number.isInteger(bytes) && bytes >= 1 && bytes <= MAX_BYTES,
@@ -112,6 +125,7 @@ const OPTIONS = {
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
   policy: checkPolicy,
+  confine: checkConfine,
 };
 
 /**

@@ -7,7 +7,7 @@ const { addAbortSignal } = require('node:stream');
 const { sandboxExec } = require('../exec.js');
 const { MAX_BYTES } = require('../options.js');
 const { showElapsed } = require('./elapsed.js');
-const { FLAGS, toRedactOptions } = require('./flags.js');
+const { FLAGS, toConfineOptions, toRedactOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
 const { jsonReply } = require('./reply.js');
 const { streamed, summarized } = require('./text-output.js');
@@ -45,7 +45,11 @@ function toOptions(flags) {
     const { option } = FLAGS[name];
     return option ? [[option, value]] : [];
   });
-  return { ...Object.fromEntries(entries), redact: toRedactOptions(flags) };
+  return {
+    ...Object.fromEntries(entries),
+    confine: toConfineOptions(flags),
+    redact: toRedactOptions(flags),
+  };
 }
 
 /** @param {AbortSignal} signal */

@@ -119,6 +119,16 @@ const FLAGS = {
     help: 'Save all of a summarized stream in this folder',
   },
   stream: { help: 'Print all output as it comes, with no summary' },
+  confine: { help: 'Allow writes only in the directory, and no network' },
+  'allow-write': {
+    repeats: true,
+    value: filledText('path'),
+    help: 'Confine, and allow writes here instead (repeatable)',
+  },
+  network: {
+    value: { ...oneOf('none', 'loopback', 'all'), placeholder: '<which>' },
+    help: 'Confine, with this network: none, loopback, all',
+  },
   'redact-pattern': {
     shared: true,
     repeats: true,
@@ -134,6 +144,15 @@ const FLAGS = {
   help: { shared: true, short: 'h', help: 'Print this help' },
   version: { shared: true, help: 'Print the version' },
 };
+
+/**
+ * Any one of the three flags confines: a limit that was typed is never dropped.
+ * @param {Record<string, unknown>} flags
+ */
+function toConfineOptions({ confine, 'allow-write': allowWrite, network }) {
+  if (!confine && !allowWrite && !network) return undefined;
+  return /** @type {import('../../index.js').ConfineOptions} */ ({ allowWrite, network });
+}
 
 /** @param {Record<string, unknown>} flags */
 const toRedactOptions = (flags) =>
@@ -152,4 +171,4 @@ const inTermsOfFlags = (message) =>
     return index ? `${flag} number ${Number(index) + 1}` : flag;
   });
 
-module.exports = { FLAGS, inTermsOfFlags, toRedactOptions };
+module.exports = { FLAGS, inTermsOfFlags, toConfineOptions, toRedactOptions };
