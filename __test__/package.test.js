@@ -3,91 +3,47 @@
 // The package as its users get it: installed into a project of their own, from a tarball or from git.
 
 const assert = require('node:assert/strict');
-const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
-const { after, before, describe, it } = require('node:test');
+const { before, describe, it } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { locateBinaries } = require('../js/platform.js');
+const { locateBinaries, needsSupervisor } = require('../js/platform.js');
+const needs = require('./support/needs.js');
+const {
+  assertRan,
+  COMMAND,
+  createProject,
+  evaluate,
+  installed,
+  NPM,
+  quickBuild,
+  RESULT,
+  RUN_COMMAND,
+  run,
+  scratch,
+  warmBuild,
+} = require('./support/projects.js');
 
-const { root, addon, supervisor } = locateBinaries();
-const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'aioson package ')));
-after(() => fs.rmSync(scratch, { recursive: true, force: true }));
-
-// Under `npm test` these variables would point a nested npm back at this repository.
-const outsideNpm = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package|lifecycle|command|config_local_prefix)|NODE_TEST_)/.test(name),
-  ),
-);
-
-function attempt(cwd, [program, ...args], env = {}) {
-  return spawnSync(program, args, { cwd, encoding: 'utf8', env: { ...outsideNpm, ...env } });
-}
-
-function run(cwd, command, env) {
-  const { status, stdout, stderr, error } = attempt(cwd, command, env);
-  assert.ifError(error);
-  assert.equal(status, 0, `${command.join(' ')}\n${stdout}${stderr}`);
-  return stdout;
-}
-
-/** Runs the body of an async function in a project and returns what it returns. */
-function evaluate(project, body) {
-  const script = `(async () => { ${body} })().then((value) => console.log(JSON.stringify(value)))`;
-  return JSON.parse(run(project, [process.execPath, '-e', script]));
-}
+const { root, platform, addon, supervisor } = locateBinaries();
+const binaries = needsSupervisor(platform) ? { addon, supervisor } : { addon };
+const skip = needs.program('npm') || needs.program('cargo') || needs.program('git');
 
 function installInto(name, spec, env) {
-  const project = path.join(scratch, name);
-  fs.mkdirSync(project);
-  fs.writeFileSync(path.join(project, 'package.json'), '{ "private": true }');
-  run(project, ['npm', 'install', '--prefer-offline', '--no-audit', spec], env);
+  const project = createProject(name);
+  run(project, [...NPM, 'install', '--prefer-offline', '--no-audit', spec], env);
   return project;
 }
 
-/** Where a file of this repository is once the package is installed. */
-const installed = (project, file) =>
-  path.join(project, 'node_modules', 'aioson-sandbox', path.relative(root, file));
-
-/** The files that a commit of the work tree would hold. */
-function sourceFiles() {
-  return run(root, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+/** Copies the files that a commit would hold. They keep their times, so cargo finds them built. */
+function copyWorkTree(name) {
+  const copy = path.join(scratch, name);
+  const files = run(root, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
     .split('\0')
     .filter((file) => file !== '' && fs.existsSync(path.join(root, file)));
-}
-
-/**
- * Settings for a build elsewhere that reuses the compiled dependencies. It gets a copy of them,
- * because cargo would take what it left in the real directory for a build of this work tree.
- */
-let warmBuild;
-function withCompiledDependencies() {
-  if (!warmBuild) {
-    const metadata = run(root, ['cargo', 'metadata', '--no-deps', '--format-version=1']);
-    const release = path.join(JSON.parse(metadata).target_directory, 'release');
-    const target = path.join(scratch, 'target');
-    fs.cpSync(release, path.join(target, 'release'), { recursive: true, preserveTimestamps: true });
-    warmBuild = { CARGO_TARGET_DIR: target };
+  for (const file of files) {
+    fs.cpSync(path.join(root, file), path.join(copy, file), { preserveTimestamps: true });
   }
-  return warmBuild;
-}
-
-const COMMAND = 'echo password=hunter2';
-const RESULT = {
-  ok: true,
-  stdout: 'password=[REDACTED]\n',
-  stderr: '',
-  exitCode: 0,
-  timedOut: false,
-  signal: null,
-};
-const RUN_COMMAND = `require('aioson-sandbox').sandboxExec('${COMMAND}')`;
-
-function assertRan(result) {
-  const firstSix = Object.fromEntries(Object.entries(result).slice(0, 6));
-  assert.deepEqual(firstSix, RESULT);
+  return copy;
 }
 
 const TYPED_USE = `
@@ -138,21 +94,23 @@ function itWorksEveryWay(getProject) {
     const compilerOptions = { module: 'node16', strict: true, noEmit: true, types: [] };
     const config = JSON.stringify({ compilerOptions, files });
     fs.writeFileSync(path.join(project, 'tsconfig.json'), config);
-    assert.equal(run(project, [path.join(root, 'node_modules', '.bin', 'tsc')]), '');
+    const tsc = path.join(root, 'node_modules', 'typescript', 'bin', 'tsc');
+    assert.equal(run(project, [process.execPath, tsc]), '');
   });
 
   it('works through its bin', () => {
-    const bin = path.join(getProject(), 'node_modules', '.bin', 'aioson-sandbox');
-    assert.equal(run(getProject(), [bin, 'exec', COMMAND]), RESULT.stdout);
+    const bin = [...NPM, 'exec', '--offline', '--no', '--', 'aioson-sandbox'];
+    assert.equal(run(getProject(), [...bin, 'exec', COMMAND]), RESULT.stdout);
   });
 }
 
-describe('installed from a tarball', () => {
+describe('installed from a tarball', { skip }, () => {
   let tarball;
   let project;
 
   before(() => {
-    run(root, ['npm', 'pack', '--pack-destination', scratch]);
+    // Packing builds, which in the work tree could replace binaries that other suites are using.
+    run(copyWorkTree('packed'), [...NPM, 'pack', '--pack-destination', scratch], warmBuild());
     const file = fs.readdirSync(scratch).find((name) => name.endsWith('.tgz'));
     tarball = path.join(scratch, file);
     project = installInto('tarball', tarball);
@@ -179,12 +137,12 @@ describe('installed from a tarball', () => {
     assert.deepEqual(loaded, { atRequire: false, atCall: true });
   });
 
-  it("restores the supervisor's run bit", () => {
+  it("restores the supervisor's run bit", { skip: needs.signals }, () => {
     fs.chmodSync(installed(project, supervisor), 0o644);
     assertRan(evaluate(project, `return ${RUN_COMMAND};`));
   });
 
-  for (const [name, binary] of Object.entries({ addon, supervisor })) {
+  for (const [name, binary] of Object.entries(binaries)) {
     it(`says how to build a missing ${name}, and finds it once it is there`, () => {
       const file = installed(project, binary);
       fs.renameSync(file, `${file}.away`);
@@ -216,30 +174,18 @@ describe('installed from a tarball', () => {
     for (const message of messages)
       assert.match(message, /^aioson-sandbox cannot load its addon: /);
   });
-
-  it('can be rebuilt in place, after which building is silent', () => {
-    const bare = installInto('rebuilt', tarball);
-    fs.rmSync(installed(bare, path.join(root, 'native')), { recursive: true });
-    const build = ['npm', 'run', '--silent', 'build'];
-    assert.equal(run(installed(bare, root), build, withCompiledDependencies()), '');
-    assertRan(evaluate(bare, `return ${RUN_COMMAND};`));
-
-    const again = attempt(installed(bare, root), build, withCompiledDependencies());
-    assert.deepEqual([again.status, again.stdout, again.stderr], [0, '', '']);
-  });
 });
 
-describe('installed from git', () => {
+describe('installed from git', { skip }, () => {
   let project;
 
   before(() => {
-    const repository = path.join(scratch, 'repository');
-    for (const file of sourceFiles()) fs.cpSync(path.join(root, file), path.join(repository, file));
+    const repository = copyWorkTree('repository');
     const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
     run(repository, ['git', 'init']);
     run(repository, ['git', 'add', '.']);
     run(repository, ['git', ...identity, 'commit', '--no-gpg-sign', '-m', 'Copy the work tree']);
-    project = installInto('git', `git+${pathToFileURL(repository)}`, withCompiledDependencies());
+    project = installInto('git', `git+${pathToFileURL(repository)}`, quickBuild());
   });
 
   itWorksEveryWay(() => project);

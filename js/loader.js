@@ -1,25 +1,33 @@
 'use strict';
 
-// Finds the binaries on first use. Only success is remembered: a failure such as running out of
-// descriptors may be over by the next call.
+// Finds the binaries on first use: a local build, or else the platform's package. Only success is
+// remembered: a failure such as running out of descriptors may be over by the next call.
 
 const fs = require('node:fs');
-const { locateBinaries, NEEDS_SUPERVISOR } = require('./platform.js');
+const path = require('node:path');
+const { binariesIn, locateBinaries, needsSupervisor, packageFor } = require('./platform.js');
 
-/** @type {import('./addon.js').Addon | undefined} */
-let loadedAddon;
+/** @typedef {import('./platform.js').Binaries} Binaries */
+
+/**
+ * The addon with the place it came from, so that the supervisor is of the same build.
+ * @type {{ addon: import('./addon.js').Addon, binaries: Binaries } | undefined}
+ */
+let loaded;
 /** @type {string | undefined} */
 let readySupervisor;
 
+/** @param {string} file */
+const exists = (file) => fs.statSync(file, { throwIfNoEntry: false }) !== undefined;
+
 /**
  * @param {'addon' | 'supervisor'} binary
- * @returns {string} Its path.
+ * @param {Binaries} binaries
+ * @param {string} reason
  */
-function find(binary) {
-  const { root, platform, [binary]: file } = locateBinaries();
-  if (fs.statSync(file, { throwIfNoEntry: false })) return file;
-  throw new Error(
-    `aioson-sandbox has no ${binary} for ${platform}: ${file} is missing. ` +
+function lacking(binary, { root, platform, [binary]: file }, reason = `${file} is missing`) {
+  return new Error(
+    `aioson-sandbox has no ${binary} for ${platform}: ${reason}. ` +
       `To build it, install Rust and run "npm run build" in ${root}`,
   );
 }
@@ -33,32 +41,70 @@ function cannot(action, cause) {
   return new Error(`aioson-sandbox cannot ${action}: ${reason}`, { cause });
 }
 
-/** @returns {import('./addon.js').Addon} */
-function requireAddon() {
-  const file = find('addon');
+/** @param {string} manifest */
+const readManifest = (manifest) => JSON.parse(fs.readFileSync(manifest, 'utf8'));
+
+/** @param {string} name */
+function findManifest(name) {
   try {
-    return require(file);
+    return require.resolve(`${name}/package.json`);
+  } catch (cause) {
+    if (/** @type {NodeJS.ErrnoException} */ (cause).code === 'MODULE_NOT_FOUND') return undefined;
+    throw cannot(`find ${name}`, cause);
+  }
+}
+
+/**
+ * Only a release lists platform packages, so no other install picks one up by its name.
+ * @param {Binaries} local
+ * @returns {Binaries}
+ */
+function findPrebuilt(local) {
+  const { optionalDependencies } = readManifest(path.join(local.root, 'package.json'));
+  if (!optionalDependencies) throw lacking('addon', local);
+
+  const name = packageFor(local.platform);
+  const wanted = optionalDependencies[name];
+  if (!wanted) throw lacking('addon', local, 'there is no prebuilt one for this platform');
+
+  const remedy = `Install ${name}@${wanted}, or build the addon`;
+  const manifest = findManifest(name);
+  if (!manifest) throw lacking('addon', local, `an optional dependency is missing. ${remedy}`);
+  const { version } = readManifest(manifest);
+  if (version !== wanted) {
+    throw lacking('addon', local, `the installed one is version ${version}. ${remedy}`);
+  }
+
+  const prebuilt = { ...local, ...binariesIn(path.dirname(manifest)) };
+  if (!exists(prebuilt.addon)) throw lacking('addon', prebuilt);
+  return prebuilt;
+}
+
+function requireAddon() {
+  const local = locateBinaries();
+  const binaries = exists(local.addon) ? local : findPrebuilt(local);
+  try {
+    return { addon: require(binaries.addon), binaries };
   } catch (cause) {
     throw cannot('load its addon', cause);
   }
 }
 
-/** @param {string} file */
-function isExecutable(file) {
-  try {
-    fs.accessSync(file, fs.constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+function load() {
+  loaded ??= requireAddon();
+  return loaded;
 }
 
 /** Some packers and archives drop the run bit, so this puts it back. */
 function prepareSupervisor() {
-  if (!NEEDS_SUPERVISOR) return locateBinaries().supervisor;
-  const file = find('supervisor');
+  const { binaries } = load();
+  const file = binaries.supervisor;
+  if (!needsSupervisor(binaries.platform)) return file;
+  // Not `accessSync`, for which Deno wants one more permission.
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw lacking('supervisor', binaries);
   try {
-    if (!isExecutable(file)) fs.chmodSync(file, 0o755);
+    if (!(stats.mode & fs.constants.S_IXUSR)) fs.chmodSync(file, 0o755);
     return file;
   } catch (cause) {
     throw cannot('make its supervisor executable', cause);
@@ -66,8 +112,7 @@ function prepareSupervisor() {
 }
 
 function loadAddon() {
-  loadedAddon ??= requireAddon();
-  return loadedAddon;
+  return load().addon;
 }
 
 function supervisorPath() {

@@ -21,20 +21,27 @@ function platformName() {
   return process.platform === 'win32' ? `${name}-msvc` : name;
 }
 
-/** @returns {{ root: string, platform: string, addon: string, supervisor: string }} */
-function locateBinaries() {
-  const root = path.dirname(__dirname);
-  const platform = platformName();
-  const folder = path.join(root, 'native', platform);
+/** Windows has job objects, which do the supervisor's work. */
+const needsSupervisor = (/** @type {string} */ platform) => !platform.startsWith('win32-');
+
+/** @typedef {{ root: string, platform: string, addon: string, supervisor: string }} Binaries */
+
+/** @param {string} folder */
+function binariesIn(folder) {
   return {
-    root,
-    platform,
     addon: path.join(folder, 'aioson-sandbox.node'),
     supervisor: path.join(folder, 'aioson-supervisor'),
   };
 }
 
-/** Windows has job objects, which do the supervisor's work. */
-const NEEDS_SUPERVISOR = process.platform !== 'win32';
+/** @returns {Binaries} Where a local build is, or would be. */
+function locateBinaries() {
+  const root = path.dirname(__dirname);
+  const platform = platformName();
+  return { root, platform, ...binariesIn(path.join(root, 'native', platform)) };
+}
 
-module.exports = { locateBinaries, NEEDS_SUPERVISOR };
+/** The package that holds a platform's prebuilt binaries. */
+const packageFor = (/** @type {string} */ platform) => `aioson-sandbox-${platform}`;
+
+module.exports = { binariesIn, locateBinaries, needsSupervisor, packageFor };

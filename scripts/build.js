@@ -9,7 +9,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const readline = require('node:readline');
 const { text } = require('node:stream/consumers');
-const { locateBinaries, NEEDS_SUPERVISOR } = require('../js/platform.js');
+const { locateBinaries, needsSupervisor } = require('../js/platform.js');
 
 const { root, platform, addon, supervisor } = locateBinaries();
 
@@ -99,8 +99,11 @@ async function buildSupervisor() {
 }
 
 async function build() {
+  if (!['linux', 'darwin', 'win32'].includes(process.platform)) {
+    throw new Error(`it has no port to ${process.platform}, only to Linux, macOS and Windows`);
+  }
   await buildAddon();
-  if (NEEDS_SUPERVISOR) await buildSupervisor();
+  if (needsSupervisor(platform)) await buildSupervisor();
 }
 
 build().catch((error) => {

@@ -1,0 +1,72 @@
+'use strict';
+
+// Takes a packed release through smoke.mjs on other runtimes. It fetches them from npm into
+// target/tools/, which is why `npm test` leaves it out.
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { before, describe, it } = require('node:test');
+const { locateBinaries } = require('../../js/platform.js');
+const { attempt, createProject, NPM, run } = require('../support/projects.js');
+const { needsRelease, packWholeRelease } = require('../support/release.js');
+
+const RUNTIMES = [
+  ['node', 22, []],
+  ['node', 24, []],
+  ['bun', 1, ['--no-install']],
+  // The last permission is for the smoke test's own `process.kill`.
+  ['deno', 2, ['run', '--allow-read', '--allow-env', '--allow-ffi', '--allow-run']],
+];
+const PNPM = 10;
+const QUIET = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
+const NEVER_EXITED = 60_000;
+
+/** Returns the program, installed if need be, and reports the version that is really there. */
+function tool(t, name, major) {
+  const folder = path.join(locateBinaries().root, 'target', 'tools', `${name}-${major}`);
+  const program = path.join(folder, 'node_modules', '.bin', name);
+  fs.mkdirSync(folder, { recursive: true });
+  if (attempt(folder, [program, '--version'], QUIET).status !== 0) {
+    fs.rmSync(path.join(folder, 'node_modules'), { recursive: true, force: true });
+    const manifest = { private: true, dependencies: { [name]: `${major}` } };
+    fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify(manifest));
+    run(folder, [...NPM, 'install', '--no-audit', '--no-package-lock']);
+  }
+  const [version] = run(folder, [program, '--version'], QUIET).match(/\d+\.\d+\.\d+/);
+  assert.equal(Number.parseInt(version, 10), major);
+  t.diagnostic(`${name} ${version}`);
+  return program;
+}
+
+function assertSmokePasses(project, runtime) {
+  fs.copyFileSync(path.join(__dirname, 'smoke.mjs'), path.join(project, 'smoke.mjs'));
+  assert.equal(run(project, [...runtime, 'smoke.mjs'], QUIET, NEVER_EXITED), 'Passed\n');
+}
+
+const skip = needsRelease || (process.platform === 'win32' && 'npm installs batch files there');
+
+describe('a packed release', { skip }, () => {
+  let manifest;
+  let project;
+
+  before(() => {
+    manifest = packWholeRelease();
+    project = createProject('npm', manifest);
+    run(project, [...NPM, 'install', '--offline', '--ignore-scripts']);
+  });
+
+  for (const [name, major, flags] of RUNTIMES) {
+    it(`works on ${name} ${major}`, (t) => {
+      assertSmokePasses(project, [tool(t, name, major), ...flags]);
+    });
+  }
+
+  it('works when pnpm installs it', (t) => {
+    const { dependencies, overrides } = manifest;
+    const linked = createProject('pnpm', { dependencies, pnpm: { overrides } });
+    const flags = ['--offline', '--ignore-scripts', '--store-dir=store'];
+    run(linked, [tool(t, 'pnpm', PNPM), 'install', ...flags]);
+    assertSmokePasses(linked, [process.execPath]);
+  });
+});
