@@ -2,9 +2,11 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { fixture } = require('./support/commands');
 const { inHost } = require('./support/host');
+const needs = require('./support/needs');
 const { assertResult, splitSummary } = require('./support/results');
 
 const MEBIBYTE = 2 ** 20;
+const MEBIBYTES = needs.notWine('its pipes are slow') ? 128 : 1024;
 const [FIRST, LAST] = ['<the true start>', '<the true end>'];
 
 async function measure({ sandboxExec }, command) {
@@ -27,9 +29,13 @@ for (const [name, unit] of Object.entries({
   'as one line': 'compiled module 1234 in 56.7 ms;',
   'as one word': 'x',
 })) {
-  test(`1 GiB ${name} keeps its true ends and an exact count in under 32 MB`, async (t) => {
-    const { result, growth } = await inHost(t, measure, fixture('flood', 1024, FIRST, unit, LAST));
-    const totalBytes = FIRST.length + 1024 * MEBIBYTE + LAST.length;
+  test(`${MEBIBYTES} MiB ${name} keeps its true ends and an exact count in under 32 MB`, async (t) => {
+    const { result, growth } = await inHost(
+      t,
+      measure,
+      fixture('flood', MEBIBYTES, FIRST, unit, LAST),
+    );
+    const totalBytes = FIRST.length + MEBIBYTES * MEBIBYTE + LAST.length;
     const { start, omitted, end } = splitSummary(result.stdout);
     const filler = unit.repeat(5120);
 

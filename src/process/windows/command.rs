@@ -12,36 +12,68 @@ const LONGEST_LINE: usize = 32_767 - 300;
 const LONGEST_CMD_LINE: usize = 8191 - 64;
 /// What can be started, in the order in which `cmd.exe` tries them.
 const EXTENSIONS: [&str; 4] = ["com", "exe", "bat", "cmd"];
+const BATCH_EXTENSIONS: [&str; 2] = ["bat", "cmd"];
+/// What std adds to each `%` in a batch file's argument, so that cmd does not expand it.
+const PERCENT_ESCAPE: usize = "%%cd:~,".len();
 
 pub fn prepare(launch: &Launch) -> Result<std::process::Command, Error> {
     let mut command = match launch.command {
-        Command::Line(line) => {
-            let comspec = variable(launch, "ComSpec").unwrap_or_else(|| "cmd.exe".into());
-            let shell = launch.shell.unwrap_or(&comspec);
-            let mut command = std::process::Command::new(find(shell, launch)?);
-            let family = ShellFamily::of(Some(shell));
-            command.args(family.flags());
-            // With `/s`, cmd takes off the outer quotes and reads the rest as it was typed.
-            if family == ShellFamily::Cmd {
-                command.raw_arg(format!("\"{line}\""))
-            } else {
-                command.arg(line)
-            };
-            command
-        }
-        Command::Words(words) => {
-            let mut command =
-                std::process::Command::new(find(words.first().map_or("", String::as_str), launch)?);
-            // For a batch file, std escapes these by cmd's rules, and refuses what it cannot keep as text.
-            command.args(words.iter().skip(1));
-            command
-        }
+        Command::Line(line) => in_shell(line, launch)?,
+        Command::Words(words) => without_shell(words, launch)?,
     };
     command.current_dir(launch.cwd).env_clear();
     // Much of Windows, sockets and random numbers included, fails in a process that lacks this one.
     command.envs(variable(launch, "SystemRoot").map(|root| ("SystemRoot", root)));
     command.envs(launch.env.iter().map(|(name, value)| (name, value)));
     Ok(command)
+}
+
+fn in_shell(line: &str, launch: &Launch) -> Result<std::process::Command, Error> {
+    let comspec = variable(launch, "ComSpec").unwrap_or_else(|| "cmd.exe".into());
+    let shell = launch.shell.unwrap_or(&comspec);
+    let family = ShellFamily::of(Some(shell));
+    let mut command = std::process::Command::new(find(shell, launch)?);
+    command.args(family.flags());
+    if family != ShellFamily::Cmd {
+        command.arg(line);
+        return Ok(command);
+    }
+    let line = line.trim_matches(['\r', '\n']);
+    // cmd would drop the other lines, and report the first one's success.
+    if line.trim_end().contains('\n') {
+        return Err(Error::NotStarted(
+            "cmd.exe runs only one line: join the lines with &&, or name another shell".into(),
+        ));
+    }
+    // With `/s`, cmd takes off the outer quotes and reads the rest as it was typed.
+    command.raw_arg(format!("\"{line}\""));
+    Ok(command)
+}
+
+fn without_shell(words: &[String], launch: &Launch) -> Result<std::process::Command, Error> {
+    let program = find(words.first().map_or("", String::as_str), launch)?;
+    let args = words.get(1..).unwrap_or_default();
+    if has_extension(&program, &BATCH_EXTENSIONS) {
+        check_batch_arguments(&program, args)?;
+    }
+    let mut command = std::process::Command::new(program);
+    // For a batch file, std escapes these by cmd's rules.
+    command.args(args);
+    Ok(command)
+}
+
+/// A batch file's arguments pass through `cmd.exe`, and so have its limits.
+fn check_batch_arguments(program: &Path, args: &[String]) -> Result<(), Error> {
+    if let Some(index) = args.iter().position(|arg| arg.contains(['\r', '\n'])) {
+        return Err(Error::NotStarted(format!(
+            "command[{}] has a line break, which cannot be passed to the batch file {}",
+            index + 1,
+            program.display()
+        )));
+    }
+    // Here nearly any punctuation earns a word its quotes.
+    let escaped = |arg: &String| quoted_length(arg) + 2 + arg.matches('%').count() * PERCENT_ESCAPE;
+    within(LONGEST_CMD_LINE, program.as_os_str().len() + args.iter().map(escaped).sum::<usize>())
 }
 
 /// The command's value of a variable, or else the host's.
@@ -59,8 +91,7 @@ fn find(program: &str, launch: &Launch) -> Result<PathBuf, Error> {
             .filter(|folder| folder.is_absolute())
             .collect()
     };
-    let extension = Path::new(program).extension().unwrap_or_default();
-    let names = if EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+    let names = if has_extension(Path::new(program), &EXTENSIONS) {
         vec![program.to_owned()]
     } else {
         EXTENSIONS.iter().map(|extension| format!("{program}.{extension}")).collect()
@@ -73,10 +104,31 @@ fn find(program: &str, launch: &Launch) -> Result<PathBuf, Error> {
         .ok_or_else(|| Error::NotStarted(format!("program not found: {program}")))
 }
 
+fn has_extension(program: &Path, extensions: &[&str]) -> bool {
+    let extension = program.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 /// Refuses a command that Windows or `cmd.exe` would.
 pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error> {
-    let is_for_cmd = matches!(command, Command::Line(_)) && ShellFamily::of(shell) == ShellFamily::Cmd;
-    let limit = if is_for_cmd { LONGEST_CMD_LINE } else { LONGEST_LINE };
-    let length = command.text().encode_utf16().count();
+    match command {
+        Command::Line(line) if ShellFamily::of(shell) == ShellFamily::Cmd => {
+            within(LONGEST_CMD_LINE, line.encode_utf16().count())
+        }
+        Command::Line(line) => within(LONGEST_LINE, quoted_length(line)),
+        Command::Words(words) => within(LONGEST_LINE, words.iter().map(|word| quoted_length(word)).sum()),
+    }
+}
+
+/// The room that a word takes on a command line: a space, its escaped text, and quotes if it has blanks.
+fn quoted_length(word: &str) -> usize {
+    let quotes = if word.is_empty() || word.contains([' ', '\t']) { 2 } else { 0 };
+    // A quote gains a backslash, and the backslashes before it are doubled.
+    let backslashes = |piece: &str| piece.len() - piece.trim_end_matches('\\').len();
+    let escapes = word.matches('"').count() + word.split('"').map(backslashes).sum::<usize>();
+    1 + quotes + word.encode_utf16().count() + escapes
+}
+
+fn within(limit: usize, length: usize) -> Result<(), Error> {
     if length > limit { Err(Error::too_long("command", length, limit, "characters")) } else { Ok(()) }
 }
