@@ -73,13 +73,16 @@ function layOutPlatform(folder, platform, native) {
 function layOutMain(folder) {
   const files = manifest.files.filter((entry) => entry !== 'native/');
   for (const entry of [...files, manifest.main, 'README.md', 'LICENSE']) {
-    fs.cpSync(path.join(root, entry), path.join(folder, entry), { recursive: true });
+    // For a pattern its whole folder is copied, and npm picks from that.
+    const source = entry.replace(/\/[^/]*\*.*/, '');
+    fs.cpSync(path.join(root, source), path.join(folder, source), { recursive: true });
   }
   writeManifest(folder, {
     ...manifest,
     files,
     scripts: { build: manifest.scripts.build },
     devDependencies: undefined,
+    overrides: undefined,
     optionalDependencies: Object.fromEntries(
       Object.keys(PLATFORMS).map((platform) => [packageFor(platform), manifest.version]),
     ),
