@@ -1,5 +1,6 @@
 //! Which commands may run.
 
+mod disputed;
 mod parts;
 mod pattern;
 mod words;

@@ -2,9 +2,11 @@
 
 use rable::{Node, NodeKind};
 
+use super::disputed::{self, HIDDEN_BACKQUOTE};
 use super::words;
 
 const DEEPEST_NESTING: usize = 32;
+const MOST_SUBSTITUTIONS: usize = 128;
 /// What chains, substitutes, expands or redirects in one shell or another.
 const OPERATORS: &[char] =
     &[';', '&', '|', '<', '>', '(', ')', '{', '}', '`', '$', '%', '^', '!', '\n', '\r'];
@@ -21,6 +23,7 @@ pub struct Reading {
     pub parts: Vec<Part>,
     /// Why there may be more to the line than its parts.
     pub unknown: Option<String>,
+    pub(super) line: String,
     /// Otherwise the shell may be dash, which reads bash's additions as something else.
     is_bash: bool,
     depth: usize,
@@ -41,11 +44,27 @@ impl Reading {
     }
 
     pub fn of_posix(line: &str, is_bash: bool) -> Self {
-        let mut reading = Self { is_bash, ..Self::default() };
-        // Parsing takes cubic time in the depth, so plain cases of excess are spared it.
-        if bracket_depth(line) > DEEPEST_NESTING {
-            reading.guess_at(line, too_deep());
+        if disputed::backquotes_are_plain(line) {
+            return Self::parse(line, is_bash);
+        }
+        // Those that are quoted are text all the same, and any other makes its word unknown.
+        let mut reading = Self::parse(&line.replace('`', &HIDDEN_BACKQUOTE.to_string()), is_bash);
+        let texts = reading.parts.iter_mut().flat_map(|part| [&mut part.text, &mut part.bare]);
+        texts.chain(&mut reading.unknown).for_each(|text| *text = text.replace(HIDDEN_BACKQUOTE, "`"));
+        if let Some(reason) = reading.unknown.take() {
+            reading.guess_at(line, reason);
+        }
+        reading
+    }
+
+    fn parse(line: &str, is_bash: bool) -> Self {
+        let mut reading = Self { line: line.into(), is_bash, ..Self::default() };
+        if let Some(reason) = excess(line) {
+            reading.guess_at(line, reason);
             return reading;
+        }
+        if disputed::splits_operator(line) {
+            reading.give_up("it continues a line in the middle of an operator".into());
         }
         match rable::parse(line, false) {
             Ok(nodes) => nodes.iter().for_each(|node| reading.command(node, "")),
@@ -68,12 +87,22 @@ impl Reading {
         self.unknown.get_or_insert(reason);
     }
 
-    /// `outer` is the redirections of the compound commands around `node`, which apply to it too.
-    pub(super) fn command(&mut self, node: &Node, outer: &str) {
+    /// Reads one level further in, if there is one to spare. A level of brackets can take two.
+    pub(super) fn descend(&mut self, read: impl FnOnce(&mut Self)) {
         if self.depth == 2 * DEEPEST_NESTING {
             return self.give_up(too_deep());
         }
         self.depth += 1;
+        read(self);
+        self.depth -= 1;
+    }
+
+    /// `outer` is the redirections of the compound commands around `node`, which apply to it too.
+    pub(super) fn command(&mut self, node: &Node, outer: &str) {
+        self.descend(|reading| reading.by_kind(node, outer));
+    }
+
+    fn by_kind(&mut self, node: &Node, outer: &str) {
         match &node.kind {
             NodeKind::Command { assignments, words, redirects } => {
                 self.simple(assignments, words, redirects, outer)
@@ -125,7 +154,6 @@ impl Reading {
             NodeKind::Empty | NodeKind::Comment { .. } => {}
             _ => self.give_up("it uses `[[` or `((`, which can run what a variable holds".into()),
         }
-        self.depth -= 1;
     }
 
     fn compound<'a>(&mut self, bodies: impl IntoIterator<Item = &'a Node>, redirects: &[Node], outer: &str) {
@@ -147,7 +175,11 @@ impl Reading {
             self.word(word);
             pieces.push((word.span.start, words::text(word).to_owned()));
         }
-        pieces.extend(redirects.iter().map(|redirect| (redirect.span.start, self.redirect(redirect))));
+        for redirect in redirects {
+            // The `2>&1` that `|&` stands for has no place in the line.
+            let start = if redirect.span.is_empty() { usize::MAX } else { redirect.span.start };
+            pieces.push((start, self.redirect(redirect)));
+        }
         pieces.sort_by_key(|piece| piece.0);
         if !pieces.is_empty() {
             let text = pieces.into_iter().map(|piece| piece.1).collect::<Vec<_>>().join(" ") + outer;
@@ -165,9 +197,17 @@ impl Reading {
                     self.give_up(format!("shells differ on its redirection {op}; write > file 2>&1"));
                 }
                 self.word(target);
-                (fd, op.as_str(), words::text(target))
+                let target = words::text(target);
+                // bash expands a file name there twice.
+                if op.ends_with('&') && !target.bytes().all(|byte| byte.is_ascii_digit()) {
+                    self.give_up(format!("{op} is not followed by a descriptor; write > file 2>&1"));
+                }
+                (fd, op.as_str(), if op == ">&-" { "" } else { target })
             }
             NodeKind::HereDoc { delimiter, content, strip_tabs, quoted, fd, .. } => {
+                if let Some(reason) = disputed::here_document(&self.line, delimiter, content, *quoted) {
+                    self.give_up(reason.into());
+                }
                 if !quoted {
                     self.expanded_text(content);
                 }
@@ -188,6 +228,16 @@ impl Reading {
 
 fn too_deep() -> String {
     format!("it nests more than {DEEPEST_NESTING} deep")
+}
+
+/// Parsing takes cubic time in the depth. Quoted brackets can hide that, so the count is bounded too.
+fn excess(line: &str) -> Option<String> {
+    if bracket_depth(line) > DEEPEST_NESTING {
+        return Some(too_deep());
+    }
+    let substitutions: usize = ["$(", "<(", ">("].iter().map(|opening| line.matches(opening).count()).sum();
+    (substitutions > MOST_SUBSTITUTIONS)
+        .then(|| format!("it has more than {MOST_SUBSTITUTIONS} substitutions"))
 }
 
 fn bracket_depth(line: &str) -> usize {

@@ -2,6 +2,7 @@
 
 use rable::{Node, NodeKind};
 
+use super::disputed::{self, HIDDEN_BACKQUOTE};
 use super::parts::Reading;
 
 /// The `${name…}` operators that only choose or trim text. Others evaluate it, in bash.
@@ -20,7 +21,8 @@ impl Reading {
             }
         }
         if hides_code(&literal) {
-            self.guess_at(value, format!("{value} cannot be parsed"));
+            let advice = if value.contains(HIDDEN_BACKQUOTE) { "; write $(…) for backquotes" } else { "" };
+            self.guess_at(value, format!("{value} cannot be parsed{advice}"));
         }
     }
 
@@ -30,25 +32,23 @@ impl Reading {
             NodeKind::WordLiteral { .. } => true,
             NodeKind::CommandSubstitution { command, .. } | NodeKind::ProcessSubstitution { command, .. } => {
                 self.command(command, "");
-                // Inside backquotes the shell takes off a layer of backslashes, and the parser does not.
-                !(word.contains('\\') && has_backquotes(word))
+                true
             }
             NodeKind::ParamExpansion { param, op, arg } => {
                 let argument = arg.as_deref().unwrap_or_default();
                 self.expanded_text(argument);
-                let is_plain = !param.contains('[')
+                let is_plain = disputed::is_parameter(param)
                     && !argument.contains(['\'', '\\', '{'])
                     && !argument.contains("<(")
                     && !argument.contains(">(");
                 is_plain && op.as_deref().is_none_or(|operator| TEXT_OPERATORS.contains(&operator))
             }
-            NodeKind::ParamLength { param } => !param.contains('['),
-            // A variable in a sum is itself evaluated, with any substitution in it.
-            NodeKind::ArithmeticExpansion { expression } => expression.as_deref().is_some_and(is_constant),
+            NodeKind::ParamLength { .. } => disputed::lengths_are_plain(word),
+            NodeKind::ArithmeticExpansion { .. } => disputed::sums_are_constant(&self.line),
             // dash has no `$'…'`, and ends the string at an escaped quote.
             NodeKind::AnsiCQuote { content, .. } => self.is_bash() || !content.contains('\''),
             NodeKind::BraceExpansion { content } => {
-                !content.contains(['$', '`', '\'', '"', '\\', '(', ';', '&', '|', '<', '>'])
+                !content.contains(['$', '`', HIDDEN_BACKQUOTE, '\'', '"', '\\', '(', ';', '&', '|', '<', '>'])
             }
             _ => false,
         }
@@ -56,17 +56,17 @@ impl Reading {
 
     /// Text that expands as if in double quotes: a here-document, or the default in `${name:-default}`.
     pub(super) fn expanded_text(&mut self, text: &str) {
-        if !text.contains(['$', '`']) && !text.contains("\\\n") {
+        if !text.contains(['$', '`', HIDDEN_BACKQUOTE]) {
             return;
         }
         let has_substitution = text.contains("$(") || text.contains('`');
-        // Inside a substitution a quote is syntax, and outside one it is text. A continued line moves the end.
-        let is_ambiguous = has_substitution && text.contains('"') || text.contains("\\\n");
+        // Inside a substitution a quote is syntax, and outside one it is text.
+        let is_ambiguous = has_substitution && text.contains('"');
         let quotable = (!is_ambiguous).then(|| text.replace('"', "_"));
         let parsed = quotable.and_then(|text| rable::parse(&format!(": \"{text}\""), false).ok());
         match parsed.as_deref() {
             Some([Node { kind: NodeKind::Command { words, .. }, .. }]) if words.len() == 2 => {
-                self.word(&words[1])
+                self.descend(|reading| reading.word(&words[1]))
             }
             _ => self.guess_at(
                 text,
@@ -89,19 +89,6 @@ pub fn expands(name: &str) -> bool {
     name != "[" && name.contains(['$', '`', '*', '?', '[', '{', '('])
 }
 
-fn is_constant(sum: &Node) -> bool {
-    match &sum.kind {
-        NodeKind::ArithNumber { .. } => true,
-        NodeKind::ArithUnaryOp { operand, .. } => is_constant(operand),
-        NodeKind::ArithBinaryOp { left, right, .. } => is_constant(left) && is_constant(right),
-        _ => false,
-    }
-}
-
-fn has_backquotes(word: &str) -> bool {
-    word.replace("\\\\", "").replace("\\`", "").contains('`')
-}
-
 /// Whether text that the parser took for literal has a substitution or an open quote after all.
 fn hides_code(literal: &str) -> bool {
     let mut quote = None;
@@ -112,7 +99,8 @@ fn hides_code(literal: &str) -> bool {
             (Some('\''), _) => {}
             (_, '\\') => _ = chars.next(),
             (None, '\'' | '"') => quote = Some(char),
-            (_, '`') | (None, '(' | ')' | ';' | '&' | '|' | '<' | '>' | ' ' | '\t' | '\n') => return true,
+            (_, '`' | HIDDEN_BACKQUOTE)
+            | (None, '(' | ')' | ';' | '&' | '|' | '<' | '>' | ' ' | '\t' | '\n') => return true,
             (_, '$') if matches!(chars.peek(), Some('(' | '{' | '[')) => return true,
             _ => {}
         }
