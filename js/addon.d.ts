@@ -17,7 +17,7 @@ export interface Addon {
     request: string,
     input: Uint8Array | undefined,
     onEvent: (kind: 'stdout' | 'stderr' | 'result', text: string) => void,
-  ): { abort(): void; resume(): void };
+  ): RunHandle;
 
   /** @param options {@link RedactOptions} as JSON. A bad pattern throws as it does from `start`. */
   redact(text: string, options?: string): string;
@@ -29,6 +29,16 @@ export interface Addon {
 
   /** Has the supervisor at this path try confinement, and returns its findings as JSON. */
   confinementSupport(supervisor: string): string;
+}
+
+export interface RunHandle {
+  /** Stops the tree: the run's, or once that has settled, the one that it released. */
+  abort(): void;
+  resume(): void;
+  /** Whether the run, or anything that it released, is still going. */
+  isAlive(): boolean;
+  /** Calls back once `isAlive` is false, and keeps the host alive until then. */
+  whenGone(callback: () => void): void;
 }
 
 /** What the caller left out is left out here too: the defaults live in Rust. */

@@ -9,6 +9,13 @@ const { encodeRequest } = require('./request.js');
 /** @typedef {import('../index.js').Result} Result */
 
 /**
+ * For a caller that cleans up after its runs.
+ * @typedef {object} Observer
+ * @property {(handle: import('./addon.js').RunHandle) => void} started
+ * @property {(result: Result) => void} ended Also called when `onOutput` makes the call reject.
+ */
+
+/**
  * The result of a command that never reached the addon.
  * @param {string} error
  * @returns {Result}
@@ -41,9 +48,10 @@ function start(addon, ...parameters) {
  * @param {import('./addon.js').Addon} addon
  * @param {string} supervisor
  * @param {import('./options.js').Call} call
+ * @param {Observer} [observer]
  * @returns {Promise<Result>}
  */
-function run(addon, supervisor, { input, signal, onOutput, ...call }) {
+function run(addon, supervisor, { input, signal, onOutput, ...call }, observer) {
   return new Promise((resolve, reject) => {
     /** @type {{ error: unknown } | undefined} Boxed, since even `undefined` can be thrown. */
     let thrown;
@@ -66,8 +74,10 @@ function run(addon, supervisor, { input, signal, onOutput, ...call }) {
     function settle(json) {
       try {
         stopListening?.();
+        const result = JSON.parse(json);
+        observer?.ended(result);
         if (thrown) throw thrown.error;
-        resolve(JSON.parse(json));
+        resolve(result);
       } catch (error) {
         reject(error);
       }
@@ -84,13 +94,16 @@ function run(addon, supervisor, { input, signal, onOutput, ...call }) {
       else deliver(text, kind);
     });
     const stopListening = signal && onAbort(signal, () => running.abort());
+    observer?.started(running);
   });
 }
 
-/** @type {typeof import('../index.js').sandboxExec} */
-async function sandboxExec(command, options) {
-  const call = checkCall(command, options);
-
+/**
+ * @param {import('./options.js').Call} call
+ * @param {Observer} [observer]
+ * @returns {Result | Promise<Result>}
+ */
+function runChecked(call, observer) {
   let addon;
   let supervisor;
   try {
@@ -100,7 +113,12 @@ async function sandboxExec(command, options) {
     return notStarted(/** @type {Error} */ (error).message);
   }
 
-  return run(addon, supervisor, call);
+  return run(addon, supervisor, call, observer);
 }
 
-module.exports = { notStarted, sandboxExec };
+/** @type {typeof import('../index.js').sandboxExec} */
+async function sandboxExec(command, options) {
+  return runChecked(checkCall(command, options));
+}
+
+module.exports = { notStarted, runChecked, sandboxExec };
