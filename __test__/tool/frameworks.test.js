@@ -1,0 +1,83 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, test } = require('node:test');
+const { toOpenAIAgentsTool } = require('aioson-sandbox/tool');
+const { quote } = require('../support/commands');
+const needs = require('../support/needs');
+const { MASKED_TOKEN, TOKEN, TOKEN_BODY } = require('../support/samples');
+const { scratch, tripwire } = require('../support/scratch');
+const { isAlive, newTree } = require('../support/tree');
+const { AGENTS, vercelScript } = require('./agents');
+const { logIn, newTool, running } = require('./support');
+
+for (const [framework, agent] of Object.entries(AGENTS)) {
+  describe(framework, () => {
+    test('runs a command', async (t) => {
+      const input = { ...running('say', '--out', 'hi'), timeout: null, intent: null };
+      assert.equal(await agent(newTool(t), input), 'Exit code 0\n[stdout]\nhi');
+    });
+
+    test('refuses bad input, and tells the model why', async (t) => {
+      const { file, tripped } = tripwire(t);
+      const reply = await agent(newTool(t), { ...running('say', '--touch', file), cwd: '/' });
+      assert.match(reply, /cwd\\?" (is not accepted|does not match)/);
+      assert.equal(tripped(), false);
+    });
+
+    test('stops the process when the agent is cancelled', async (t) => {
+      const tree = newTree(t);
+      const controller = new AbortController();
+      const shell = newTool(t, { timeout: Infinity });
+      const run = agent(shell, { command: tree.line() }, controller.signal).catch(() => {});
+      await tree.ready();
+      controller.abort();
+      await tree.gone();
+      await run;
+    });
+  });
+}
+
+test("OpenAI's strict mode gets every field as required, and broken JSON a message", async (t) => {
+  const shell = newTool(t);
+  const { parameters, invoke } = toOpenAIAgentsTool(shell);
+  assert.deepEqual(parameters.required, Object.keys(parameters.properties));
+  assert.deepEqual(shell.jsonSchema.required, ['command']);
+  assert.match(await invoke({}, '{"command":'), /nothing ran: the input is not valid JSON/);
+});
+
+const SUITE = `require('node:test')('totals', () => {
+  for (let i = 0; i < 2000; i++) console.log(i === 900 ? 'row 900 uses ${TOKEN}' : 'row ' + i);
+  throw new Error('the total is off by one');
+});`;
+const SERVER = `const server = require('node:http').createServer((_, reply) => reply.end('pong'));
+server.listen(0, '127.0.0.1', () => require('node:fs').writeFileSync('port', '' + server.address().port));`;
+const CLIENT = `fetch('http://127.0.0.1:' + process.argv[2]).then((r) => r.text()).then(console.log);`;
+
+test('an agent debugs a suite, uses a server, and leaves nothing', {
+  skip: needs.posixShell,
+}, async (t) => {
+  const cwd = scratch(t);
+  const files = { 'suite.js': SUITE, 'server.js': SERVER, 'client.js': CLIENT };
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), text);
+  const shell = newTool(t, { cwd, env: { NODE_TEST_CONTEXT: undefined } });
+  const node = quote(process.execPath);
+
+  const replies = await vercelScript(shell, [
+    () => ({ command: `${node} --test suite.js` }),
+    ([suite]) => ({ command: `grep 'row 900 ' ${quote(logIn(suite))}` }),
+    () => ({ command: `${node} server.js & until [ -s port ]; do sleep 0.05; done` }),
+    () => ({ command: `${node} client.js "$(cat port)"` }),
+  ]);
+  const [suite, grep, server, client] = replies;
+  assert.match(suite, /^Exit code 1\n.*1 secret was masked.*the total is off by one/s);
+  assert.ok(grep.includes(`row 900 uses ${MASKED_TOKEN}`));
+  assert.ok(!replies.join().includes(TOKEN_BODY));
+  assert.equal(client, 'Exit code 0\n[stdout]\npong');
+
+  const pid = Number(/^Still running: pid (\d+)/m.exec(server)[1]);
+  assert.equal(isAlive(pid), true);
+  await shell.close();
+  assert.equal(isAlive(pid), false);
+  assert.equal(fs.existsSync(path.dirname(logIn(suite))), false);
+});
