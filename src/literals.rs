@@ -1,69 +1,71 @@
 //! Finds where any of many short literals may start, at gigabytes per second.
 //!
-//! Only every `stride`-th position is looked at: a few bytes there are hashed into a table in which each
-//! literal is entered once per offset. Hits gather in a bit mask without branching, and only they are
-//! compared with the literals.
+//! Only every `stride`-th position is looked at. The four bytes there are hashed to one bit of a table, in
+//! which each literal is entered once for each way that it could lie across them. Hits gather in a mask
+//! without branching, and only around them is the text compared with the literals.
 
-const TABLE_BITS: u32 = 15;
+/// The table has 2^19 bits: sparse enough that few hits are chance, and small enough to stay in cache.
+const TABLE_WORDS: usize = 1 << 13;
+/// Five bits of each byte are hashed. That ignores case, and leaves an unknown byte only 32 values.
+const HASHED_BITS: u32 = 0x1f1f_1f1f;
 /// Setting this bit folds ASCII case. It also folds some punctuation, which callers sort out.
 const FOLD: u64 = u64::from_ne_bytes([0x20; 8]);
 const END: u32 = u32::MAX;
 
 pub struct Literals {
     stride: usize,
-    /// Keeps the three or four bytes that are hashed.
-    gram_mask: u32,
-    table: Box<[u8; 1 << TABLE_BITS]>,
-    /// The first entry for each hash. Its length is a power of two.
+    table: Box<[u64; TABLE_WORDS]>,
+    /// Keeps as many bytes as the shortest literal has.
+    key_mask: u64,
+    /// The first of the literals that start alike.
     buckets: Vec<u32>,
-    entries: Vec<Entry>,
+    heads: Vec<Head>,
 }
 
-struct Entry {
-    /// The literal's first eight bytes, folded, and which of them it has.
-    head: u64,
+/// A literal's first eight bytes, folded.
+struct Head {
+    bytes: u64,
+    /// Which of the eight it has.
     mask: u64,
-    literal: u32,
-    /// How far into the literal the hashed bytes are.
-    offset: u32,
+    /// The next literal in its bucket.
     next: u32,
 }
 
 impl Literals {
-    /// Each literal has at least three bytes. One of just three is found only before ASCII or the end.
+    /// Each literal has at least three bytes.
     pub fn new(literals: &[&[u8]]) -> Self {
-        let shortest = literals.iter().map(|literal| literal.len()).min().unwrap_or(8).clamp(4, 8);
-        let gram = if shortest >= 6 { 4 } else { 3 };
-        let stride = shortest - gram + 1;
+        let shortest = literals.iter().map(|literal| literal.len()).min().unwrap_or(8).min(8);
         let mut this = Self {
-            stride,
-            gram_mask: u32::MAX >> (32 - 8 * gram),
+            stride: shortest.max(5) - 3,
             table: Box::new([0; _]),
-            buckets: vec![END; (literals.len() * stride * 4).next_power_of_two()],
-            entries: Vec::with_capacity(literals.len() * stride),
+            key_mask: first_bytes(shortest),
+            buckets: vec![END; 8 * literals.len() + 1],
+            heads: Vec::with_capacity(literals.len()),
         };
-        for (index, literal) in literals.iter().enumerate() {
-            let mask = u64::MAX >> (64 - 8 * literal.len().min(8));
-            let head = folded(literal, 0) & mask;
-            for offset in 0..stride {
-                let followers = if offset + gram > literal.len() { 0..128 } else { 0x20..0x21 };
-                for follower in followers.filter(|follower| follower & 0x20 != 0) {
-                    let hash = this.hash(folded(literal, offset) as u32 | follower << 16);
-                    this.enter(
-                        hash,
-                        Entry { head, mask, literal: index as u32, offset: offset as u32, next: END },
-                    );
-                }
-            }
+        for literal in literals {
+            let (bytes, mask) = (folded(literal, 0), first_bytes(literal.len()));
+            let bucket = this.bucket(bytes);
+            let next = std::mem::replace(&mut this.buckets[bucket], this.heads.len() as u32);
+            this.heads.push(Head { bytes: bytes & mask, mask, next });
+            this.enter(literal);
         }
         this
     }
 
-    fn enter(&mut self, hash: u32, entry: Entry) {
-        self.table[slot(hash)] = 1;
-        let bucket = self.bucket(hash);
-        let next = std::mem::replace(&mut self.buckets[bucket], self.entries.len() as u32);
-        self.entries.push(Entry { next, ..entry });
+    fn enter(&mut self, literal: &[u8]) {
+        let gram = |offset: usize| folded(literal, offset) as u32;
+        let mut set = |gram: u32| {
+            let (word, bit) = place(gram);
+            self.table[word] |= 1 << (bit % 64);
+        };
+        if literal.len() >= 5 {
+            return (0..self.stride).for_each(|offset| set(gram(offset)));
+        }
+        // A short literal shares the four bytes with whatever is before it or after it.
+        for unknown in 0..32 {
+            set(gram(0) << 8 | unknown);
+            set(gram(0) | if literal.len() == 3 { unknown << 24 } else { 0 });
+        }
     }
 
     /// Each `(position, index of the literal)` where a literal's first eight bytes match but for case,
@@ -76,52 +78,59 @@ impl Literals {
             4 => self.sweep::<4>(text, &mut found),
             _ => self.sweep::<5>(text, &mut found),
         }
-        found.sort_unstable();
-        found.dedup();
         found
     }
 
     fn sweep<const STRIDE: usize>(&self, text: &[u8], found: &mut Vec<(usize, usize)>) {
-        let mut start = 0;
-        while let Some(block) = text.get(start..start + 64 * STRIDE + 4) {
-            let mut hits = 0u64;
-            for step in (0..64).rev() {
+        let (mut start, mut compared) = (0, 0);
+        while let Some(block) = text.get(start..start + 32 * STRIDE + 4) {
+            let mut hits = 0;
+            for step in (0..32).rev() {
                 let at = step * STRIDE;
-                let gram = u32::from_le_bytes([block[at], block[at + 1], block[at + 2], block[at + 3]]);
-                hits = hits * 2 + u64::from(self.table[slot(self.hash(gram))]);
+                let (word, bit) =
+                    place(u32::from_le_bytes([block[at], block[at + 1], block[at + 2], block[at + 3]]));
+                hits = hits * 2 + (self.table[word].wrapping_shr(bit) & 1);
             }
             while hits != 0 {
-                self.compare(text, start + hits.trailing_zeros() as usize * STRIDE, found);
+                let hit = start + hits.trailing_zeros() as usize * STRIDE;
+                let first = compared.max(hit.saturating_sub(STRIDE - 1));
+                compared = hit + 2;
+                (first..compared).for_each(|position| self.compare(text, position, found));
                 hits &= hits - 1;
             }
-            start += 64 * STRIDE;
+            start += 32 * STRIDE;
         }
-        (start..text.len()).step_by(STRIDE).for_each(|position| self.compare(text, position, found));
+        (compared.max(start.saturating_sub(STRIDE))..text.len())
+            .for_each(|position| self.compare(text, position, found));
     }
 
+    #[inline]
     fn compare(&self, text: &[u8], position: usize, found: &mut Vec<(usize, usize)>) {
-        let mut next = self.buckets[self.bucket(self.hash(folded(text, position) as u32))];
-        while let Some(entry) = self.entries.get(next as usize) {
-            if let Some(start) = position.checked_sub(entry.offset as usize)
-                && folded(text, start) & entry.mask == entry.head
-            {
-                found.push((start, entry.literal as usize));
+        let bytes = folded(text, position);
+        let (mut index, first) = (self.buckets[self.bucket(bytes)] as usize, found.len());
+        while let Some(head) = self.heads.get(index) {
+            if bytes & head.mask == head.bytes {
+                // A bucket runs from its last literal to its first.
+                found.insert(first, (position, index));
             }
-            next = entry.next;
+            index = head.next as usize;
         }
     }
 
-    fn hash(&self, gram: u32) -> u32 {
-        ((gram | FOLD as u32) & self.gram_mask).wrapping_mul(0x9e37_79b1)
-    }
-
-    fn bucket(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
+    fn bucket(&self, bytes: u64) -> usize {
+        let hash = (bytes & self.key_mask).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        ((hash * self.buckets.len() as u64) >> 32) as usize
     }
 }
 
-fn slot(hash: u32) -> usize {
-    (hash >> (32 - TABLE_BITS)) as usize
+/// Which word of the table stands for four bytes, and modulo 64, which bit of it.
+fn place(gram: u32) -> (usize, u32) {
+    let hash = (gram & HASHED_BITS).wrapping_mul(0x9e37_79b1) >> 13;
+    ((hash >> 6) as usize, hash)
+}
+
+fn first_bytes(count: usize) -> u64 {
+    u64::MAX >> (64 - 8 * count.min(8))
 }
 
 /// Eight bytes from `position`, padded past the end.

@@ -12,7 +12,7 @@ use super::tokens::{self, Verifier};
 use super::{MASK, Redactor, context, private_key};
 use crate::error::Error;
 use crate::literals::Literals;
-use crate::text::{contains, into_string, starts_ignoring_case};
+use crate::text::{byte_at, contains, into_string, starts_ignoring_case};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -90,6 +90,8 @@ enum Trigger {
     Token(Verifier),
     /// The literal counts in any case.
     Context(&'static str, Detect),
+    /// The literal counts in any case, where it ends a word.
+    Key(&'static str),
     /// The literal counts only as spelt.
     PrivateKey(&'static str, Detect),
 }
@@ -100,11 +102,14 @@ static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
     tokens.sort_by_key(|verifier| std::cmp::Reverse(verifier.literal().len()));
     let triggers: Vec<_> = (tokens.into_iter().map(Trigger::Token))
         .chain(private_key::TRIGGERS.iter().map(|&(literal, detect)| Trigger::PrivateKey(literal, detect)))
+        .chain(context::STEMS.iter().map(|stem| Trigger::Key(stem)))
         .chain(context::triggers().map(|(literal, detect)| Trigger::Context(literal, detect)))
         .collect();
     let literals = triggers.iter().map(|trigger| match trigger {
         Trigger::Token(verifier) => verifier.literal().as_bytes(),
-        Trigger::Context(literal, _) | Trigger::PrivateKey(literal, _) => literal.as_bytes(),
+        Trigger::Key(literal) | Trigger::Context(literal, _) | Trigger::PrivateKey(literal, _) => {
+            literal.as_bytes()
+        }
     });
     (Literals::new(&literals.collect::<Vec<_>>()), triggers)
 });
@@ -131,6 +136,7 @@ pub(super) fn scan_built_in(scan: &mut Scan, start: usize) {
             Trigger::Token(_)
                 if last.is_some_and(|last| last.kind == Kind::Token && last.from == position) => {}
             Trigger::Token(verifier) => verifier.verify(scan, position),
+            Trigger::Key(stem) if ends_word(rest, stem) => context::at_key(scan, position),
             Trigger::Context(literal, detect) if starts_ignoring_case(rest, literal) => {
                 detect(scan, position)
             }
@@ -142,4 +148,12 @@ pub(super) fn scan_built_in(scan: &mut Scan, start: usize) {
     }
     memchr::memchr_iter(b'@', &text[start..])
         .for_each(|at| context::credentials_before_host(scan, start + at));
+}
+
+/// Whether `text` starts with `stem`, and a word ends there: `passOld` and `PASS=`, but not `passed`.
+fn ends_word(text: &[u8], stem: &str) -> bool {
+    let (last, next) = (byte_at(text, stem.len() - 1), byte_at(text, stem.len()));
+    let goes_on = last.is_ascii_alphabetic() && next.is_ascii_lowercase()
+        || last.is_ascii_uppercase() && next.is_ascii_uppercase();
+    !goes_on && starts_ignoring_case(text, stem)
 }

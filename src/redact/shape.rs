@@ -32,7 +32,9 @@ pub fn looks_generated(text: &[u8]) -> bool {
 /// Whether nearly all of it can be spoken, as with `RegEnumKeyEx` or `d2i_private_key`.
 pub fn is_mostly_words(text: &[u8]) -> bool {
     let is_spoken = |word: &&[u8]| {
-        word.len() >= 3 && word[0].is_ascii_alphabetic() && longest_consonant_run(word) < word.len().min(4)
+        (3..16).contains(&word.len())
+            && word[0].is_ascii_alphabetic()
+            && longest_consonant_run(word) < word.len().min(4)
     };
     let spoken: usize = words(text).filter(is_spoken).map(<[u8]>::len).sum();
     spoken * 10 >= words(text).map(<[u8]>::len).sum::<usize>() * 7 && !is_hex_or_uuid(text)

@@ -3,11 +3,13 @@
 use crate::redact::shape::{is_number, is_upper_case, words};
 use crate::text::{contains_ignoring_case, ends_ignoring_case, is_one_of};
 
-/// Every name that `strength` accepts holds one of these.
+/// In every name that `strength` accepts, a word ends with one of these.
+#[rustfmt::skip]
 pub const STEMS: &[&str] = &[
-    "pass", "pwd", "_pw", "pw=", "pw:", "bindpw", "rootpw", "secret", "token", "key", "auth", "cred",
-    "session", "sessid", "sid", "sig", "salt", "pepper", "jwt", "_pat", "_pin", "psk", "hmac", "mnemonic",
-    "phrase", "cookie", "webhook", "senha",
+    "pass", "password", "passwords", "passwd", "passcode", "phrase", "pwd", "_pw", "pw=", "pw:", "bindpw", "rootpw",
+    "senha", "mnemonic", "secret", "secrets", "token", "tokens", "key", "keys", "psk", "auth", "authorization",
+    "creds", "credential", "credentials", "session", "sessionid", "sid", "sig", "signature", "salt", "pepper",
+    "jwt", "_pat", "_pin", "hmac", "cookie", "webhook",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]

@@ -146,6 +146,9 @@ pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
 /// JSON inside HTML, a URL, CSV or another string: `&quot;password&quot;:&quot;value&quot;`.
 pub fn in_encoded_quotes(scan: &mut Scan, key: &Key) -> bool {
     let text = &scan.text[..scan.text.len().min(key.range.end + 4 * REACH)];
+    if matches!(text[key.range.end..], [b' ', ..] | [b':', ..]) {
+        return false;
+    }
     let past = |position: usize, options: &[&str]| {
         position
             + options.iter().find(|it| starts_ignoring_case(&text[position..], it)).map_or(0, |it| it.len())

@@ -162,14 +162,7 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
             is_random(literal)
         }
         _ if is_random(literal) => true,
-        Strength::Strong
-            if literal.len() >= 12
-                && is_wordy(literal)
-                && words(literal).count() == 1
-                && longest_consonant_run(literal) >= 5 =>
-        {
-            true
-        }
+        Strength::Strong if is_unlike_a_word(literal) && !mentions_a_secret(literal) => true,
         _ if literal.contains(&b' ') => {
             key.strength == Strength::Strong && is_secret_phrase(key, syntax, literal)
         }
@@ -179,6 +172,12 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
         Strength::Strong if is_wordy(literal) => is_secret_word(key, syntax, literal, value.quoted, after),
         Strength::Strong => is_mixed(literal) && !is_version(literal),
     }
+}
+
+/// One run of letters, too long or too hard to say for a name.
+fn is_unlike_a_word(value: &[u8]) -> bool {
+    let is_one_run = value.iter().all(u8::is_ascii_lowercase);
+    is_one_run && (value.len() >= 16 || value.len() >= 12 && longest_consonant_run(value) >= 5)
 }
 
 /// `String!`, `string|null`, `required|min:8`
@@ -312,10 +311,7 @@ fn is_secret_word(key: &Key, syntax: Syntax, value: &[u8], quoted: bool, after: 
                 && !key.before.ends_with(b"  ")
                 && !key.before.ends_with(b"\t")
         }
-        Syntax::Directive => {
-            (!key.starts_line() || value.len() >= 14 && !several) && !is_identifier
-                || key.name.ends_with(b"requirepass")
-        }
+        Syntax::Directive => !key.starts_line() && !is_identifier || key.name.ends_with(b"requirepass"),
         _ => false,
     }
 }

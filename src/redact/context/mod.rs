@@ -15,6 +15,8 @@ mod stand_in;
 mod url;
 mod value;
 
+pub use assignment::at_key;
+pub use key::STEMS;
 pub use stand_in::is_path;
 pub use url::credentials_before_host;
 
@@ -23,8 +25,7 @@ use super::rules::Detect;
 use super::shape::is_random;
 
 pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
-    let keys = key::STEMS.iter().map(|&stem| (stem, assignment::at_key as Detect));
-    keys.chain(http::TRIGGERS.iter().chain(url::TRIGGERS).copied()).chain(commands::triggers())
+    http::TRIGGERS.iter().chain(url::TRIGGERS).copied().chain(commands::triggers())
 }
 
 /// Whether an environment variable's name says that `value` is a secret.

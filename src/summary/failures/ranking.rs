@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::line_kind::{self, Place};
-use super::severity::{ALL_SIGNS, Severity};
+use super::severity::{self, Severity};
 use crate::summary::ends::cut_before;
 use crate::summary::retained::{Part, Retained};
 use crate::text::next_line;
@@ -75,7 +75,7 @@ impl Line {
 impl<'a> Ranking<'a> {
     fn read(&mut self, part: &Part, longest: usize) {
         let text = &part.text[..];
-        let mut signs = ALL_SIGNS.candidates(text).peekable();
+        let mut signs = severity::candidates(text).peekable();
         let (mut start, mut follows_gap) = (0, true);
         while start < text.len() {
             let ahead = &text[start..text.len().min(start + longest + 16)];

@@ -22,7 +22,7 @@ pub enum Severity {
 type Judge = fn(&[u8], usize) -> Option<Severity>;
 
 /// Each literal, in any case, with what judges it by its place in its line.
-const SIGNS: &[(&str, Judge)] = &[
+const JUDGES: &[(&str, Judge)] = &[
     ("erro", error_word),
     ("conflict (", |line, at| (line[at] == b'C').then_some(Severity::Error)),
     ("exception", error_word),
@@ -46,10 +46,6 @@ const SIGNS: &[(&str, Judge)] = &[
     ("❌", mark),
     ("●", mark),
     ("× ", mark),
-];
-
-/// Weaker signs, looked for only in text that was retained anyway.
-const HINTS: &[(&str, Judge)] = &[
     ("warn", warning_word),
     ("no such file", mention),
     ("not found", mention),
@@ -76,13 +72,8 @@ const HINTS: &[(&str, Judge)] = &[
     ("@@ -", mention),
 ];
 
-pub struct Finder {
-    signs: Vec<(&'static str, Judge)>,
-    literals: Literals,
-}
-
-pub static STRONG_SIGNS: LazyLock<Finder> = LazyLock::new(|| Finder::new(SIGNS.to_vec()));
-pub static ALL_SIGNS: LazyLock<Finder> = LazyLock::new(|| Finder::new([SIGNS, HINTS].concat()));
+static LITERALS: LazyLock<Literals> =
+    LazyLock::new(|| Literals::new(&JUDGES.iter().map(|judge| judge.0.as_bytes()).collect::<Vec<_>>()));
 
 /// A place where a sign may be.
 #[derive(Clone, Copy)]
@@ -92,19 +83,11 @@ pub struct Candidate {
     judge: Judge,
 }
 
-impl Finder {
-    fn new(signs: Vec<(&'static str, Judge)>) -> Self {
-        let literals = Literals::new(&signs.iter().map(|sign| sign.0.as_bytes()).collect::<Vec<_>>());
-        Self { signs, literals }
-    }
-
-    pub fn candidates(&self, text: &[u8]) -> impl Iterator<Item = Candidate> {
-        let candidate = |(position, index): (usize, usize)| {
-            let (sign, judge) = self.signs[index];
-            Candidate { position, sign, judge }
-        };
-        self.literals.candidates(text).into_iter().map(candidate)
-    }
+pub fn candidates(text: &[u8]) -> impl Iterator<Item = Candidate> {
+    LITERALS.candidates(text).into_iter().map(|(position, index)| {
+        let (sign, judge) = JUDGES[index];
+        Candidate { position, sign, judge }
+    })
 }
 
 impl Candidate {

@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::line_kind::shape;
-use super::severity::{STRONG_SIGNS, Severity};
+use super::severity::{self, Severity};
 use crate::summary::retained::Part;
 use crate::text::{line_start, next_line};
 
@@ -15,6 +18,48 @@ const MOST_SHAPES: usize = 16 * 1024;
 const SAVED_PER_SHAPE: u32 = 4;
 /// How far from its sign a line is followed.
 const LINE_REACH: usize = 200;
+
+/// A line with none of these is not looked at. They are few and exact, so that the search runs on SIMD.
+static TRIPWIRES: LazyLock<Regex> = LazyLock::new(|| {
+    let tripwires = [
+        "FAIL",
+        "Fail",
+        "failed:",
+        "failed\n",
+        "ERRO",
+        "ERR!",
+        "rror:",
+        "rror[",
+        "rror]",
+        "Error ",
+        ": error",
+        "  error  ",
+        "=error",
+        "\"error\"",
+        "Exception",
+        "FATAL",
+        "Fatal",
+        "fatal",
+        "PANIC",
+        "panic",
+        "CRITICAL",
+        "not ok",
+        "Traceback",
+        "Segmentation",
+        "undefined ref",
+        "command not",
+        "level\":50",
+        "level\":60",
+        "✗",
+        "✘",
+        "✖",
+        "✕",
+        "❌",
+        "●",
+        "× ",
+    ];
+    Regex::new(&tripwires.map(regex::escape).join("|")).expect("escaped literals make a valid pattern")
+});
 
 #[derive(Default)]
 pub struct Sieve {
@@ -36,27 +81,29 @@ impl Sieve {
 
     /// Looks at `block` of `text`, which starts at `start` in the stream.
     pub fn sift(&mut self, text: &[u8], block: Range<usize>, start: u64) {
-        // A sign may start in this block and end in the next.
-        let searched = &text[block.start..block.end + 8];
-        let mut done = 0;
         let mut weakest = self.weakest();
-        for sign in STRONG_SIGNS.candidates(searched) {
-            let at = block.start + sign.position;
-            if at < done || at >= block.end {
-                continue;
-            }
+        let mut position = block.start;
+        // A tripwire may start in this block and end in the next.
+        while let Some(at) = TRIPWIRES
+            .find_at(&text[..block.end + 32], position)
+            .map(|found| found.start())
+            .filter(|&at| at < block.end)
+        {
             let from = at.saturating_sub(LINE_REACH);
             let around = &text[from..at + LINE_REACH];
-            let line = line_start(around, at - from)..next_line(around, at - from);
-            let severity = sign.severity(&around[line.clone()], at - from - line.start);
-            let Some(severity) = severity.filter(|&severity| severity >= Severity::Error) else { continue };
-            done = from + line.end;
+            let (first, end) = (line_start(around, at - from), next_line(around, at - from));
+            let line = &around[first..end];
+            position = block.end.min(from + end);
 
-            let shape = shape(&around[line]);
+            let shape = shape(line);
             let repeats = self.count(shape);
-            if repeats > SAVED_PER_SHAPE
-                || weakest.is_some_and(|(_, worth)| worth >= Self::worth(severity, repeats))
-            {
+            if repeats > SAVED_PER_SHAPE {
+                continue;
+            }
+            let severity =
+                severity::candidates(line).filter_map(|sign| sign.severity(line, sign.position)).max();
+            let Some(severity) = severity.filter(|&severity| severity >= Severity::Error) else { continue };
+            if weakest.is_some_and(|(_, worth)| worth >= Self::worth(severity, repeats)) {
                 continue;
             }
             if let Some((index, _)) = weakest {
