@@ -20,7 +20,8 @@ export interface Addon {
   ): RunHandle;
 
   /** @param options {@link RedactOptions} as JSON. A bad pattern throws as it does from `start`. */
-  redact(text: string, options?: string): string;
+  /** `null` if there is nothing to mask. */
+  redact(text: string, options?: string): string | null;
 
   /** As `redact`, for a stream. Each method returns the text that it has decided. */
   redactor(options?: string): { push(bytes: Uint8Array): Buffer; finish(): Buffer };

@@ -22,7 +22,7 @@ function redactCredentials(text, options) {
   if (isNothing(text) && !checked.patterns) return text;
   const json = options && toJson(checked);
   try {
-    const redacted = loadAddon().redact(string(text ?? '', 'text'), json);
+    const redacted = loadAddon().redact(string(text ?? '', 'text'), json) ?? text;
     return isNothing(text) ? text : redacted;
   } catch (error) {
     throw withProperClass(error);

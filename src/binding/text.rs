@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use napi::bindgen_prelude::{Buffer, Result};
+use napi::bindgen_prelude::{Buffer, Result, Utf16String};
 use napi_derive::napi;
 
 use super::{guarded, parse};
 use crate::error::Error;
 use crate::options::DEFAULT_MAX_OUTPUT;
-use crate::output::Filter;
+use crate::output::{Filter, redact_utf16};
 use crate::redact::Rules;
 use crate::summary;
 
+/// `None` if there is nothing to mask. V8 copies UTF-16 several times faster than it converts to UTF-8.
 #[napi]
-pub fn redact(text: String, options: Option<String>) -> Result<String, &'static str> {
-    guarded(|| Ok(rules(options)?.redact(&text)))
+pub fn redact(text: Utf16String, options: Option<String>) -> Result<Option<Utf16String>, &'static str> {
+    guarded(|| Ok(redact_utf16(rules(options)?, &text).map(Utf16String::from)))
 }
 
 #[napi]

@@ -20,6 +20,8 @@ pub enum Cause {
     Exited,
     TimedOut,
     Aborted,
+    /// By the policy, for this reason.
+    Refused(String),
     Failed(Error),
 }
 

@@ -61,28 +61,18 @@ impl Run {
         listener: Listener,
     ) -> (Outcome, Option<Released>) {
         let Self { request, input, patterns, cwd, deadline } = self;
+        let mut interruptions = Interruptions { deadline, abort };
+        let started = match admit(&request, &mut interruptions).await {
+            Ok(()) => start(&request, cwd, input).await.map_err(Cause::Failed),
+            Err(cause) => Err(cause),
+        };
+        // Built only now, while the command is starting on another core.
         let rules =
             Arc::new(Rules::with_variables(&request.redact, patterns, environment::in_reach(&request)));
         let reporter = Reporter { request: &request, rules: &rules };
-
-        if request.aborted || *abort.borrow() {
-            return (reporter.never_started(Cause::Aborted), None);
-        }
-        let mut interruptions = Interruptions { deadline, abort };
-        if let Some(policy) = &request.policy {
-            let verdict = tokio::select! {
-                verdict = policy.refusal(&request.command, request.shell.as_deref()) => verdict,
-                cause = interruptions.first() => return (reporter.never_started(cause), None),
-            };
-            match verdict {
-                Ok(None) => {}
-                Ok(Some(reason)) => return (reporter.refused(&reason), None),
-                Err(error) => return (reporter.never_started(Cause::Failed(error)), None),
-            }
-        }
-        let (Started { mut tree, stdout, stderr }, confinement) = match start(&request, cwd, input).await {
+        let (Started { mut tree, stdout, stderr }, confinement) = match started {
             Ok(started) => started,
-            Err(error) => return (reporter.never_started(Cause::Failed(error)), None),
+            Err(cause) => return (reporter.never_started(cause), None),
         };
 
         let settings = Settings { budget: request.max_output, style: request.summary, plain: request.plain };
@@ -99,6 +89,20 @@ impl Run {
         outcome.confinement =
             confinement.filter(|_| !matches!(ending.cause, Cause::Failed(Error::NotStarted(_))));
         (outcome, ending.releases.then_some(Released { tree, streams }))
+    }
+}
+
+/// Whether the command may run at all.
+async fn admit(request: &Request, interruptions: &mut Interruptions) -> Result<(), Cause> {
+    if request.aborted || *interruptions.abort.borrow() {
+        return Err(Cause::Aborted);
+    }
+    let Some(policy) = &request.policy else { return Ok(()) };
+    tokio::select! {
+        verdict = policy.refusal(&request.command, request.shell.as_deref()) => {
+            verdict.map_err(Cause::Failed)?.map_or(Ok(()), |reason| Err(Cause::Refused(reason)))
+        }
+        cause = interruptions.first() => Err(cause),
     }
 }
 

@@ -21,11 +21,6 @@ pub struct Reporter<'a> {
 }
 
 impl Reporter<'_> {
-    pub fn refused(&self, reason: &str) -> Outcome {
-        let stderr = format!("[autonomy-policy] command refused: {}", self.safe(reason, LONGEST_MESSAGE));
-        Outcome { stderr, refused_by_policy: true, ..Outcome::default() }
-    }
-
     pub fn never_started(&self, cause: Cause) -> Outcome {
         self.with_cause(Outcome::default(), &Ending { cause, ..Ending::default() })
     }
@@ -68,6 +63,13 @@ impl Reporter<'_> {
         match &ending.cause {
             Cause::Exited => {}
             Cause::Aborted => outcome.aborted = true,
+            Cause::Refused(reason) => {
+                outcome.refused_by_policy = true;
+                outcome.add_notice(&format!(
+                    "[autonomy-policy] command refused: {}",
+                    self.safe(reason, LONGEST_MESSAGE)
+                ));
+            }
             Cause::Failed(error) => outcome.fail(self.safe(&error.to_string(), LONGEST_MESSAGE)),
             Cause::TimedOut => {
                 outcome.timed_out = true;

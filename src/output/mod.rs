@@ -5,12 +5,14 @@
 mod decode;
 mod filter;
 mod log;
+mod utf16;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use filter::Filter;
 pub use log::Log;
+pub use utf16::redact_utf16;
 
 use crate::outcome::Truncation;
 use crate::redact::{Counts, Rules};

@@ -26,4 +26,14 @@ mod supervise;
 mod tree;
 
 #[cfg(unix)]
-pub use {confine::try_support, supervise::supervise, tree::kill_session};
+pub use {supervise::supervise, tree::kill_session};
+
+/// Tries confinement on this process, and prints what came of it as JSON.
+#[cfg(unix)]
+pub fn print_support() -> std::io::Result<()> {
+    use std::io::Write;
+
+    let mut stdout = std::io::stdout();
+    stdout.write_all(&messages::encode(&confine::try_support())?)?;
+    stdout.flush()
+}

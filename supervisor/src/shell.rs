@@ -20,6 +20,10 @@ pub fn start(start: &Start, pipes: Pipes) -> Result<Pid, String> {
     if let Some(cwd) = &start.cwd {
         std::env::set_current_dir(cwd).map_err(|error| directory_fault(cwd, &error))?;
     }
+    #[cfg(target_os = "linux")]
+    if let Some(shell) = start_quickly(start, &pipes) {
+        return Ok(shell);
+    }
     let mut command = Command::new(&start.program);
     command
         .args(&start.args)
@@ -39,6 +43,20 @@ pub fn start(start: &Start, pipes: Pipes) -> Result<Pid, String> {
     });
     let child = command.spawn().map_err(|error| program_fault(&start.program, &error))?;
     Ok(Pid::from_child(&child))
+}
+
+/// For the usual case. Whatever fails here is tried again the general way, which can say why.
+#[cfg(target_os = "linux")]
+fn start_quickly(start: &Start, pipes: &Pipes) -> Option<Pid> {
+    use std::os::fd::AsFd;
+
+    if start.confine.is_some() || !start.program.starts_with('/') {
+        return None;
+    }
+    let nothing = std::fs::File::open("/dev/null").ok()?;
+    let stdin = pipes.stdin.as_ref().map_or(nothing.as_fd(), AsFd::as_fd);
+    let words = std::iter::once(&start.program).chain(&start.args);
+    platform::spawn_lean(words, &start.env, [stdin, pipes.stdout.as_fd(), pipes.stderr.as_fd()])
 }
 
 fn cannot_confine(reason: String) -> String {

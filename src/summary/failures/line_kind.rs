@@ -3,7 +3,7 @@
 use crate::text::{byte_at, contains, contains_ignoring_case, is_word_byte, skip, skip_back};
 
 /// How much of a line decides its shape.
-const SHAPED: usize = 160;
+const SHAPED: usize = 128;
 
 /// Equal for lines that differ only in their numbers, quoted names and paths.
 pub fn shape(line: &[u8]) -> u32 {

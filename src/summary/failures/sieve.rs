@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use super::line_kind::shape;
 use super::severity::{self, Severity};
@@ -19,46 +19,17 @@ const SAVED_PER_SHAPE: u32 = 4;
 /// How far from its sign a line is followed.
 const LINE_REACH: usize = 200;
 
-/// A line with none of these is not looked at. They are few and exact, so that the search runs on SIMD.
-static TRIPWIRES: LazyLock<Regex> = LazyLock::new(|| {
-    let tripwires = [
-        "FAIL",
-        "Fail",
-        "failed:",
-        "failed\n",
-        "ERRO",
-        "ERR!",
-        "rror:",
-        "rror[",
-        "rror]",
-        "Error ",
-        ": error",
-        "  error  ",
-        "=error",
-        "\"error\"",
-        "Exception",
-        "FATAL",
-        "Fatal",
-        "fatal",
-        "PANIC",
-        "panic",
-        "CRITICAL",
-        "not ok",
-        "Traceback",
-        "Segmentation",
-        "undefined ref",
-        "command not",
-        "level\":50",
-        "level\":60",
-        "✗",
-        "✘",
-        "✖",
-        "✕",
-        "❌",
-        "●",
-        "× ",
-    ];
-    Regex::new(&tripwires.map(regex::escape).join("|")).expect("escaped literals make a valid pattern")
+/// A line with none of these is not looked at. Each is the telling part of a sign, with four bytes or more,
+/// so that the search runs on SIMD and seldom stops in vain.
+#[rustfmt::skip]
+const TRIPWIRES: &[&str] = &[
+    "FAIL", "Fail", "led:", "led\n", "ERRO", "ERR!", "ror:", "ror[", "ror]", "ror  ", ": error", "=error", "ror\"",
+    "Exception", "FATAL", "atal", "PANIC", "panic", "CRITICAL", "ot ok", "Traceback", "Segmentation", "d reference",
+    "d not found", "l\":50", "l\":60", "✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "● ", " × ",
+];
+
+static TRIPWIRE_SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(TRIPWIRES).expect("so few literals fit")
 });
 
 #[derive(Default)]
@@ -84,8 +55,8 @@ impl Sieve {
         let mut weakest = self.weakest();
         let mut position = block.start;
         // A tripwire may start in this block and end in the next.
-        while let Some(at) = TRIPWIRES
-            .find_at(&text[..block.end + 32], position)
+        while let Some(at) = TRIPWIRE_SEARCH
+            .find(Input::new(text).range(position..block.end + 32))
             .map(|found| found.start())
             .filter(|&at| at < block.end)
         {

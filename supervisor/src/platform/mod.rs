@@ -9,6 +9,8 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 mod unix;
+#[cfg(target_os = "linux")]
+mod vfork;
 
 #[cfg(target_os = "linux")]
 use linux as system;
@@ -18,6 +20,8 @@ pub use linux::{bring_loopback_up, enter_new_namespaces, landlock_abi};
 use macos as system;
 pub use system::{adopt_orphans, command_line, holds_pipe, process_table, signal};
 pub use unix::{Signals, before_exec, close_inherited_descriptors, pipe_identity};
+#[cfg(target_os = "linux")]
+pub use vfork::spawn_lean;
 
 /// One row of the system's process table.
 pub struct Entry {
