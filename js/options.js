@@ -150,4 +150,4 @@ function checkCall(command, options) {
   return call;
 }
 
-module.exports = { checkCall, checkMaxOutput, MAX_BYTES, POLICY_LISTS };
+module.exports = { checkCall, checkMaxOutput, MAX_BYTES, OPTIONS, POLICY_LISTS };

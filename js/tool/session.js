@@ -15,7 +15,7 @@ function stop(handle) {
   return new Promise((resolve) => handle.whenGone(() => resolve(undefined)));
 }
 
-/** @param {import('../options.js').Call} base What every call starts from. */
+/** @param {import('./settings.js').CallOptions} base What every call starts from. */
 function openSession(base) {
   const logs = openLogs(base.logDir);
   const closing = new AbortController();

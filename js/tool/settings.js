@@ -3,7 +3,7 @@
 // What `createShellTool` accepts, and the defaults that differ from `sandboxExec`'s.
 
 const check = require('../checks.js');
-const { checkCall } = require('../options.js');
+const { OPTIONS } = require('../options.js');
 const { redactCredentials } = require('../text.js');
 
 const DEFAULT_TIMEOUT = 30_000;
@@ -33,11 +33,14 @@ const UNATTENDED = {
   PIP_NO_INPUT: '1',
 };
 
-const OWN_OPTIONS = {
+const TOOL_OPTIONS = {
   name: check.filledOsString,
   description: check.filledOsString,
   maxTimeout: check.number('a number of milliseconds above 0 (Infinity for any)', (ms) => ms > 0),
+  ...OPTIONS,
 };
+
+/** @typedef {Omit<import('../options.js').Call, 'command'>} CallOptions */
 
 /**
  * @typedef {object} Settings
@@ -45,46 +48,27 @@ const OWN_OPTIONS = {
  * @property {string | undefined} description
  * @property {number} timeout
  * @property {number} maxTimeout
- * @property {import('../options.js').Call} call What every call starts from.
+ * @property {CallOptions} call What every call starts from.
  */
-
-/**
- * Checks all options but the tool's own as `sandboxExec` would.
- * @param {Record<string, unknown>} options
- */
-function checkSharedOptions(options) {
-  const ownNames = Object.keys(OWN_OPTIONS);
-  // Hidden rather than copied out, since a copy would lose inherited options, a policy among them.
-  const shared = Object.create(options, Object.fromEntries(ownNames.map((name) => [name, {}])));
-  try {
-    const call = checkCall('exit', shared);
-    // Only the addon knows whether a pattern compiles.
-    if (call.redact?.patterns?.length) redactCredentials('', shared.redact);
-    return call;
-  } catch (error) {
-    const mistake = /** @type {Error} */ (error);
-    const takes = `createShellTool takes ${ownNames.join(', ')},`;
-    if (!mistake.message.includes('sandboxExec takes')) throw error;
-    throw new TypeError(mistake.message.replace('sandboxExec takes', takes));
-  }
-}
 
 /**
  * @param {unknown} options
  * @returns {Settings}
  */
-function readSettings(options = {}) {
-  const given = check.record(options, 'options');
-  const call = checkSharedOptions(given);
-  const { name, description, maxTimeout } = given;
-  const own = /** @type {Partial<Settings>} */ (
-    check.checkOptions({ name, description, maxTimeout }, OWN_OPTIONS, 'createShellTool')
-  );
+function readSettings(options) {
+  const { name, description, maxTimeout, ...call } =
+    /** @type {CallOptions & Partial<Pick<Settings, 'name' | 'description' | 'maxTimeout'>>} */ (
+      check.checkOptions(options, TOOL_OPTIONS, 'createShellTool')
+    );
+  // Only the addon knows whether a pattern compiles.
+  if (call.redact?.patterns?.length) {
+    redactCredentials('', /** @type {import('../../index.js').Options} */ (options).redact);
+  }
   const timeout = call.timeout ?? DEFAULT_TIMEOUT;
-  const longest = own.maxTimeout ?? Math.max(timeout, DEFAULT_MAX_TIMEOUT);
+  const longest = maxTimeout ?? Math.max(timeout, DEFAULT_MAX_TIMEOUT);
   return {
-    name: own.name ?? 'shell',
-    description: own.description,
+    name: name ?? 'shell',
+    description,
     timeout: Math.min(timeout, longest),
     maxTimeout: longest,
     call: { background: 'release', plain: true, ...call, env: { ...UNATTENDED, ...call.env } },
