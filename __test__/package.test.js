@@ -67,6 +67,41 @@ export async function use(maybe: string | undefined): Promise<string> {
 }
 `;
 
+const TYPED_TOOL_USE = `
+import { createShellTool, toAnthropicTool } from 'aioson-sandbox/tool';
+import type { ShellTool, ShellToolOptions } from 'aioson-sandbox/tool';
+
+export async function use(signal: AbortSignal): Promise<string> {
+  const options: ShellToolOptions = { cwd: 'app', maxTimeout: 120_000, confine: true };
+  const shell: ShellTool = createShellTool(options);
+  const reply: string = await shell.execute({ command: 'npm test' }, { signal });
+  await shell.close();
+
+  // @ts-expect-error
+  createShellTool({ maxTimeOut: 500 });
+  // @ts-expect-error
+  await toAnthropicTool(shell).run({ timeout: 500 });
+
+  return reply;
+}
+`;
+
+const TOOL_IMPORTS = {
+  require: "const { createShellTool } = require('aioson-sandbox/tool');",
+  'a named import': "import { createShellTool } from 'aioson-sandbox/tool';",
+};
+
+/** Type-checks a source as CommonJS and as an ES module, without @types/node. */
+function assertTyped(project, source) {
+  const files = ['use.cts', 'use.mts'];
+  for (const file of files) fs.writeFileSync(path.join(project, file), source);
+  const compilerOptions = { module: 'node16', strict: true, noEmit: true, types: [] };
+  const config = JSON.stringify({ compilerOptions, files });
+  fs.writeFileSync(path.join(project, 'tsconfig.json'), config);
+  const tsc = path.join(root, 'node_modules', 'typescript', 'bin', 'tsc');
+  assert.equal(run(project, [process.execPath, tsc]), '');
+}
+
 function itWorksEveryWay(getProject) {
   it('works through require', () => {
     assertRan(evaluate(getProject(), `return ${RUN_COMMAND};`));
@@ -88,14 +123,22 @@ function itWorksEveryWay(getProject) {
   });
 
   it('has types for CommonJS and ES modules that need no @types/node', () => {
-    const project = getProject();
-    const files = ['use.cts', 'use.mts'];
-    for (const file of files) fs.writeFileSync(path.join(project, file), TYPED_USE);
-    const compilerOptions = { module: 'node16', strict: true, noEmit: true, types: [] };
-    const config = JSON.stringify({ compilerOptions, files });
-    fs.writeFileSync(path.join(project, 'tsconfig.json'), config);
-    const tsc = path.join(root, 'node_modules', 'typescript', 'bin', 'tsc');
-    assert.equal(run(project, [process.execPath, tsc]), '');
+    assertTyped(getProject(), TYPED_USE);
+  });
+
+  for (const [way, load] of Object.entries(TOOL_IMPORTS)) {
+    it(`gives the shell tool through ${way}`, () => {
+      const script = `${load}
+        const { execute, close } = createShellTool();
+        execute({ command: '${COMMAND}' }).then(console.log).finally(close);`;
+      const type = `--input-type=${way === 'require' ? 'commonjs' : 'module'}`;
+      const reply = run(getProject(), [process.execPath, type, '-e', script]);
+      assert.match(reply, /^Exit code 0\n.*^\[stdout\]\npassword=\[REDACTED\]$/ms);
+    });
+  }
+
+  it('has types for the shell tool', () => {
+    assertTyped(getProject(), TYPED_TOOL_USE);
   });
 
   it('works through its bin', () => {

@@ -9,10 +9,10 @@ const { MASKED_TOKEN, TOKEN, TOKEN_BODY } = require('../support/samples');
 const { scratch, tripwire } = require('../support/scratch');
 const { isAlive, newTree } = require('../support/tree');
 const { AGENTS, vercelScript } = require('./agents');
-const { logIn, newTool, running } = require('./support');
+const { logIn, newTool, running, withFrameworks } = require('./support');
 
 for (const [framework, agent] of Object.entries(AGENTS)) {
-  describe(framework, () => {
+  describe(framework, withFrameworks, () => {
     test('runs a command', async (t) => {
       const input = { ...running('say', '--out', 'hi'), timeout: null, intent: null };
       assert.equal(await agent(newTool(t), input), 'Exit code 0\n[stdout]\nhi');
@@ -55,7 +55,7 @@ server.listen(0, '127.0.0.1', () => require('node:fs').writeFileSync('port', '' 
 const CLIENT = `fetch('http://127.0.0.1:' + process.argv[2]).then((r) => r.text()).then(console.log);`;
 
 test('an agent debugs a suite, uses a server, and leaves nothing', {
-  skip: needs.posixShell,
+  skip: withFrameworks.skip || needs.posixShell,
 }, async (t) => {
   const cwd = scratch(t);
   const files = { 'suite.js': SUITE, 'server.js': SERVER, 'client.js': CLIENT };

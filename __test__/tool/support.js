@@ -1,5 +1,9 @@
 const { createShellTool } = require('aioson-sandbox/tool');
 const { fixture, shellLine } = require('../support/commands');
+const needs = require('../support/needs');
+
+/** The options of a test that loads a framework, which it must do only once it runs. */
+const withFrameworks = { skip: needs.notWine('node_modules is not copied there') };
 
 /** A tool that is closed when the test ends. */
 function newTool(t, options) {
@@ -13,4 +17,4 @@ const running = (...words) => ({ command: shellLine(fixture(...words)) });
 
 const logIn = (reply) => /^stdout was summarized\. Grep the full log: (.+)$/m.exec(reply)[1];
 
-module.exports = { logIn, newTool, running };
+module.exports = { logIn, newTool, running, withFrameworks };
