@@ -95,7 +95,7 @@ export interface Options {
   inheritEnv?: boolean | 'non-secret' | undefined;
 
   /**
-   * The shell for a string command, such as `'bash'`. `true` is the system's, `/bin/sh`.
+   * The shell for a string command, such as `'bash'`. `true` is `/bin/sh`, or `cmd.exe` on Windows.
    * @default true
    */
   shell?: true | string | undefined;
@@ -107,7 +107,7 @@ export interface Options {
   signal?: AbortSignal | undefined;
 
   /**
-   * Milliseconds from SIGTERM to SIGKILL when the command is stopped.
+   * Milliseconds from SIGTERM to SIGKILL when the command is stopped. Windows stops it at once.
    * @default 500
    */
   killGrace?: number | undefined;
@@ -313,7 +313,7 @@ export interface Truncation {
 export interface Leftover {
   pid: number;
 
-  /** Its command line, redacted. */
+  /** Its command line, redacted. On Windows and macOS, only the program's path. */
   command: string;
 
   /** Whether the call stopped it. */
