@@ -1,0 +1,151 @@
+// What one short command costs.
+
+const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { confinementSupport } = require('../index.js');
+const {
+  everyRunner,
+  inFreshHost,
+  interleave,
+  median,
+  milliseconds,
+  runFile,
+} = require('./measure.js');
+const { RUNNERS, sandboxed } = require('./runners.js');
+const { figure, figures, verdict } = require('./table.js');
+
+/** @typedef {import('./runners.js').Run} Run */
+
+/** A fork leaves the host with page faults to pay, which must not be billed to the next runner. */
+const CALLS_PER_TURN = 10;
+
+/** @param {Run} run */
+const echo = async (run) => assert.equal((await run('echo hi')).stdout, 'hi\n');
+
+/** @param {Run} run */
+async function echoTurn(run) {
+  const samples = [];
+  while (samples.length < CALLS_PER_TURN) samples.push(await milliseconds(() => echo(run)));
+  return median(samples);
+}
+
+/** @param {string} scratch */
+async function echoContenders(scratch) {
+  const contenders = await everyRunner(echoTurn);
+  const program = path.join(scratch, 'bare-spawn');
+  if (fs.existsSync(program)) {
+    contenders.posix_spawn = async () => {
+      const { stdout } = await runFile(program, [String(CALLS_PER_TURN), 'echo hi']);
+      return median(stdout.trim().split('\n').map(Number));
+    };
+  }
+  return contenders;
+}
+
+/**
+ * @param {string} measure
+ * @param {Record<string, number>} medians
+ * @param {number} [limit]
+ */
+function againstExec(measure, medians, limit) {
+  const ratio = medians.sandboxExec / medians.exec;
+  const cells = {
+    Measure: measure,
+    ...figures(medians),
+    '÷ exec': ratio.toFixed(2),
+    Target: limit ? verdict(`at most ${limit}`, ratio <= limit) : '',
+  };
+  return [{ table: 'Latency, in ms', cells }];
+}
+
+/** @param {string} scratch */
+async function latency(scratch) {
+  return againstExec('`echo hi`', await interleave(32, await echoContenders(scratch)), 0.8);
+}
+
+/** @param {string} scratch */
+async function largeHost(scratch) {
+  const ballast = Buffer.alloc(1e9, 1);
+  const medians = await interleave(4, await echoContenders(scratch));
+  assert.ok(process.memoryUsage.rss() > ballast.length);
+  return againstExec('From a host holding 1 GB', medians, 0.15);
+}
+
+/** @param {string} scratch */
+async function busy(scratch) {
+  // Each spins for as long as this process lives, however it ends.
+  const spinners = Array.from({ length: os.availableParallelism() }, () =>
+    spawn('/bin/sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' }),
+  );
+  try {
+    await Promise.all(spinners.map((spinner) => once(spinner, 'spawn')));
+    return againstExec('With every core busy', await interleave(16, await echoContenders(scratch)));
+  } finally {
+    for (const spinner of spinners) spinner.kill();
+  }
+}
+
+/** @param {Run} run */
+async function longestStall(run) {
+  let longest = 0;
+  let lastTick = performance.now();
+  const tick = () => {
+    const now = performance.now();
+    longest = Math.max(longest, now - lastTick);
+    lastTick = now;
+  };
+  const ticker = setInterval(tick, 1);
+  await Promise.all(Array.from({ length: 100 }, () => echo(run)));
+  tick();
+  clearInterval(ticker);
+  return longest;
+}
+
+async function stall() {
+  const medians = await interleave(9, await everyRunner(longestStall));
+  return againstExec('Longest event-loop stall, 100 at once', medians, 0.25);
+}
+
+/**
+ * @param {string} measure
+ * @param {Record<string, number>} medians
+ * @param {{ over: string, by: number, limit: number }} extra
+ */
+function addedCost(measure, medians, { over, by, limit }) {
+  const cells = {
+    Measure: measure,
+    ...figures(medians),
+    Added: `${figure(by)} over ${over}`,
+    Target: verdict(`at most ${limit}`, by <= limit),
+  };
+  return [{ table: 'Added cost, in ms', cells }];
+}
+
+async function startup() {
+  const hosts = Object.keys(RUNNERS).map((name) => [name, () => inFreshHost('first-call', name)]);
+  const medians = await interleave(15, Object.fromEntries(hosts));
+  const by = medians.sandboxExec - medians.exec;
+  return addedCost('`require` and the first call', medians, { over: 'exec', by, limit: 15 });
+}
+
+async function confine() {
+  const measure = '`echo hi` with `confine: true`';
+  const { available, reason } = confinementSupport();
+  if (!available) {
+    return [
+      { table: 'Added cost, in ms', cells: { Measure: measure, Target: `skipped: ${reason}` } },
+    ];
+  }
+  const { confined, free } = await interleave(30, {
+    confined: () => echoTurn(sandboxed({ confine: true })),
+    free: () => echoTurn(sandboxed({})),
+  });
+  const extra = { over: 'unconfined', by: confined - free, limit: 1 };
+  return addedCost(measure, { sandboxExec: confined }, extra);
+}
+
+module.exports = { busy, confine, largeHost, latency, stall, startup };
