@@ -1,0 +1,125 @@
+'use strict';
+
+// The kinds of run. Each puts a tag of its own through the command, and throws unless the result is
+// that command's.
+
+const assert = require('node:assert/strict');
+const { on } = require('node:events');
+const path = require('node:path');
+const { setTimeout: delay } = require('node:timers/promises');
+const { Worker } = require('node:worker_threads');
+const { sandboxExec } = require('../../index.js');
+const { SLEEP } = require('./resources.js');
+
+/** @typedef {(tag: string, random: (limit: number) => number) => Promise<void>} Scenario */
+
+const QUIET = { ok: true, stdout: '', stderr: '', exitCode: 0, timedOut: false, signal: null };
+
+/** Ways not to end: alone, with a child, with one that left the session, and deaf to SIGTERM. */
+const HANGS = [SLEEP, `${SLEEP} & ${SLEEP}`, `setsid ${SLEEP} & wait`, `trap '' TERM; ${SLEEP}`];
+
+/**
+ * A command that is stopped early may not have printed yet.
+ * @param {string} stdout
+ * @param {string} tag
+ */
+const assertTagOrNothing = (stdout, tag) => assert.equal(stdout || `${tag}\n`, `${tag}\n`);
+
+/** @type {Scenario} */
+async function success(tag) {
+  const options = { input: `in ${tag}\n`, env: { TAG: tag } };
+  const result = await sandboxExec(`echo ${tag}; cat; echo "$TAG" >&2`, options);
+  assert.deepEqual(result, { ...QUIET, stdout: `${tag}\nin ${tag}\n`, stderr: `${tag}\n` });
+}
+
+/** @type {Scenario} */
+async function failure(tag, random) {
+  const exitCode = 1 + random(125);
+  const result = await sandboxExec(`echo ${tag} password=hunter${exitCode} >&2; exit ${exitCode}`);
+  const { redactions, ...rest } = result;
+  assert.deepEqual(rest, { ...QUIET, ok: false, exitCode, stderr: `${tag} password=[REDACTED]\n` });
+  assert.deepEqual(Object.values(redactions ?? {}), [1]);
+}
+
+/** @type {Scenario} */
+async function timeout(tag, random) {
+  const options = { timeout: 1 + random(200), killGrace: 50 };
+  const result = await sandboxExec(`echo ${tag}; ${HANGS[random(HANGS.length)]}`, options);
+  const { ok, timedOut, exitCode, error, stdout, stderr } = result;
+  assert.deepEqual([ok, timedOut, exitCode, error], [false, true, null, undefined]);
+  assert.equal(stderr.split('\n').at(-1), `Command timed out after ${options.timeout}ms`);
+  assertTagOrNothing(stdout, tag);
+}
+
+/** @type {Scenario} */
+async function abort(tag, random) {
+  const controller = new AbortController();
+  const options = { signal: controller.signal, killGrace: 50 };
+  const running = sandboxExec(`echo ${tag}; ${HANGS[random(HANGS.length)]}`, options);
+  if (random(5) > 0) await delay(random(150));
+  controller.abort();
+  const { ok, aborted, timedOut, error, stdout } = await running;
+  assert.deepEqual([ok, aborted, timedOut, error], [false, true, false, undefined]);
+  assertTagOrNothing(stdout, tag);
+}
+
+/** @type {Scenario} */
+async function abortNearExit(tag, random) {
+  const result = await sandboxExec(`echo ${tag}`, { signal: AbortSignal.timeout(random(60)) });
+  if (!result.aborted) return assert.deepEqual(result, { ...QUIET, stdout: `${tag}\n` });
+  assert.deepEqual([result.ok, result.error], [false, undefined]);
+  assertTagOrNothing(result.stdout, tag);
+}
+
+/** @type {Scenario} */
+async function flood(tag, random) {
+  const line = `${tag} floods its output with one line`;
+  const bytes = (line.length + 1) * (1000 + random(50_000));
+  const { ok, stdout, truncated } = await sandboxExec(`yes ${line} | head -c ${bytes}`, {
+    intent: tag,
+  });
+  assert.deepEqual([ok, truncated?.stdout?.totalBytes], [true, bytes]);
+  const marker = `[... ${truncated?.stdout?.omittedBytes} bytes omitted (${tag}) ...]`;
+  assert.deepEqual(new Set(stdout.split('\n')), new Set([line, marker, '']));
+}
+
+/** @type {Scenario} */
+async function missingDirectory(tag) {
+  const cwd = path.join(__dirname, tag);
+  const { ok, exitCode, stdout, error } = await sandboxExec('echo ran', { cwd });
+  assert.deepEqual([ok, exitCode, stdout], [false, null, '']);
+  assert.equal(error, `working directory does not exist: ${cwd}`);
+}
+
+/** @type {Scenario} */
+async function terminatedWorker(tag, random) {
+  const workerData = `echo ${tag}; ${HANGS[random(HANGS.length)]}`;
+  const awaitsOutput = random(2) === 0;
+  const worker = new Worker(path.join(__dirname, 'worker.js'), { workerData });
+  try {
+    for await (const [{ output }] of on(worker, 'message')) {
+      if (output) assert.equal(output, `${tag}\n`);
+      if (output || !awaitsOutput) break;
+    }
+    await delay(random(20));
+  } finally {
+    await worker.terminate();
+  }
+}
+
+/** @type {[Scenario, number][]} */
+const PERCENTAGES = [
+  [success, 38],
+  [failure, 15],
+  [timeout, 12],
+  [abort, 12],
+  [abortNearExit, 8],
+  [flood, 8],
+  [missingDirectory, 5],
+  [terminatedWorker, 2],
+];
+
+/** @type {Scenario[]} */
+const MIX = PERCENTAGES.flatMap(([scenario, share]) => Array(share).fill(scenario));
+
+module.exports = { MIX };
