@@ -102,3 +102,12 @@ fn an_error_survives_the_bar_that_was_drawn_over_it() {
     let text = format!("{0}\rerror: chunk 4 is corrupt{0}\r100%\n", "\r10%".repeat(100));
     assert_eq!(capture([text.as_bytes()], 100, Style::Ends).text, "error: chunk 4 is corrupt\n100%\n");
 }
+
+#[test]
+fn what_every_failure_repeats_does_not_crowd_out_their_names() {
+    let filler: String =
+        (0..20).map(|line| format!("  expected the {} to match\n", "x".repeat(line))).collect();
+    let text: String = (0..300).map(|index| format!("FAIL test_case_{index}\n{filler}")).collect();
+    let summary = capture([text.as_bytes()], 5120, Style::Failures).text;
+    assert!(summary.matches("FAIL").count() >= 50, "{summary}");
+}

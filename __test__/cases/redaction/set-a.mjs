@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote source code
 // Seeded redaction cases, set A. They are model-written and model-labelled; token shapes are from
 // memory, without checksums, and every secret is made up at run time.
 //   leakCases(seed) -> [{ id, kind, text, secret }]  redacting `text` must remove `secret`

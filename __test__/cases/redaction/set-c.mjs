@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote source code
 // Redaction cases, sample C: model-written and model-labelled. Every secret is made up at run time.
 import {
   alnum,

@@ -123,7 +123,7 @@ impl<'a> Ranking<'a> {
             let weight = weight / (1.0 + 0.1 * (repeats as f32).log2()) / (1.0 + fatigue * *earlier as f32);
             // However alike they look, each test that failed is worth its name.
             if self.lines[index].severity == Some(Severity::Failure) {
-                self.raise(index, 1.5 * WORTH_KEEPING);
+                self.raise(index, ODD_ONE_OUT + 0.2);
             }
             if weight >= WORTH_KEEPING {
                 self.raise(index, weight);
