@@ -25,6 +25,12 @@ pub fn line_start(text: &[u8], position: usize) -> usize {
     memchr::memrchr(b'\n', &text[..position]).map_or(0, |newline| newline + 1)
 }
 
+/// What precedes `position` on its line, up to `reach` bytes of it.
+pub fn line_before(text: &[u8], position: usize, reach: usize) -> &[u8] {
+    let near = &text[position.saturating_sub(reach)..position];
+    &near[memchr::memrchr3(b'\n', b'\r', 0, near).map_or(0, |end| end + 1)..]
+}
+
 /// Where the line after the one that holds `position` begins, or the end of the text.
 pub fn next_line(text: &[u8], position: usize) -> usize {
     memchr::memchr(b'\n', &text[position..]).map_or(text.len(), |newline| position + newline + 1)
@@ -55,7 +61,8 @@ pub fn is_word_byte(byte: u8) -> bool {
 }
 
 pub fn contains(text: &[u8], piece: &str) -> bool {
-    text.windows(piece.len()).any(|window| window == piece.as_bytes())
+    let piece = piece.as_bytes();
+    memchr::memchr_iter(piece[0], text).any(|start| text[start..].starts_with(piece))
 }
 
 pub fn contains_ignoring_case(text: &[u8], piece: &str) -> bool {

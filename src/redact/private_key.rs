@@ -54,8 +54,9 @@ fn at_label(scan: &mut Scan, label: usize) {
     if fence.begins {
         return follow_body(scan, fence.range.clone(), true);
     }
-    // No BEGIN line led here, so the body is the rows just before.
+    // No BEGIN line led here, so the body is the rows just before, since any earlier fence.
     let mut position = rows::start_before(text, line_start(text, dashes)).max(dashes.saturating_sub(8192));
+    position += memchr::memmem::rfind(&text[position..dashes], b"KEY---").unwrap_or(0);
     while position < dashes {
         let run = position..run_end(text, position);
         if is_row(&text[run.clone()], 16) {

@@ -117,18 +117,24 @@ static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
 /// Evidence this close to the end of a secret may announce another one after it.
 const SPILL: usize = 48;
 
+/// Not looking inside a secret again is what keeps the time linear.
+fn is_settled_by(last: &Finding, position: usize, trigger: &Trigger) -> bool {
+    if last.kind == Kind::Token {
+        return last.from < position && position < last.secret.end;
+    }
+    // A value may turn out to be a token, whose prefix stays, or the start of a key block.
+    let may_refine =
+        position == last.secret.start && matches!(trigger, Trigger::Token(_) | Trigger::PrivateKey(..));
+    last.secret.start <= position && position + SPILL < last.secret.end && !may_refine
+}
+
 pub(super) fn scan_built_in(scan: &mut Scan, start: usize) {
     let (literals, triggers) = &*TRIGGERS;
     let text = scan.text;
     for (position, index) in literals.candidates(&text[start..]) {
         let position = start + position;
         let last = scan.findings.last();
-        // Not looking inside a secret again is what keeps the time linear.
-        let spill = |last: &Finding| if last.kind == Kind::Token { 0 } else { SPILL };
-        let is_inside = |last: &Finding| last.from < position && position + spill(last) < last.secret.end;
-        if last
-            .is_some_and(|last| is_inside(last) && (last.kind == Kind::Token || last.secret.start < position))
-        {
+        if last.is_some_and(|last| is_settled_by(last, position, &triggers[index])) {
             continue;
         }
         let rest = &text[position..];

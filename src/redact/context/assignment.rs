@@ -13,7 +13,7 @@ use crate::redact::scan::{Kind, Scan};
 use crate::redact::shape::is_upper_case;
 use crate::text::{
     byte_at, byte_before, contains, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end,
-    is_one_of, is_word_byte, skip, skip_back,
+    is_one_of, is_word_byte, line_before, skip, skip_back,
 };
 
 pub const RULE: &str = "secret-key";
@@ -88,7 +88,7 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     let (start, end) = with_label_words(text, start, end);
     let name = &text[start..end];
     let Some(strength) = key::strength(name) else { return };
-    let before = &text[skip_back(text, start, REACH, |byte| !is_line_end(byte))..start];
+    let before = line_before(text, start, REACH);
     // `AWS::IAM::AccessKey` is a type, and `checksum/secret` a hash.
     if before.ends_with(b"::") || ends_ignoring_case(before, "checksum/") {
         return;

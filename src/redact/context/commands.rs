@@ -7,7 +7,9 @@ use super::value::{opens_quote, quoted};
 use crate::redact::rules::Detect;
 use crate::redact::scan::{Kind, Scan};
 use crate::redact::shape::{is_mixed, is_number, is_upper_case, is_wordy};
-use crate::text::{byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back, starts_ignoring_case};
+use crate::text::{
+    byte_at, is_blank, is_line_end, is_word_byte, line_before, skip, skip_back, starts_ignoring_case,
+};
 
 const RULE: &str = "command-argument";
 /// How far after a program's name its flags are looked for.
@@ -161,7 +163,7 @@ fn in_oracle_login(scan: &mut Scan, start: usize) {
 /// `echo user:secret | chpasswd` and `echo secret | docker login --password-stdin`
 fn in_piped_echo(scan: &mut Scan, reader: usize) {
     let text = scan.text;
-    let line = skip_back(text, reader, REACH, |byte| !is_line_end(byte));
+    let line = reader - line_before(text, reader, REACH).len();
     let Some(echo) = memchr::memmem::rfind(&text[line..reader], b"echo ").map(|at| line + at) else { return };
     let start = echo + if text[echo..].starts_with(b"echo -n ") { 8 } else { 5 };
     let Some(mut password) = argument_at(text, start).filter(|password| password.end < reader) else {

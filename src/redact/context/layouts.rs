@@ -10,8 +10,8 @@ use super::value::{self, Value};
 use crate::redact::scan::{Kind, Scan};
 use crate::redact::shape::{has_both_cases, is_mixed, is_mostly_words, is_random, looks_generated};
 use crate::text::{
-    byte_at, byte_before, contains, ends_ignoring_case, is_blank, is_line_end, next_line, skip, skip_back,
-    starts_ignoring_case,
+    byte_at, byte_before, contains, ends_ignoring_case, is_blank, is_line_end, line_before, next_line, skip,
+    skip_back, starts_ignoring_case,
 };
 
 /// Whether the key is the name in an opening tag, perhaps after a namespace.
@@ -132,7 +132,7 @@ pub fn in_pair(scan: &mut Scan, key: &Key, after: usize) {
                 && let Some(joint) = rest[5..].iter().position(|byte| !b"\"'\\ ".contains(byte))
                 && b":=".contains(&rest[5 + joint])
             {
-                let before = &text[skip_back(text, at, REACH, |byte| !is_line_end(byte))..at];
+                let before = line_before(text, at, REACH);
                 let before = if before.ends_with(b"\"") { before } else { &before[..0] };
                 let sibling = Key { before, range: key.range.clone(), quoted: false, ..*key };
                 assign(scan, &sibling, Syntax::Colon, skip(text, at + 6 + joint, is_blank));

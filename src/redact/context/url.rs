@@ -5,7 +5,9 @@ use crate::redact::MASK;
 use crate::redact::rules::Detect;
 use crate::redact::scan::{Kind, Scan};
 use crate::redact::shape::{is_number, is_random, is_wordy, looks_generated};
-use crate::text::{byte_at, contains, is_one_of, is_word_byte, skip, skip_back, starts_ignoring_case};
+use crate::text::{
+    byte_at, contains, is_one_of, is_word_byte, line_before, skip, skip_back, starts_ignoring_case,
+};
 
 const RULE: &str = "url-credentials";
 const LONGEST_CREDENTIALS: usize = 900;
@@ -55,6 +57,9 @@ fn in_encoded_url(scan: &mut Scan, scheme_end: usize) {
 pub fn credentials_before_host(scan: &mut Scan, at: usize) {
     let text = scan.text;
     if !byte_at(text, at + 1).is_ascii_alphanumeric() && !b"[${/(<%".contains(&byte_at(text, at + 1)) {
+        return;
+    }
+    if memchr::memchr(b':', line_before(text, at, LONGEST_CREDENTIALS)).is_none() {
         return;
     }
     let host_end =

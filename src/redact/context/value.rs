@@ -16,8 +16,11 @@ pub struct Value {
     pub quoted: bool,
 }
 
-/// The value at `position`, or its first `JUDGED` bytes.
+/// The value at `position`, or its first `JUDGED` bytes. A substitution is none.
 pub fn read(text: &[u8], key: &Key, syntax: Syntax, position: usize) -> Option<Value> {
+    if matches!(text.get(position..), Some([b'$', b'{' | b'(', ..] | [b'{', b'{', ..])) {
+        return None;
+    }
     read_in(&text[..text.len().min(position + JUDGED)], key, syntax, position)
 }
 
