@@ -213,11 +213,12 @@ fn continues_body(text: &[u8], run: &Range<usize>, gap: &[u8], has_body: bool) -
     let comes_next = is_only_wrapping(gap);
     let cut_short = run.end == text.len() && has_both_cases(row);
     let padded = row.ends_with(b"=") && row.len().is_multiple_of(4) && after != b'"';
+    // OpenVPN's keys are rows of 32 hex digits.
+    let is_hex = row.iter().all(u8::is_ascii_hexdigit) && (row.len() == 32 || row.len() > 32 && !has_body);
+    let fills_a_row = row.len() >= 48 && !row.contains(&b'/');
     is_row(row, if comes_next { 8 } else { 16 })
-        || (has_body && (padded || cut_short))
-        || (comes_next && row.len() >= 48 && !row.contains(&b'/'))
-        || (comes_next && row.len() >= 32 && row.iter().all(u8::is_ascii_hexdigit) && !has_body)
-        || (comes_next && row.len() == 32 && row.iter().all(u8::is_ascii_hexdigit))
+        || has_body && (padded || cut_short)
+        || comes_next && (fills_a_row || is_hex)
 }
 
 fn is_row(run: &[u8], shortest: usize) -> bool {

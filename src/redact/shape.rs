@@ -25,9 +25,10 @@ pub fn looks_generated(text: &[u8]) -> bool {
     let chunks = text.split(|byte| !byte.is_ascii_alphanumeric()).filter(|chunk| !chunk.is_empty()).count();
     let changes = count - chunks;
     let choppy = changes >= 2 && count * 10 > length * 3 && changes * 6 >= length;
-    let unspeakable = words(text).any(|word| longest_consonant_run(word) >= 7)
-        || text.len() >= 32 && chunks == 1 && changes >= 4 && !has_both_cases(text);
-    choppy || unspeakable || is_hex_or_uuid(text)
+    let unspeakable = words(text).any(|word| longest_consonant_run(word) >= 7);
+    // In one case only digits make changes, so a long run needs fewer.
+    let long_run = text.len() >= 32 && chunks == 1 && changes >= 4 && !has_both_cases(text);
+    choppy || unspeakable || long_run || is_hex_or_uuid(text)
 }
 
 /// Whether nearly all of it can be spoken, as with `RegEnumKeyEx` or `d2i_private_key`.

@@ -92,15 +92,7 @@ pub fn inline_secret() -> impl Strategy<Value = Sample> {
 
 pub fn prose() -> impl Strategy<Value = Sample> {
     let word = prop::sample::select(vec![
-        "built",
-        "the",
-        "módulo",
-        "in",
-        "42ms",
-        "✓",
-        "src/main.rs:7",
-        "(cached)",
-        "error:",
+        "built", "the", "módulo", "in", "42ms", "✓", "src/main.rs:7", "(cached)", "error:",
     ]);
     prop::collection::vec(word, 1..12).prop_map(|words| Sample::clean(words.join(" ")))
 }

@@ -13,29 +13,8 @@ const RULE: &str = "url-credentials";
 const LONGEST_CREDENTIALS: usize = 900;
 /// What stands before a colon in addresses and package names that have an `@` but no password.
 const NOT_USERS: &[&str] = &[
-    "mailto",
-    "sip",
-    "sips",
-    "xmpp",
-    "acct",
-    "npm",
-    "jsr",
-    "patch",
-    "pkg",
-    "workspace",
-    "link",
-    "file",
-    "github",
-    "git",
-    "serviceaccount",
-    "group",
-    "email",
-    "from",
-    "to",
-    "cc",
-    "author",
-    "smtp",
-    "ssh",
+    "mailto", "sip", "sips", "xmpp", "acct", "npm", "jsr", "patch", "pkg", "workspace", "link", "file",
+    "github", "git", "serviceaccount", "group", "email", "from", "to", "cc", "author", "smtp", "ssh",
 ];
 
 pub const TRIGGERS: &[(&str, Detect)] = &[("%3a%2f%2f", in_encoded_url)];

@@ -53,21 +53,8 @@ fn read_in(text: &[u8], key: &Key, syntax: Syntax, position: usize) -> Option<Va
 fn after_wrapper(text: &[u8], position: usize) -> usize {
     let rest = text.get(position..).unwrap_or_default();
     let wrappers = [
-        "b",
-        "u",
-        "f",
-        "r",
-        "N",
-        "@",
-        "$",
-        "Some(",
-        "String(",
-        "Some(String(",
-        "SecretStr(",
-        "Secret(",
-        "<<",
-        "[",
-        "[ ",
+        "b", "u", "f", "r", "N", "@", "$", "Some(", "String(", "Some(String(", "SecretStr(", "Secret(", "<<",
+        "[", "[ ",
     ];
     let sized = rest.strip_prefix(b"string(").map(|size| 9 + skip(size, 0, |byte| byte.is_ascii_digit()));
     let lengths =

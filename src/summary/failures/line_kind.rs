@@ -31,20 +31,8 @@ pub fn shape(line: &[u8]) -> u32 {
 /// A report of something that went well or has only begun, whatever words its name has.
 pub fn is_passing(line: &[u8]) -> bool {
     const STARTS: &[&str] = &[
-        "✓",
-        "✔",
-        "√",
-        "✅",
-        "ok ",
-        "PASS",
-        "--- PASS",
-        "--- SKIP",
-        "=== ",
-        "# Subtest",
-        "[ RUN",
-        "[       OK",
-        "Start ",
-        "○",
+        "✓", "✔", "√", "✅", "ok ", "PASS", "--- PASS", "--- SKIP", "=== ", "# Subtest", "[ RUN",
+        "[       OK", "Start ", "○",
     ];
     const VERDICTS: &[&str] =
         &[" ... ok", " PASSED", " Passed ", " SKIPPED", " XFAIL", " ... skipped", " ... ignored"];
@@ -73,19 +61,8 @@ pub fn is_pointed_at(line: &[u8]) -> bool {
 /// What was expected or what came, or a line of their difference.
 pub fn shows_values(line: &[u8]) -> bool {
     const WORDS: &[&str] = &[
-        "expect",
-        "actual",
-        "receive",
-        "left:",
-        "right:",
-        "got",
-        "want",
-        "found",
-        "but was",
-        "!=",
-        "==",
-        "caused by",
-        "symbol:",
+        "expect", "actual", "receive", "left:", "right:", "got", "want", "found", "but was", "!=", "==",
+        "caused by", "symbol:",
     ];
     let line = &line[skip(line, 0, |byte| b" \t#".contains(&byte))..];
     let is_difference = matches!(line, [b'+' | b'-', next, ..] if next != &line[0] && !next.is_ascii_whitespace() || next == &b' ');
@@ -104,23 +81,9 @@ pub enum Place {
 
 pub fn place(line: &[u8]) -> Option<Place> {
     const LIBRARIES: &[&str] = &[
-        "node_modules",
-        "node:",
-        "site-packages",
-        "dist-packages",
-        "/lib/python",
-        "/usr/",
-        "/rustc/",
-        ".cargo/",
-        "/gems/",
-        "/vendor/",
-        "/go/src/",
-        "/pkg/mod/",
-        "java.base",
-        "org.junit",
-        "org.springframework",
-        "<frozen",
-        "(<anonymous>)",
+        "node_modules", "node:", "site-packages", "dist-packages", "/lib/python", "/usr/", "/rustc/",
+        ".cargo/", "/gems/", "/vendor/", "/go/src/", "/pkg/mod/", "java.base", "org.junit",
+        "org.springframework", "<frozen", "(<anonymous>)",
     ];
     let names_a_line = |at: usize| {
         let extension = skip_back(line, at, 6, |byte| byte.is_ascii_alphabetic());

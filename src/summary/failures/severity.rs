@@ -166,11 +166,10 @@ fn failure_word(line: &[u8], at: usize) -> Option<Severity> {
         || before.ends_with(b"***");
     let is_level = before.ends_with(b"\"") && after.starts_with(b"\"") && !after.starts_with(b"\":");
     let concludes = word == b"failed" && after.trim_ascii().len() <= 1;
-    Some(match () {
-        () if is_shouted || is_label || leads || is_level => Severity::Failure,
-        () if concludes => Severity::Error,
-        () => Severity::Mention,
-    })
+    if is_shouted || is_label || leads || is_level {
+        return Some(Severity::Failure);
+    }
+    Some(if concludes { Severity::Error } else { Severity::Mention })
 }
 
 fn warning_word(line: &[u8], at: usize) -> Option<Severity> {
@@ -204,10 +203,11 @@ fn is_denied(before: &[u8], after: &[u8]) -> bool {
     let value_end = skip(after, value, |byte| is_word_byte(byte) || b"<>[]".contains(&byte));
     let is_nothing =
         is_one_of(&after[value..value_end], &["0", "null", "none", "nil", "<nil>", "false", "[]"]);
-    let is_count_label = after.starts_with(b":") || after.starts_with(b"=");
-    is_one_of(previous, &["0", "no", "without", "expected"]) && !is_count_label
-        || is_nothing
-            && byte_at(after, value_end) != b'.'
-            && !(after[value..].starts_with(b"0 ") && after.len() > value + 12 && after.starts_with(b": "))
-        || after.starts_with(b"\":\"\"")
+    // In `error: 0 is not a valid port`, the 0 begins a message.
+    let begins_more =
+        byte_at(after, value_end) == b'.' || after.starts_with(b": 0 ") && after.len() > value + 12;
+    // In `passed: 0 failed: 2`, the 0 belongs to the label before it.
+    let has_own_count = after.starts_with(b":") || after.starts_with(b"=");
+    let is_negated = is_one_of(previous, &["0", "no", "without", "expected"]) && !has_own_count;
+    is_negated || is_nothing && !begins_more || after.starts_with(b"\":\"\"")
 }

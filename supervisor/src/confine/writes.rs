@@ -14,15 +14,8 @@ const OLDEST_ABI: i32 = 3;
 const NEWEST_ABI: i32 = 9;
 /// What ordinary programs write to. A system need not have them all.
 const DEVICES: [&str; 9] = [
-    "/dev/null",
-    "/dev/zero",
-    "/dev/full",
-    "/dev/random",
-    "/dev/urandom",
-    "/dev/tty",
-    "/dev/ptmx",
-    "/dev/pts",
-    "/dev/shm",
+    "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx",
+    "/dev/pts", "/dev/shm",
 ];
 
 pub fn limit_to<'a>(writable: impl Iterator<Item = &'a PathBuf>, abi: i32) -> Result<RulesetCreated, String> {
