@@ -87,21 +87,30 @@ impl Literals {
             let mut hits = 0;
             for step in (0..32).rev() {
                 let at = step * STRIDE;
-                let (word, bit) =
-                    place(u32::from_le_bytes([block[at], block[at + 1], block[at + 2], block[at + 3]]));
-                hits = hits * 2 + (self.table[word].wrapping_shr(bit) & 1);
+                let gram = u32::from_le_bytes([block[at], block[at + 1], block[at + 2], block[at + 3]]);
+                hits = hits * 2 + self.bit(gram);
             }
             while hits != 0 {
                 let hit = start + hits.trailing_zeros() as usize * STRIDE;
-                let first = compared.max(hit.saturating_sub(STRIDE - 1));
-                compared = hit + 2;
-                (first..compared).for_each(|position| self.compare(text, position, found));
                 hits &= hits - 1;
+                // A literal is entered at neighbouring offsets, so one that is really here hits twice.
+                let around = folded(text, hit.saturating_sub(1));
+                if hit == 0 || self.bit(around as u32) | self.bit((around >> 16) as u32) != 0 {
+                    let first = compared.max(hit.saturating_sub(STRIDE - 1));
+                    compared = hit + 2;
+                    (first..compared).for_each(|position| self.compare(text, position, found));
+                }
             }
             start += 32 * STRIDE;
         }
         (compared.max(start.saturating_sub(STRIDE))..text.len())
             .for_each(|position| self.compare(text, position, found));
+    }
+
+    /// 1 if a literal may lie across these four bytes, else 0.
+    fn bit(&self, gram: u32) -> u64 {
+        let (word, bit) = place(gram);
+        self.table[word].wrapping_shr(bit) & 1
     }
 
     #[inline]
