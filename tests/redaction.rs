@@ -5,7 +5,7 @@ mod support;
 use std::sync::Arc;
 
 use aioson_sandbox::output::Filter;
-use aioson_sandbox::redact::{RedactOptions, Rules};
+use aioson_sandbox::redact::{RedactOptions, Rules, holds_secret};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use proptest::prelude::*;
@@ -144,4 +144,31 @@ fn a_mask_never_ends_inside_a_character() {
 fn a_cookie_keeps_its_name() {
     let header = |value: &str| format!("Cookie: sid={value}; theme=dark");
     assert_eq!(redact(&header(&"aB3d".repeat(6))), header("[REDACTED]"));
+}
+
+#[test]
+fn what_stands_around_a_secret_does_not_hide_it() {
+    let forms = ["user:{}@host", ":{}@host", "password={}", "secret={}", "Bearer {}"];
+    let surroundings = [
+        "+{}", "a.txt:12:{}", "\"a\\n{}\"", "[{}]", "<{}>", "<b>{}</b>", "|{}|next|", "“{}”", "({})",
+        "{}, next",
+    ];
+    for text in forms.iter().flat_map(|form| surroundings.map(|around| around.replace("{}", form))) {
+        assert_eq!(redact(&text.replace("{}", "abc123")), text.replace("{}", "[REDACTED]"));
+    }
+}
+
+#[test]
+fn a_harmless_word_in_a_name_does_not_clear_a_random_value() {
+    let names = [
+        "LABEL_STUDIO_API_KEY", "NO_REPLY_PASSWORD", "FB_PAGE_ACCESS_TOKEN", "HOST_TOKEN",
+        "COSMOS_PRIMARY_KEY", "PROXY_PASS", "APP_KEY",
+    ];
+    for name in names {
+        for value in ["aB3d".repeat(3), "aB3d".repeat(8)] {
+            assert_eq!(redact(&format!("{name}={value}")), format!("{name}=[REDACTED]"));
+            assert!(holds_secret(name, &value), "{name}");
+        }
+    }
+    assert!(!holds_secret("REQUIRE_PASSWORD", "true") && !holds_secret("MAX_TOKEN", "4096"));
 }

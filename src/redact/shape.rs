@@ -88,3 +88,18 @@ pub fn is_random(value: &[u8]) -> bool {
 pub fn is_mixed(value: &[u8]) -> bool {
     value.len() >= 4 && value.iter().any(u8::is_ascii_alphanumeric) && !is_wordy(value) && !is_number(value)
 }
+
+/// Like `is_random`, for where a name already makes a secret likely.
+pub fn is_short_random(value: &[u8]) -> bool {
+    let is_one_run =
+        value.len() >= 10 && value.iter().all(u8::is_ascii_alphanumeric) && has_both_cases(value);
+    is_random(value) || is_one_run && looks_generated(value) && !is_mostly_words(value)
+}
+
+/// One word with both letters and digits, as few settings are.
+pub fn is_chosen(value: &[u8]) -> bool {
+    value.len() >= 6
+        && value.iter().any(u8::is_ascii_digit)
+        && value.iter().any(u8::is_ascii_alphabetic)
+        && !value.contains(&b' ')
+}

@@ -96,7 +96,7 @@ pub fn at_key(scan: &mut Scan, stem: usize) {
     let after = after_closing_quote(text, end, before);
     let key = Key { name, strength, range: start..end, before, quoted: after > end };
 
-    if is_element(&key) {
+    if is_element(&key) && b"> ".contains(&byte_at(text, end)) {
         return in_element(scan, &key);
     }
     if in_encoded_quotes(scan, &key) {
@@ -166,7 +166,7 @@ fn separator(text: &[u8], key: &Key, after: usize, dashes: usize) -> Option<(Syn
     let at = blanks(after);
     let spaced = |length: usize| Some((Syntax::Spaced, blanks(at + length)));
     match &text[at..] {
-        [b'=', b'=' | b'~', ..] | [b':', b':', ..] => None,
+        [b'=', b'=', ..] | [b'=', b'~', b' ' | b'/' | b'^', ..] | [b':', b':', ..] => None,
         [b'=', b'>', ..] => spaced(2).filter(|&(_, value)| key.quoted || value::is_quoted(text, value)),
         [b':' | b'?', b'=', ..] => spaced(2),
         [b'=', next, ..] if at == after && !is_blank(*next) && !key.quoted => Some((Syntax::Tight, at + 1)),

@@ -26,7 +26,7 @@ pub const TRIGGERS: &[(&str, Detect)] = &[
 const JUDGED: usize = 512;
 
 fn is_token_byte(byte: u8) -> bool {
-    is_word_byte(byte) || b"-.~+/=:%|".contains(&byte)
+    is_word_byte(byte) || b"-.~+/=:%".contains(&byte)
 }
 
 /// Masks the token at `start` if `is_secret` accepts it.
@@ -39,7 +39,13 @@ fn mask_token(
 ) {
     let text = scan.text;
     let end_within = |text: &[u8]| {
-        let end = skip(text, start, is_token_byte);
+        // Some tokens are a number, a bar and the rest. Any other bar is a table's.
+        let number = skip(text, start, |byte| byte.is_ascii_digit());
+        let end = skip(
+            text,
+            if number > start && byte_at(text, number) == b'|' { number + 1 } else { start },
+            is_token_byte,
+        );
         skip_back(text, end, end - start, |byte| b".:".contains(&byte))
     };
     if start >= text.len() {
@@ -48,7 +54,10 @@ fn mask_token(
     let end = end_within(&text[..text.len().min(start + JUDGED)]);
     let token = &text[start..end];
     // `realm="api"` is a parameter, `ghp_[` a mask, and `get_token(` a call.
-    let goes_on = b"[({$<*".contains(&byte_at(text, end))
+    let is_unfinished = is_wordy(token) || token.last().is_some_and(|last| b"_-./:".contains(last));
+    let next = byte_at(text, end);
+    let goes_on = b"[*".contains(&next)
+        || b"({$<".contains(&next) && is_unfinished
         || token.ends_with(b"=") && is_wordy(&token[..token.len() - 1]);
     if !token.is_empty() && !goes_on && !is_never_secret(token) && is_secret(token) {
         scan.found(

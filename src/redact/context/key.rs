@@ -16,6 +16,8 @@ pub const STEMS: &[&str] = &[
 pub enum Strength {
     /// Often names something else, so only a random value counts: `session`, `STRIPE_KEY`.
     Weak,
+    /// Starts like a switch, so only a value with letters and digits counts: `NO_REPLY_PASSWORD`.
+    Unsure,
     /// Also a common word in code, so a value that reads as words does not count: `token`, `auth`.
     Likely,
     /// Any literal counts: `password`, `api_key`.
@@ -44,21 +46,26 @@ const SECRET_TOKENS: &[&str] = &[
     "api", "access", "refresh", "auth", "oauth", "bearer", "session", "secret", "private", "personal", "bot",
     "deploy", "security", "service", "admin", "root", "vault", "github", "gitlab", "npm", "slack",
 ];
-/// Before `key`, `token` or a weak word, these make it something harmless.
+/// Before `token`, these make it a place in a list or a piece of text.
+const HARMLESS_TOKENS: &[&str] = &[
+    "page", "next", "continuation", "pagination", "cursor", "resume", "cancel", "cancellation", "request",
+    "eos", "bos", "pad", "unk", "sep", "cls", "mask", "unexpected", "idempotency", "lock", "publishable",
+    "type",
+];
+/// Before `key` or a weak word, these make it something harmless.
 const HARMLESS_KINDS: &[&str] = &[
     "public", "pub", "publishable", "site", "cache", "idempotency", "primary", "foreign", "partition",
     "sort", "row", "routing", "object", "s3", "lock", "dedup", "dedupe", "host", "gpg", "pgp", "kms", "page",
-    "next", "continuation", "pagination", "cursor", "sync", "resume", "cancel", "cancellation", "request",
-    "eos", "bos", "pad", "unk", "sep", "cls", "mask", "unexpected", "websocket", "project", "issue", "hash",
-    "unique", "translation", "index", "item", "group", "user", "owner", "trace", "term", "file", "commit",
-    "git", "method", "function", "type",
+    "next", "continuation", "pagination", "cursor", "sync", "resume", "request", "websocket", "project",
+    "issue", "hash", "unique", "translation", "index", "item", "group", "user", "owner", "trace", "term",
+    "file", "commit", "git", "method", "function", "type",
 ];
 /// Before `pass` or `pwd`, these give it another meaning.
 const OTHER_PASSES: &[&str] = &[
     "first", "second", "last", "render", "single", "multi", "low", "high", "proxy", "tests", "fastcgi",
     "uwsgi", "old", "by",
 ];
-/// A name that starts with one of these is a switch or a count.
+/// A name that starts with one of these is likely a switch or a count.
 const SWITCHES: &[&str] = &[
     "is", "has", "use", "no", "require", "enable", "disable", "allow", "skip", "show", "hide", "ask",
     "prompt", "max", "min", "num", "invalid", "missing", "forgot", "incorrect", "wrong", "err", "error",
@@ -90,9 +97,7 @@ pub fn strength(name: &[u8]) -> Option<Strength> {
     }
     let mut list = &list[..count];
     let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    if list.len() > 1 && words(last_part).next().is_some_and(|first| is_one_of(first, SWITCHES)) {
-        return None;
-    }
+    let is_switch = list.len() > 1 && words(last_part).next().is_some_and(|first| is_one_of(first, SWITCHES));
     while let [rest @ .., last] = list
         && !rest.is_empty()
         && (is_number(last) || is_one_of(last, SAME_THING))
@@ -100,6 +105,7 @@ pub fn strength(name: &[u8]) -> Option<Strength> {
         list = rest;
     }
     match of_last_word(list) {
+        Some(Strength::Likely | Strength::Strong) if is_switch => Some(Strength::Unsure),
         // Environment variables are not the names in a parser or a test report.
         Some(Strength::Likely) if is_upper_case(name) && list.len() > 1 => Some(Strength::Strong),
         None if list.last().is_some_and(|last| !is_one_of(last, ABOUT_IT)) => {
@@ -119,24 +125,33 @@ fn of_last_word(list: &[&[u8]]) -> Option<Strength> {
         return Some(Strength::Strong);
     }
     if is(&["pass", "pwd", "pw"]) {
-        return (!is_one_of(before, OTHER_PASSES)).then_some(if rest.is_empty() {
+        // nginx has `proxy_pass`, but `PROXY_PASS` is a password.
+        let is_variable = before == b"PROXY";
+        return (!is_one_of(before, OTHER_PASSES) || is_variable).then_some(if rest.is_empty() {
             Strength::Likely
         } else {
             Strength::Strong
         });
     }
     let harmless = is_one_of(before, HARMLESS_KINDS);
+    let is_public = rest.iter().any(|word| is_one_of(word, &["public", "pub"]));
     if ends("token") {
-        let public = rest.iter().any(|word| is_one_of(word, &["public", "page"]));
-        let strength = if is_one_of(before, SECRET_TOKENS) { Strength::Strong } else { Strength::Likely };
-        return (!public && (!harmless || is_one_of(before, &["user", "project", "git"])))
-            .then_some(strength);
+        return match is_one_of(before, SECRET_TOKENS) {
+            _ if is_public || is_one_of(before, HARMLESS_TOKENS) => None,
+            true => Some(Strength::Strong),
+            false => Some(Strength::Likely),
+        };
     }
     if is(&["key", "keys"]) {
-        let strength =
-            if is_one_of(before, SECRET_KEYS) && is(&["key"]) { Strength::Strong } else { Strength::Weak };
-        return (!harmless && !rest.iter().any(|word| is_one_of(word, &["public", "pub"])))
-            .then_some(strength);
+        // A database has a primary key, but a variable of that name holds a service's.
+        let is_variable =
+            is_upper_case(last) && is_one_of(before, &["primary", "routing", "user", "project"]);
+        let is_secret = is_one_of(before, SECRET_KEYS) && is(&["key"]);
+        return ((!harmless || is_variable) && !is_public).then_some(if is_secret {
+            Strength::Strong
+        } else {
+            Strength::Weak
+        });
     }
     if is(&["phrase"]) {
         return is_one_of(before, &["pass", "seed", "recovery", "secret"]).then_some(Strength::Strong);

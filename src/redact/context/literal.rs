@@ -2,12 +2,12 @@
 
 use super::assignment::{Key, Syntax};
 use super::code::{is_argument, is_code};
-use super::key::{Strength, mentions_a_secret, takes_a_phrase};
+use super::key::{Strength, mentions_a_secret, takes_a_phrase, takes_whole_value};
 use super::stand_in::is_never_secret;
 use super::value::Value;
 use crate::redact::shape::{
-    is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, longest_consonant_run,
-    looks_generated, words,
+    is_chosen, is_mixed, is_mostly_words, is_number, is_random, is_short_random, is_upper_case, is_wordy,
+    longest_consonant_run, looks_generated, words,
 };
 use crate::text::{
     byte_at, contains_ignoring_case, ends_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte, skip,
@@ -57,7 +57,11 @@ pub fn is_secret(text: &[u8], key: &Key, syntax: Syntax, value: &Value) -> bool 
             let in_data = key.before.ends_with(b"?") || key.before.ends_with(b"&") || is_upper_case(key.name);
             syntax == Syntax::Tight && in_data && is_random(literal)
         }
+        Strength::Weak if syntax == Syntax::Tight && is_upper_case(key.name) => is_short_random(literal),
         Strength::Weak => syntax != Syntax::Mention && is_random(literal),
+        Strength::Unsure => {
+            syntax != Syntax::Mention && is_random(literal) || syntax == Syntax::Tight && is_chosen(literal)
+        }
         _ if syntax == Syntax::Mention => is_mentioned_secret(key, literal, value.quoted),
         _ if syntax == Syntax::TightColon && !is_field(key, literal) => false,
         _ if syntax == Syntax::Directive && !value.quoted && !ends_directive(key, after) => {
@@ -109,7 +113,8 @@ fn is_passed_variable(key: &Key, value: &[u8], quoted: bool, after: &[u8]) -> bo
         && is_wordy(value)
         && ends_ignoring_case(value, &String::from_utf8_lossy(key.name));
     let is_metavariable = is_upper_case(value) && is_wordy(value) && key.before.ends_with(b"-");
-    let names_one = is_wordy(value) && mentions_a_secret(value);
+    let names_one = is_wordy(value)
+        && words(value).filter(|word| !is_one_of(word, &["id"])).last().is_some_and(mentions_a_secret);
     is_count || is_binding || !quoted && (is_metavariable || is_argument(key, after) && names_one)
 }
 
@@ -172,7 +177,9 @@ fn is_secret_phrase(key: &Key, syntax: Syntax, value: &[u8]) -> bool {
         || value.ends_with(b":")
         || value.ends_with(b" ");
     let is_variable = syntax == Syntax::Tight && is_upper_case(key.name);
+    let is_assigned = syntax == Syntax::Tight && takes_whole_value(key.name) && !mentions_a_secret(value);
     is_variable
+        || is_assigned
         || !mentions_a_secret(value)
             && (!is_sentence || takes_a_phrase(key.name) && value[0].is_ascii_lowercase())
 }

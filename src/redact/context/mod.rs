@@ -22,7 +22,7 @@ pub use url::credentials_before_host;
 
 use self::key::Strength;
 use super::rules::Detect;
-use super::shape::is_random;
+use super::shape::{is_chosen, is_short_random};
 
 pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
     http::TRIGGERS.iter().chain(url::TRIGGERS).copied().chain(commands::triggers())
@@ -32,7 +32,8 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
 pub fn names_a_secret(name: &str, value: &str) -> bool {
     match key::strength(name.as_bytes()) {
         _ if value.is_empty() || name == "PWD" => false,
-        Some(Strength::Weak) => is_random(value.as_bytes()) && !is_path(value.as_bytes()),
+        Some(Strength::Weak) => is_short_random(value.as_bytes()) && !is_path(value.as_bytes()),
+        Some(Strength::Unsure) => is_short_random(value.as_bytes()) || is_chosen(value.as_bytes()),
         strength => strength.is_some(),
     }
 }

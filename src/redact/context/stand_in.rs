@@ -3,7 +3,7 @@
 use super::key::mentions_a_secret;
 use crate::redact::MASK;
 use crate::redact::shape::{
-    is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, looks_generated,
+    is_chosen, is_mixed, is_mostly_words, is_number, is_random, is_upper_case, is_wordy, looks_generated,
 };
 use crate::text::{contains, is_one_of, is_word_byte, skip, starts_ignoring_case};
 
@@ -90,7 +90,11 @@ pub fn is_path(value: &[u8]) -> bool {
     // Base64 starts with a slash one time in 64.
     let starts_with_a_word =
         parts.next().is_none_or(|first| is_wordy(first) && !first[1..].iter().any(u8::is_ascii_uppercase));
-    (rooted && (starts_with_a_word && !value.ends_with(b"=") || !is_random(value)))
+    let is_one_generated_name = !value[value.len().min(1)..].contains(&b'/')
+        && value.starts_with(b"/")
+        && is_chosen(value)
+        && looks_generated(value);
+    (rooted && !is_one_generated_name && (starts_with_a_word && !value.ends_with(b"=") || !is_random(value)))
         || (is_file && !is_random(value))
 }
 

@@ -103,8 +103,14 @@ fn without_scheme(scan: &mut Scan, word: usize, at: usize, host_end: usize) {
     };
     let user_start = skip_back(text, colon, colon - word, |byte| is_word_byte(byte) || b".-".contains(&byte));
     let (user, password, host) = (&text[user_start..colon], &text[colon + 1..at], &text[at + 1..host_end]);
+    let host = host.strip_suffix(b".").unwrap_or(host);
     let after_host = &text[host_end..];
-    let is_own_word = user_start == word || b"=(,".contains(&text[user_start - 1]);
+    // It may follow punctuation or a line number, but not be the end of a longer name.
+    let is_own_word = match text[word..user_start] {
+        [.., b'0'..=b'9', b':'] => true,
+        [.., b':' | b'/' | b'@' | b'%' | b'$'] => false,
+        _ => true,
+    };
     let has_port = matches!(after_host, [b':', b'0'..=b'9', ..]);
     let is_driver = is_one_of(host, &["tcp", "unix"]) && after_host.starts_with(b"(");
     let is_host = host.first().is_some_and(u8::is_ascii_alphabetic)
@@ -116,8 +122,14 @@ fn without_scheme(scan: &mut Scan, word: usize, at: usize, host_end: usize) {
         host.contains(&b'.') && !has_port && !after_host.starts_with(b"/") && !looks_generated(password);
     let is_name = password.iter().any(|byte| b"/<>(),;=[]{}\\".contains(byte))
         || password.contains(&b'.') && is_wordy(password);
-    let is_credential =
-        is_own_word && is_host && !is_address && !is_name && !is_one_of(user, NOT_USERS) && !is_number(user);
+    let after_escape = &user[usize::from(text[..user_start].ends_with(b"\\")).min(user.len())..];
+    let is_credential = is_own_word
+        && is_host
+        && !is_address
+        && !is_name
+        && !is_one_of(user, NOT_USERS)
+        && !is_one_of(after_escape, NOT_USERS)
+        && !is_number(user);
     if (is_driver || is_credential && password.len() >= 3) && is_literal(password) {
         scan.found(RULE, Kind::Value, user_start, colon + 1..at);
     }

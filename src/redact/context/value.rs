@@ -137,7 +137,9 @@ fn bare_end(text: &[u8], key: &Key, syntax: Syntax, start: usize) -> usize {
             [] | [b' ' | b'\t' | b'\n' | b'\r' | 0, ..] => true,
             [b'&' | b'#', ..] if in_query => true,
             [b'%', b'2', b'6', ..] => escaped_query,
-            [b';', ..] if opener == b';' => true,
+            [closer @ (b';' | b'|'), ..] if opener == *closer => true,
+            // A typographic closing quote.
+            [0xe2, 0x80, 0x99 | 0x9d, ..] if !is_variable => true,
             [b'&' | b';' | b',', after @ ..] if !is_variable => {
                 after.first().is_none_or(|next| b" \t\r\n\"'&".contains(next)) || starts_a_pair(after)
             }

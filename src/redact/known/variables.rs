@@ -6,7 +6,7 @@ use super::forms::{self, Form};
 use crate::redact::context::{is_path, names_a_secret};
 use crate::redact::rules::scan_built_in;
 use crate::redact::scan::{Kind, Scan};
-use crate::redact::shape::{is_number, longest_consonant_run, looks_generated};
+use crate::redact::shape::{is_number, longest_consonant_run, looks_generated, words};
 
 /// Whether the name says so, or the value has a secret inside, as a database's URL may.
 pub fn holds_secret(name: &str, value: &str) -> bool {
@@ -46,7 +46,10 @@ fn is_distinctive(value: &str) -> bool {
     let is_plain_word = || {
         let consonants = longest_consonant_run(value);
         let spoken = value.len() < 12 && consonants < 6 || value.len() < 15 && consonants < 4;
-        value.iter().all(u8::is_ascii_alphabetic) && !looks_generated(value) && spoken
+        value.iter().all(u8::is_ascii_alphabetic)
+            && words(value).count() <= 2
+            && !looks_generated(value)
+            && spoken
     };
     let is_plain_number = is_number(value) && value.len() < 16;
     value.len() >= 8 && !is_plain_number && !is_plain_word() && !is_path(value)
