@@ -80,12 +80,17 @@ async function main() {
   const before = await countAtRest();
   if (before.children + before.sleepers > 0) fault('the warm-up left processes behind');
 
-  console.table(await runMix('run', runs, seed));
+  const firstHalf = await runMix('first', Math.ceil(runs / 2), seed);
+  const halfway = await countAtRest();
+  const secondHalf = await runMix('second', Math.floor(runs / 2), seed);
+  console.table({ firstHalf, secondHalf });
   await watched('lateness', checkLateness);
 
-  const after = await countAtRest(before);
-  console.table({ before, after });
-  leaks(before, after).forEach(fault);
+  // Allocators take thousands of runs to reach their high-water mark. A leak would go on growing.
+  const baseline = { ...before, 'resident MB': halfway['resident MB'] };
+  const after = await countAtRest(baseline);
+  console.table({ before, halfway, after });
+  leaks(baseline, after).forEach(fault);
   console.log(process.exitCode ? 'The soak failed.' : 'The soak passed.');
 }
 
