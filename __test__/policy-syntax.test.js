@@ -144,7 +144,8 @@ describe('deep nesting is refused', () => {
     ['echo "${A:-', '}"'],
     ['if pwd; then ', '; fi'],
   ]) {
-    for (const depth of [100, 30_000 / (open + close).length]) {
+    // The longer line still fits on Windows, once its quotes are escaped.
+    for (const depth of [100, 20_000 / (open + close).length]) {
       test(`${open}… ${Math.floor(depth)} times`, async () => {
         const line = `${open.repeat(depth)}pwd${close.repeat(depth)}`;
         assert.match(await refusal(line), /cannot be checked/);

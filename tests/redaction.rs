@@ -172,3 +172,11 @@ fn a_harmless_word_in_a_name_does_not_clear_a_random_value() {
     }
     assert!(!holds_secret("REQUIRE_PASSWORD", "true") && !holds_secret("MAX_TOKEN", "4096"));
 }
+
+#[test]
+fn a_row_that_reads_as_words_is_still_part_of_its_key() {
+    let rows = ["aB3d".repeat(16), "Anchor".repeat(10) + "Rope", "aB3d".repeat(16), "LastWordHere".into()];
+    let begin = concat!("-----BEGIN PRIVATE", " KEY-----").to_owned();
+    let text: String = [begin].iter().chain(&rows).map(|line| format!("id.pem:7:{line}\n")).collect();
+    assert_eq!(redact(&text), "id.pem:7:[REDACTED]\n");
+}

@@ -11,7 +11,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use super::rows;
 use super::rules::Detect;
 use super::scan::{Kind, Scan};
-use super::shape::{has_both_cases, is_base64, looks_generated};
+use super::shape::{has_both_cases, is_base64};
 use crate::text::{
     byte_at, byte_before, contains, is_blank, is_line_end, line_start, next_line, skip, skip_back,
 };
@@ -215,16 +215,17 @@ fn continues_body(text: &[u8], run: &Range<usize>, gap: &[u8], has_body: bool) -
     let padded = row.ends_with(b"=") && row.len().is_multiple_of(4) && after != b'"';
     // OpenVPN's keys are rows of 32 hex digits.
     let is_hex = row.iter().all(u8::is_ascii_hexdigit) && (row.len() == 32 || row.len() > 32 && !has_body);
+    let is_last_row = row.len().is_multiple_of(4)
+        && has_both_cases(row)
+        && gap.iter().filter(|&&byte| byte == b'\n').count() == 1;
     let fills_a_row = row.len() >= 48 && !row.contains(&b'/');
     is_row(row, if comes_next { 8 } else { 16 })
-        || has_body && (padded || cut_short)
+        || has_body && (padded || cut_short || is_last_row && row.len() >= 8)
         || comes_next && (fills_a_row || is_hex)
 }
 
 fn is_row(run: &[u8], shortest: usize) -> bool {
-    let head = &run[..run.len().min(256)];
-    // OpenSSH's padding of zeroes reads as long runs of `A`.
-    run.len() >= shortest && has_both_cases(head) && (looks_generated(head) || contains(head, "AAAA"))
+    run.len() >= shortest && rows::is_encoded(&run[..run.len().min(256)])
 }
 
 /// Line ends, quotes, commas and the like, with no word among them.

@@ -2,7 +2,7 @@
 //! detectors may look back over one: to a key's body from its END fence, or to the start of an encoded value.
 
 use super::shape::{has_both_cases, is_base64, looks_generated};
-use crate::text::{line_start, skip_back};
+use crate::text::{contains, line_start, skip_back};
 
 /// Room for a row behind a log prefix.
 const LONGEST_LINE: usize = 400;
@@ -33,8 +33,16 @@ pub fn start_before(text: &[u8], end: usize) -> usize {
 
 fn is_row(line: &[u8]) -> bool {
     let (run, alone) = final_run(line);
-    let generated = || has_both_cases(run) && looks_generated(run);
-    (run.len() >= FULL_ROW && (alone || generated())) || (run.len() >= SHORTEST_ROW && alone && generated())
+    run.len() >= FULL_ROW && (alone || is_encoded(run))
+        || run.len() >= SHORTEST_ROW && alone && is_encoded(run)
+}
+
+/// Whether a run of base64's characters is data, rather than a long name or a path.
+pub fn is_encoded(run: &[u8]) -> bool {
+    // By chance, one real row in thousands reads as words, so the usual widths count by themselves.
+    let has_usual_width = matches!(run.strip_prefix(b"+").unwrap_or(run).len(), 63 | 64 | 69 | 70 | 75 | 76);
+    // OpenSSH's padding of zeroes is long runs of `A`.
+    has_both_cases(run) && (has_usual_width || looks_generated(run) || contains(run, "AAAA"))
 }
 
 fn could_be_last_row(line: &[u8]) -> bool {
