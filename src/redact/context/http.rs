@@ -73,6 +73,11 @@ fn is_a_name(token: &[u8]) -> bool {
     is_wordy(token) && (mentions_a_secret(token) || is_upper_case(token) && token.contains(&b'_'))
 }
 
+/// `realm=api`, as opposed to a token that ends in padding.
+fn is_parameter(token: &[u8]) -> bool {
+    token.iter().position(|&byte| byte == b'=').is_some_and(|at| is_wordy(&token[..at]))
+}
+
 fn after_bearer(scan: &mut Scan, word: usize) {
     let text = scan.text;
     let after = word + "bearer".len();
@@ -91,11 +96,9 @@ fn after_bearer(scan: &mut Scan, word: usize) {
                 && is_wordy(token)
                 && (token.len() < 20 || words(token).count() > 2)
                 && !token.starts_with(b"ey");
-            let is_parameter =
-                token.iter().position(|&byte| byte == b'=').is_some_and(|at| is_wordy(&token[..at]));
             let is_term =
                 is_one_of(token, &["oauth2", "oauth2.0", "rfc6750"]) || is_number(token) && token.len() < 5;
-            token.len() >= 3 && !is_plain && !is_parameter && !is_term && !is_a_name(token)
+            token.len() >= 3 && !is_plain && !is_parameter(token) && !is_term && !is_a_name(token)
         });
     }
 }
@@ -120,11 +123,9 @@ fn after_authorization(scan: &mut Scan, header: usize) {
     if is_header && scheme_end > scheme && byte_at(text, scheme_end) == b' ' {
         let is_usual = is_one_of(&text[scheme..scheme_end], &["bearer", "basic", "token"]);
         mask_token(scan, "authorization-header", header, scheme_end + 1, |token| {
-            let is_parameter =
-                token.iter().position(|&byte| byte == b'=').is_some_and(|at| is_wordy(&token[..at]));
             let is_prose =
                 is_one_of(token, &["header", "scheme", "authentication", "is", "and", "or", "for"]);
-            !is_a_name(token) && !is_parameter && (is_usual && !is_prose || is_random(token))
+            !is_a_name(token) && !is_parameter(token) && (is_usual && !is_prose || is_random(token))
         });
     }
 }
