@@ -56,3 +56,12 @@ pub struct Process {
     pub command: String,
     pub holds_output: bool,
 }
+
+/// For what no event announces: asks `done` at pauses that double from a millisecond to `longest_pause`.
+async fn poll_until(longest_pause: Duration, mut done: impl FnMut() -> bool) {
+    let mut pause = Duration::from_millis(1);
+    while !done() {
+        tokio::time::sleep(pause).await;
+        pause = longest_pause.min(pause * 2);
+    }
+}

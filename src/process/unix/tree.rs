@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::signal_names::signal_name;
 use crate::error::Error;
-use crate::process::{Exit, Process};
+use crate::process::{Exit, Process, poll_until};
 
 /// How long the supervisor may take to answer, beyond any grace, before the host takes over.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -150,13 +150,9 @@ impl Drop for Tree {
         }
         // The socket closes with us, and a supervisor that is still there ends in its own time.
         if let Some(mut supervisor) = self.supervisor.take() {
-            tokio::spawn(async move {
-                let mut pause = Duration::from_millis(1);
-                while matches!(supervisor.try_wait(), Ok(None)) {
-                    tokio::time::sleep(pause).await;
-                    pause = Duration::from_secs(1).min(pause * 2);
-                }
-            });
+            tokio::spawn(poll_until(Duration::from_secs(1), move || {
+                !matches!(supervisor.try_wait(), Ok(None))
+            }));
         }
     }
 }

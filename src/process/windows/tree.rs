@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use super::job::{Job, Member};
 use crate::error::Error;
-use crate::process::{Exit, Process};
+use crate::process::{Exit, Process, poll_until};
 
 /// How long terminated processes may take to go.
 const PATIENCE: Duration = Duration::from_secs(5);
+const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 const MOST_DESCRIBED: usize = 100;
 
 /// Dropping it stops the tree.
@@ -54,7 +55,7 @@ impl Tree {
     /// Resolves when no process is left. Safe to cancel.
     pub async fn emptied(&mut self) -> Result<(), Error> {
         // A job's notifications are not guaranteed to arrive, so it is asked.
-        poll_until(|| self.is_empty()).await;
+        poll_until(LONGEST_PAUSE, || self.is_empty()).await;
         Ok(())
     }
 
@@ -73,7 +74,7 @@ impl Tree {
         let members = self.job.members();
         self.job.terminate().map_err(Error::cannot("stop the command"))?;
         self.exit.get_or_insert_with(|| Exit { code: None, signal: Some("SIGKILL".into()) });
-        let gone = poll_until(|| self.is_empty() && members.iter().all(Member::has_ended));
+        let gone = poll_until(LONGEST_PAUSE, || self.is_empty() && members.iter().all(Member::has_ended));
         timeout(PATIENCE, gone).await.map_err(|_| Error::Supervision("some processes could not be stopped"))
     }
 
@@ -81,14 +82,6 @@ impl Tree {
     pub async fn detach(&mut self) {
         // If this fails they are stopped, which is the safer way to be wrong.
         let _ = self.job.let_go();
-    }
-}
-
-async fn poll_until(done: impl Fn() -> bool) {
-    let mut pause = Duration::from_millis(1);
-    while !done() {
-        sleep(pause).await;
-        pause = Duration::from_millis(100).min(pause * 2);
     }
 }
 
