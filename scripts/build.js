@@ -12,6 +12,7 @@ const { text } = require('node:stream/consumers');
 const { locateBinaries, needsSupervisor } = require('../js/platform.js');
 
 const { root, platform, addon, supervisor } = locateBinaries();
+const profile = process.argv.includes('--quick') ? 'quick' : 'release';
 
 /** @typedef {{ reason: string, filenames: string[], executable: string | null }} CargoMessage */
 
@@ -23,14 +24,14 @@ function cargoEnvironment() {
 }
 
 /**
- * Runs a release build and returns the artifact that it made last, which is the one asked for.
+ * Runs a build and returns the artifact that it made last, which is the one asked for.
  * Cargo reports the paths, so any target directory works.
  * @param {'build' | 'rustc'} subcommand
  * @param {string[]} args
  * @returns {Promise<CargoMessage>}
  */
 async function cargo(subcommand, args) {
-  const common = ['--release', '--locked', '--message-format=json-render-diagnostics'];
+  const common = [`--profile=${profile}`, '--locked', '--message-format=json-render-diagnostics'];
   const child = spawn('cargo', [subcommand, ...common, ...args], {
     cwd: root,
     env: cargoEnvironment(),

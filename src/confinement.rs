@@ -38,8 +38,12 @@ pub fn plan(options: &ConfineOptions, request: &Request, cwd: &Path) -> Result<C
         let path = cwd.join(path);
         path.canonicalize().map_err(|error| {
             Error::NotStarted(match error.kind() {
-                _ if !cwd.exists() => format!("working directory does not exist: {}", cwd.display()),
-                std::io::ErrorKind::NotFound => format!("allowWrite path does not exist: {}", path.display()),
+                _ if !cwd.exists() => {
+                    format!("working directory does not exist: {}", cwd.display())
+                }
+                std::io::ErrorKind::NotFound => {
+                    format!("allowWrite path does not exist: {}", path.display())
+                }
                 _ => format!("cannot use allowWrite path {}: {error}", path.display()),
             })
         })
@@ -51,14 +55,29 @@ pub fn plan(options: &ConfineOptions, request: &Request, cwd: &Path) -> Result<C
         .iter()
         .map(resolve)
         .collect::<Result<_, _>>()?;
-    let temporary = request.host_env.get("TMPDIR").map(Path::new).filter(|folder| folder.is_absolute());
-    let scratch = temporary.unwrap_or(Path::new("/tmp")).join(format!("aioson-{}", unique_name()));
-    Ok(Confine { writable, scratch, network: options.network, abi_limit: None })
+    let temporary = request
+        .host_env
+        .get("TMPDIR")
+        .map(Path::new)
+        .filter(|folder| folder.is_absolute());
+    let scratch = temporary
+        .unwrap_or(Path::new("/tmp"))
+        .join(format!("aioson-{}", unique_name()));
+    Ok(Confine {
+        writable,
+        scratch,
+        network: options.network,
+        abi_limit: None,
+    })
 }
 
 impl Confinement {
     pub fn of(confine: &Confine) -> Self {
-        let writable = confine.writable.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+        let writable = confine
+            .writable
+            .iter()
+            .map(|path| path.to_string_lossy().into_owned())
+            .collect();
         Self {
             writable,
             network: confine.network,
@@ -72,7 +91,11 @@ pub fn support(supervisor: &Path) -> Support {
     if !cfg!(target_os = "linux") {
         return Support::unavailable(ONLY_ON_LINUX.into());
     }
-    let answer = std::process::Command::new(supervisor).arg(Support::FLAG).env_clear().output();
+    let answer = std::process::Command::new(supervisor)
+        .arg(Support::FLAG)
+        .env_clear()
+        .output();
     let support = answer.and_then(|answer| Ok(serde_json::from_slice(&answer.stdout)?));
-    support.unwrap_or_else(|error| Support::unavailable(format!("cannot ask the supervisor: {error}")))
+    support
+        .unwrap_or_else(|error| Support::unavailable(format!("cannot ask the supervisor: {error}")))
 }

@@ -13,11 +13,20 @@ pub enum Error {
     #[error("{0}")]
     NotStarted(String),
     #[error("cannot {action}: {source}")]
-    System { action: &'static str, source: io::Error },
+    System {
+        action: &'static str,
+        source: io::Error,
+    },
     #[error("supervision failed: {0}")]
     Supervision(&'static str),
     #[error("internal error in aioson-sandbox; the command was stopped")]
     Panicked,
+}
+
+impl From<aioson_redact::BadPattern> for Error {
+    fn from(error: aioson_redact::BadPattern) -> Self {
+        Self::Type(error.to_string())
+    }
 }
 
 impl Error {
@@ -29,6 +38,9 @@ impl Error {
 
     /// For `map_err`: says what could not be done.
     pub fn cannot<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Self {
-        move |source| Self::System { action, source: source.into() }
+        move |source| Self::System {
+            action,
+            source: source.into(),
+        }
     }
 }

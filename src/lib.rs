@@ -2,7 +2,7 @@
 //!
 //! - `exec` is one run from start to finish, and the place to begin reading.
 //! - `process` starts and stops a process tree.
-//! - `output` takes each stream through decoding, [`redact`] and [`summary`]. Those two are pure stages:
+//! - `output` takes each stream through decoding, redaction and summarizing. Those two are pure stages:
 //!   bytes are pushed in, they do no I/O, and their state is bounded.
 //! - `binding` is the only module that knows Node.
 
@@ -10,16 +10,11 @@ mod binding;
 mod confinement;
 mod environment;
 mod error;
-mod escape;
 mod exec;
-mod literals;
 mod options;
 mod outcome;
 pub mod output;
 mod policy;
 mod process;
-pub mod redact;
 mod runtime;
-pub mod summary;
-mod text;
 mod unique;

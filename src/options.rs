@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::confinement::ConfineOptions;
 use crate::environment::Inherit;
-use crate::policy::Policy;
-use crate::redact::RedactOptions;
-use crate::summary::Style;
+use aioson_policy::Policy;
+use aioson_redact::RedactOptions;
+use aioson_summary::Style;
 
 pub const DEFAULT_MAX_OUTPUT: usize = 5120;
 
@@ -99,6 +99,7 @@ impl Millis {
     /// Capped at a century, which is as good as never and still safe to add to an instant.
     pub fn duration(self) -> Duration {
         const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
-        Duration::try_from_secs_f64(self.0 / 1000.0).map_or(CENTURY, |duration| duration.min(CENTURY))
+        Duration::try_from_secs_f64(self.0 / 1000.0)
+            .map_or(CENTURY, |duration| duration.min(CENTURY))
     }
 }

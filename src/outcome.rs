@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::confinement::Confinement;
-use crate::redact::Counts;
+use aioson_redact::Counts;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -10,8 +10,11 @@ use std::thread;
 use tokio::runtime::{Builder, Handle};
 
 static THREADS: Mutex<Vec<Handle>> = Mutex::new(Vec::new());
-static MOST_THREADS: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(2, usize::from).clamp(2, 8));
+static MOST_THREADS: LazyLock<usize> = LazyLock::new(|| {
+    thread::available_parallelism()
+        .map_or(2, usize::from)
+        .clamp(2, 8)
+});
 
 /// The least busy thread: a new one if all are at work and there is room for more.
 pub fn least_busy() -> io::Result<Handle> {
@@ -19,9 +22,9 @@ pub fn least_busy() -> io::Result<Handle> {
     let load = |thread: &Handle| thread.metrics().num_alive_tasks();
     match threads.iter().min_by_key(|thread| load(thread)).cloned() {
         Some(thread) if load(&thread) == 0 || threads.len() >= *MOST_THREADS => Ok(thread),
-        busy => {
-            start_thread().inspect(|thread| threads.push(thread.clone())).or_else(|error| busy.ok_or(error))
-        }
+        busy => start_thread()
+            .inspect(|thread| threads.push(thread.clone()))
+            .or_else(|error| busy.ok_or(error)),
     }
 }
 

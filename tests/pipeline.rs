@@ -2,7 +2,7 @@
 
 mod support;
 
-use aioson_sandbox::summary::Style;
+use aioson_summary::Style;
 use proptest::prelude::*;
 use support::{Marked, capture, chunked, config, stream};
 
@@ -58,8 +58,16 @@ fn no_cut_falls_inside_a_mask() {
     let text = "secret=abc,".repeat(400);
     for budget in 100..160 {
         let summary = capture([text.as_bytes()], budget, Style::Ends).text;
-        assert_eq!(summary.matches("[R").count(), summary.matches("[REDACTED]").count(), "{summary}");
-        assert_eq!(summary.matches("D]").count(), summary.matches("[REDACTED]").count(), "{summary}");
+        assert_eq!(
+            summary.matches("[R").count(),
+            summary.matches("[REDACTED]").count(),
+            "{summary}"
+        );
+        assert_eq!(
+            summary.matches("D]").count(),
+            summary.matches("[REDACTED]").count(),
+            "{summary}"
+        );
     }
 }
 
@@ -91,7 +99,12 @@ proptest! {
 
 #[test]
 fn many_failures_of_one_shape_are_all_named() {
-    let line = |index: usize| format!("{} test_{index}\n", if index % 100 == 50 { "FAIL" } else { "PASS" });
+    let line = |index: usize| {
+        format!(
+            "{} test_{index}\n",
+            if index % 100 == 50 { "FAIL" } else { "PASS" }
+        )
+    };
     let text: String = (0..6000).map(line).collect();
     let summary = capture([text.as_bytes()], 5120, Style::Failures).text;
     assert_eq!(summary.matches("FAIL").count(), 60);
@@ -99,15 +112,24 @@ fn many_failures_of_one_shape_are_all_named() {
 
 #[test]
 fn an_error_survives_the_bar_that_was_drawn_over_it() {
-    let text = format!("{0}\rerror: chunk 4 is corrupt{0}\r100%\n", "\r10%".repeat(100));
-    assert_eq!(capture([text.as_bytes()], 100, Style::Ends).text, "error: chunk 4 is corrupt\n100%\n");
+    let text = format!(
+        "{0}\rerror: chunk 4 is corrupt{0}\r100%\n",
+        "\r10%".repeat(100)
+    );
+    assert_eq!(
+        capture([text.as_bytes()], 100, Style::Ends).text,
+        "error: chunk 4 is corrupt\n100%\n"
+    );
 }
 
 #[test]
 fn what_every_failure_repeats_does_not_crowd_out_their_names() {
-    let filler: String =
-        (0..20).map(|line| format!("  expected the {} to match\n", "x".repeat(line))).collect();
-    let text: String = (0..300).map(|index| format!("FAIL test_case_{index}\n{filler}")).collect();
+    let filler: String = (0..20)
+        .map(|line| format!("  expected the {} to match\n", "x".repeat(line)))
+        .collect();
+    let text: String = (0..300)
+        .map(|index| format!("FAIL test_case_{index}\n{filler}"))
+        .collect();
     let summary = capture([text.as_bytes()], 5120, Style::Failures).text;
     assert!(summary.matches("FAIL").count() >= 50, "{summary}");
 }

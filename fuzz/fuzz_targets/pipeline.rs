@@ -7,9 +7,9 @@
 
 use std::sync::Arc;
 
-use aioson_sandbox::output::{Captured, Filter, Pipeline};
-use aioson_sandbox::redact::{Counts, RedactOptions, Rules};
-use aioson_sandbox::summary::{Settings, Style};
+use aioson_redact::{Counts, Filter, RedactOptions, Rules};
+use aioson_sandbox::output::{Captured, Pipeline};
+use aioson_summary::{Settings, Style};
 use libfuzzer_sys::fuzz_target;
 
 /// With the two bytes after it, repeats the end of the text so far: how much of it, and how often.
@@ -41,24 +41,43 @@ impl Case {
         let sizes = [first, second, third].map(|size| 1 + spread(size));
         let settings = Settings {
             budget: SMALLEST_BUDGET + spread(budget),
-            style: if packed & 64 == 0 { Style::Failures } else { Style::Ends },
+            style: if packed & 64 == 0 {
+                Style::Failures
+            } else {
+                Style::Ends
+            },
             plain: packed & 128 != 0,
         };
-        Some(Self { sizes, settings, secret, text })
+        Some(Self {
+            sizes,
+            settings,
+            secret,
+            text,
+        })
     }
 
     fn chunks(&self) -> Vec<&[u8]> {
         let mut sizes = self.sizes;
         sizes[2] = sizes[2].max(sizes.len() * self.text.len() / MOST_CHUNKS);
         let mut rest = &self.text[..];
-        let take = |&size: &usize| rest.split_off(..size.min(rest.len())).filter(|chunk| !chunk.is_empty());
+        let take = |&size: &usize| {
+            rest.split_off(..size.min(rest.len()))
+                .filter(|chunk| !chunk.is_empty())
+        };
         sizes.iter().cycle().map_while(take).collect()
     }
 
     fn rules(&self) -> Arc<Rules> {
         // JavaScript refuses a shorter one.
-        let secrets = Vec::from_iter((self.secret.chars().count() >= 4).then(|| self.secret.clone()));
-        Arc::new(Rules::new(&RedactOptions { secrets, ..RedactOptions::default() }).unwrap())
+        let secrets =
+            Vec::from_iter((self.secret.chars().count() >= 4).then(|| self.secret.clone()));
+        Arc::new(
+            Rules::new(&RedactOptions {
+                secrets,
+                ..RedactOptions::default()
+            })
+            .unwrap(),
+        )
     }
 }
 
@@ -103,7 +122,9 @@ fn filtered(mut filter: Filter, chunks: &[&[u8]]) -> (Vec<u8>, Counts) {
 /// The text shown live, and the summary.
 fn captured(mut pipeline: Pipeline, chunks: &[&[u8]]) -> (Vec<u8>, Captured) {
     let mut live = Vec::new();
-    chunks.iter().for_each(|chunk| live.extend(pipeline.push(chunk)));
+    chunks
+        .iter()
+        .for_each(|chunk| live.extend(pipeline.push(chunk)));
     live.extend(pipeline.finish());
     (live, pipeline.into_captured(true, || "label".into()))
 }
@@ -111,24 +132,39 @@ fn captured(mut pipeline: Pipeline, chunks: &[&[u8]]) -> (Vec<u8>, Captured) {
 /// Shows only where two long texts part.
 #[track_caller]
 fn assert_same(whole: &[u8], chunked: &[u8]) {
-    let common = whole.iter().zip(chunked).take_while(|(one, other)| one == other).count();
+    let common = whole
+        .iter()
+        .zip(chunked)
+        .take_while(|(one, other)| one == other)
+        .count();
     let near = |text: &[u8]| {
-        text[common.saturating_sub(100)..text.len().min(common + 100)].escape_ascii().to_string()
+        text[common.saturating_sub(100)..text.len().min(common + 100)]
+            .escape_ascii()
+            .to_string()
     };
-    assert!(whole == chunked, "they part at {common}\n  whole: {}\nchunked: {}", near(whole), near(chunked));
+    assert!(
+        whole == chunked,
+        "they part at {common}\n  whole: {}\nchunked: {}",
+        near(whole),
+        near(chunked)
+    );
 }
 
 fuzz_target!(|input: &[u8]| {
-    let Some(case) = Case::decode(input) else { return };
+    let Some(case) = Case::decode(input) else {
+        return;
+    };
     let (rules, chunks) = (case.rules(), case.chunks());
     let chunkings = [&[&case.text[..]][..], &chunks];
 
-    let [whole, chunked] = chunkings.map(|chunks| filtered(Filter::lossless(rules.clone()), chunks));
+    let [whole, chunked] =
+        chunkings.map(|chunks| filtered(Filter::lossless(rules.clone()), chunks));
     assert_same(&whole.0, &chunked.0);
     assert_eq!(whole.1, chunked.1);
 
     let pipeline = || Pipeline::new(rules.clone(), case.settings, None);
-    let [(live, whole), (live_chunked, chunked)] = chunkings.map(|chunks| captured(pipeline(), chunks));
+    let [(live, whole), (live_chunked, chunked)] =
+        chunkings.map(|chunks| captured(pipeline(), chunks));
     assert_same(&live, &live_chunked);
     assert!(str::from_utf8(&live).is_ok(), "the live text is not UTF-8");
     assert_same(whole.text.as_bytes(), chunked.text.as_bytes());

@@ -74,10 +74,8 @@ copy_package() {
   mkdir -p "$package"
   tar -c -C "$root" --anchored --exclude=./.git --exclude=./native --exclude=./node_modules \
     --exclude=./target --exclude=./fuzz . | tar -x -C "$package"
-  for suite in package release; do
-    echo "Leaving out $suite.test.js: it packs the package, with tools that Wine lacks."
-    rm "$package/__test__/$suite.test.js"
-  done
+  echo "Leaving out __test__/package: it packs the package, with tools that Wine lacks."
+  rm -r "$package/__test__/package"
 }
 
 clean_up() {

@@ -25,7 +25,8 @@ impl From<Error> for napi::Error<&'static str> {
 
 /// Runs an export's body, so that a panic in it becomes an exception.
 fn guarded<T>(body: impl FnOnce() -> Result<T, Error>) -> napi::Result<T, &'static str> {
-    Ok(std::panic::catch_unwind(std::panic::AssertUnwindSafe(body)).unwrap_or(Err(Error::Panicked))?)
+    Ok(std::panic::catch_unwind(std::panic::AssertUnwindSafe(body))
+        .unwrap_or(Err(Error::Panicked))?)
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Error> {

@@ -47,10 +47,12 @@ impl RunHandle {
     ) -> Result<(), &'static str> {
         let mut alive = self.alive.clone();
         guarded(|| {
-            runtime::least_busy().map_err(Error::cannot("start a thread"))?.spawn(async move {
-                let _ = alive.changed().await;
-                callback.call((), ThreadsafeFunctionCallMode::NonBlocking);
-            });
+            runtime::least_busy()
+                .map_err(Error::cannot("start a thread"))?
+                .spawn(async move {
+                    let _ = alive.changed().await;
+                    callback.call((), ThreadsafeFunctionCallMode::NonBlocking);
+                });
             Ok(())
         })
     }
@@ -81,8 +83,11 @@ pub fn start(
 ) -> Result<RunHandle, &'static str> {
     guarded(|| {
         let run = Run::new(parse(&request)?, input.map(<[u8]>::to_vec))?;
-        let (abort, taken, alive) =
-            (watch::Sender::new(false), mpsc::unbounded_channel(), watch::channel(()));
+        let (abort, taken, alive) = (
+            watch::Sender::new(false),
+            mpsc::unbounded_channel(),
+            watch::channel(()),
+        );
         let caller = Caller {
             abort: abort.clone(),
             taken: taken.1,
@@ -92,22 +97,35 @@ pub fn start(
         };
         match runtime::least_busy() {
             Ok(thread) => drop(thread.spawn(caller.drive(run))),
-            Err(error) => {
-                settle(caller.on_event, &Outcome::failed(Error::cannot("start a thread")(error).to_string()))
-            }
+            Err(error) => settle(
+                caller.on_event,
+                &Outcome::failed(Error::cannot("start a thread")(error).to_string()),
+            ),
         }
-        Ok(RunHandle { abort, taken: taken.0, alive: alive.1 })
+        Ok(RunHandle {
+            abort,
+            taken: taken.0,
+            alive: alive.1,
+        })
     })
 }
 
 #[napi]
 pub fn confinement_support(supervisor: String) -> Result<String, &'static str> {
-    guarded(|| Ok(serde_json::to_string(&confinement::support(supervisor.as_ref())).unwrap_or_default()))
+    guarded(|| {
+        Ok(serde_json::to_string(&confinement::support(supervisor.as_ref())).unwrap_or_default())
+    })
 }
 
 impl Caller {
     async fn drive(self, run: Run) {
-        let Self { abort, mut taken, alive, mut teardown, on_event } = self;
+        let Self {
+            abort,
+            mut taken,
+            alive,
+            mut teardown,
+            on_event,
+        } = self;
         let (listener, mut chunks) = mpsc::unbounded_channel::<Chunk>();
         // In a task of its own, a panic drops the tree, which stops it, and comes back here as an error.
         let running = tokio::spawn(run.execute(abort.subscribe(), listener));
@@ -142,11 +160,18 @@ impl Caller {
 
 /// The last event. With `on_event` gone, the run no longer keeps the host alive.
 fn settle(on_event: OnEvent, outcome: &Outcome) {
-    emit(&on_event, "result", serde_json::to_string(outcome).unwrap_or_default());
+    emit(
+        &on_event,
+        "result",
+        serde_json::to_string(outcome).unwrap_or_default(),
+    );
 }
 
 fn emit(on_event: &OnEvent, kind: &str, text: String) {
-    on_event.call((kind.to_owned(), text).into(), ThreadsafeFunctionCallMode::NonBlocking);
+    on_event.call(
+        (kind.to_owned(), text).into(),
+        ThreadsafeFunctionCallMode::NonBlocking,
+    );
 }
 
 /// A channel that closes when this JavaScript thread, the main one or a worker, is torn down.

@@ -8,13 +8,14 @@ use napi_derive::napi;
 use super::{guarded, parse};
 use crate::error::Error;
 use crate::options::DEFAULT_MAX_OUTPUT;
-use crate::output::{Filter, redact_utf16};
-use crate::redact::Rules;
-use crate::summary;
+use aioson_redact::{Filter, Rules, redact_utf16};
 
 /// `None` if there is nothing to mask. V8 copies UTF-16 several times faster than it converts to UTF-8.
 #[napi]
-pub fn redact(text: Utf16String, options: Option<String>) -> Result<Option<Utf16String>, &'static str> {
+pub fn redact(
+    text: Utf16String,
+    options: Option<String>,
+) -> Result<Option<Utf16String>, &'static str> {
     guarded(|| Ok(redact_utf16(rules(options)?, &text).map(Utf16String::from)))
 }
 
@@ -25,7 +26,13 @@ pub fn summarize(
     max_output: Option<u32>,
 ) -> Result<String, &'static str> {
     let budget = max_output.map_or(DEFAULT_MAX_OUTPUT, |budget| budget as usize);
-    guarded(|| Ok(summary::summarize(&text, &intent.unwrap_or_default(), budget)))
+    guarded(|| {
+        Ok(aioson_summary::summarize(
+            &text,
+            &intent.unwrap_or_default(),
+            budget,
+        ))
+    })
 }
 
 #[napi]
@@ -58,5 +65,8 @@ fn collect(write: impl FnOnce(&mut Vec<u8>)) -> Result<Buffer, &'static str> {
 }
 
 fn rules(options: Option<String>) -> std::result::Result<Arc<Rules>, Error> {
-    Ok(Arc::new(options.map_or_else(|| Ok(Rules::default()), |options| Rules::new(&parse(&options)?))?))
+    Ok(Arc::new(options.map_or_else(
+        || Ok(Rules::default()),
+        |options| Ok::<_, Error>(Rules::new(&parse(&options)?)?),
+    )?))
 }

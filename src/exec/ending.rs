@@ -66,8 +66,15 @@ pub async fn see_through(
     };
     // Only `'wait'` waits for what the shell left, so only there can the timeout come after the shell's exit.
     let finished_in_time = tree.exit().is_some() && background != Background::Wait;
-    let cause = if finished_in_time && matches!(cause, Cause::TimedOut) { Cause::Exited } else { cause };
-    let mut ending = Ending { cause, ..Ending::default() };
+    let cause = if finished_in_time && matches!(cause, Cause::TimedOut) {
+        Cause::Exited
+    } else {
+        cause
+    };
+    let mut ending = Ending {
+        cause,
+        ..Ending::default()
+    };
     if let Err(error) = settle_tree(tree, background, &mut ending).await {
         ending.cause = Cause::Failed(error);
     }
@@ -75,7 +82,11 @@ pub async fn see_through(
     ending
 }
 
-async fn natural_end(tree: &mut Tree, streams: &mut Streams, background: Background) -> Result<(), Error> {
+async fn natural_end(
+    tree: &mut Tree,
+    streams: &mut Streams,
+    background: Background,
+) -> Result<(), Error> {
     tree.shell_exited().await?;
     // An empty tree has written all that it will, however much of that is still unread.
     let output_complete = async {
@@ -86,11 +97,17 @@ async fn natural_end(tree: &mut Tree, streams: &mut Streams, background: Backgro
     };
     match background {
         Background::Wait => output_complete.await,
-        Background::Release | Background::Kill => timeout(DRAIN, output_complete).await.unwrap_or(Ok(())),
+        Background::Release | Background::Kill => {
+            timeout(DRAIN, output_complete).await.unwrap_or(Ok(()))
+        }
     }
 }
 
-async fn settle_tree(tree: &mut Tree, background: Background, ending: &mut Ending) -> Result<(), Error> {
+async fn settle_tree(
+    tree: &mut Tree,
+    background: Background,
+    ending: &mut Ending,
+) -> Result<(), Error> {
     if tree.exit().is_some() {
         ending.leftovers = tree.processes().await?;
     }

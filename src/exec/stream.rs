@@ -7,7 +7,7 @@ use super::ending::turns_true;
 use crate::error::Error;
 use crate::output::Pipeline;
 use crate::process::Pipe;
-use crate::text::into_string;
+use aioson_text::into_string;
 
 /// A pipe's own capacity.
 const CHUNK: usize = 64 * 1024;
@@ -54,13 +54,24 @@ impl Streams {
     ) -> Self {
         let mut readers = JoinSet::new();
         let cutoff = watch::Sender::new(false);
-        let [stdout, stderr] = [(Stream::Stdout, stdout), (Stream::Stderr, stderr)].map(|(stream, pipe)| {
-            let (closed, finished) = (watch::channel(false), oneshot::channel());
-            let reader = Reader { stream, pipe, pipeline: pipeline(stream), listener: listener.clone() };
-            readers.spawn(reader.run(cutoff.subscribe(), closed.0, finished.0));
-            (closed.1, finished.1)
-        });
-        Self { _readers: readers, closed: [stdout.0, stderr.0], cutoff, finished: [stdout.1, stderr.1] }
+        let [stdout, stderr] =
+            [(Stream::Stdout, stdout), (Stream::Stderr, stderr)].map(|(stream, pipe)| {
+                let (closed, finished) = (watch::channel(false), oneshot::channel());
+                let reader = Reader {
+                    stream,
+                    pipe,
+                    pipeline: pipeline(stream),
+                    listener: listener.clone(),
+                };
+                readers.spawn(reader.run(cutoff.subscribe(), closed.0, finished.0));
+                (closed.1, finished.1)
+            });
+        Self {
+            _readers: readers,
+            closed: [stdout.0, stderr.0],
+            cutoff,
+            finished: [stdout.1, stderr.1],
+        }
     }
 
     /// Resolves when no process has either stream open. Safe to cancel.
@@ -75,7 +86,10 @@ impl Streams {
     pub async fn conclude(&mut self) -> Result<[Pipeline; 2], Error> {
         self.cutoff.send_replace(true);
         let [stdout, stderr] = &mut self.finished;
-        Ok([stdout.await.map_err(|_| Error::Panicked)?, stderr.await.map_err(|_| Error::Panicked)?])
+        Ok([
+            stdout.await.map_err(|_| Error::Panicked)?,
+            stderr.await.map_err(|_| Error::Panicked)?,
+        ])
     }
 }
 
@@ -93,7 +107,12 @@ impl Reader {
         closed: watch::Sender<bool>,
         finished: oneshot::Sender<Pipeline>,
     ) {
-        let Self { stream, mut pipe, mut pipeline, listener } = self;
+        let Self {
+            stream,
+            mut pipe,
+            mut pipeline,
+            listener,
+        } = self;
         let mut chunk = Vec::with_capacity(CHUNK);
         let mut is_open = true;
         while is_open {
@@ -139,7 +158,11 @@ impl Reader {
 async fn forward(listener: Option<&Listener>, stream: Stream, text: &[u8]) {
     if let Some(listener) = listener.filter(|_| !text.is_empty()) {
         let (taken, when_taken) = oneshot::channel();
-        let _ = listener.send(Chunk { stream, text: into_string(text.to_vec()), taken });
+        let _ = listener.send(Chunk {
+            stream,
+            text: into_string(text.to_vec()),
+            taken,
+        });
         let _ = when_taken.await;
     }
 }

@@ -4,8 +4,8 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::text::floor_char;
 use crate::unique::unique_name;
+use aioson_text::floor_char;
 
 /// A command that prints without end must not fill the disk.
 const CAP: usize = 256 * 1024 * 1024;
@@ -30,7 +30,11 @@ enum State {
 
 impl Log {
     pub fn new(folder: PathBuf, stream: &'static str) -> Self {
-        Self { folder, stream, state: State::Waiting(Vec::new()) }
+        Self {
+            folder,
+            stream,
+            state: State::Waiting(Vec::new()),
+        }
     }
 
     /// The file is made once the stream `overflows` its budget.
@@ -65,12 +69,17 @@ impl Log {
         match self.state {
             State::Waiting(_) => (None, None),
             State::Writing { path, .. } => (show(path), None),
-            State::Capped(path) => {
-                (show(path), Some(format!("the log holds only the first {} MiB", CAP >> 20)))
-            }
-            State::Failed(error) => {
-                (None, Some(format!("cannot write a log in {}: {error}", self.folder.display())))
-            }
+            State::Capped(path) => (
+                show(path),
+                Some(format!("the log holds only the first {} MiB", CAP >> 20)),
+            ),
+            State::Failed(error) => (
+                None,
+                Some(format!(
+                    "cannot write a log in {}: {error}",
+                    self.folder.display()
+                )),
+            ),
         }
     }
 }
@@ -82,5 +91,9 @@ fn create(folder: &Path, stream: &str) -> io::Result<State> {
     options.write(true).create_new(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    Ok(State::Writing { file: options.open(&path)?, path, room: CAP })
+    Ok(State::Writing {
+        file: options.open(&path)?,
+        path,
+        room: CAP,
+    })
 }

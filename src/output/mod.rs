@@ -2,21 +2,16 @@
 //!
 //! Redaction comes before any cut, so that no cut can halve a secret and hide it from its rule.
 
-mod decode;
-mod filter;
 mod log;
-mod utf16;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use filter::Filter;
 pub use log::Log;
-pub use utf16::redact_utf16;
 
 use crate::outcome::Truncation;
-use crate::redact::{Counts, Rules};
-use crate::summary::{Settings, Summarizer};
+use aioson_redact::{Counts, Filter, Rules};
+use aioson_summary::{Settings, Summarizer};
 
 pub struct Pipeline {
     total_bytes: u64,
@@ -73,15 +68,23 @@ impl Pipeline {
         if let Some(log) = &mut self.log {
             log.push(&self.cleaned, self.summarizer.overflows());
         }
-        if self.plain { &self.cleaned } else { &self.redacted }
+        if self.plain {
+            &self.cleaned
+        } else {
+            &self.redacted
+        }
     }
 
     /// For a finished stream. `failed` says whether the command did.
     pub fn into_captured<'a>(self, failed: bool, label: impl FnOnce() -> Cow<'a, str>) -> Captured {
         let summary = self.summarizer.into_summary(failed, label);
         let (log_file, log_error) = self.log.map(Log::finish).unwrap_or_default();
-        let truncation =
-            Truncation { total_bytes: self.total_bytes, omitted_bytes: summary.omitted, log_file, log_error };
+        let truncation = Truncation {
+            total_bytes: self.total_bytes,
+            omitted_bytes: summary.omitted,
+            log_file,
+            log_error,
+        };
         Captured {
             text: summary.text,
             truncation: (summary.omitted > 0).then_some(truncation),

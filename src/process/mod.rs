@@ -29,11 +29,20 @@ pub struct Launch<'a> {
     pub env: Vec<(String, String)>,
     pub input: Option<Vec<u8>>,
     /// How long a process has to end by itself before it is killed.
-    #[cfg_attr(windows, expect(dead_code, reason = "a job ends its processes at once"))]
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "a job ends its processes at once")
+    )]
     pub grace: Duration,
-    #[cfg_attr(windows, expect(dead_code, reason = "a job does the supervisor's work"))]
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "a job does the supervisor's work")
+    )]
     pub supervisor: &'a Path,
-    #[cfg_attr(windows, expect(dead_code, reason = "only Linux gets a plan to confine"))]
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "only Linux gets a plan to confine")
+    )]
     pub confine: Option<Confine>,
 }
 

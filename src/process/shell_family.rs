@@ -2,8 +2,8 @@
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ShellFamily {
-    /// `sh` and the shells that extend its syntax as bash does.
     Posix,
+    Bash,
     Cmd,
     PowerShell,
     Other,
@@ -12,10 +12,21 @@ pub enum ShellFamily {
 impl ShellFamily {
     /// `None` is the system's own shell.
     pub fn of(shell: Option<&str>) -> Self {
-        let Some(shell) = shell else { return if cfg!(windows) { Self::Cmd } else { Self::Posix } };
-        let name = shell.rsplit(['/', '\\']).next().unwrap_or(shell).to_lowercase();
+        let Some(shell) = shell else {
+            return if cfg!(windows) {
+                Self::Cmd
+            } else {
+                Self::Posix
+            };
+        };
+        let name = shell
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(shell)
+            .to_lowercase();
         match name.strip_suffix(".exe").unwrap_or(&name) {
-            "sh" | "dash" | "ash" | "bash" => Self::Posix,
+            "sh" | "dash" | "ash" => Self::Posix,
+            "bash" => Self::Bash,
             "cmd" => Self::Cmd,
             "pwsh" | "powershell" => Self::PowerShell,
             _ => Self::Other,
@@ -27,7 +38,7 @@ impl ShellFamily {
         match self {
             Self::Cmd => &["/d", "/s", "/c"],
             Self::PowerShell => &["-NoProfile", "-NonInteractive", "-Command"],
-            Self::Posix | Self::Other => &["-c"],
+            Self::Posix | Self::Bash | Self::Other => &["-c"],
         }
     }
 }

@@ -17,7 +17,10 @@ impl Pipe {
     pub(super) fn open() -> io::Result<(Self, OwnedFd)> {
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok((Self(Receiver::from_owned_fd_unchecked(reader.into())?), writer.into()))
+        Ok((
+            Self(Receiver::from_owned_fd_unchecked(reader.into())?),
+            writer.into(),
+        ))
     }
 
     /// Waits for output and appends it to `chunk`. False at the end of the stream. Safe to cancel.

@@ -38,7 +38,14 @@ impl Tree {
         feeding: Option<JoinHandle<()>>,
     ) -> Self {
         let control = BufReader::new(control).lines();
-        Self { supervisor: Some(supervisor), control, grace, feeding, exit: None, listed: None }
+        Self {
+            supervisor: Some(supervisor),
+            control,
+            grace,
+            feeding,
+            exit: None,
+            listed: None,
+        }
     }
 
     /// How the shell ended, if it has.
@@ -86,7 +93,12 @@ impl Tree {
     pub(super) async fn send(&mut self, message: &impl Serialize) {
         if self.supervisor.is_some() {
             // A supervisor that is gone is noticed on the reading side.
-            let _ = self.control.get_mut().get_mut().write_all(&encode(message).unwrap_or_default()).await;
+            let _ = self
+                .control
+                .get_mut()
+                .get_mut()
+                .write_all(&encode(message).unwrap_or_default())
+                .await;
         }
     }
 
@@ -96,7 +108,10 @@ impl Tree {
             let line = self.control.next_line().await.ok().flatten();
             match line.and_then(|line| serde_json::from_str(&line).ok()) {
                 Some(Report::Exited { code, signal }) => {
-                    self.exit = Some(Exit { code: code.map(i64::from), signal: signal.map(signal_name) });
+                    self.exit = Some(Exit {
+                        code: code.map(i64::from),
+                        signal: signal.map(signal_name),
+                    });
                 }
                 Some(Report::Processes(all)) => {
                     let all = all.into_iter();

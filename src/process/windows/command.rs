@@ -73,13 +73,20 @@ fn check_batch_arguments(program: &Path, args: &[String]) -> Result<(), Error> {
     }
     // Here nearly any punctuation earns a word its quotes.
     let escaped = |arg: &String| quoted_length(arg) + 2 + arg.matches('%').count() * PERCENT_ESCAPE;
-    within(LONGEST_CMD_LINE, program.as_os_str().len() + args.iter().map(escaped).sum::<usize>())
+    within(
+        LONGEST_CMD_LINE,
+        program.as_os_str().len() + args.iter().map(escaped).sum::<usize>(),
+    )
 }
 
 /// The command's value of a variable, or else the host's.
 fn variable(launch: &Launch, wanted: &str) -> Option<String> {
-    let own = launch.env.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-    own.map(|(_, value)| value.clone()).or_else(|| std::env::var(wanted).ok())
+    let own = launch
+        .env
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+    own.map(|(_, value)| value.clone())
+        .or_else(|| std::env::var(wanted).ok())
 }
 
 /// A bare name is looked for on `PATH` alone: a file in the working directory must not pass for `git`.
@@ -94,11 +101,19 @@ fn find(program: &str, launch: &Launch) -> Result<PathBuf, Error> {
     let names = if has_extension(Path::new(program), &EXTENSIONS) {
         vec![program.to_owned()]
     } else {
-        EXTENSIONS.iter().map(|extension| format!("{program}.{extension}")).collect()
+        EXTENSIONS
+            .iter()
+            .map(|extension| format!("{program}.{extension}"))
+            .collect()
     };
-    let mut paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    let mut paths = folders
+        .iter()
+        .flat_map(|folder| names.iter().map(|name| folder.join(name)));
     // Not `is_file`, which fails on the aliases that the Store installs programs under.
-    let found = paths.find(|path| path.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir()));
+    let found = paths.find(|path| {
+        path.symlink_metadata()
+            .is_ok_and(|metadata| !metadata.is_dir())
+    });
     found
         .and_then(|path| std::path::absolute(path).ok())
         .ok_or_else(|| Error::NotStarted(format!("program not found: {program}")))
@@ -106,7 +121,9 @@ fn find(program: &str, launch: &Launch) -> Result<PathBuf, Error> {
 
 fn has_extension(program: &Path, extensions: &[&str]) -> bool {
     let extension = program.extension().unwrap_or_default();
-    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Refuses a command that Windows or `cmd.exe` would.
@@ -116,13 +133,20 @@ pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error>
             within(LONGEST_CMD_LINE, line.encode_utf16().count())
         }
         Command::Line(line) => within(LONGEST_LINE, quoted_length(line)),
-        Command::Words(words) => within(LONGEST_LINE, words.iter().map(|word| quoted_length(word)).sum()),
+        Command::Words(words) => within(
+            LONGEST_LINE,
+            words.iter().map(|word| quoted_length(word)).sum(),
+        ),
     }
 }
 
 /// The room that a word takes on a command line: a space, its escaped text, and quotes if it has blanks.
 fn quoted_length(word: &str) -> usize {
-    let quotes = if word.is_empty() || word.contains([' ', '\t']) { 2 } else { 0 };
+    let quotes = if word.is_empty() || word.contains([' ', '\t']) {
+        2
+    } else {
+        0
+    };
     // A quote gains a backslash, and the backslashes before it are doubled.
     let backslashes = |piece: &str| piece.len() - piece.trim_end_matches('\\').len();
     let escapes = word.matches('"').count() + word.split('"').map(backslashes).sum::<usize>();
@@ -130,5 +154,9 @@ fn quoted_length(word: &str) -> usize {
 }
 
 fn within(limit: usize, length: usize) -> Result<(), Error> {
-    if length > limit { Err(Error::too_long("command", length, limit, "characters")) } else { Ok(()) }
+    if length > limit {
+        Err(Error::too_long("command", length, limit, "characters"))
+    } else {
+        Ok(())
+    }
 }

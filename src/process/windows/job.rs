@@ -8,13 +8,13 @@ use std::ptr::{null, null_mut};
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicProcessIdList,
-    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
-    TerminateJobObject,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
+    SetInformationJobObject, TerminateJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, QueryFullProcessImageNameW,
-    WaitForSingleObject,
+    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
+    QueryFullProcessImageNameW, WaitForSingleObject,
 };
 
 // The documented way, a snapshot of every thread on the system, takes tens of milliseconds.
@@ -41,18 +41,24 @@ impl Job {
         // SAFETY: both pointers may be null, and the handle that comes back is ours alone.
         let job = Self(unsafe { owned(CreateJobObjectW(null(), null())) }?);
         // The second flag keeps a crash from waiting on a dialog that nobody will see.
-        job.set_limits(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION)?;
+        job.set_limits(
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+        )?;
         Ok(job)
     }
 
     /// Takes in a process that was created suspended, and lets it run.
     pub fn adopt(&self, process: &Child) -> io::Result<()> {
         // SAFETY: both handles are open for as long as their owners are borrowed.
-        check(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process.as_raw_handle()) })?;
+        check(unsafe {
+            AssignProcessToJobObject(self.0.as_raw_handle(), process.as_raw_handle())
+        })?;
         // SAFETY: as above.
         match unsafe { NtResumeProcess(process.as_raw_handle()) } {
             0.. => Ok(()),
-            status => Err(io::Error::other(format!("resuming it failed with status {status:#x}"))),
+            status => Err(io::Error::other(format!(
+                "resuming it failed with status {status:#x}"
+            ))),
         }
     }
 
@@ -69,7 +75,11 @@ impl Job {
 
     /// The processes in the job now, up to `MOST_LISTED`.
     pub fn members(&self) -> Vec<Member> {
-        let mut list = Box::new(ProcessIds { assigned: 0, listed: 0, ids: [0; _] });
+        let mut list = Box::new(ProcessIds {
+            assigned: 0,
+            listed: 0,
+            ids: [0; _],
+        });
         let (buffer, size) = ((&raw mut *list).cast(), size_of::<ProcessIds>() as u32);
         // SAFETY: the buffer has that size and the layout that this class fills. A list that is too long
         // is an error, but still fills it.
@@ -82,7 +92,11 @@ impl Job {
                 null_mut(),
             )
         };
-        list.ids.iter().take(list.listed as usize).map(|&pid| Member::open(pid as u32)).collect()
+        list.ids
+            .iter()
+            .take(list.listed as usize)
+            .map(|&pid| Member::open(pid as u32))
+            .collect()
     }
 
     fn set_limits(&self, flags: u32) -> io::Result<()> {
@@ -91,7 +105,12 @@ impl Job {
         let (buffer, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
         // SAFETY: the buffer has that size and the layout that this class reads.
         check(unsafe {
-            SetInformationJobObject(self.0.as_raw_handle(), JobObjectExtendedLimitInformation, buffer, size)
+            SetInformationJobObject(
+                self.0.as_raw_handle(),
+                JobObjectExtendedLimitInformation,
+                buffer,
+                size,
+            )
         })
     }
 }
@@ -105,9 +124,17 @@ pub struct Member {
 impl Member {
     fn open(pid: u32) -> Self {
         // SAFETY: it takes only numbers, and the handle that comes back is ours alone.
-        let handle =
-            unsafe { owned(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE, 0, pid)) };
-        Self { pid, handle: handle.ok() }
+        let handle = unsafe {
+            owned(OpenProcess(
+                PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE,
+                0,
+                pid,
+            ))
+        };
+        Self {
+            pid,
+            handle: handle.ok(),
+        }
     }
 
     /// A process leaves its job a moment before it has ended and let go of its files.
@@ -147,5 +174,9 @@ unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
 }
 
 fn check(succeeded: i32) -> io::Result<()> {
-    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if succeeded == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }

@@ -37,16 +37,29 @@ pub async fn start(launch: Launch<'_>) -> Result<Started, Error> {
 
     // Our handles are not inheritable. std makes inheritable copies under a lock, for one spawn only, so
     // concurrent runs never hold each other's pipes.
-    command.stdin(stdin_end.map_or_else(Stdio::null, Stdio::from)).stdout(stdout_end).stderr(stderr_end);
-    let mut shell = command.creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW).spawn().map_err(|error| {
-        Error::NotStarted(format!("cannot start {}: {error}", command.get_program().display()))
-    })?;
+    command
+        .stdin(stdin_end.map_or_else(Stdio::null, Stdio::from))
+        .stdout(stdout_end)
+        .stderr(stderr_end);
+    let mut shell = command
+        .creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW)
+        .spawn()
+        .map_err(|error| {
+            Error::NotStarted(format!(
+                "cannot start {}: {error}",
+                command.get_program().display()
+            ))
+        })?;
     if let Err(error) = job.adopt(&shell) {
         let _ = shell.kill();
         return Err(Error::cannot("put the command in a job")(error));
     }
     let tree = Tree::new(job, shell, feeding).map_err(Error::cannot("start a thread"))?;
-    Ok(Started { tree, stdout, stderr })
+    Ok(Started {
+        tree,
+        stdout,
+        stderr,
+    })
 }
 
 fn check_directory(cwd: &Path) -> Result<(), Error> {

@@ -24,9 +24,11 @@ pub struct Pipe(NamedPipeServer);
 impl Pipe {
     /// Also returns the command's end.
     pub(super) async fn open() -> io::Result<(Self, File)> {
-        let (ours, theirs) =
-            connect(ServerOptions::new().access_outbound(false), GENERIC_WRITE | FILE_READ_ATTRIBUTES)
-                .await?;
+        let (ours, theirs) = connect(
+            ServerOptions::new().access_outbound(false),
+            GENERIC_WRITE | FILE_READ_ATTRIBUTES,
+        )
+        .await?;
         Ok((Self(ours), theirs))
     }
 
@@ -43,15 +45,20 @@ impl Pipe {
     /// What has been written and not yet read, without waiting for more.
     pub async fn read_waiting(&mut self) -> Vec<u8> {
         let mut chunk = Vec::with_capacity(2 * CAPACITY);
-        while chunk.len() < 2 * CAPACITY && timeout(QUIET, self.read(&mut chunk)).await == Ok(true) {}
+        while chunk.len() < 2 * CAPACITY && timeout(QUIET, self.read(&mut chunk)).await == Ok(true)
+        {
+        }
         chunk
     }
 }
 
 /// Writes `input` in the background, and returns that task and the command's end.
 pub(super) async fn feed(input: Vec<u8>) -> io::Result<(JoinHandle<()>, File)> {
-    let (mut ours, theirs) =
-        connect(ServerOptions::new().access_inbound(false), GENERIC_READ | FILE_WRITE_ATTRIBUTES).await?;
+    let (mut ours, theirs) = connect(
+        ServerOptions::new().access_inbound(false),
+        GENERIC_READ | FILE_WRITE_ATTRIBUTES,
+    )
+    .await?;
     let feeding = tokio::spawn(async move {
         for piece in input.chunks(CAPACITY) {
             // A command is free not to read its input.
@@ -64,7 +71,10 @@ pub(super) async fn feed(input: Vec<u8>) -> io::Result<(JoinHandle<()>, File)> {
 }
 
 /// The pipe has one instance, so if anyone else connected first, opening our end fails.
-async fn connect(options: &mut ServerOptions, their_access: u32) -> io::Result<(NamedPipeServer, File)> {
+async fn connect(
+    options: &mut ServerOptions,
+    their_access: u32,
+) -> io::Result<(NamedPipeServer, File)> {
     let name = format!(r"\\.\pipe\aioson-sandbox-{}", unique_name());
     options
         .first_pipe_instance(true)

@@ -26,10 +26,21 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub(super) fn new(job: Job, mut shell: Child, feeding: Option<JoinHandle<()>>) -> io::Result<Self> {
+    pub(super) fn new(
+        job: Job,
+        mut shell: Child,
+        feeding: Option<JoinHandle<()>>,
+    ) -> io::Result<Self> {
         let (sender, shell_status) = oneshot::channel();
-        std::thread::Builder::new().stack_size(64 * 1024).spawn(move || sender.send(shell.wait()))?;
-        Ok(Self { job, shell_status, feeding, exit: None })
+        std::thread::Builder::new()
+            .stack_size(64 * 1024)
+            .spawn(move || sender.send(shell.wait()))?;
+        Ok(Self {
+            job,
+            shell_status,
+            feeding,
+            exit: None,
+        })
     }
 
     /// How the shell ended, if it has.
@@ -46,7 +57,9 @@ impl Tree {
     pub async fn shell_exited(&mut self) -> Result<(), Error> {
         if self.exit.is_none() {
             let status = (&mut self.shell_status).await.ok().and_then(Result::ok);
-            let code = status.and_then(|status| status.code()).map(|code| code.cast_unsigned().into());
+            let code = status
+                .and_then(|status| status.code())
+                .map(|code| code.cast_unsigned().into());
             self.exit = Some(Exit { code, signal: None });
         }
         Ok(())
@@ -63,19 +76,40 @@ impl Tree {
     pub async fn processes(&mut self) -> Result<Vec<Process>, Error> {
         let describe = |member: &Member| {
             // The hidden console's host joins the job too, and leaves with its last client.
-            let command = member.program().filter(|path| !path.to_lowercase().ends_with(r"\conhost.exe"))?;
-            (!member.has_ended()).then_some(Process { pid: member.pid, command, holds_output: false })
+            let command = member
+                .program()
+                .filter(|path| !path.to_lowercase().ends_with(r"\conhost.exe"))?;
+            (!member.has_ended()).then_some(Process {
+                pid: member.pid,
+                command,
+                holds_output: false,
+            })
         };
-        Ok(self.job.members().iter().filter_map(describe).take(MOST_DESCRIBED).collect())
+        Ok(self
+            .job
+            .members()
+            .iter()
+            .filter_map(describe)
+            .take(MOST_DESCRIBED)
+            .collect())
     }
 
     /// Resolves when every process is gone. Windows has no way to ask a process to end, so there is no grace.
     pub async fn stop(&mut self) -> Result<(), Error> {
         let members = self.job.members();
-        self.job.terminate().map_err(Error::cannot("stop the command"))?;
-        self.exit.get_or_insert_with(|| Exit { code: None, signal: Some("SIGKILL".into()) });
-        let gone = poll_until(LONGEST_PAUSE, || self.is_empty() && members.iter().all(Member::has_ended));
-        timeout(PATIENCE, gone).await.map_err(|_| Error::Supervision("some processes could not be stopped"))
+        self.job
+            .terminate()
+            .map_err(Error::cannot("stop the command"))?;
+        self.exit.get_or_insert_with(|| Exit {
+            code: None,
+            signal: Some("SIGKILL".into()),
+        });
+        let gone = poll_until(LONGEST_PAUSE, || {
+            self.is_empty() && members.iter().all(Member::has_ended)
+        });
+        timeout(PATIENCE, gone)
+            .await
+            .map_err(|_| Error::Supervision("some processes could not be stopped"))
     }
 
     /// Leaves what still runs to itself: it will outlive the host.

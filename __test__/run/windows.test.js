@@ -1,0 +1,281 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, test } = require('node:test');
+const { sandboxExec } = require('../..');
+const { fixture, shellLine } = require('../support/commands');
+const needs = require('../support/needs');
+const {
+  assertError,
+  assertMistake,
+  assertResult,
+  printed,
+  reportOf,
+  resultWith,
+} = require('../support/results');
+const { scratch, tripwire } = require('../support/scratch');
+const { abortWhenReady, newTree } = require('../support/tree');
+const { PATIENCE } = require('../support/wait');
+
+const WINDOWS = { skip: needs.windows };
+const REPORT = shellLine(fixture('report'));
+
+const argsOf = async (...call) => reportOf(await sandboxExec(...call)).args;
+
+/** A batch file that hands its arguments to Node, as npm's does, in a folder with an awkward name. */
+function batchFile(t, name = 'tool.cmd') {
+  const folder = path.join(scratch(t), 'my (x86) tools');
+  fs.mkdirSync(folder);
+  const file = path.join(folder, name);
+  fs.writeFileSync(file, `@${REPORT} %*\r\n`);
+  return { folder, file };
+}
+
+describe('cmd.exe', WINDOWS, () => {
+  for (const [typed, args] of [
+    ['"two words" "" three', ['two words', '', 'three']],
+    ['"a & b" "c | d" "<e>"', ['a & b', 'c | d', '<e>']],
+    ['a^&b "c^d"', ['a&b', 'c^d']],
+    ['"say \\"hi\\"" C:\\folder\\', ['say "hi"', 'C:\\folder\\']],
+    ['%FIXTURE_A% !FIXTURE_A!', ['expanded', '!FIXTURE_A!']],
+    ['ação 日本語', ['ação', '日本語']],
+  ]) {
+    test(`reads ${typed} as it would at the prompt`, async () => {
+      const env = { FIXTURE_A: 'expanded' };
+      assert.deepEqual(await argsOf(`${REPORT} ${typed}`, { env }), args);
+    });
+  }
+
+  test('runs its own commands and operators', async () => {
+    assert.deepEqual(
+      await sandboxExec('echo "one"&& echo two>&2&& exit 3'),
+      resultWith({ ok: false, stdout: '"one"\r\n', stderr: 'two\r\n', exitCode: 3 }),
+    );
+  });
+
+  test('is found with no inherited variables', async () => {
+    assertResult(await sandboxExec('echo hi', { inheritEnv: false }), { stdout: 'hi\r\n' });
+  });
+
+  test('is not given several lines, of which it would run one', async (t) => {
+    const { file, tripped } = tripwire(t);
+    const touch = shellLine(fixture('say', '--touch', file));
+    assertError(await sandboxExec(`${touch}\necho second`), /one line.*&&/);
+    assert.equal(tripped(), false);
+  });
+
+  test('takes one line with line breaks around it', async () => {
+    assert.deepEqual(await sandboxExec('\r\necho hi\r\n'), resultWith({ stdout: 'hi\r\n' }));
+  });
+});
+
+describe('a batch file in an array', WINDOWS, () => {
+  for (const [kind, args, skip] of [
+    ['blanks', ['two words', '', 'a,b;c=d', 'ação']],
+    ['operators', ['a&b', 'a && echo b', 'a|b', '>out', '<in', '(a)']],
+    ['quotes', ['"', 'a"b', '"&echo injected&"', "'"]],
+    ['carets and backslashes', ['^', 'a^b', '^&', 'C:\\folder\\', 'C:\\a folder\\']],
+    ['exclamation marks', ['!OS!']],
+    [
+      'percent signs',
+      ['%OS%', '50%', '%%'],
+      needs.notWine('its cmd.exe expands even an escaped %'),
+    ],
+  ]) {
+    test(`gets ${kind} as text`, { skip }, async (t) => {
+      const { file, folder } = batchFile(t);
+      assert.deepEqual(await argsOf([file, ...args, 'last'], { cwd: folder }), [...args, 'last']);
+    });
+  }
+
+  for (const name of ['tool.cmd', 'tool.BAT']) {
+    test(`is found on PATH as tool when it is ${name}`, async (t) => {
+      const env = { PATH: batchFile(t, name).folder };
+      assert.deepEqual(await argsOf(['tool', 'a&b'], { env }), ['a&b']);
+    });
+  }
+
+  test('wins over the script for sh that npm puts beside it', async (t) => {
+    const { folder } = batchFile(t);
+    fs.writeFileSync(path.join(folder, 'tool'), '#!/bin/sh\n');
+    assert.deepEqual(await argsOf(['tool', 'a'], { env: { PATH: folder } }), ['a']);
+  });
+
+  test('can be npm itself', { skip: needs.program('npm') }, async (t) => {
+    const cwd = scratch(t);
+    const manifest = path.join(cwd, 'package.json');
+    const description = 'a & b | "c" ^d';
+    fs.writeFileSync(manifest, '{}');
+    const result = await sandboxExec(['npm', 'pkg', 'set', `description=${description}`], { cwd });
+    assertResult(result, { ok: true });
+    assert.deepEqual(JSON.parse(fs.readFileSync(manifest, 'utf8')), { description });
+  });
+
+  test('is taken from the working directory only when given as a path', async (t) => {
+    const cwd = batchFile(t).folder;
+    assertError(await sandboxExec(['tool'], { cwd }), /not found: tool/);
+    assert.deepEqual(await argsOf(['./tool', 'a'], { cwd }), ['a']);
+  });
+
+  test('gives its exit code', async (t) => {
+    const { file } = batchFile(t);
+    fs.writeFileSync(file, '@exit 7\r\n');
+    assert.deepEqual(await sandboxExec([file]), resultWith({ ok: false, exitCode: 7 }));
+  });
+
+  test('is not started with a line break in an argument', async (t) => {
+    const result = await sandboxExec([batchFile(t).file, 'one', 'two\necho three']);
+    assertError(result, /command\[2\] has a line break/);
+  });
+});
+
+describe('shell', WINDOWS, () => {
+  const line = 'echo "a b" \'c\' $d %OS% e\\\\"f & ação\nsecond \\';
+  const STAND_IN = { skip: needs.program('print-arguments') };
+
+  /** A folder in which `name` is the program that `npm run test:wine` builds to print its arguments. */
+  function standIn(t, name) {
+    const folder = scratch(t);
+    const program = path.join(process.env.SystemRoot, 'System32', 'print-arguments.exe');
+    fs.copyFileSync(program, path.join(folder, `${name}.exe`));
+    return folder;
+  }
+
+  for (const [shell, flags] of [
+    ['pwsh', ['-NoProfile', '-NonInteractive', '-Command']],
+    ['PowerShell', ['-NoProfile', '-NonInteractive', '-Command']],
+    ['bash', ['-c']],
+  ]) {
+    test(
+      `${shell} gets ${flags.join(' ')} and the command as one argument`,
+      STAND_IN,
+      async (t) => {
+        const PATH = standIn(t, shell);
+        for (const options of [
+          { shell, env: { PATH } },
+          { shell: path.join(PATH, `${shell}.exe`) },
+        ]) {
+          const { stdout } = await sandboxExec(line, options);
+          assert.deepEqual(stdout.split('\0').slice(1, -1), [...flags, line]);
+        }
+      },
+    );
+  }
+
+  test(
+    'is %ComSpec% by default, which gets /d /s /c and the line in quotes',
+    STAND_IN,
+    async (t) => {
+      const ComSpec = path.join(standIn(t, 'cmd'), 'cmd.exe');
+      const { stdout } = await sandboxExec('"a b" c\\"d', { env: { ComSpec } });
+      assert.equal(stdout.split('\0')[0], `"${ComSpec}" /d /s /c ""a b" c\\"d"`);
+    },
+  );
+
+  for (const shell of ['powershell', 'pwsh']) {
+    test(`can be the real ${shell}`, {
+      skip: needs.notWine('it has no PowerShell') || needs.program(shell),
+    }, async () => {
+      const result = await sandboxExec('Write-Output "a $(1 + 1)"\nexit 3', { shell });
+      assertResult(result, { stdout: 'a 2\r\n', exitCode: 3 });
+    });
+  }
+});
+
+describe('variable names ignore case', WINDOWS, () => {
+  process.env.FIXTURE_HOST = 'host';
+  const variables = async (env) => reportOf(await sandboxExec(fixture('report'), { env })).env;
+
+  test('when one is replaced', async () => {
+    assert.deepEqual(await variables({ FIXTURE_host: 'mine' }), { FIXTURE_host: 'mine' });
+  });
+
+  test('when one is removed', async () => {
+    assert.deepEqual(await variables({ fixture_host: undefined }), {});
+  });
+
+  test('when PATH is searched', async (t) => {
+    assert.deepEqual(await argsOf(['tool', 'a'], { env: { pAtH: batchFile(t).folder } }), ['a']);
+  });
+
+  test('when secrets are withheld', async (t) => {
+    process.env.FIXTURE_api_token = ['k3Jd8', 'Qw1zP0', 'x7Lm2'].join('');
+    t.after(() => delete process.env.FIXTURE_api_token);
+    const result = await sandboxExec(fixture('report'), { inheritEnv: 'non-secret' });
+    assert.deepEqual(reportOf(result).env, { FIXTURE_HOST: 'host' });
+  });
+});
+
+describe('a job', WINDOWS, () => {
+  test('is stopped with no grace, which reads as SIGKILL', { timeout: PATIENCE }, async (t) => {
+    const { result } = await abortWhenReady(t, (tree, signal) =>
+      sandboxExec(tree.line(), { signal, killGrace: 2 * PATIENCE }),
+    );
+    assertResult(result, { aborted: true, exitCode: null, signal: 'SIGKILL' });
+  });
+
+  test('holds what start /b began, and names it by its program', async (t) => {
+    const tree = newTree(t);
+    const untilReady = shellLine(fixture('wait-for', path.join(tree.folder, 'leave')));
+    const running = sandboxExec(`start /b "" ${tree.line()} & ${untilReady}`, {
+      background: 'kill',
+    });
+    await tree.ready();
+    fs.writeFileSync(path.join(tree.folder, 'leave'), '');
+    assertResult(await running, {
+      ok: true,
+      leftovers: [{ pid: tree.members()[0], command: process.execPath, killed: true }],
+    });
+    assert.deepEqual(tree.survivors(), []);
+  });
+
+  test("reports a crash's exit code as Node does, unsigned", async () => {
+    const result = await sandboxExec([process.execPath, '-e', 'process.exit(0xc0000005 | 0)']);
+    assertResult(result, { ok: false, exitCode: 0xc0000005, signal: null });
+  });
+
+  test('inherits no pipe of a run that starts at the same time', async (t) => {
+    const bystanders = newTree(t);
+    const controller = new AbortController();
+    const lingering = [];
+    const rounds = Array.from({ length: 4 }, () => {
+      // With a daemon left, only the close of its output ends a run. cat ends at the close of its input.
+      const runs = [sandboxExec(newTree(t).command('leave-daemon')), printed('text')];
+      const options = { signal: controller.signal, timeout: Infinity };
+      lingering.push(sandboxExec(bystanders.command(), options));
+      return runs;
+    });
+    const results = await Promise.all(rounds.flat());
+    await bystanders.ready(lingering.length).finally(() => controller.abort());
+    await Promise.all(lingering);
+    for (const result of results) assertResult(result, { ok: true });
+  });
+});
+
+describe('a command that is too long', WINDOWS, () => {
+  const count = [process.execPath, '-p', 'process.argv[1].length'];
+
+  test('for cmd.exe is refused, and one a little shorter runs', async () => {
+    await assertMistake(sandboxExec(`rem ${'x'.repeat(8191)}`), /too long.*input or in a file/);
+    assert.deepEqual(await sandboxExec(`rem ${'x'.repeat(8100)}`), resultWith({}));
+  });
+
+  test('for Windows is refused, and one a little shorter runs', async () => {
+    await assertMistake(sandboxExec([...count, 'x'.repeat(32_767)]), /too long/);
+    assertResult(await sandboxExec([...count, 'x'.repeat(32_000)]), { stdout: '32000\n' });
+  });
+
+  test('only once it is escaped is refused', async () => {
+    for (const word of ['"'.repeat(17_000), `${'\\'.repeat(17_000)}"`]) {
+      await assertMistake(sandboxExec([...count, word]), /too long/);
+      await assertMistake(sandboxExec(word, { shell: 'pwsh' }), /too long/);
+    }
+  });
+
+  test('for a batch file is not started', async (t) => {
+    const { file } = batchFile(t);
+    for (const word of ['x'.repeat(8191), '%'.repeat(1100)]) {
+      assertError(await sandboxExec([file, word]), /too long/);
+    }
+  });
+});

@@ -1,0 +1,20 @@
+//! The patterns of a policy's lists.
+
+/// Whether `pattern` covers all of `text`, ignoring case, with `*` for any run of characters.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let (pattern, text) = (pattern.trim().to_lowercase(), text.to_lowercase());
+    let Some((first, rest)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text
+        .strip_prefix(first)
+        .and_then(|text| text.strip_suffix(last));
+    between
+        .and_then(|text| {
+            middle
+                .split('*')
+                .try_fold(text, |text, piece| Some(text.split_once(piece)?.1))
+        })
+        .is_some()
+}

@@ -1,0 +1,71 @@
+//! Rows of base64 or hex, as encoders wrap them. The stream holds a run of them back until it ends, so
+//! detectors may look back over one: to a key's body from its END fence, or to the start of an encoded value.
+
+use super::shape::{has_both_cases, is_base64, looks_generated};
+use aioson_text::{contains, line_start, skip_back};
+
+/// Room for a row behind a log prefix.
+const LONGEST_LINE: usize = 400;
+const FULL_ROW: usize = 60;
+const SHORTEST_ROW: usize = 16;
+
+/// Where the run of rows that ends at `end`, the start of a line, begins. Without one, `end`.
+pub fn start_before(text: &[u8], end: usize) -> usize {
+    let previous = |start: usize| {
+        start
+            .checked_sub(1)
+            .map(|newline| &text[line_start(text, newline)..start])
+    };
+    let mut start = end;
+    // The last row of a run is as short as it happens to be, and PGP adds a checksum.
+    let mut short_rows = 0;
+    let mut position = end;
+    while let Some(line) =
+        previous(position).filter(|line| line.ends_with(b"\n") && line.len() <= LONGEST_LINE)
+    {
+        position -= line.len();
+        if is_row(line) {
+            (start, short_rows) = (position, 0);
+        } else if short_rows < 2 && could_be_last_row(line) {
+            short_rows += 1;
+        } else {
+            break;
+        }
+    }
+    start
+}
+
+fn is_row(line: &[u8]) -> bool {
+    let (run, alone) = final_run(line);
+    run.len() >= FULL_ROW && (alone || is_encoded(run))
+        || run.len() >= SHORTEST_ROW && alone && is_encoded(run)
+}
+
+/// Whether a run of base64's characters is data, rather than a long name or a path.
+pub fn is_encoded(run: &[u8]) -> bool {
+    // By chance, one real row in thousands reads as words, so the usual widths count by themselves.
+    let has_usual_width = matches!(
+        run.strip_prefix(b"+").unwrap_or(run).len(),
+        63 | 64 | 69 | 70 | 75 | 76
+    );
+    // OpenSSH's padding of zeroes is long runs of `A`.
+    has_both_cases(run) && (has_usual_width || looks_generated(run) || contains(run, "AAAA"))
+}
+
+fn could_be_last_row(line: &[u8]) -> bool {
+    let (run, alone) = final_run(line);
+    let padded = line.trim_ascii_end().ends_with(b"=");
+    !run.is_empty()
+        && (padded
+            || (run.len() % 4 == 0 && has_both_cases(run) && (alone || looks_generated(run))))
+}
+
+/// The base64 that a line ends with, less its padding, and whether no word comes before it.
+fn final_run(line: &[u8]) -> (&[u8], bool) {
+    let end = skip_back(line, line.trim_ascii_end().len(), 2, |byte| byte == b'=');
+    let start = skip_back(line, end, end, is_base64);
+    (
+        &line[start..end],
+        !line[..start].iter().any(u8::is_ascii_alphanumeric),
+    )
+}

@@ -1,0 +1,38 @@
+//! Formats that belong to no provider, and URLs that are secrets in themselves.
+
+use super::{Family, Rule};
+
+/// Signed, encrypted or cut off. A start of `{"u":` is left out: that is a public Mapbox token.
+const JWT: &str =
+    r"(?:[\w&&[^1]]|1[\w&&[^I]])[\w-]{12,}={0,2}\.\.?[\w-]{3,}(?:={0,2}\.[\w-]+)*={0,2}";
+
+#[rustfmt::skip]
+pub const FAMILY: Family = Family { name: "Generic formats and webhooks", rules: &[
+    Rule::marked("jwt", "", &["eyJ"],
+        JWT, &["{J}", "*h{u40}..{u16}.{u90}.{u22}", "*h{u40}.{u342}.{u16}.{u90}.{u22}"]),
+    Rule::marked("jwt-spaced", "", &["eyAi", "ewog", "ewoJ"],
+        r"[\w-]{16,}\.e[wy][\w-]{8,}(?:\.[\w-]+)*", &["*{u40}.ey{u60}.{u43}"]),
+    Rule::prefixed("paseto", &["v1.local.", "v2.local.", "v3.local.", "v4.local.", "v1.public.", "v2.public.", "v3.public.", "v4.public."],
+        dotted!(32), &["*{u120}", "*{u120}.{u30}"]),
+    Rule::prefixed("paserk", &["k2.local.", "k3.local.", "k4.local.", "k2.secret.", "k3.secret.", "k4.secret."],
+        url!(24), &["*{u43}"]),
+    Rule::prefixed("age", &["AGE-SECRET-KEY-1", "AGE-SECRET-KEY-PQ-1"], alnum!(8), &["*{B58}"]),
+    Rule::prefixed("jwk-private", &[r#""d":""#, r#""d": ""#], url!(43), &["*{u43}", "*{u342}"]),
+    Rule::prefixed("bitcoin-extended-key", &["xprv", "yprv", "zprv", "tprv"],
+        r"[1-9A-HJ-NP-Za-km-z]{107}\b", &["*{z107}"]),
+    Rule::prefixed("slack-webhook", &["hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/"],
+        r"[A-Z0-9]+/[A-Z0-9]+/[\w/]{4,}", &["*T{B8}/B{B10}/{a24}"]),
+    Rule::prefixed("discord-webhook", &["discord.com/api/webhooks/", "discordapp.com/api/webhooks/"],
+        r"\d+/[\w-]{8,}", &["*{d19}/{u68}"]),
+    Rule::prefixed("teams-webhook", &["webhook.office.com/webhookb2/", "outlook.office.com/webhook/"],
+        path!(36), &["*{U}@{U}/IncomingWebhook/{h32}/{U}/{u46}"]),
+    Rule::prefixed("zapier-webhook", &["hooks.zapier.com/hooks/catch/"],
+        r"\d+/\w{5,}", &["*{d8}/{d1}{l3}{d1}{l2}"]),
+    Rule::prefixed("google-chat-webhook", &["chat.googleapis.com/v1/spaces/"],
+        r"[\w-]+/messages\?key=[\w-]+&token=[\w%=-]+", &["*{u11}/messages?key={u39}&token={u43}%3D"]),
+    Rule::prefixed("ifttt-webhook", &["with/key/", "maker.ifttt.com/use/"], url!(16), &["*{u22}"]),
+    Rule::prefixed("feishu-webhook", &["open-apis/bot/v2/hook/"], url!(16), &["*{U}"]),
+    Rule::prefixed("netlify-build-hook", &["api.netlify.com/build_hooks/"], hex!(12), &["*{h24}"]),
+    Rule::prefixed("vercel-deploy-hook", &["api.vercel.com/v1/integrations/deploy/"],
+        r"prj_\w+/\w{6,}", &["*prj_{a28}/{a10}"]),
+] };

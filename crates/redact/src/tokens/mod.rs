@@ -1,0 +1,259 @@
+//! Tokens that their provider's format gives away. The formats are data, in one file per family.
+
+#[macro_use]
+mod bodies;
+
+mod ai;
+mod clouds;
+mod generic;
+mod hosting;
+mod identity;
+mod made_up;
+mod messaging;
+mod monitoring;
+mod payments;
+mod registries;
+mod source_hosts;
+#[cfg(test)]
+mod tests;
+mod work_tools;
+
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::scan::{Kind, Scan};
+use super::shape::{has_both_cases, is_base64, is_mostly_words, is_random, looks_generated};
+use made_up::is_made_up;
+
+pub const FAMILIES: &[Family] = &[
+    source_hosts::FAMILY,
+    clouds::FAMILY,
+    ai::FAMILY,
+    registries::FAMILY,
+    messaging::FAMILY,
+    payments::FAMILY,
+    hosting::FAMILY,
+    monitoring::FAMILY,
+    identity::FAMILY,
+    work_tools::FAMILY,
+    generic::FAMILY,
+];
+
+pub struct Family {
+    #[cfg_attr(
+        not(test),
+        expect(
+            dead_code,
+            reason = "names the family in the docs, which a test checks"
+        )
+    )]
+    pub name: &'static str,
+    pub rules: &'static [Rule],
+}
+
+pub struct Rule {
+    pub id: &'static str,
+    /// What a token starts with, and keeps. With `lead`, a mark somewhere inside it. Three bytes or more.
+    pub literals: &'static [&'static str],
+    /// For a token with no public prefix: a pattern for what comes before the mark. It is masked whole.
+    pub lead: Option<&'static str>,
+    /// A pattern for what follows the literal, in ASCII. Its lengths are minimums, so it has an open end,
+    /// unless only its exact length tells it from other text.
+    pub body: &'static str,
+    /// How much of the literal is public, where it runs on into the secret to be long enough.
+    pub kept: Option<usize>,
+    /// Masked even if the body reads as words or as `xxxx`.
+    pub unconditional: bool,
+    /// Templates for whole tokens: `*` is each literal in turn, and `{a36}` is 36 letters and digits.
+    /// The tests list the other classes.
+    #[cfg_attr(not(test), expect(dead_code, reason = "read by the tests"))]
+    pub examples: &'static [&'static str],
+}
+
+impl Rule {
+    const fn prefixed(
+        id: &'static str,
+        prefixes: &'static [&'static str],
+        body: &'static str,
+        examples: &'static [&'static str],
+    ) -> Self {
+        Self {
+            id,
+            literals: prefixes,
+            lead: None,
+            body,
+            kept: None,
+            unconditional: false,
+            examples,
+        }
+    }
+
+    const fn marked(
+        id: &'static str,
+        lead: &'static str,
+        marks: &'static [&'static str],
+        body: &'static str,
+        examples: &'static [&'static str],
+    ) -> Self {
+        Self {
+            lead: Some(lead),
+            ..Self::prefixed(id, marks, body, examples)
+        }
+    }
+
+    const fn keeping(self, bytes: usize) -> Self {
+        Self {
+            kept: Some(bytes),
+            ..self
+        }
+    }
+
+    const fn unconditional(self) -> Self {
+        Self {
+            unconditional: true,
+            ..self
+        }
+    }
+}
+
+/// One literal of one rule. Its patterns compile when it is first met, to keep start-up short.
+pub struct Verifier {
+    rule: &'static Rule,
+    literal: &'static str,
+    compiled: OnceLock<Option<(Regex, Option<Regex>)>>,
+}
+
+pub fn verifiers() -> impl Iterator<Item = Verifier> {
+    let rules = FAMILIES.iter().flat_map(|family| family.rules);
+    rules.flat_map(|rule| {
+        rule.literals.iter().map(move |literal| Verifier {
+            rule,
+            literal,
+            compiled: OnceLock::new(),
+        })
+    })
+}
+
+/// A body must match within this many bytes, which bounds the cost of a near miss.
+const PROOF: usize = 1024;
+const LONGEST_LEAD: usize = 128;
+/// A longer body is no identifier or placeholder, whatever it reads like.
+const LONGEST_NAME: usize = 256;
+
+impl Verifier {
+    pub fn literal(&self) -> &'static str {
+        self.literal
+    }
+
+    pub fn verify(&self, scan: &mut Scan, position: usize) {
+        let text = scan.text;
+        if !text[position..].starts_with(self.literal.as_bytes()) {
+            return;
+        }
+        let glued = self.rule.lead.is_none() && !scan.starts_word(position);
+        let is_distinctive = self.literal.len() >= 5 || self.literal.starts_with("gh");
+        if glued && !(is_distinctive && self.literal.ends_with(['_', '-'])) {
+            return;
+        }
+        let Some((body, lead)) = self.compiled.get_or_init(|| self.compile()) else {
+            return;
+        };
+        let after = position + self.literal.len();
+        let (from, secret) = match lead {
+            None => (
+                position,
+                position + self.rule.kept.unwrap_or(self.literal.len()),
+            ),
+            Some(lead) => match lead_start(scan, lead, position) {
+                Some(start) => (start, start),
+                None => return,
+            },
+        };
+        if (glued || !self.rule.unconditional) && self.is_chance(scan, from) {
+            return;
+        }
+        let end_within = |limit: usize| {
+            body.find(&text[position..limit])
+                .map(|it| position + it.end())
+        };
+        let Some(end) = end_within(text.len().min(after + PROOF)) else {
+            return;
+        };
+        let proof = &text[after..end];
+        // A word may happen to end in the prefix, as `highp_vec3` does.
+        if glued && (proof.len() < 30 || !is_random(&proof[..proof.len().min(64)])) {
+            return;
+        }
+        if !self.rule.unconditional && proof.len() <= LONGEST_NAME && is_made_up(&text[secret..end])
+        {
+            return;
+        }
+        let end = if proof.len() < PROOF / 2 {
+            end
+        } else {
+            end_within(text.len()).unwrap_or(end)
+        };
+        scan.found(self.rule.id, Kind::Token, from, secret..end);
+    }
+
+    /// Whether the token would start in the middle of base64, which spells any short literal now and then.
+    fn is_chance(&self, scan: &Scan, start: usize) -> bool {
+        if self.literal.len() > 5 || scan.seams.binary_search(&start).is_ok() {
+            return false;
+        }
+        let alphabets: [fn(u8) -> bool; 2] = [is_base64, |byte| {
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+        }];
+        alphabets
+            .into_iter()
+            .filter(|&has| self.literal.bytes().all(has))
+            .any(|has| {
+                let length = scan.text[..start]
+                    .iter()
+                    .rev()
+                    .take(32)
+                    .take_while(|&&byte| has(byte))
+                    .count();
+                let before = &scan.text[start - length..start];
+                length >= 8
+                    && has_both_cases(before)
+                    && looks_generated(before)
+                    && !is_mostly_words(before)
+            })
+    }
+
+    /// The tests compile every rule, so this fails for none.
+    fn compile(&self) -> Option<(Regex, Option<Regex>)> {
+        let ascii = |pattern: String| RegexBuilder::new(&pattern).unicode(false).build();
+        let lead = self
+            .rule
+            .lead
+            .map(|lead| ascii(format!("(?:{lead})$")))
+            .transpose()
+            .ok()?;
+        Some((
+            ascii(format!(
+                "^{}(?:{})",
+                regex::escape(self.literal),
+                self.rule.body
+            ))
+            .ok()?,
+            lead,
+        ))
+    }
+}
+
+/// Where the token starts whose mark is at `position`.
+fn lead_start(scan: &Scan, lead: &Regex, position: usize) -> Option<usize> {
+    let reach = position.saturating_sub(LONGEST_LEAD);
+    let start = reach + lead.find(&scan.text[reach..position])?.start();
+    // An escape just before the token is no part of it.
+    let escape = match (&scan.text[..start], &scan.text[start..position]) {
+        ([.., b'\\'], [b'n' | b'r' | b't' | b'b' | b'f', ..]) => 1,
+        ([.., b'\\'], [b'u', _, _, _, _, ..]) => 5,
+        ([.., b'%'], [b'2' | b'3', _, ..]) => 2,
+        _ => 0,
+    };
+    scan.starts_word(start).then_some(start + escape)
+}

@@ -1,0 +1,86 @@
+//! Text as a terminal would show it, and the way back to the bytes as they were written.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use aioson_text::escape::{self, ESC, Parsed};
+
+pub struct Visible<'a> {
+    pub text: Cow<'a, [u8]>,
+    /// For each escape sequence, where in `text` it was taken out.
+    pub seams: Vec<usize>,
+    /// For each escape sequence, where it is in the raw bytes.
+    sequences: Vec<Range<usize>>,
+    /// Where in the raw bytes sequences carry text of their own.
+    pub payloads: Vec<Range<usize>>,
+}
+
+impl<'a> Visible<'a> {
+    pub fn of(raw: &'a [u8]) -> Self {
+        let mut this = Self {
+            text: raw.into(),
+            seams: Vec::new(),
+            sequences: Vec::new(),
+            payloads: Vec::new(),
+        };
+        let mut text = Vec::new();
+        let mut copied = 0;
+        for start in memchr::memchr_iter(ESC, raw) {
+            if start >= copied
+                && let Parsed::Sequence { length, payload } = escape::parse(&raw[start..])
+            {
+                text.extend_from_slice(&raw[copied..start]);
+                copied = start + length;
+                this.seams.push(text.len());
+                this.sequences.push(start..copied);
+                if !payload.is_empty() {
+                    this.payloads
+                        .push(start + payload.start..start + payload.end);
+                }
+            }
+        }
+        if copied > 0 {
+            text.extend_from_slice(&raw[copied..]);
+            this.text = text.into();
+        }
+        this
+    }
+
+    /// The raw position of the visible byte at `position`.
+    pub fn raw_start(&self, position: usize) -> usize {
+        match self
+            .seams
+            .partition_point(|&seam| seam <= position)
+            .checked_sub(1)
+        {
+            Some(last) => self.sequences[last].end + position - self.seams[last],
+            None => position,
+        }
+    }
+
+    /// The raw bytes of a visible range that is not empty, without the sequences just around it.
+    pub fn raw_range(&self, range: &Range<usize>) -> Range<usize> {
+        self.raw_start(range.start)..self.raw_start(range.end - 1) + 1
+    }
+
+    /// How many visible bytes come before a raw position.
+    pub fn visible_before(&self, raw: usize) -> usize {
+        match self
+            .sequences
+            .partition_point(|sequence| sequence.start < raw)
+            .checked_sub(1)
+        {
+            Some(last) => self.seams[last] + raw.saturating_sub(self.sequences[last].end),
+            None => raw,
+        }
+    }
+
+    /// The nearest raw position at or before `raw` that is not inside a sequence.
+    pub fn outside_sequences(&self, raw: usize) -> usize {
+        let next = self.sequences.get(
+            self.sequences
+                .partition_point(|sequence| sequence.end <= raw),
+        );
+        next.map_or(raw, |sequence| raw.min(sequence.start))
+    }
+}

@@ -1,0 +1,75 @@
+//! Chooses a text's true start and true end.
+
+use std::ops::Range;
+
+use super::render::marker;
+use super::retained::Retained;
+use aioson_text::MASK;
+use aioson_text::{floor_char, is_continuation, skip};
+
+/// How far a cut may move to fall on a line end or, failing that, between words.
+const NEAR: usize = 256;
+/// How much text beyond a cut is looked at.
+const BEYOND: usize = MASK.len() + 4;
+
+/// For a text that is longer than `budget`.
+pub fn choose(text: &Retained, budget: usize, label: &str) -> Vec<Range<u64>> {
+    let room = budget.saturating_sub(marker(text.length, label).len());
+    let head = head(text, room / 2);
+    let tail = tail(text, room - head.end as usize);
+    vec![head, tail]
+}
+
+/// The start of the text, in at most `room` bytes.
+pub fn head(text: &Retained, room: usize) -> Range<u64> {
+    0..cut_before(text.get(0..(room + BEYOND) as u64), room) as u64
+}
+
+/// The end of the text, in at most `room` bytes.
+pub fn tail(text: &Retained, room: usize) -> Range<u64> {
+    let start = text.length.saturating_sub((room + BEYOND) as u64);
+    let bytes = text.get(start..text.length);
+    start + cut_after(bytes, bytes.len().saturating_sub(room)) as u64..text.length
+}
+
+/// The best place at or before `limit` for kept text to end.
+pub fn cut_before(text: &[u8], limit: usize) -> usize {
+    let near = limit - NEAR.min(limit / 2);
+    let after = |wanted: u8| {
+        text[near..limit]
+            .iter()
+            .rposition(|&byte| byte == wanted)
+            .map(|at| near + at + 1)
+    };
+    let cut = after(b'\n')
+        .or_else(|| after(b'\r'))
+        .or_else(|| after(b' '));
+    cut.unwrap_or_else(|| {
+        mask_around(text, limit).map_or_else(|| floor_char(text, limit), |mask| mask.start)
+    })
+}
+
+/// The best place at or after `limit` for kept text to start.
+fn cut_after(text: &[u8], limit: usize) -> usize {
+    let near = limit.saturating_sub(1)..limit + NEAR.min((text.len() - limit) / 2);
+    let after = |wanted: u8| {
+        text[near.clone()]
+            .iter()
+            .position(|&byte| byte == wanted)
+            .map(|at| near.start + at + 1)
+    };
+    let cut = after(b'\n')
+        .or_else(|| after(b'\r'))
+        .or_else(|| after(b' '));
+    cut.unwrap_or_else(|| {
+        mask_around(text, limit).map_or_else(|| skip(text, limit, is_continuation), |mask| mask.end)
+    })
+}
+
+/// The mask that a cut at `position` would fall inside.
+fn mask_around(text: &[u8], position: usize) -> Option<Range<usize>> {
+    let mut starts = position.saturating_sub(MASK.len() - 1)..position;
+    starts
+        .find(|&start| text[start..].starts_with(MASK.as_bytes()))
+        .map(|start| start..start + MASK.len())
+}

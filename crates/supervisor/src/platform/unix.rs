@@ -1,0 +1,97 @@
+//! Signals and descriptors, as every Unix has them.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use super::system;
+
+const STOP_REQUESTS: [libc::c_int; 4] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT];
+
+static SIGNAL_PIPE: AtomicI32 = AtomicI32::new(-1);
+
+/// The signals that we receive, as a descriptor to poll.
+pub struct Signals(io::PipeReader);
+
+impl Signals {
+    pub fn install() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        rustix::io::ioctl_fionbio(&writer, true)?;
+        SIGNAL_PIPE.store(writer.into_raw_fd(), Ordering::Relaxed);
+        // The host's ignored and blocked signals would otherwise reach the command.
+        system::reset_signal_dispositions();
+        // SAFETY: the handler makes one async-signal-safe call, and an all-zero set is an empty one.
+        unsafe {
+            for signal in STOP_REQUESTS
+                .into_iter()
+                .chain([libc::SIGCHLD, libc::SIGPIPE])
+            {
+                libc::signal(signal, note_signal as *const () as libc::sighandler_t);
+            }
+            libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+        }
+        Ok(Self(reader))
+    }
+
+    /// Forgets the signals so far, and says whether one of them asked us to end.
+    pub fn take_stop_request(&mut self) -> bool {
+        let mut signals = [0; 4096];
+        let count = self.0.read(&mut signals).unwrap_or(0);
+        signals[..count]
+            .iter()
+            .any(|&signal| STOP_REQUESTS.contains(&signal.into()))
+    }
+}
+
+impl AsFd for Signals {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+extern "C" fn note_signal(signal: libc::c_int) {
+    let byte = signal as u8;
+    // SAFETY: one byte of our own stack goes to a descriptor that is never closed.
+    unsafe {
+        libc::write(
+            SIGNAL_PIPE.load(Ordering::Relaxed),
+            (&raw const byte).cast(),
+            1,
+        )
+    };
+}
+
+/// Closes all but stdio. It must be called before anything is opened.
+pub fn close_inherited_descriptors() {
+    if system::close_descriptors_from(3) {
+        return;
+    }
+    let Ok(listing) = std::fs::read_dir("/dev/fd") else {
+        return;
+    };
+    let open: Vec<i32> = listing
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+        .collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: nothing in this process owns an inherited descriptor.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+/// Runs `prepare` in the child, between fork and exec. That also keeps `command` from using glibc's
+/// `posix_spawn`, which leaves two signals ignored.
+pub fn before_exec(
+    command: &mut Command,
+    prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+) {
+    // SAFETY: the supervisor has one thread, so the child inherits no held lock and may run any code.
+    unsafe { command.pre_exec(prepare) };
+}
+
+/// What `holds_pipe` knows a pipe by.
+pub fn pipe_identity(pipe: &OwnedFd) -> u64 {
+    rustix::fs::fstat(pipe).map_or(0, |stat| stat.st_ino)
+}
