@@ -105,7 +105,7 @@ pub fn shows_values(line: &[u8]) -> bool {
         || WORDS.iter().any(|word| contains_ignoring_case(head, word)) && !is_rule(line)
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     /// A file and line in the user's own code.
     Own,

@@ -33,6 +33,35 @@ struct Line {
     /// Whether the text just before it was not retained.
     follows_gap: bool,
     score: f32,
+    /// How many lines have its shape.
+    repeats: u32,
+    traits: Traits,
+}
+
+/// Worked out once for a line, however many failures are near it.
+#[derive(Clone, Copy)]
+struct Traits {
+    place: Option<Place>,
+    indent: usize,
+    is_passing: bool,
+    is_pointed_at: bool,
+    is_source_excerpt: bool,
+    is_heading: bool,
+    shows_values: bool,
+}
+
+impl Traits {
+    fn of(line: &[u8]) -> Self {
+        Self {
+            place: line_kind::place(line),
+            indent: line_kind::indent(line),
+            is_passing: line_kind::is_passing(line),
+            is_pointed_at: line_kind::is_pointed_at(line),
+            is_source_excerpt: line_kind::is_source_excerpt(line),
+            is_heading: line_kind::is_heading(line),
+            shows_values: line_kind::shows_values(line),
+        }
+    }
 }
 
 struct Ranking<'a> {
@@ -84,7 +113,7 @@ impl Line {
     }
 }
 
-impl<'a> Ranking<'a> {
+impl Ranking<'_> {
     fn read(&mut self, part: &Part, longest: usize) {
         let text = &part.text[..];
         let mut signs = severity::candidates(text).peekable();
@@ -114,6 +143,8 @@ impl<'a> Ranking<'a> {
                     severity,
                     follows_gap,
                     score: 0.0,
+                    repeats: 0,
+                    traits: Traits::of(line),
                 });
                 follows_gap = false;
             }
@@ -122,6 +153,9 @@ impl<'a> Ranking<'a> {
     }
 
     fn score(&mut self) {
+        for line in &mut self.lines {
+            line.repeats = self.shapes[&line.shape];
+        }
         let odd_lines = (0..self.lines.len())
             .filter(|&index| self.repeats(index) <= 2)
             .count();
@@ -135,10 +169,7 @@ impl<'a> Ranking<'a> {
                 Some(Severity::Mention) => 3.0,
                 Some(Severity::Warning) if repeats > 2 => 1.6,
                 Some(Severity::Warning) => ODD_ONE_OUT,
-                None if is_monotonous
-                    && repeats <= 2
-                    && !line_kind::is_passing(self.bytes(index)) =>
-                {
+                None if is_monotonous && repeats <= 2 && !self.lines[index].traits.is_passing => {
                     ODD_ONE_OUT
                 }
                 None => continue,
@@ -166,23 +197,19 @@ impl<'a> Ranking<'a> {
     fn share_after(&mut self, anchor: usize, weight: f32) {
         let (mut places, mut values, mut routine) = (0, 0, 0);
         for (distance, index) in (anchor + 1..self.lines.len()).take(LINES_AFTER).enumerate() {
-            let line = self.bytes(index);
+            let line = self.lines[index].traits;
             let is_next_failure =
                 self.lines[index].severity == Some(Severity::Failure) && distance > 3;
-            if self.lines[index].follows_gap
-                || line_kind::is_passing(line)
-                || is_next_failure
-                || routine > 8
-            {
+            if self.lines[index].follows_gap || line.is_passing || is_next_failure || routine > 8 {
                 return;
             }
             let is_routine = self.repeats(index) > ROUTINE;
-            let share = match line_kind::place(line) {
+            let share = match line.place {
                 Some(Place::Library) => 0.1,
                 Some(Place::Own) => fading(0.82, 0.75, &mut places),
-                None if line_kind::is_pointed_at(line) => 0.6,
-                None if line_kind::is_source_excerpt(line) => 0.35,
-                None if line_kind::shows_values(line) => fading(0.85, 0.97, &mut values),
+                None if line.is_pointed_at => 0.6,
+                None if line.is_source_excerpt => 0.35,
+                None if line.shows_values => fading(0.85, 0.97, &mut values),
                 None if is_routine => 0.15,
                 None if distance < 2 => 0.75,
                 None => 0.55,
@@ -198,20 +225,20 @@ impl<'a> Ranking<'a> {
 
     /// The heading, and what led up to the failure.
     fn share_before(&mut self, anchor: usize, weight: f32) {
-        let mut indent = line_kind::indent(self.bytes(anchor));
+        let mut indent = self.lines[anchor].traits.indent;
         let (mut places, mut has_heading) = (0, false);
         for (distance, index) in (0..anchor).rev().take(HEADING_REACH).enumerate() {
-            let line = self.bytes(index);
+            let line = self.lines[index].traits;
             if self.lines[index + 1].follows_gap
-                || line_kind::is_passing(line)
+                || line.is_passing
                 || has_heading && distance >= LINES_BEFORE
             {
                 return;
             }
-            let is_outer = line_kind::indent(line) < indent && !line_kind::is_source_excerpt(line);
+            let is_outer = line.indent < indent && !line.is_source_excerpt;
             let is_routine = self.repeats(index) > ROUTINE;
-            let share = match line_kind::place(line) {
-                _ if !has_heading && line_kind::is_heading(line) => {
+            let share = match line.place {
+                _ if !has_heading && line.is_heading => {
                     has_heading = true;
                     if distance < LINES_BEFORE { 0.8 } else { 0.6 }
                 }
@@ -220,13 +247,13 @@ impl<'a> Ranking<'a> {
                 Some(Place::Library) => 0.1,
                 Some(Place::Own) if !is_routine || distance < 2 => fading(0.76, 0.8, &mut places),
                 _ if is_routine => 0.15 * 0.5f32.powi(distance as i32),
-                _ if line_kind::shows_values(line) || line_kind::is_pointed_at(line) => {
+                _ if line.shows_values || line.is_pointed_at => {
                     0.72 * 0.97f32.powi(distance as i32)
                 }
                 _ => 0.55 * 0.88f32.powi(distance as i32),
             };
             if is_outer {
-                indent = line_kind::indent(line);
+                indent = line.indent;
             }
             self.raise(index, weight * share);
         }
@@ -236,12 +263,8 @@ impl<'a> Ranking<'a> {
         self.lines[index].score = self.lines[index].score.max(score);
     }
 
-    fn bytes(&self, index: usize) -> &'a [u8] {
-        self.text.get(self.lines[index].range())
-    }
-
     fn repeats(&self, index: usize) -> u32 {
-        self.shapes[&self.lines[index].shape]
+        self.lines[index].repeats
     }
 }
 
