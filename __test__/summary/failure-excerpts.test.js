@@ -55,9 +55,14 @@ describe('summary', () => {
   const FAILURE = 'not ok 900 - rounds the total\n  expected: 2000\n  actual: 1999\n';
   const RUN = passing(900) + FAILURE + passing(900, 901);
 
-  test("'auto' gives a successful command one marker, whatever it printed", async () => {
-    const { stdout } = await printed(RUN, { intent: 'npm test' });
-    assert.equal(assertTwoEnds(stdout, RUN).label, 'npm test');
+  test("'auto' gives a successful command one marker, unless it reports a failure", async () => {
+    const passes = passing(1800);
+    assert.equal(
+      assertTwoEnds((await printed(passes, { intent: 'npm test' })).stdout, passes).label,
+      'npm test',
+    );
+    const { stdout } = await printed(RUN);
+    assert.ok(stdout.includes(FAILURE), stdout);
   });
 
   test("'failures' rescues from a successful command, and 'ends' not from a failed one", async () => {

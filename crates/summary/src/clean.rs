@@ -1,7 +1,9 @@
 //! Takes out what only a terminal needs: escape sequences go, and control characters become visible.
 
-use super::redraw::{ERASE, Redraws};
 use aioson_text::escape::{self, ESC, Parsed};
+
+use crate::backspace::BACKSPACE;
+use crate::redraw::{ERASE, Redraws};
 
 /// Unicode has a picture for each ASCII control character.
 const PICTURES: u32 = 0x2400;
@@ -23,7 +25,8 @@ impl Cleaner {
     /// `text` is UTF-8, in whole characters.
     pub fn push(&mut self, text: &[u8], out: &mut Vec<u8>) {
         if self.unfinished.is_empty() {
-            return self.clean(text, false, out);
+            self.clean(text, false, out);
+            return;
         }
         let mut joined = std::mem::take(&mut self.unfinished);
         joined.extend_from_slice(text);
@@ -44,7 +47,8 @@ impl Cleaner {
                 .last()
                 .map_or(self.after_return, |&last| last == b'\r');
             if text.is_empty() && self.visible.is_empty() {
-                return self.redraws.push(plain, out);
+                self.redraws.push(plain, out);
+                return;
             }
             self.visible.extend_from_slice(plain);
             let length = match *text {
@@ -59,6 +63,7 @@ impl Cleaner {
                 },
                 [C1_LEAD, 0x80..0xa0, ..] => self.show(char::REPLACEMENT_CHARACTER, 2),
                 [C1_LEAD, second, ..] => self.show(second.into(), 2),
+                [BACKSPACE, ..] => self.show(BACKSPACE.into(), 1),
                 [control, ..] => self.show(picture(control), 1),
             };
             text = &text[length..];
@@ -86,27 +91,27 @@ impl Cleaner {
 }
 
 fn picture(control: u8) -> char {
-    char::from_u32(PICTURES + u32::from(control))
-        .filter(|_| control < b' ')
-        .unwrap_or(DELETE_PICTURE)
+    match char::from_u32(PICTURES + u32::from(control)) {
+        Some(picture) if control < b' ' => picture,
+        _ => DELETE_PICTURE,
+    }
 }
 
 /// How many bytes at the start of `text` need no attention.
 fn plain_length(text: &[u8]) -> usize {
+    const BLOCK: usize = 32;
     // No short-circuits, so that the compiler tests a whole block at once.
     let is_special = |byte: u8| {
         (byte < b' ') & (byte != b'\n') & (byte != b'\t') & (byte != b'\r')
             | (byte == 0x7f)
             | (byte == C1_LEAD)
     };
-    let blocks = text.as_chunks::<32>().0.iter();
-    let skipped = 32
-        * blocks
-            .take_while(|block| {
-                !block
-                    .iter()
-                    .fold(false, |any, &byte| any | is_special(byte))
-            })
-            .count();
+    let is_plain = |block: &&[u8; BLOCK]| {
+        !block
+            .iter()
+            .fold(false, |any, &byte| any | is_special(byte))
+    };
+    let (blocks, _) = text.as_chunks();
+    let skipped = BLOCK * blocks.iter().take_while(is_plain).count();
     aioson_text::skip(text, skipped, |byte| !is_special(byte))
 }

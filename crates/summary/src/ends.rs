@@ -2,19 +2,17 @@
 
 use std::ops::Range;
 
-use super::render::marker;
-use super::retained::Retained;
-use aioson_text::MASK;
-use aioson_text::{floor_char, is_continuation, skip};
+use aioson_text::{MASK, floor_char, is_continuation, skip};
+
+use crate::retained::Retained;
 
 /// How far a cut may move to fall on a line end or, failing that, between words.
 const NEAR: usize = 256;
 /// How much text beyond a cut is looked at.
 const BEYOND: usize = MASK.len() + 4;
 
-/// For a text that is longer than `budget`.
-pub fn choose(text: &Retained, budget: usize, label: &str) -> Vec<Range<u64>> {
-    let room = budget.saturating_sub(marker(text.length, label).len());
+/// `room` is for the text alone, and less than its length.
+pub fn choose(text: &Retained, room: usize) -> Vec<Range<u64>> {
     let head = head(text, room / 2);
     let tail = tail(text, room - head.end as usize);
     vec![head, tail]

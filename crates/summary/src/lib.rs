@@ -1,25 +1,28 @@
 //! Fits a stream of text into a budget, in bounded memory.
 //!
-//! [`Cleaner`] takes out what only a terminal needs. [`Summarizer`] retains the parts of the cleaned text
-//! that a summary could use; at the end `ends` or `failures` chooses among them, and `render` joins the choice with
-//! markers that count what lies between.
+//! [`Cleaner`] takes out what only a terminal needs. [`Summarizer`] retains the parts of the cleaned
+//! text that a summary could use. At the end `ends` or `failures` chooses among them, and `render`
+//! joins the choice with markers that count what lies between.
 
+mod backspace;
 mod clean;
 mod ends;
 mod failures;
 mod redraw;
 mod render;
 mod retained;
+mod retainer;
 
 use std::borrow::Cow;
 
+use aioson_text::into_string;
 use serde::Deserialize;
 
 pub use clean::Cleaner;
-pub use render::{label, shorten};
+pub use render::{Summary, label, shorten};
 
-use self::retained::Retaining;
-use aioson_text::into_string;
+use crate::render::Markers;
+use crate::retainer::Retainer;
 
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -34,100 +37,105 @@ pub struct Settings {
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
-    /// `Failures` if the command failed, else `Ends`.
+    /// `Failures` if the command failed or its output says that something did, else `Ends`.
     #[default]
     Auto,
     Failures,
     Ends,
 }
 
-pub struct Summary {
-    pub text: String,
-    /// The sum of the markers' counts. 0 if all of it fitted.
-    pub omitted: u64,
-}
-
 pub struct Summarizer {
     budget: usize,
     style: Style,
+    first_line: Option<u64>,
     /// The text as it came, for as long as it fits and nobody asked for it plain.
     verbatim: Option<Vec<u8>>,
     cleaner: Cleaner,
-    retained: Retaining,
+    retainer: Retainer,
 }
 
 impl Summarizer {
-    pub fn new(
-        Settings {
-            budget,
-            style,
-            plain,
-        }: Settings,
-    ) -> Self {
+    pub fn new(settings: Settings) -> Self {
         Self {
-            budget,
-            style,
-            verbatim: (!plain).then(Vec::new),
+            budget: settings.budget,
+            style: settings.style,
+            first_line: None,
+            verbatim: (!settings.plain).then(Vec::new),
             cleaner: Cleaner::default(),
-            retained: Retaining::new(budget, style != Style::Ends),
+            retainer: Retainer::new(settings.budget, settings.style != Style::Ends),
         }
+    }
+
+    /// Makes the markers name their lines, with the stream's first line as number `first_line`.
+    pub fn numbered_from(mut self, first_line: u64) -> Self {
+        self.first_line = Some(first_line);
+        self
     }
 
     /// `text` is UTF-8, in whole characters. What cleaning has made of it so far is appended to `cleaned`.
     pub fn push(&mut self, text: &[u8], cleaned: &mut Vec<u8>) {
-        if let Some(verbatim) = self
-            .verbatim
-            .as_mut()
-            .filter(|verbatim| verbatim.len() + text.len() <= self.budget)
+        if let Some(verbatim) = &mut self.verbatim
+            && verbatim.len() + text.len() <= self.budget
         {
-            return verbatim.extend_from_slice(text);
+            verbatim.extend_from_slice(text);
+            return;
         }
         let start = cleaned.len();
         if let Some(earlier) = self.verbatim.take() {
             self.cleaner.push(&earlier, cleaned);
         }
         self.cleaner.push(text, cleaned);
-        self.retained.push(&cleaned[start..]);
+        self.retainer.push(&cleaned[start..]);
     }
 
     /// Ends the stream, appending the last of the cleaned text to `cleaned`.
     pub fn finish(&mut self, cleaned: &mut Vec<u8>) {
         let start = cleaned.len();
         self.cleaner.finish(cleaned);
-        self.retained.push(&cleaned[start..]);
+        self.retainer.push(&cleaned[start..]);
     }
 
     /// Whether the text is too long to come back whole.
     pub fn overflows(&self) -> bool {
-        self.retained.length() > self.budget as u64
+        self.retainer.length() > self.budget as u64
     }
 
     /// For a finished stream. `label` is asked for only if there is a marker to put it in.
     pub fn into_summary<'a>(self, failed: bool, label: impl FnOnce() -> Cow<'a, str>) -> Summary {
         let overflows = self.overflows();
-        let mut text = self.retained.finish();
+        let mut text = self.retainer.finish();
         if !overflows {
+            let cleaned = text.parts.swap_remove(0).text;
             return Summary {
-                text: into_string(
-                    self.verbatim
-                        .unwrap_or_else(|| text.parts.swap_remove(0).text),
-                ),
+                text: into_string(self.verbatim.unwrap_or(cleaned)),
                 omitted: 0,
             };
         }
-        let label = label();
-        let seeks_failures = self.style == Style::Failures || self.style == Style::Auto && failed;
-        let choose = if seeks_failures {
-            failures::choose
-        } else {
-            ends::choose
+        let markers = Markers {
+            label: &label(),
+            first_line: self.first_line,
         };
-        render::render(&text, &choose(&text, self.budget, &label), &label)
+        let room = self.budget.saturating_sub(markers.first_cost(&text));
+        let seeks_failures = match self.style {
+            Style::Auto => failed || failures::are_reported(&text),
+            Style::Failures => true,
+            Style::Ends => false,
+        };
+        let excerpts = if seeks_failures {
+            failures::choose(&text, room, markers.further_cost(&text))
+        } else {
+            None
+        };
+        let kept = excerpts.unwrap_or_else(|| ends::choose(&text, room));
+        markers.render(&text, &kept)
     }
 }
 
 /// The two ends of a whole text.
 pub fn summarize(text: &str, intent: &str, budget: usize) -> String {
+    /// Cleaned at a time, so that no second copy of the text is made.
+    const PIECE: usize = 64 * 1024;
+
     let mut summarizer = Summarizer::new(Settings {
         budget,
         style: Style::Ends,
@@ -135,9 +143,9 @@ pub fn summarize(text: &str, intent: &str, budget: usize) -> String {
     });
     let (mut rest, mut cleaned) = (text.as_bytes(), Vec::new());
     while !rest.is_empty() {
-        let piece;
-        (piece, rest) = rest.split_at(aioson_text::floor_char(rest, rest.len().min(64 * 1024)));
-        summarizer.push(piece, &mut cleaned);
+        let end = aioson_text::floor_char(rest, rest.len().min(PIECE));
+        summarizer.push(&rest[..end], &mut cleaned);
+        rest = &rest[end..];
         cleaned.clear();
     }
     summarizer.finish(&mut cleaned);

@@ -1,8 +1,10 @@
 //! Reduces a progress bar to its last frame, and leaves alone text that merely ends its lines in CR.
 
-use memchr::{memchr, memchr2, memrchr};
+use memchr::{memchr, memchr3, memrchr};
 
 use aioson_text::{contains, floor_char, line_start, next_line, starts_ignoring_case};
+
+use crate::backspace::{self, BACKSPACE};
 
 /// Stands for an escape sequence that starts the line afresh. Cleaned text has no form feed of its own.
 pub const ERASE: u8 = 0x0c;
@@ -10,6 +12,8 @@ pub const ERASE: u8 = 0x0c;
 const LONGEST_LINE: usize = 256 * 1024;
 /// How many frames are looked at to judge a line.
 const SAMPLE: usize = 32;
+/// So few frames before a line feed are a status that was overwritten, as in `Saving\rSaved \n`.
+const FEW_FRAMES: usize = 4;
 
 #[derive(Default)]
 pub struct Redraws {
@@ -59,7 +63,7 @@ impl Redraws {
             let piece = &self.line[..end];
             self.in_bar = breaks.is_some() && (self.in_bar || is_bar(piece, false));
             if self.in_bar {
-                push_complaints(frames(piece), out);
+                push_complaints(frames(&backspace::apply(piece)), out);
             } else {
                 push_line(piece, false, out);
             }
@@ -72,7 +76,9 @@ impl Redraws {
 /// `text` is whole lines, most of which have nothing to do with redrawing.
 fn push_lines(text: &[u8], out: &mut Vec<u8>) {
     let (mut copied, mut position) = (0, 0);
-    while let Some(found) = memchr2(b'\r', ERASE, &text[position..]).map(|at| position + at) {
+    while let Some(found) =
+        memchr3(b'\r', ERASE, BACKSPACE, &text[position..]).map(|at| position + at)
+    {
         position = next_line(text, found);
         if !text[found..].starts_with(b"\r\n") {
             let start = line_start(text, found);
@@ -85,6 +91,7 @@ fn push_lines(text: &[u8], out: &mut Vec<u8>) {
 }
 
 fn push_line(line: &[u8], in_bar: bool, out: &mut Vec<u8>) {
+    let line = &*backspace::apply(line);
     let ending = ["\r\n", "\n"]
         .iter()
         .find(|ending| line.ends_with(ending.as_bytes()))
@@ -131,19 +138,14 @@ fn is_bar(line: &[u8], ends_in_lf: bool) -> bool {
     }
     let sample: Vec<_> = frames(line).take(SAMPLE).collect();
     let most = |count: usize| 2 * count >= sample.len();
-    let alike = most(
-        sample
-            .windows(2)
-            .filter(|pair| letters(pair[0]).eq(letters(pair[1])))
-            .count()
-            + 1,
-    );
+    let is_like_next = |pair: &&[&[u8]]| letters(pair[0]).eq(letters(pair[1]));
+    let alike = most(1 + sample.windows(2).filter(is_like_next).count());
     let shows_progress = most(sample.iter().filter(|frame| shows_progress(frame)).count());
     let returns_first = line.starts_with(b"\r");
     match (returns_first, ends_in_lf) {
         (true, true) => true,
         (true, false) => alike || shows_progress,
-        (false, true) => alike || shows_progress || sample.len() <= 4,
+        (false, true) => alike || shows_progress || sample.len() <= FEW_FRAMES,
         (false, false) => alike && shows_progress && sample.len() > 1,
     }
 }

@@ -1,87 +1,185 @@
-//! What one line is, by signs that hold across tools.
+//! What one line is, by marks that hold across tools.
 
-use aioson_text::{byte_at, contains, contains_ignoring_case, is_word_byte, skip, skip_back};
+use std::ops::Range;
 
-/// How much of a line decides its shape.
-const SHAPED: usize = 128;
+use aioson_text::{
+    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_word_byte, skip, skip_back,
+};
 
-/// Equal for lines that differ only in their numbers, quoted names and paths.
-pub fn shape(line: &[u8]) -> u32 {
-    const PRIME: u32 = 0x0100_0193;
-    let (mut hash, mut before_word) = (0u32, 0);
-    // The quote that we are inside, and whether the current word has turned out to be variable.
-    let (mut quote, mut is_variable) = (None, false);
-    let mut previous = b' ';
-    for &byte in &line[..line.len().min(SHAPED)] {
-        match byte {
-            _ if quote.is_some() => quote = quote.filter(|&quote| quote != byte),
-            b'\'' | b'`' if previous == b' ' => quote = Some(byte),
-            // The last byte of a typographic opening quote.
-            0x98 if previous == 0x80 => quote = Some(0x99),
-            b' ' | b',' | b'=' | b'"' => (before_word, is_variable) = (hash, false),
-            b'0'..=b'9' | b'/' | b'\\' => (hash, is_variable) = (before_word, true),
-            _ if !is_variable => hash = (hash ^ u32::from(byte)).wrapping_mul(PRIME),
-            _ => {}
-        }
-        previous = byte;
+/// How far into a line a prefix or a level may reach.
+const PREFIX_REACH: usize = 100;
+
+fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
+    starts
+        .iter()
+        .any(|start| line.starts_with(start.as_bytes()))
+}
+
+fn contains_any(line: &[u8], pieces: &[&str]) -> bool {
+    pieces.iter().any(|piece| contains(line, piece))
+}
+
+fn opening(line: &[u8]) -> &[u8] {
+    &line[..line.len().min(PREFIX_REACH)]
+}
+
+fn digits_end(line: &[u8], start: usize) -> usize {
+    skip(line, start, |byte| byte.is_ascii_digit())
+}
+
+/// What the program wrote, without what a runner put before each line. Its indentation stays.
+pub fn message(line: &[u8]) -> &[u8] {
+    if let Some(wrapped) = wrapped_in_json(line) {
+        return &line[wrapped];
     }
-    hash
+    let line = after_time(line).unwrap_or(line);
+    after_source(line).unwrap_or(line)
+}
+
+/// Where the output is in `{"Test":"TestDuty","Output":"…\n"}`
+pub fn wrapped_in_json(line: &[u8]) -> Option<Range<usize>> {
+    if !line.starts_with(b"{\"") {
+        return None;
+    }
+    let fields = line.trim_ascii_end().strip_suffix(b"\\n\"}")?;
+    let joint = memchr::memmem::rfind(fields, b"\":\"")?;
+    Some(joint + "\":\"".len()..fields.len())
+}
+
+/// `build 2021-12-01T13:01:04.38Z …`
+fn after_time(line: &[u8]) -> Option<&[u8]> {
+    let ends_time = |&zone: &usize| {
+        zone > 0 && line[zone - 1].is_ascii_digit() && byte_at(line, zone + 1) == b' '
+    };
+    let zone = memchr::memchr_iter(b'Z', opening(line)).find(ends_time)?;
+    Some(&line[zone + "Z ".len()..])
+}
+
+/// `16: …`, `web-1  | …`, `#8 1.52 …`, `[INFO] …`
+fn after_source(line: &[u8]) -> Option<&[u8]> {
+    let end = skip(opening(line), 0, |byte| byte != b' ');
+    let rest = line[end..].strip_prefix(b" ")?;
+    match &line[..end] {
+        [b'[', .., b']'] | [b'0'..=b'9', .., b':'] => Some(rest),
+        [b'#', b'0'..=b'9', ..] => {
+            let seconds = skip(rest, 0, |byte| byte.is_ascii_digit() || byte == b'.');
+            rest[seconds..].strip_prefix(b" ")
+        }
+        [b'a'..=b'z', ..] => rest.trim_ascii_start().strip_prefix(b"| "),
+        _ => None,
+    }
+}
+
+pub enum Level {
+    Routine,
+    Warning,
+}
+
+/// The level that a line has given itself by the end of `start`.
+pub fn level(start: &[u8]) -> Option<Level> {
+    const WARNING: &[&str] = &[
+        "warning:",
+        "warning ",
+        "[warning]",
+        "WARN",
+        "note:",
+        "\"warn",
+        "\"level\":40",
+    ];
+    const ROUTINE: &[&str] = &[
+        "INFO",
+        "DEBUG",
+        "TRACE",
+        "\"info\"",
+        "=info",
+        "\"level\":30",
+        "\"level\":20",
+    ];
+    if contains_any(opening(start), WARNING) {
+        return Some(Level::Warning);
+    }
+    contains_any(opening(start), ROUTINE).then_some(Level::Routine)
 }
 
 /// A report of something that went well or has only begun, whatever words its name has.
-pub fn is_passing(line: &[u8]) -> bool {
+pub fn is_passing(message: &[u8]) -> bool {
     const STARTS: &[&str] = &[
         "✓",
         "✔",
         "√",
         "✅",
+        "○",
         "ok ",
+        "ok: ",
         "PASS",
         "--- PASS",
         "--- SKIP",
-        "=== ",
+        "=== RUN",
+        "=== CONT",
+        "=== PAUSE",
         "# Subtest",
         "[ RUN",
         "[       OK",
         "Start ",
-        "○",
     ];
+    const ENDS: &[&str] = &[" ok", "= ."];
     const VERDICTS: &[&str] = &[
-        " ... ok",
-        " PASSED",
-        " Passed ",
-        " SKIPPED",
-        " XFAIL",
-        " ... skipped",
-        " ... ignored",
+        "... ok",
+        "PASSED",
+        "Passed ",
+        "SKIPPED",
+        "XFAIL",
+        "... skipped",
+        "... ignored",
     ];
-    let line = line.trim_ascii();
-    let end = &line[line.len().saturating_sub(40)..];
-    STARTS
-        .iter()
-        .any(|start| line.starts_with(start.as_bytes()))
-        || VERDICTS.iter().any(|verdict| contains(end, verdict))
-        || line.ends_with(b" ok")
-        || line.ends_with(b"= .")
+    /// A verdict may be followed by a time or a reason.
+    const VERDICT_REACH: usize = 40;
+    let line = message.trim_ascii();
+    let is_verdict = |at: usize| {
+        matches!(line[at], b'.' | b'P' | b'S' | b'X')
+            && line[at - 1] == b' '
+            && starts_with_any(&line[at..], VERDICTS)
+    };
+    starts_with_any(line, STARTS)
+        || ENDS.iter().any(|end| line.ends_with(end.as_bytes()))
+        || (line.len().saturating_sub(VERDICT_REACH).max(1)..line.len()).any(is_verdict)
 }
 
-/// Code quoted behind a gutter, as in `  54 | …`.
-pub fn is_source_excerpt(line: &[u8]) -> bool {
-    let number = skip(line, 0, |byte| b" >".contains(&byte));
-    let gutter = skip(line, number, |byte| byte.is_ascii_digit() || byte == b' ');
-    number > 0 && byte_at(line, gutter) == b'|'
-        || gutter > number && line[gutter..].starts_with(b"| ")
+/// Code quoted behind a gutter, as in `  54 | …`, or the gutter alone.
+pub fn is_source_excerpt(message: &[u8]) -> bool {
+    let gutter = skip(message, 0, |byte| {
+        byte.is_ascii_digit() || b" >".contains(&byte)
+    });
+    gutter > 0 && byte_at(message, gutter) == b'|'
 }
 
 /// The one quoted line that the message is about, or the caret under it.
-pub fn is_pointed_at(line: &[u8]) -> bool {
-    line.trim_ascii_start().starts_with(b"> ")
-        || contains(line, "^^")
-        || line.trim_ascii_end().ends_with(b"^")
+pub fn is_pointed_at(message: &[u8]) -> bool {
+    let line = message.trim_ascii();
+    line.starts_with(b"> ") || line.ends_with(b"^") || contains_any(line, &["^^", "^~"])
+}
+
+/// Nothing but a pointer at the line above: `   ~~~^^^`.
+pub fn is_underline(message: &[u8]) -> bool {
+    message.ends_with(b"^") && message.iter().all(|byte| b" |~^".contains(byte))
+}
+
+/// Whether a quotation is open at the end of `start`. The apostrophe of `can't` opens none.
+pub fn ends_in_quotation(start: &[u8]) -> bool {
+    let mut open = None;
+    for (at, &byte) in start.iter().enumerate() {
+        if open == Some(byte) {
+            open = None;
+        } else if open.is_none() && b"\"'`".contains(&byte) && !is_word_byte(byte_before(start, at))
+        {
+            open = Some(byte);
+        }
+    }
+    open.is_some()
 }
 
 /// What was expected or what came, or a line of their difference.
-pub fn shows_values(line: &[u8]) -> bool {
+pub fn shows_values(message: &[u8]) -> bool {
     const WORDS: &[&str] = &[
         "expect",
         "actual",
@@ -96,13 +194,18 @@ pub fn shows_values(line: &[u8]) -> bool {
         "==",
         "caused by",
         "symbol:",
+        "esperad",
+        "obtido",
+        "obtenido",
     ];
-    let line = &line[skip(line, 0, |byte| b" \t#".contains(&byte))..];
-    let is_difference = matches!(line, [b'+' | b'-', next, ..] if next != &line[0] && !next.is_ascii_whitespace() || next == &b' ');
-    let head = &line[..line.len().min(100)];
-    is_difference
-        || line.starts_with(b"E  ")
-        || WORDS.iter().any(|word| contains_ignoring_case(head, word)) && !is_rule(line)
+    let line = &message[skip(message, 0, |byte| is_blank(byte) || byte == b'#')..];
+    let is_difference = matches!(line, [mark @ (b'+' | b'-'), next, _, ..] if next != mark);
+    let has_word = || {
+        WORDS
+            .iter()
+            .any(|word| contains_ignoring_case(opening(line), word))
+    };
+    is_difference || line.starts_with(b"E  ") || (!is_rule(line) && has_word())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +215,7 @@ pub enum Place {
     Library,
 }
 
-pub fn place(line: &[u8]) -> Option<Place> {
+pub fn place(message: &[u8]) -> Option<Place> {
     const LIBRARIES: &[&str] = &[
         "node_modules",
         "node:",
@@ -124,45 +227,111 @@ pub fn place(line: &[u8]) -> Option<Place> {
         ".cargo/",
         "/gems/",
         "/vendor/",
-        "/go/src/",
+        "/go/src/runtime",
+        "/go/src/testing",
         "/pkg/mod/",
         "java.base",
+        "at java.",
+        "at sun.",
+        "at jdk.",
         "org.junit",
+        "at junit.",
+        "org.apache.maven",
+        "org.gradle",
         "org.springframework",
         "<frozen",
         "(<anonymous>)",
+        "/sysdeps/",
+        "libsanitizer",
+        "libc-start",
     ];
-    let names_a_line = |at: usize| {
-        let extension = skip_back(line, at, 6, |byte| byte.is_ascii_alphabetic());
-        extension < at
-            && extension > 1
-            && line[extension - 1] == b'.'
-            && is_word_byte(line[extension - 2])
-    };
-    let has_place = contains(line, " line ") && line.contains(&b'.')
-        || (1..line.len().saturating_sub(1)).any(|at| {
-            b":(".contains(&line[at]) && line[at + 1].is_ascii_digit() && names_a_line(at)
-        });
-    if LIBRARIES.iter().any(|library| contains(line, library)) {
+    if contains_any(message, LIBRARIES) {
         return Some(Place::Library);
     }
-    has_place.then_some(Place::Own)
+    let is_spelled_out = contains(message, " line ") && message.contains(&b'.');
+    (is_spelled_out || line_number_at(message).is_some()).then_some(Place::Own)
+}
+
+/// Where the number starts in the first `name.ext:12` or `name.ext(12`.
+fn line_number_at(text: &[u8]) -> Option<usize> {
+    const LONGEST_EXTENSION: usize = 6;
+    let follows_file = |&joint: &usize| {
+        let extension = skip_back(text, joint, LONGEST_EXTENSION, |byte| {
+            byte.is_ascii_alphabetic()
+        });
+        extension < joint && matches!(text[..extension], [.., last, b'.'] if is_word_byte(last))
+    };
+    memchr::memchr2_iter(b':', b'(', text)
+        .filter(|&joint| byte_at(text, joint + 1).is_ascii_digit())
+        .find(follows_file)
+        .map(|joint| joint + 1)
+}
+
+/// The place that a message starts with.
+pub struct Location<'a> {
+    pub has_column: bool,
+    /// What follows its last colon.
+    pub rest: &'a [u8],
+}
+
+/// Reads `path:12:`, `path:12:5:` or `path(12,5):`.
+pub fn location(message: &[u8]) -> Option<Location<'_>> {
+    let line = message.trim_ascii();
+    let path_and_more = &line[..memchr::memchr(b' ', line).unwrap_or(line.len())];
+    let rest = &line[digits_end(line, line_number_at(path_and_more)?)..];
+    let has_column = matches!(rest, [b':' | b',', b'0'..=b'9', ..]);
+    let rest = if has_column {
+        &rest[digits_end(rest, 1)..]
+    } else {
+        rest
+    };
+    let rest = rest.strip_prefix(b")").unwrap_or(rest).strip_prefix(b":")?;
+    Some(Location { has_column, rest })
+}
+
+/// `path:12: text`, with just one blank: a search prints the line as it is indented.
+pub fn is_diagnostic(message: &[u8]) -> bool {
+    let is_remark = |rest: &[u8]| {
+        matches!(rest, [b' ', first, ..] if !is_blank(*first))
+            && !starts_with_any(rest, &[" note:", " in "])
+    };
+    location(message).is_some_and(|location| is_remark(location.rest))
+        && place(message) == Some(Place::Own)
 }
 
 /// A title between rules, or a numbered one: `____ test_x ____`, `  2) Cart adds up`.
-pub fn is_heading(line: &[u8]) -> bool {
-    let line = line.trim_ascii();
-    let number = skip(line, 0, |byte| byte.is_ascii_digit());
-    line.iter().any(u8::is_ascii_alphabetic)
-        && (is_rule(line) || number > 0 && line[number..].starts_with(b") "))
+pub fn is_heading(message: &[u8]) -> bool {
+    let line = message.trim_ascii();
+    let number = digits_end(line, 0);
+    let is_numbered = number > 0 && line[number..].starts_with(b") ");
+    let is_title = is_rule(line) || is_numbered || line.ends_with(b"****");
+    is_title && line.iter().any(u8::is_ascii_alphabetic)
 }
 
 fn is_rule(line: &[u8]) -> bool {
-    ["___", "---", "===", "###", "==> ", "──", "⎯"]
-        .iter()
-        .any(|rule| line.starts_with(rule.as_bytes()))
+    starts_with_any(line, &["___", "---", "===", "###", "==> ", "──", "⎯"])
 }
 
-pub fn indent(line: &[u8]) -> usize {
-    skip(line, 0, |byte| byte == b' ' || byte == b'\t')
+pub fn indent(message: &[u8]) -> usize {
+    skip(message, 0, is_blank)
+}
+
+/// Whether it reads as a line of a program, or a comment in one.
+pub fn is_code(message: &[u8]) -> bool {
+    const STARTS: &[&str] = &[
+        "//", "/*", "* ", "#include", "#define", "#if", "#error", "except ", "impl", "def ",
+        "class ", "import ", "from ", "return ", "raise ", "throw ", "if ", "else", "for ",
+        "func ", "self.", "echo ", "\"\"\"", ">>>",
+    ];
+    let line = message.trim_ascii();
+    let is_record = line.starts_with(b"{\"");
+    let ends_as_code = matches!(
+        line,
+        [.., b';' | b'{' | b'(' | b','] | [b'}' | b')'] | [.., b'{', b'}'] | [b'e', b'n', b'd']
+    );
+    let after_first_word = &line[skip(line, 0, |byte| byte != b' ')..];
+    let assigns = starts_with_any(after_first_word, &[" = ", " := "]);
+    !is_record
+        && !is_source_excerpt(message)
+        && (ends_as_code || assigns || starts_with_any(line, STARTS))
 }

@@ -1,275 +1,198 @@
-//! Scores each retained line by how much a reader who must fix a failure needs it.
-//!
-//! A line that announces a failure has a weight, which falls as its shape repeats. The lines around it get
-//! a share of that weight, so every distinct failure is named before any is told at length.
+//! Scores each line by how much a reader who must fix a failure needs it.
 
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::collections::HashMap;
 
-use super::line_kind::{self, Place};
-use super::severity::{self, Severity};
-use crate::ends::cut_before;
-use crate::retained::{Part, Retained};
-use aioson_text::next_line;
-
-/// A longer line is ranked in pieces, so that one cannot take the whole budget.
-const LONGEST_PIECE: usize = 400;
-const LINES_AFTER: usize = 60;
-const LINES_BEFORE: usize = 14;
-/// How far back a heading is looked for, since a test's own output may lie between.
-const HEADING_REACH: usize = 100;
-/// A shape that occurs more often than this is routine.
-const ROUTINE: u32 = 24;
-/// The weight of a line with no sign but that it is unlike the routine around it.
-const ODD_ONE_OUT: f32 = 2.5;
-/// Below this, a line is worth less than more of the start and the end.
-const WORTH_KEEPING: f32 = 0.7;
-
-struct Line {
-    start: u64,
-    length: u16,
-    shape: u32,
-    severity: Option<Severity>,
-    /// Whether the text just before it was not retained.
-    follows_gap: bool,
-    score: f32,
-    /// How many lines have its shape.
-    repeats: u32,
-    traits: Traits,
-}
-
-/// Worked out once for a line, however many failures are near it.
-#[derive(Clone, Copy)]
-struct Traits {
-    place: Option<Place>,
-    indent: usize,
-    is_passing: bool,
-    is_pointed_at: bool,
-    is_source_excerpt: bool,
-    is_heading: bool,
-    shows_values: bool,
-}
-
-impl Traits {
-    fn of(line: &[u8]) -> Self {
-        Self {
-            place: line_kind::place(line),
-            indent: line_kind::indent(line),
-            is_passing: line_kind::is_passing(line),
-            is_pointed_at: line_kind::is_pointed_at(line),
-            is_source_excerpt: line_kind::is_source_excerpt(line),
-            is_heading: line_kind::is_heading(line),
-            shows_values: line_kind::shows_values(line),
-        }
-    }
-}
+use super::causes::{self, Cause, History};
+use super::counts::Counts;
+use super::lines::{Line, Role};
+use super::severity::Severity;
+use super::{context, line_kind, weights};
 
 struct Ranking<'a> {
-    text: &'a Retained,
-    /// All but the blank ones.
-    lines: Vec<Line>,
-    shapes: HashMap<u32, u32>,
+    lines: &'a [Line<'a>],
+    scores: Vec<f32>,
+    /// How many bytes follow each line. Routine ones after the last failure do not count, so that no
+    /// flood of passes makes it early.
+    distances: Vec<usize>,
 }
 
-/// The places of the lines that are worth keeping.
-pub fn best_first(text: &Retained, budget: usize) -> Vec<Range<u64>> {
+/// The indices of the lines that are worth keeping, or nothing if no line stands out.
+pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
     let mut ranking = Ranking {
-        text,
-        lines: Vec::new(),
-        shapes: HashMap::new(),
+        lines,
+        scores: vec![0.0; lines.len()],
+        distances: distances(lines),
     };
-    text.parts
-        .iter()
-        .for_each(|part| ranking.read(part, (budget / 4).clamp(80, LONGEST_PIECE)));
-    ranking.score();
-
-    let mut lines: Vec<_> = ranking
-        .lines
-        .iter()
-        .filter(|line| line.score >= WORTH_KEEPING)
-        .map(|line| (line.score, line.range()))
-        .collect();
-    let by_score = |one: &(f32, Range<u64>), other: &(f32, Range<u64>)| other.0.total_cmp(&one.0);
-    lines.sort_by(by_score);
-    // Many tools report a failure twice.
-    let mut seen = HashSet::new();
-    for (score, _) in lines
-        .iter_mut()
-        .filter(|(_, range)| !seen.insert(text.get(range.clone()).trim_ascii()))
-    {
-        *score *= 0.55;
+    ranking.score_failures();
+    ranking.score_odd_lines();
+    if ranking.sorted().is_empty() {
+        return None;
     }
-    lines.sort_by(by_score);
-    lines
-        .into_iter()
-        .filter(|&(score, _)| score >= WORTH_KEEPING)
-        .map(|(_, range)| range)
-        .collect()
+    ranking.score_tallies();
+    ranking.score_the_end();
+    ranking.discount_duplicates();
+    ranking.bind_to_previous();
+    Some(ranking.sorted())
 }
 
-impl Line {
-    fn range(&self) -> Range<u64> {
-        self.start..self.start + u64::from(self.length)
+fn distances(lines: &[Line]) -> Vec<usize> {
+    let mut distances = vec![0; lines.len()];
+    let last_failure = lines
+        .iter()
+        .rposition(|line| line.is_at_least(Severity::Error));
+    for (index, line) in lines.iter().enumerate().skip(1).rev() {
+        let counts = !line.is_routine() || Some(index) < last_failure;
+        distances[index - 1] = distances[index] + if counts { line.length } else { 0 };
     }
+    distances
 }
 
 impl Ranking<'_> {
-    fn read(&mut self, part: &Part, longest: usize) {
-        let text = &part.text[..];
-        let mut signs = severity::candidates(text).peekable();
-        let (mut start, mut follows_gap) = (0, true);
-        while start < text.len() {
-            let ahead = &text[start..text.len().min(start + longest + 16)];
-            let end = start
-                + Some(next_line(ahead, 0))
-                    .filter(|&end| end <= longest)
-                    .unwrap_or_else(|| cut_before(ahead, longest));
-            let line = &text[start..end];
-            let mut severity = None;
-            while let Some(sign) = signs.next_if(|sign| sign.position < end) {
-                severity = severity.max(sign.severity(line, sign.position - start));
-            }
-            // A part begins and ends wherever it happened to be cut, even inside a character.
-            let is_cut =
-                start == 0 && part.start > 0 || end == text.len() && part.end() < self.text.length;
-            if !is_cut && !line.trim_ascii().is_empty() {
-                let shape = line_kind::shape(line);
-                *self.shapes.entry(shape).or_default() += 1;
-                let (start, length) = (part.start + start as u64, line.len() as u16);
-                self.lines.push(Line {
-                    start,
-                    length,
-                    shape,
-                    severity,
-                    follows_gap,
-                    score: 0.0,
-                    repeats: 0,
-                    traits: Traits::of(line),
-                });
-                follows_gap = false;
-            }
-            start = end;
-        }
-    }
+    /// The first failure of each cause is told with its context, and the others are only named.
+    fn score_failures(&mut self) {
+        let failure = |(index, line): (usize, &Line)| {
+            let severity = line.severity?;
+            Some((index, severity, causes::cause(self.lines, index, severity)))
+        };
+        let failures: Vec<(usize, Severity, Cause)> =
+            self.lines.iter().enumerate().filter_map(failure).collect();
+        // A cause that comes back at the end is not early.
+        let last_of_cause: HashMap<u32, usize> = failures
+            .iter()
+            .map(|&(index, _, cause)| (cause.id, index))
+            .collect();
 
-    fn score(&mut self) {
-        for line in &mut self.lines {
-            line.repeats = self.shapes[&line.shape];
-        }
-        let odd_lines = (0..self.lines.len())
-            .filter(|&index| self.repeats(index) <= 2)
-            .count();
-        let is_monotonous = odd_lines * 10 < self.lines.len();
-        let mut met: HashMap<u32, u32> = HashMap::new();
-        for index in 0..self.lines.len() {
-            let repeats = self.repeats(index);
-            let weight = match self.lines[index].severity {
-                Some(Severity::Failure) => 10.0,
-                Some(Severity::Error) => 9.0,
-                Some(Severity::Mention) => 3.0,
-                Some(Severity::Warning) if repeats > 2 => 1.6,
-                Some(Severity::Warning) => ODD_ONE_OUT,
-                None if is_monotonous && repeats <= 2 && !self.lines[index].traits.is_passing => {
-                    ODD_ONE_OUT
-                }
-                None => continue,
-            };
-            let earlier = met
-                .entry(self.lines[index].shape)
-                .and_modify(|count| *count += 1)
-                .or_default();
-            let fatigue = if repeats > ROUTINE { 1.0 } else { 0.04 };
-            let weight =
-                weight / (1.0 + 0.1 * (repeats as f32).log2()) / (1.0 + fatigue * *earlier as f32);
-            // However alike they look, each test that failed is worth its name.
-            if self.lines[index].severity == Some(Severity::Failure) {
-                self.raise(index, ODD_ONE_OUT + 0.2);
-            }
-            if weight >= WORTH_KEEPING {
-                self.raise(index, weight);
-                self.share_after(index, weight);
-                self.share_before(index, weight);
+        let mut history = History::default();
+        for (index, severity, cause) in failures {
+            let earlier = history.record(cause, self.lines[index].likeness.outline);
+            let score = weights::of(severity)
+                * weights::earliness(self.distances[last_of_cause[&cause.id]])
+                * weights::told_before(earlier.same_cause)
+                * weights::family_told_before(earlier.same_family)
+                * weights::outline_told_before(earlier.same_outline);
+            self.raise_with_context(index, score);
+
+            let is_placed =
+                severity >= Severity::Diagnostic && self.lines[index].role() == Role::OwnPlace;
+            let is_new_error = severity >= Severity::Error && earlier.same_cause == 0;
+            if severity == Severity::Victim || is_placed || is_new_error {
+                self.raise(
+                    index,
+                    weights::FURTHER_VICTIM * weights::earliness(self.distances[index]),
+                );
             }
         }
     }
 
-    /// The message, the values and the first frames of the user's own code.
-    fn share_after(&mut self, anchor: usize, weight: f32) {
-        let (mut places, mut values, mut routine) = (0, 0, 0);
-        for (distance, index) in (anchor + 1..self.lines.len()).take(LINES_AFTER).enumerate() {
-            let line = self.lines[index].traits;
-            let is_next_failure =
-                self.lines[index].severity == Some(Severity::Failure) && distance > 3;
-            if self.lines[index].follows_gap || line.is_passing || is_next_failure || routine > 8 {
-                return;
-            }
-            let is_routine = self.repeats(index) > ROUTINE;
-            let share = match line.place {
-                Some(Place::Library) => 0.1,
-                Some(Place::Own) => fading(0.82, 0.75, &mut places),
-                None if line.is_pointed_at => 0.6,
-                None if line.is_source_excerpt => 0.35,
-                None if line.shows_values => fading(0.85, 0.97, &mut values),
-                None if is_routine => 0.15,
-                None if distance < 2 => 0.75,
-                None => 0.55,
-            };
-            routine = if is_routine && share < 0.5 {
-                routine + 1
-            } else {
-                0
-            };
-            self.raise(index, weight * share * 0.992f32.powi(distance as i32));
-        }
-    }
-
-    /// The heading, and what led up to the failure.
-    fn share_before(&mut self, anchor: usize, weight: f32) {
-        let mut indent = self.lines[anchor].traits.indent;
-        let (mut places, mut has_heading) = (0, false);
-        for (distance, index) in (0..anchor).rev().take(HEADING_REACH).enumerate() {
-            let line = self.lines[index].traits;
-            if self.lines[index + 1].follows_gap
-                || line.is_passing
-                || has_heading && distance >= LINES_BEFORE
+    fn score_odd_lines(&mut self) {
+        let is_rare = |line: &Line| line.repeats <= weights::RARE_REPEATS && !line.is_passing;
+        for (index, line) in self.lines.iter().enumerate() {
+            let first = index.saturating_sub(weights::ODD_REACH);
+            let around = self.lines[first..].iter().take(2 * weights::ODD_REACH + 1);
+            if is_rare(line) && around.filter(|line| is_rare(line)).count() <= weights::ODD_COMPANY
             {
-                return;
+                let score = weights::ODD_ONE_OUT * weights::earliness(self.distances[index]);
+                self.raise_with_context(index, score);
             }
-            let is_outer = line.indent < indent && !line.is_source_excerpt;
-            let is_routine = self.repeats(index) > ROUTINE;
-            let share = match line.place {
-                _ if !has_heading && line.is_heading => {
-                    has_heading = true;
-                    if distance < LINES_BEFORE { 0.8 } else { 0.6 }
-                }
-                _ if is_outer => 0.78,
-                _ if distance >= LINES_BEFORE => 0.0,
-                Some(Place::Library) => 0.1,
-                Some(Place::Own) if !is_routine || distance < 2 => fading(0.76, 0.8, &mut places),
-                _ if is_routine => 0.15 * 0.5f32.powi(distance as i32),
-                _ if line.shows_values || line.is_pointed_at => {
-                    0.72 * 0.97f32.powi(distance as i32)
-                }
-                _ => 0.55 * 0.88f32.powi(distance as i32),
-            };
-            if is_outer {
-                indent = line.indent;
-            }
-            self.raise(index, weight * share);
         }
+    }
+
+    /// Of tallies that are alike the last is the total.
+    fn score_tallies(&mut self) {
+        let mut templates = Counts::default();
+        for (index, line) in self.lines.iter().enumerate().rev() {
+            if line.severity != Some(Severity::Tally) {
+                continue;
+            }
+            if templates.distinct() == 0 {
+                self.raise(index, weights::LAST_TALLY);
+            }
+            if templates.add(line.likeness.template) == 0 {
+                self.raise(
+                    index,
+                    weights::of(Severity::Tally) * weights::earliness(self.distances[index]),
+                );
+            }
+        }
+    }
+
+    /// What a run printed just before it gave up matters, even if it has no sign.
+    fn score_the_end(&mut self) {
+        let first = self
+            .distances
+            .partition_point(|&distance| distance > weights::END_REACH);
+        let end = first..self.lines.len();
+        let last_failure = end
+            .clone()
+            .rfind(|&index| self.lines[index].is_at_least(Severity::Error));
+        let gave_up = last_failure.map_or(0, |index| self.distances[index]);
+        for index in end {
+            let (line, distance) = (&self.lines[index], self.distances[index]);
+            if line.is_routine() || line.is_listed() {
+                continue;
+            }
+            let score = match distance.checked_sub(gave_up) {
+                Some(distance) => weights::near_the_end(distance),
+                None => weights::near_the_end(distance) * weights::AFTERMATH,
+            };
+            let is_common = line.repeats > weights::ROUTINE_REPEATS;
+            self.raise(
+                index,
+                if is_common {
+                    score * weights::COMMON_FAILURE
+                } else {
+                    score
+                },
+            );
+        }
+    }
+
+    fn discount_duplicates(&mut self) {
+        let mut kept = Counts::default();
+        for index in self.sorted() {
+            let copies = kept.add(self.lines[index].message.trim_ascii());
+            self.scores[index] *= weights::DUPLICATE.at(copies as usize);
+        }
+    }
+
+    /// Some lines mean nothing without the one above, and a frame little without the code below.
+    fn bind_to_previous(&mut self) {
+        for index in 1..self.lines.len() {
+            let (previous, line) = (&self.lines[index - 1], &self.lines[index]);
+            let ceiling = self.scores[index - 1];
+            let is_remnant = line.continues && line.severity.is_none();
+            if is_remnant || line_kind::is_underline(line.message) {
+                self.scores[index] = self.scores[index].min(ceiling);
+            } else if ceiling >= weights::WORTH_KEEPING
+                && previous.role() == Role::OwnPlace
+                && previous.severity.is_none()
+                && line_kind::indent(line.message) > line_kind::indent(previous.message)
+            {
+                self.raise(index, ceiling * weights::CODE_OF_FRAME);
+            }
+        }
+    }
+
+    /// The lines worth keeping, best first. Of equals, the earlier.
+    fn sorted(&self) -> Vec<usize> {
+        let mut indices: Vec<_> = (0..self.lines.len())
+            .filter(|&index| self.scores[index] >= weights::WORTH_KEEPING)
+            .collect();
+        indices.sort_by(|&one, &other| self.scores[other].total_cmp(&self.scores[one]));
+        indices
+    }
+
+    fn raise_with_context(&mut self, index: usize, score: f32) {
+        if score < weights::WORTH_KEEPING {
+            return;
+        }
+        let lines = self.lines;
+        self.raise(index, score);
+        context::following(lines, index, |near, share| self.raise(near, score * share));
+        context::preceding(lines, index, |near, share| self.raise(near, score * share));
     }
 
     fn raise(&mut self, index: usize, score: f32) {
-        self.lines[index].score = self.lines[index].score.max(score);
+        self.scores[index] = self.scores[index].max(score);
     }
-
-    fn repeats(&self, index: usize) -> u32 {
-        self.lines[index].repeats
-    }
-}
-
-/// `share` for the first line of a kind, and less by `factor` for each one after it.
-fn fading(share: f32, factor: f32, count: &mut i32) -> f32 {
-    *count += 1;
-    share * factor.powi(*count - 1)
 }

@@ -1,141 +1,240 @@
-//! Saves the surroundings of failures from the middle of a long stream, before that text is dropped.
+//! Saves failures and rare lines from the middle of a long stream, before that text is dropped.
+//!
+//! The stream is seen as pages. A page is worth what the best line on it or near it is worth, and the
+//! best pages are kept. A routine line costs the search for tripwires and one glance at its two ends.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::ops::Range;
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
+use aioson_text::next_line;
 
-use super::line_kind::shape;
-use super::severity::{self, Severity};
-use crate::retained::Part;
-use aioson_text::{line_start, next_line};
+use super::counts::Counts;
+use super::glance::Glances;
+use super::ration::{Ration, Step};
+use super::severity::Severity;
+use super::{line_kind, signs, template};
+use crate::retained::{Part, count_line_ends};
 
-const MOST_SAVED: usize = 128;
-const MOST_SHAPES: usize = 16 * 1024;
-/// Further failures of one shape add little.
-const SAVED_PER_SHAPE: u32 = 4;
-/// How far from its sign a line is followed.
-const LINE_REACH: usize = 200;
+const PAGE: usize = 2048;
+const MOST_PAGES: usize = 512;
+/// A line's own page is saved with one before it, and so many after it.
+const PAGES_AFTER: usize = 2;
+/// Once so many templates are counted, counting starts afresh.
+const MOST_TEMPLATES: usize = 16 * 1024;
+/// Further errors of one template add little.
+const FIRST_FEW: u32 = 4;
+/// A block with no more new lines than this is monotonous, and they stand out.
+const FEW_NEW_LINES: usize = 8;
 
-/// A line with none of these is not looked at. Each is the telling part of a sign, with four bytes or more,
-/// so that the search runs on SIMD and seldom stops in vain.
-#[rustfmt::skip]
-const TRIPWIRES: &[&str] = &[
-    "FAIL", "Fail", "led:", "led\n", "ERRO", "ERR!", "ror:", "ror[", "ror]", "ror  ", ": error", "=error", "ror\"",
-    "Exception", "FATAL", "atal", "PANIC", "panic", "CRITICAL", "ot ok", "Traceback", "Segmentation", "d reference",
-    "d not found", "l\":50", "l\":60", "✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "● ", " × ",
-];
+/// So much of a long line is read.
+const LONGEST_READING: usize = 400;
 
-static TRIPWIRE_SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostFirst)
-        .build(TRIPWIRES)
-        .expect("so few literals fit")
-});
-
-#[derive(Default)]
-pub struct Sieve {
-    /// In the order of the stream.
-    saved: Vec<Saved>,
-    shapes: HashMap<u32, u32>,
+/// From the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    /// The first line of its template, among many such.
+    New,
+    /// One more of many failures that are alike.
+    Repeated,
+    /// A new line with a weak sign, or in monotonous text.
+    Unusual,
+    /// One of the first few failures of its template, or a new one that has no tripwire.
+    Early,
+    /// The first failure of its template.
+    First,
+    /// The last tally of its block, which may be the last of all.
+    Tally,
 }
 
-struct Saved {
-    part: Part,
-    severity: Severity,
-    shape: u32,
+pub struct Sieve {
+    /// The first to go is the first: the least worth, and of equals the latest.
+    saved: BTreeMap<(Worth, Reverse<u64>), Part>,
+    /// Of the coming block's pages, as far as the lines before them have decided it.
+    worths: Vec<Option<Worth>>,
+    /// How much of the coming block has been searched already.
+    searched: usize,
+    templates: Counts<u32>,
+    glances: Glances,
+    /// Apart, so that a flood of failures hides no rare line, nor the other way round.
+    for_failures: Ration,
+    for_new_lines: Ration,
 }
 
 impl Sieve {
-    /// How much text is saved on each side of a sign.
-    pub const BEFORE: usize = 2048;
-    pub const AFTER: usize = 4096;
+    /// How much text must follow a block.
+    pub const LOOKAHEAD: usize = 2 * PAGE;
 
-    /// Looks at `block` of `text`, which starts at `start` in the stream.
-    pub fn sift(&mut self, text: &[u8], block: Range<usize>, start: u64) {
-        let mut weakest = self.weakest();
-        let mut position = block.start;
-        // A tripwire may start in this block and end in the next.
-        while let Some(at) = TRIPWIRE_SEARCH
-            .find(Input::new(text).range(position..block.end + 32))
-            .map(|found| found.start())
-            .filter(|&at| at < block.end)
-        {
-            let from = at.saturating_sub(LINE_REACH);
-            let around = &text[from..at + LINE_REACH];
-            let (first, end) = (line_start(around, at - from), next_line(around, at - from));
-            let line = &around[first..end];
-            position = block.end.min(from + end);
-
-            let shape = shape(line);
-            let repeats = self.count(shape);
-            if repeats > SAVED_PER_SHAPE {
-                continue;
-            }
-            let severity = severity::candidates(line)
-                .filter_map(|sign| sign.severity(line, sign.position))
-                .max();
-            let Some(severity) = severity.filter(|&severity| severity >= Severity::Error) else {
-                continue;
-            };
-            if weakest.is_some_and(|(_, worth)| worth >= Self::worth(severity, repeats)) {
-                continue;
-            }
-            if let Some((index, _)) = weakest {
-                self.saved.remove(index);
-            }
-            let first = at.saturating_sub(Self::BEFORE);
-            let part = Part {
-                start: start + first as u64,
-                text: text[first..at + Self::AFTER].to_vec(),
-            };
-            self.saved.push(Saved {
-                part,
-                severity,
-                shape,
-            });
-            weakest = self.weakest();
+    pub fn new() -> Self {
+        Self {
+            saved: BTreeMap::new(),
+            // They may hold the rest of a failure that began before the first block.
+            worths: vec![Some(Worth::First); PAGES_AFTER],
+            searched: 0,
+            templates: Counts::default(),
+            glances: Glances::new(),
+            for_failures: Ration::new(),
+            for_new_lines: Ration::new(),
         }
     }
 
+    /// Saves what it wants of the first `length` bytes of `tail`, which follow the last block.
+    pub fn sift(&mut self, tail: &Part, length: usize) {
+        self.for_failures.renew();
+        self.for_new_lines.renew();
+        let pages = length.div_ceil(PAGE);
+        self.worths
+            .resize(pages + Self::LOOKAHEAD / PAGE + PAGES_AFTER + 1, None);
+
+        // The search runs a page ahead, since a line there may want the last page of this block.
+        let end = next_line(&tail.text[..length + Self::LOOKAHEAD], length + PAGE);
+        let text = &tail.text[self.searched..end];
+        self.mark_failures(text);
+        self.mark_new_lines(text);
+
+        self.save_pages(tail, length);
+        self.worths.drain(..pages);
+        self.searched = end - length;
+    }
+
+    /// In the order of the stream. None overlap.
     pub fn into_parts(self) -> impl Iterator<Item = Part> {
-        self.saved.into_iter().map(|saved| saved.part)
+        let mut parts: Vec<_> = self.saved.into_values().collect();
+        parts.sort_by_key(|part| part.start);
+        parts.into_iter()
     }
 
-    /// How often `shape` has been met, this time included.
-    fn count(&mut self, shape: u32) -> u32 {
-        if self.shapes.len() >= MOST_SHAPES && !self.shapes.contains_key(&shape) {
-            return 1;
+    fn mark_failures(&mut self, text: &[u8]) {
+        let (mut marked, mut tally) = (0..0, None);
+        for sign in signs::find_tripped(text) {
+            self.for_failures.spend(Step::JudgeATripwire);
+            if self.for_failures.is_spent() {
+                break;
+            }
+            let Some(sign) = sign.filter(|sign| sign.claim >= Severity::Error) else {
+                continue;
+            };
+            if sign.claim == Severity::Tally {
+                tally = tally.max(Some(sign.position));
+            }
+            if marked.contains(&sign.position) {
+                continue;
+            }
+            let severity = sign.severity();
+            if severity < Some(Severity::Error) {
+                continue;
+            }
+            let worth = match self.count(sign.spot.line, severity) {
+                0 => Worth::First,
+                1..FIRST_FEW => Worth::Early,
+                _ => Worth::Repeated,
+            };
+            self.mark(sign.position, worth);
+            marked = sign.position..sign.position + sign.spot.rest().len();
         }
-        *self
-            .shapes
-            .entry(shape)
-            .and_modify(|count| *count = count.saturating_add(1))
-            .or_insert(1)
+        if let Some(position) = tally {
+            self.mark(position, Worth::Tally);
+        }
     }
 
-    /// Rare before routine, then severe before mild.
-    fn worth(severity: Severity, repeats: u32) -> (bool, Severity) {
-        (repeats <= SAVED_PER_SHAPE, severity)
+    fn mark_new_lines(&mut self, text: &[u8]) {
+        let (mut new_lines, mut start) = (Vec::new(), 0);
+        for end in memchr::memchr_iter(b'\n', text) {
+            self.for_new_lines.spend(Step::Glance);
+            if self.for_new_lines.is_spent() {
+                break;
+            }
+            if self.glances.is_new(text, start..end) {
+                let line = &text[start..end.min(start + LONGEST_READING)];
+                new_lines.extend(self.read(line).map(|worth| (start, worth)));
+            }
+            start = end + 1;
+        }
+        let least = if new_lines.len() <= FEW_NEW_LINES {
+            Worth::Unusual
+        } else {
+            Worth::New
+        };
+        for (start, worth) in new_lines {
+            self.mark(start, worth.max(least));
+        }
     }
 
-    /// What would have to go to make room, once there is none: of equals, the latest.
-    fn weakest(&self) -> Option<(usize, (bool, Severity))> {
-        if self.saved.len() < MOST_SAVED {
+    /// Nothing unless `line` is the first of its template.
+    fn read(&mut self, line: &[u8]) -> Option<Worth> {
+        self.for_new_lines.spend(Step::SeeAPass);
+        if line_kind::is_passing(line_kind::message(line)) {
             return None;
         }
-        let worth = |saved: &Saved| {
-            Self::worth(
-                saved.severity,
-                self.shapes.get(&saved.shape).copied().unwrap_or(1),
-            )
+        self.for_new_lines.spend(Step::ReadALine);
+        if self.count(line, None) > 0 {
+            return None;
+        }
+        Some(match signs::severity(line) {
+            None => Worth::New,
+            Some(Severity::Warning | Severity::Mention) => Worth::Unusual,
+            Some(_) => Worth::Early,
+        })
+    }
+
+    /// Counts the template of `line`, and returns how often it was met before.
+    fn count(&mut self, line: &[u8], severity: Option<Severity>) -> u32 {
+        if self.templates.distinct() == MOST_TEMPLATES {
+            self.templates = Counts::default();
+        }
+        self.templates
+            .add(template::likeness(line, severity).template)
+    }
+
+    /// `position` is in the text being searched.
+    fn mark(&mut self, position: usize, worth: Worth) {
+        let page = (self.searched + position) / PAGE;
+        for near in &mut self.worths[page.saturating_sub(1)..=page + PAGES_AFTER] {
+            *near = Some(worth).max(*near);
+        }
+    }
+
+    fn save_pages(&mut self, tail: &Part, length: usize) {
+        let (mut counted, mut lines_before) = (0, tail.lines_before);
+        for (page, text) in tail.text[..length].chunks(PAGE).enumerate() {
+            let Some(worth) = self.worths[page] else {
+                continue;
+            };
+            let start = tail.start + (page * PAGE) as u64;
+            if worth == Worth::Tally {
+                self.demote_tallies(start);
+            }
+            let rank = (worth, Reverse(start));
+            if self.saved.len() == MOST_PAGES {
+                if self
+                    .saved
+                    .keys()
+                    .next()
+                    .is_some_and(|weakest| *weakest > rank)
+                {
+                    continue;
+                }
+                self.saved.pop_first();
+            }
+            lines_before += count_line_ends(&tail.text[counted..page * PAGE]);
+            counted = page * PAGE;
+            self.saved.insert(
+                rank,
+                Part {
+                    start,
+                    lines_before,
+                    text: text.to_vec(),
+                },
+            );
+        }
+    }
+
+    /// The tally whose page is at `start` is later than those before its own pages.
+    fn demote_tallies(&mut self, start: u64) {
+        let Some(latest) = start.checked_sub(((PAGES_AFTER + 2) * PAGE) as u64) else {
+            return;
         };
-        self.saved
-            .iter()
-            .map(worth)
-            .enumerate()
-            .min_by_key(|&(index, worth)| (worth, Reverse(index)))
+        for ((_, start), part) in self.saved.split_off(&(Worth::Tally, Reverse(latest))) {
+            self.saved.insert((Worth::Early, start), part);
+        }
     }
 }

@@ -1,0 +1,149 @@
+//! Cuts the retained text into lines, and finds out once what there is to know about each.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use aioson_text::{MASK, next_line};
+
+use super::counts::Counts;
+use super::line_kind::{self, Place};
+use super::severity::Severity;
+use super::template::{self, Likeness};
+use super::{signs, weights};
+use crate::ends::cut_before;
+use crate::retained::{Part, Retained};
+
+/// A long line is ranked in pieces, so that one cannot take the whole budget.
+const PIECES_IN_BUDGET: usize = 4;
+const SHORTEST_PIECE: usize = 80;
+const LONGEST_PIECE: usize = 400;
+
+/// A line that is not blank, or a piece of a long one.
+pub struct Line<'a> {
+    start: u64,
+    pub length: usize,
+    pub message: &'a [u8],
+    pub severity: Option<Severity>,
+    pub likeness: Likeness,
+    /// How many lines have its template.
+    pub repeats: u32,
+    /// How many have its outline.
+    outline_repeats: u32,
+    pub is_passing: bool,
+    /// Whether the text just before it was not retained.
+    pub follows_gap: bool,
+    /// Whether it is a further piece of the line before it.
+    pub continues: bool,
+    role: OnceCell<Role>,
+}
+
+/// What a line would add to a failure near it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Heading,
+    OwnPlace,
+    LibraryPlace,
+    PointedAt,
+    SourceExcerpt,
+    Values,
+    Other,
+}
+
+impl Line<'_> {
+    pub fn range(&self) -> Range<u64> {
+        self.start..self.start + self.length as u64
+    }
+
+    pub fn is_at_least(&self, severity: Severity) -> bool {
+        self.severity >= Some(severity)
+    }
+
+    /// A pass, or one of many alike that report no failure.
+    pub fn is_routine(&self) -> bool {
+        let is_common = self.repeats > weights::ROUTINE_REPEATS;
+        (self.is_passing || is_common) && !self.is_at_least(Severity::Diagnostic)
+    }
+
+    /// One of many that start alike and report nothing, such as `Compiling serde`.
+    pub fn is_listed(&self) -> bool {
+        self.outline_repeats > weights::ROUTINE_REPEATS && self.severity.is_none()
+    }
+
+    /// Worked out on demand, since most lines are near no failure.
+    pub fn role(&self) -> Role {
+        *self
+            .role
+            .get_or_init(|| match line_kind::place(self.message) {
+                _ if line_kind::is_heading(self.message) => Role::Heading,
+                Some(Place::Own) => Role::OwnPlace,
+                Some(Place::Library) => Role::LibraryPlace,
+                None if line_kind::is_pointed_at(self.message) => Role::PointedAt,
+                None if line_kind::is_source_excerpt(self.message) => Role::SourceExcerpt,
+                None if line_kind::shows_values(self.message) => Role::Values,
+                None => Role::Other,
+            })
+    }
+}
+
+pub fn read(text: &Retained, budget: usize) -> Vec<Line<'_>> {
+    let longest = (budget / PIECES_IN_BUDGET).clamp(SHORTEST_PIECE, LONGEST_PIECE);
+    let mut lines = Vec::new();
+    for part in &text.parts {
+        read_part(part, part.end() == text.length, longest, &mut lines);
+    }
+    let (mut templates, mut outlines) = (Counts::default(), Counts::default());
+    for line in &lines {
+        templates.add(line.likeness.template);
+        outlines.add(line.likeness.outline);
+    }
+    for line in &mut lines {
+        line.repeats = templates.of(&line.likeness.template);
+        line.outline_repeats = outlines.of(&line.likeness.outline);
+    }
+    lines
+}
+
+fn read_part<'a>(part: &'a Part, ends_stream: bool, longest: usize, lines: &mut Vec<Line<'a>>) {
+    let text = &part.text[..];
+    let mut signs = signs::find(text).peekable();
+    let (mut end, mut follows_gap) = (0, true);
+    while end < text.len() {
+        let start = end;
+        end += piece_length(&text[start..], longest);
+        let mut severity = None;
+        while let Some(sign) = signs.next_if(|sign| sign.position < end) {
+            severity = severity.max(sign.severity());
+        }
+        let piece = &text[start..end];
+        // A part begins and ends wherever it happened to be cut, even inside a character.
+        let is_cut = (start == 0 && part.start > 0) || (end == text.len() && !ends_stream);
+        let message = line_kind::message(piece).trim_ascii_end();
+        if is_cut || piece.trim_ascii().is_empty() {
+            continue;
+        }
+        let severity = signs::with_diagnostic(severity, message);
+        lines.push(Line {
+            start: part.start + start as u64,
+            length: piece.len(),
+            message,
+            severity,
+            likeness: template::likeness(piece, severity),
+            repeats: 0,
+            outline_repeats: 0,
+            is_passing: severity.is_none() && line_kind::is_passing(message),
+            follows_gap,
+            continues: start > 0 && text[start - 1] != b'\n',
+            role: OnceCell::new(),
+        });
+        follows_gap = false;
+    }
+}
+
+/// Of the first line of `text`, or of its first piece.
+fn piece_length(text: &[u8], longest: usize) -> usize {
+    let ahead = &text[..text.len().min(longest + MASK.len())];
+    match next_line(ahead, 0) {
+        length if length <= longest => length,
+        _ => cut_before(ahead, longest),
+    }
+}

@@ -1,0 +1,42 @@
+use aioson_summary::Cleaner;
+
+fn cleaned(text: &str) -> String {
+    let (mut cleaner, mut out) = (Cleaner::default(), Vec::new());
+    cleaner.push(text.as_bytes(), &mut out);
+    cleaner.finish(&mut out);
+    String::from_utf8(out).unwrap()
+}
+
+#[test]
+fn an_error_survives_the_bar_that_was_drawn_over_it() {
+    let text = format!(
+        "{0}\rerror: chunk 4 is corrupt{0}\r100%\n",
+        "\r10%".repeat(100)
+    );
+    assert_eq!(cleaned(&text), "error: chunk 4 is corrupt\n100%\n");
+}
+
+#[test]
+fn backspaces_take_back_frames() {
+    for (text, shown) in [
+        (
+            "Building ... |\x08/\x08-\x08\\\x08done\n",
+            "Building ... done\n",
+        ),
+        (
+            "Building ... -\x08 \x08\\\x08 \x08done\r\n",
+            "Building ... done\r\n",
+        ),
+        ("Solving: ⠋\x08⠙\x08done", "Solving: done"),
+        ("Writing:  9%\x08\x08\x08\x08100%\n", "Writing:100%\n"),
+        ("first\n\x08\x08second\n", "first\nsecond\n"),
+    ] {
+        assert_eq!(cleaned(text), shown);
+    }
+}
+
+#[test]
+fn backspaces_join_no_word_that_redaction_saw_in_pieces() {
+    assert_eq!(cleaned("abc|\x08def"), "abc def");
+    assert_eq!(cleaned("a\x08ab\x08b"), "a␈ab␈b");
+}
