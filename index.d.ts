@@ -21,6 +21,32 @@ export function sandboxExec(
 ): Promise<Result>;
 
 /**
+ * Starts a command and returns at once, for a server, a long build or a program that asks questions.
+ * It has the same three guarantees as {@link sandboxExec}, but no timeout unless it is given one.
+ *
+ * A mistake in the arguments throws. A command that cannot start gives a job that ends with `error`.
+ *
+ * @example
+ * const server = sandboxSpawn('npm run dev');
+ * const { stdout } = await server.read({ wait: 30_000, until: /localhost:\d+/ });
+ * await server.stop();
+ */
+export function sandboxSpawn(command: string | readonly string[], options?: JobOptions): Job;
+
+/**
+ * Calls that share a directory and exported variables, as the commands in one terminal do.
+ *
+ * @param options Each call's defaults. `policy`, `confine` and `redact` can be given only here.
+ *
+ * @example
+ * const session = createSession({ shell: 'bash' });
+ * await session.exec('cd api && source .venv/bin/activate');
+ * await session.exec('pytest');
+ * await session.close();
+ */
+export function createSession(options?: Options): Session;
+
+/**
  * {@link sandboxExec} under aioson's name, with aioson's options and its lenient reading of them.
  * An empty command resolves with an `error`.
  */
@@ -166,6 +192,89 @@ export interface Options {
   confine?: boolean | ConfineOptions | undefined;
 }
 
+export interface JobOptions extends Omit<Options, 'background'> {
+  /**
+   * Milliseconds until the job and everything it started are stopped.
+   * @default Infinity
+   */
+  timeout?: Options['timeout'];
+
+  /** All that the command reads on stdin. Without it, stdin stays open for {@link Job.write}. */
+  input?: Options['input'];
+}
+
+/**
+ * It runs until its last process has gone. Only a pending call on it keeps this process alive, and it
+ * is stopped when this process ends.
+ */
+export interface Job {
+  readonly running: boolean;
+
+  /** What is new since the last read. Unread output never blocks the command. */
+  read(options?: ReadOptions): Promise<Reading>;
+
+  /** Resolves when stdin has taken the data. Rejects if the job has ended or its input is closed. */
+  write(data: string | Uint8Array): Promise<void>;
+
+  /** Ends stdin, after the writes so far. */
+  closeInput(): void;
+
+  /** The result of the whole run, whatever was read. It rejects only with what `onOutput` threw. */
+  wait(): Promise<Result>;
+
+  /** Stops every process, and then is as {@link Job.wait}. The result has `aborted`. */
+  stop(): Promise<Result>;
+}
+
+export interface ReadOptions {
+  /**
+   * The most milliseconds to wait. The wait ends sooner if the job does, if `until` matches or, with
+   * no `until`, if the job waits for input.
+   * @default 0
+   */
+  wait?: number | undefined;
+
+  /** What to wait for in the new redacted text of either stream, with or without its colours. */
+  until?: string | RegExp | undefined;
+}
+
+export interface Reading {
+  /** Redacted, and summarized to `maxOutput`. It can end in an unfinished line, such as a prompt. */
+  stdout: string;
+  stderr: string;
+
+  running: boolean;
+
+  /** The shell's, once it has exited by itself. Other processes may still be running. */
+  exitCode: number | null;
+
+  /** Under `tty` on Linux: a process is waiting for input. */
+  waitingForInput?: true;
+
+  truncated?: NonNullable<Result['truncated']>;
+  redactions?: NonNullable<Result['redactions']>;
+}
+
+export type SessionCallOptions = Omit<Options, 'policy' | 'confine' | 'redact'>;
+
+/** Its functions work without their object. */
+export interface Session {
+  /** Where the next call starts. */
+  readonly cwd: string;
+
+  /**
+   * As {@link sandboxExec}. A change of directory and the variables that the command exported or
+   * unset carry over to later calls. The options `cwd` and `env` are for this call alone.
+   */
+  exec(command: string | readonly string[], options?: SessionCallOptions): Promise<Result>;
+
+  /** As {@link sandboxSpawn}. It starts from the session's state, and changes none of it. */
+  spawn(command: string | readonly string[], options?: Omit<SessionCallOptions, 'background'>): Job;
+
+  /** Stops all that the session started, daemons too. Later calls give an `error`. */
+  close(): Promise<void>;
+}
+
 export interface ConfineOptions {
   /**
    * The files and folders that the command may change, besides a private `TMPDIR`. They must exist,
@@ -281,6 +390,9 @@ export interface Result {
 
   /** The processes that were alive after the shell had exited. */
   leftovers?: Leftover[];
+
+  /** The command was stopped where Linux refuses to hand orphans over, so a daemon may be left. */
+  daemonsMaySurvive?: true;
 
   /** How the command was confined, if it ran under `confine`. */
   confinement?: Confinement;

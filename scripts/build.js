@@ -9,7 +9,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const readline = require('node:readline');
 const { text } = require('node:stream/consumers');
-const { locateBinaries, needsSupervisor } = require('../js/platform.js');
+const { locateBinaries, needsSupervisor } = require('../js/core/platform.js');
 
 const { root, platform, addon, supervisor } = locateBinaries();
 const profile = process.argv.includes('--quick') ? 'quick' : 'release';

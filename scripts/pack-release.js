@@ -7,7 +7,7 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { binariesIn, needsSupervisor, packageFor } = require('../js/platform.js');
+const { binariesIn, needsSupervisor, packageFor } = require('../js/core/platform.js');
 const manifest = require('../package.json');
 const { NPM, OUTSIDE_NPM } = require('./npm.js');
 

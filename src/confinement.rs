@@ -1,88 +1,70 @@
 //! The host's side of `confine`: what to ask the supervisor for, and what to tell the caller.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use aioson_supervisor::confinement::{Confine, Network, Support};
-use serde::{Deserialize, Serialize};
+use aioson_protocol::confinement::{Confine, Support};
+use aioson_protocol::{MISMATCH, faults, frame};
 
 use crate::error::Error;
-use crate::options::Request;
+use crate::spec::{ConfineOptions, Confinement};
 use crate::unique::unique_name;
 
 const ONLY_ON_LINUX: &str = "confine works only on Linux";
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct ConfineOptions {
-    /// `None` is the working directory.
-    allow_write: Option<Vec<PathBuf>>,
-    #[serde(default)]
-    network: Network,
-}
-
-/// What a result says of its confinement.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Confinement {
-    writable: Vec<String>,
-    network: Network,
-    not_enforced: Vec<String>,
-}
-
-/// Fails unless the command can be confined as asked.
-pub fn plan(options: &ConfineOptions, request: &Request, cwd: &Path) -> Result<Confine, Error> {
+/// Fails unless the command can be confined as asked. `host_tmpdir` is the host's variable.
+pub fn plan(
+    options: &ConfineOptions,
+    cwd: &Path,
+    host_tmpdir: Option<&String>,
+) -> Result<Confine, Error> {
     if !cfg!(target_os = "linux") {
         return Err(Error::NotStarted(ONLY_ON_LINUX.into()));
     }
+    faults::check_directory(cwd).map_err(Error::NotStarted)?;
     let resolve = |path: &PathBuf| {
         let path = cwd.join(path);
-        path.canonicalize().map_err(|error| {
-            Error::NotStarted(match error.kind() {
-                _ if !cwd.exists() => {
-                    format!("working directory does not exist: {}", cwd.display())
-                }
-                std::io::ErrorKind::NotFound => {
-                    format!("allowWrite path does not exist: {}", path.display())
-                }
-                _ => format!("cannot use allowWrite path {}: {error}", path.display()),
+        path.canonicalize()
+            .map(PathBuf::into_os_string)
+            .map_err(|error| {
+                Error::NotStarted(match error.kind() {
+                    ErrorKind::NotFound => {
+                        format!("allowWrite path does not exist: {}", path.display())
+                    }
+                    _ => format!("cannot use allowWrite path {}: {error}", path.display()),
+                })
             })
-        })
     };
-    let writable = options
-        .allow_write
-        .as_deref()
-        .unwrap_or(&[cwd.to_owned()])
-        .iter()
-        .map(resolve)
-        .collect::<Result<_, _>>()?;
-    let temporary = request
-        .host_env
-        .get("TMPDIR")
+    let only_cwd = [cwd.to_owned()];
+    let allowed = options.allow_write.as_deref().unwrap_or(&only_cwd);
+    let writable = allowed.iter().map(resolve).collect::<Result<_, _>>()?;
+
+    let temporary = host_tmpdir
         .map(Path::new)
         .filter(|folder| folder.is_absolute());
+    let name = unique_name().map_err(Error::cannot("name a temporary folder"))?;
     let scratch = temporary
         .unwrap_or(Path::new("/tmp"))
-        .join(format!("aioson-{}", unique_name()));
+        .join(format!("aioson-{name}"));
     Ok(Confine {
         writable,
-        scratch,
+        scratch: scratch.into(),
         network: options.network,
-        abi_limit: None,
     })
 }
 
-impl Confinement {
-    pub fn of(confine: &Confine) -> Self {
-        let writable = confine
+pub fn describe(confine: &Confine) -> Confinement {
+    Confinement {
+        writable: confine
             .writable
             .iter()
             .map(|path| path.to_string_lossy().into_owned())
-            .collect();
-        Self {
-            writable,
-            network: confine.network,
-            not_enforced: aioson_supervisor::confinement::not_enforced(),
-        }
+            .collect(),
+        network: confine.network,
+        #[cfg(unix)]
+        not_enforced: aioson_supervisor::not_enforced(),
+        #[cfg(windows)]
+        not_enforced: Vec::new(),
     }
 }
 
@@ -95,7 +77,9 @@ pub fn support(supervisor: &Path) -> Support {
         .arg(Support::FLAG)
         .env_clear()
         .output();
-    let support = answer.and_then(|answer| Ok(serde_json::from_slice(&answer.stdout)?));
+    let support = answer.and_then(|mut answer| {
+        frame::take(&mut answer.stdout).unwrap_or_else(|| Err(std::io::Error::other(MISMATCH)))
+    });
     support
         .unwrap_or_else(|error| Support::unavailable(format!("cannot ask the supervisor: {error}")))
 }

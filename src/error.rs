@@ -2,7 +2,7 @@
 
 use std::io;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// The caller's mistake: a value of the wrong kind. The call is rejected.
     #[error("{0}")]
@@ -12,11 +12,8 @@ pub enum Error {
     Range(String),
     #[error("{0}")]
     NotStarted(String),
-    #[error("cannot {action}: {source}")]
-    System {
-        action: &'static str,
-        source: io::Error,
-    },
+    #[error("cannot {action}: {cause}")]
+    System { action: &'static str, cause: String },
     #[error("supervision failed: {0}")]
     Supervision(&'static str),
     #[error("internal error in aioson-sandbox; the command was stopped")]
@@ -38,9 +35,9 @@ impl Error {
 
     /// For `map_err`: says what could not be done.
     pub fn cannot<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Self {
-        move |source| Self::System {
+        move |cause| Self::System {
             action,
-            source: source.into(),
+            cause: cause.into().to_string(),
         }
     }
 }

@@ -1,20 +1,22 @@
 //! Runs a shell command for an AI agent, with three guarantees: it ends, it does not leak, and it fits.
 //!
-//! - `exec` is one run from start to finish, and the place to begin reading.
+//! Each module uses only those below it:
+//!
+//! - `binding` is the only one that knows Node.
+//! - `job` is one command's life, and the place to begin reading.
+//! - `session` is what several jobs share.
 //! - `process` starts and stops a process tree.
-//! - `output` takes each stream through decoding, redaction and summarizing. Those two are pure stages:
-//!   bytes are pushed in, they do no I/O, and their state is bounded.
-//! - `binding` is the only module that knows Node.
+//! - `output` takes a stream through decoding, redaction and summarizing.
+//! - `spec` has the plain types of a request and its answers, with every default.
 
 mod binding;
 mod confinement;
-mod environment;
 mod error;
-mod exec;
-mod options;
-mod outcome;
+mod job;
 pub mod output;
 mod policy;
 mod process;
-mod runtime;
+mod session;
+mod spec;
 mod unique;
+mod workers;

@@ -3,8 +3,7 @@
 use aioson_policy::{PARSER_STACK, Policy, Syntax};
 
 use crate::error::Error;
-use crate::options::Command;
-use crate::process::ShellFamily;
+use crate::spec::{Command, ShellFamily};
 
 /// Why `command` must not run, if it must not. It is read on a thread of its own, where neither its
 /// depth nor its length can hurt other runs.

@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { locateBinaries, needsSupervisor } = require('../../js/platform.js');
+const { locateBinaries, needsSupervisor } = require('../../js/core/platform.js');
 const needs = require('../support/needs.js');
 const {
   assertRan,

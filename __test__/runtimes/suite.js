@@ -7,7 +7,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
-const { locateBinaries } = require('../../js/platform.js');
+const { locateBinaries } = require('../../js/core/platform.js');
 const { attempt, createProject, NPM, run } = require('../support/projects.js');
 const { needsRelease, packWholeRelease } = require('../support/release.js');
 

@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { after } = require('node:test');
-const { locateBinaries } = require('../../js/platform.js');
+const { locateBinaries } = require('../../js/core/platform.js');
 const { NPM, OUTSIDE_NPM } = require('../../scripts/npm.js');
 
 const { root } = locateBinaries();

@@ -1,7 +1,7 @@
 // A whole release as tarballs: this machine's real binaries, and stand-ins for the other platforms.
 const fs = require('node:fs');
 const path = require('node:path');
-const { binariesIn, locateBinaries } = require('../../js/platform.js');
+const { binariesIn, locateBinaries } = require('../../js/core/platform.js');
 const { packRelease, PLATFORMS } = require('../../scripts/pack-release.js');
 const needs = require('./needs.js');
 const { scratch } = require('./projects.js');

@@ -4,13 +4,13 @@
 
 const { constants } = require('node:os');
 const { addAbortSignal } = require('node:stream');
-const { sandboxExec } = require('../exec.js');
-const { MAX_BYTES } = require('../options.js');
+const { execToReport } = require('../core/exec.js');
+const { MAX_BYTES } = require('../core/options.js');
 const { showElapsed } = require('./elapsed.js');
 const { FLAGS, toConfineOptions, toRedactOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
 const { jsonReply } = require('./reply.js');
-const { streamed, summarized } = require('./text-output.js');
+const { streamed, summarized, worded } = require('./text-output.js');
 
 /** @typedef {import('./arguments.js').Arguments} Arguments */
 /** @typedef {import('./reply.js').Reply} Reply */
@@ -86,8 +86,9 @@ async function runUntilInterrupted(command, flags, onOutput) {
     const input = flags.stdin ? await readStdin(signal) : undefined;
     const options = { ...toOptions(flags), input, signal, onOutput };
     const hideElapsed = flags.json || flags.stream ? undefined : showElapsed();
-    const result = await sandboxExec(command, options).finally(hideElapsed);
-    return { result, status: signal.aborted ? Number(signal.reason) : (result.exitCode ?? 1) };
+    const report = await execToReport(command, options).finally(hideElapsed);
+    const status = signal.aborted ? Number(signal.reason) : (report.result.exitCode ?? 1);
+    return { report, status };
   } finally {
     for (const name of INTERRUPTS) process.off(name, interrupt);
   }
@@ -107,14 +108,14 @@ async function exec(args) {
 
   if (flags.json) {
     if (flags.stream) throw new Error('--stream and --json both need stdout: choose one');
-    const { result, status } = await runUntilInterrupted(command, flags);
-    return jsonReply(status, result);
+    const { report, status } = await runUntilInterrupted(command, flags);
+    return jsonReply(status, worded(report));
   }
 
   const output = flags.stream ? streamed() : summarized();
   try {
-    const { result, status } = await runUntilInterrupted(command, flags, output.onOutput);
-    return { status, ...output.rest(result) };
+    const { report, status } = await runUntilInterrupted(command, flags, output.onOutput);
+    return { status, ...output.rest(report) };
   } catch (error) {
     // The reader of `--stream` has gone (`| head`), and the command has been stopped.
     if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;

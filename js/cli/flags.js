@@ -2,8 +2,9 @@
 
 // Every flag: how it is read, which option it sets, and what `--help` says of it.
 
-const { MAX_BYTES } = require('../options.js');
-const { isLongEnough } = require('../redact-options.js');
+const DEFAULTS = require('../core/defaults.js');
+const { CHOICES, MAX_BYTES, OPTIONS } = require('../core/options.js');
+const { isLongEnough } = require('../core/redact-options.js');
 
 /**
  * @typedef {object} Value What a flag takes.
@@ -22,6 +23,20 @@ const { isLongEnough } = require('../redact-options.js');
  * @property {keyof import('../../index.js').Options} [option]
  */
 
+/**
+ * The number if the option takes it, so that its range is written once.
+ * @param {'timeout' | 'maxOutput'} option
+ * @param {number} number
+ */
+function ifAccepted(option, number) {
+  try {
+    OPTIONS[option](number, option);
+    return number;
+  } catch {
+    return undefined;
+  }
+}
+
 /** @type {Record<string, number>} */
 const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
@@ -31,8 +46,7 @@ const duration = {
   expected: 'a time above 0: milliseconds, a value such as 90s or 2m, or Infinity',
   parse(text) {
     const [, amount, unit = 'ms'] = /^(\d*\.?\d+|Infinity)(ms|s|m|h)?$/.exec(text) ?? [];
-    const milliseconds = Math.round(Number(amount) * MILLISECONDS[unit]);
-    return milliseconds > 0 ? milliseconds : undefined;
+    return ifAccepted('timeout', Math.round(Number(amount) * MILLISECONDS[unit]));
   },
 };
 
@@ -40,10 +54,7 @@ const duration = {
 const byteCount = {
   placeholder: '<bytes>',
   expected: `a whole number of bytes from 1 to ${MAX_BYTES}`,
-  parse(text) {
-    const bytes = Number(text);
-    return /^\d+$/.test(text) && bytes >= 1 && bytes <= MAX_BYTES ? bytes : undefined;
-  },
+  parse: (text) => (/^\d+$/.test(text) ? ifAccepted('maxOutput', Number(text)) : undefined),
 };
 
 /**
@@ -83,7 +94,7 @@ const FLAGS = {
   timeout: {
     option: 'timeout',
     value: duration,
-    help: 'Stop after this long: 500 (ms), 90s, 2m (default 30s)',
+    help: `Stop after this long: 500 (ms), 90s, 2m (default ${DEFAULTS.timeout / 1000}s)`,
   },
   cwd: { option: 'cwd', value: filledText('path'), help: 'Run in this directory' },
   intent: { option: 'intent', value: anyText('label'), help: 'Label for the omission marker' },
@@ -94,22 +105,22 @@ const FLAGS = {
   background: {
     option: 'background',
     // No 'release': what it releases is stopped when the host ends, and this host ends at once.
-    value: oneOf('wait', 'kill'),
+    value: oneOf(...CHOICES.background.filter((choice) => choice !== 'release')),
     help: 'What to do with background jobs (default wait)',
   },
   'inherit-env': {
     option: 'inheritEnv',
-    value: { ...oneOf(true, false, 'non-secret'), placeholder: '<which>' },
+    value: { ...oneOf(...CHOICES.inheritEnv), placeholder: '<which>' },
     help: 'Variables to pass on: true (all), false, non-secret',
   },
   'max-output': {
     option: 'maxOutput',
     value: byteCount,
-    help: 'Summarize a longer stream (default 5120)',
+    help: `Summarize a longer stream (default ${DEFAULTS.maxOutput})`,
   },
   summary: {
     option: 'summary',
-    value: { ...oneOf('auto', 'failures', 'ends'), placeholder: '<kind>' },
+    value: { ...oneOf(...CHOICES.summary), placeholder: '<kind>' },
     help: 'What a summary keeps: auto, failures, ends',
   },
   plain: { option: 'plain', help: 'Strip colours and redraws from short output too' },
@@ -126,7 +137,7 @@ const FLAGS = {
     help: 'Confine, and allow writes here instead (repeatable)',
   },
   network: {
-    value: { ...oneOf('none', 'loopback', 'all'), placeholder: '<which>' },
+    value: { ...oneOf(...CHOICES.network), placeholder: '<which>' },
     help: 'Confine, with this network: none, loopback, all',
   },
   'redact-pattern': {

@@ -5,8 +5,8 @@
 const fs = require('node:fs');
 const { pipeline } = require('node:stream/promises');
 const { getSystemErrorMap } = require('node:util');
-const { createRedactor } = require('../redactor.js');
-const { redactCredentials } = require('../text.js');
+const { createRedactor } = require('../core/redactor.js');
+const { redactCredentials } = require('../core/text.js');
 const { FLAGS, toRedactOptions } = require('./flags.js');
 const { failure, print, write } = require('./reply.js');
 

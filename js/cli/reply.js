@@ -2,7 +2,7 @@
 
 // What a subcommand answers, and how that reaches the user.
 
-const { redactCredentials } = require('../text.js');
+const { redactCredentials } = require('../core/text.js');
 
 /** @typedef {{ status: number, stdout?: string, stderr?: string }} Reply */
 
@@ -11,7 +11,14 @@ const { redactCredentials } = require('../text.js');
  * @param {object} value
  * @returns {Reply}
  */
-const jsonReply = (status, value) => ({ status, stdout: `${JSON.stringify(value, null, 2)}\n` });
+function jsonReply(status, value) {
+  try {
+    return { status, stdout: `${JSON.stringify(value, null, 2)}\n` };
+  } catch (cause) {
+    // Each control character takes six in JSON, which can pass the length of a string.
+    throw new Error('the result is too long to print as JSON: lower --max-output', { cause });
+  }
+}
 
 /**
  * A message may quote an unknown flag or subcommand, which could be a pasted token.

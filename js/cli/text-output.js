@@ -2,14 +2,16 @@
 
 // How `exec` shows a run without `--json`: the command's text first, and then our own lines.
 
+const { toResult, wordNotice } = require('../core/result.js');
 const { write } = require('./reply.js');
 
 /** @typedef {import('../../index.js').Result} Result */
+/** @typedef {import('../core/result.js').Report} Report */
 
 /**
  * @typedef {object} TextOutput
  * @property {import('../../index.js').Options['onOutput']} [onOutput]
- * @property {(result: Result) => { stdout?: string, stderr: string }} rest What is left to print.
+ * @property {(report: Report) => { stdout?: string, stderr: string }} rest What is left to print.
  */
 
 /** @param {string} text */
@@ -24,14 +26,13 @@ function logLines({ truncated = {} }) {
 }
 
 /**
- * The lines at the end of `stderr` that the command did not write.
- * @param {Result} result
+ * The command line has no `'release'` to advise.
+ * @param {import('../core/wire.js').Notice} notice
  */
-function notices({ error, timedOut, leftovers, stderr }) {
-  if (error) return [error];
-  // With leftovers, the line before the timeout's names the one that held the output.
-  return timedOut ? stderr.split('\n').slice(leftovers ? -2 : -1) : [];
-}
+const word = (notice) => wordNotice(notice, '');
+
+/** @param {Report} report */
+const worded = (report) => toResult(report, word);
 
 /**
  * @param {string} earlier The last text on stderr.
@@ -44,10 +45,10 @@ function linesAfter(earlier, lines) {
 
 /** @returns {TextOutput} */
 const summarized = () => ({
-  rest: (result) => ({
-    stdout: result.stdout,
-    stderr: result.stderr + linesAfter(result.stderr, logLines(result)),
-  }),
+  rest(report) {
+    const { stdout, stderr } = worded(report);
+    return { stdout, stderr: stderr + linesAfter(stderr, logLines(report.result)) };
+  },
 });
 
 /** @returns {TextOutput} */
@@ -60,8 +61,8 @@ function streamed() {
         throw Object.assign(error, { message: `cannot write output: ${error.message}` });
       });
     },
-    rest(result) {
-      const ours = linesAfter(last.stderr, [...notices(result), ...logLines(result)]);
+    rest({ result, notices }) {
+      const ours = linesAfter(last.stderr, [...notices.map(word), ...logLines(result)]);
       /** @param {'stdout' | 'stderr'} stream */
       const promptBreak = (stream) =>
         process[stream].isTTY && endsMidLine(last[stream]) ? '\n' : '';
@@ -70,4 +71,4 @@ function streamed() {
   };
 }
 
-module.exports = { streamed, summarized };
+module.exports = { streamed, summarized, worded };

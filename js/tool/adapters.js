@@ -2,7 +2,7 @@
 
 // The tool in the shapes that frameworks want. The Vercel AI SDK and LangChain need none.
 
-const check = require('../checks.js');
+const check = require('../core/checks.js');
 const { refusal } = require('./input.js');
 
 /** Well within the minute after which MCP clients give up on a silent request. */

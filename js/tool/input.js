@@ -2,8 +2,8 @@
 
 // What the model may send: its schemas, and the check behind them.
 
-const check = require('../checks.js');
-const { checkCall } = require('../options.js');
+const check = require('../core/checks.js');
+const { checkCall } = require('../core/options.js');
 
 /** @typedef {import('../../tool.js').ShellInput} ShellInput */
 

@@ -4,7 +4,7 @@
 // output can pass for them.
 
 /** @typedef {import('../../index.js').Result} Result */
-/** @typedef {{ timeout: number, maxTimeout: number, logError?: string }} Circumstances */
+/** @typedef {{ timeout: number, maxTimeout: number }} Circumstances */
 
 const STREAMS = /** @type {const} */ (['stdout', 'stderr']);
 const MOST_PROCESSES_LISTED = 5;
@@ -29,12 +29,11 @@ function status(result, { timeout, maxTimeout }) {
 
 /**
  * @param {Result} result
- * @param {Circumstances} circumstances
  */
-function summaryNotes({ truncated }, circumstances) {
+function summaryNotes({ truncated }) {
   return STREAMS.flatMap((stream) => {
     if (!truncated?.[stream]) return [];
-    const { logFile, logError = circumstances.logError } = truncated[stream];
+    const { logFile, logError } = truncated[stream];
     const caveat = logError ? ` (${logError})` : '';
     const log = logFile ? `Grep the full log${caveat}: ${logFile}` : `There is no log${caveat}.`;
     return `${stream} was summarized. ${log}`;
@@ -76,7 +75,7 @@ function streams(result) {
 function formatReply(result, circumstances) {
   return [
     status(result, circumstances),
-    ...summaryNotes(result, circumstances),
+    ...summaryNotes(result),
     ...maskNotes(result),
     ...processNotes(result),
     ...streams(result),

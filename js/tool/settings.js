@@ -2,11 +2,10 @@
 
 // What `createShellTool` accepts, and the defaults that differ from `sandboxExec`'s.
 
-const check = require('../checks.js');
-const { OPTIONS } = require('../options.js');
-const { redactCredentials } = require('../text.js');
+const check = require('../core/checks.js');
+const DEFAULTS = require('../core/defaults.js');
+const { OPTIONS } = require('../core/options.js');
 
-const DEFAULT_TIMEOUT = 30_000;
 const DEFAULT_MAX_TIMEOUT = 600_000;
 
 /** Windows has no `cat`, but Git and gh read that word as "no pager". */
@@ -40,7 +39,7 @@ const TOOL_OPTIONS = {
   ...OPTIONS,
 };
 
-/** @typedef {Omit<import('../options.js').Call, 'command'>} CallOptions */
+/** @typedef {Omit<import('../core/options.js').Call, 'command'>} CallOptions */
 
 /**
  * @typedef {object} Settings
@@ -60,11 +59,7 @@ function readSettings(options) {
     /** @type {CallOptions & Partial<Pick<Settings, 'name' | 'description' | 'maxTimeout'>>} */ (
       check.checkOptions(options, TOOL_OPTIONS, 'createShellTool')
     );
-  // Only the addon knows whether a pattern compiles.
-  if (call.redact?.patterns?.length) {
-    redactCredentials('', /** @type {import('../../index.js').Options} */ (options).redact);
-  }
-  const timeout = call.timeout ?? DEFAULT_TIMEOUT;
+  const timeout = call.timeout ?? DEFAULTS.timeout;
   const longest = maxTimeout ?? Math.max(timeout, DEFAULT_MAX_TIMEOUT);
   return {
     name: name ?? 'shell',

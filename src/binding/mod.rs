@@ -4,22 +4,36 @@
 #![allow(unsafe_code)]
 #![cfg_attr(test, allow(dead_code))]
 
-mod run;
+mod allocations;
+mod host;
+mod job;
 mod text;
 
+use napi_derive::napi;
 use serde::de::DeserializeOwned;
 
+use crate::confinement;
 use crate::error::Error;
+
+#[napi]
+pub fn confinement_support(supervisor: String) -> napi::Result<String, &'static str> {
+    guarded(|| {
+        Ok(serde_json::to_string(&confinement::support(supervisor.as_ref())).unwrap_or_default())
+    })
+}
 
 /// JavaScript rethrows these with the class that `code` names.
 impl From<Error> for napi::Error<&'static str> {
     fn from(error: Error) -> Self {
-        let code = match error {
-            Error::Type(_) => "TypeError",
-            Error::Range(_) => "RangeError",
-            _ => "Error",
-        };
-        Self::new(code, error.to_string())
+        Self::new(class_of(&error), error.to_string())
+    }
+}
+
+fn class_of(error: &Error) -> &'static str {
+    match error {
+        Error::Type(_) => "TypeError",
+        Error::Range(_) => "RangeError",
+        _ => "Error",
     }
 }
 

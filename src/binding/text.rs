@@ -7,7 +7,7 @@ use napi_derive::napi;
 
 use super::{guarded, parse};
 use crate::error::Error;
-use crate::options::DEFAULT_MAX_OUTPUT;
+use crate::spec::Options;
 use aioson_redact::{Filter, Rules, redact_utf16};
 
 /// `None` if there is nothing to mask. V8 copies UTF-16 several times faster than it converts to UTF-8.
@@ -25,7 +25,7 @@ pub fn summarize(
     intent: Option<String>,
     max_output: Option<u32>,
 ) -> Result<String, &'static str> {
-    let budget = max_output.map_or(DEFAULT_MAX_OUTPUT, |budget| budget as usize);
+    let budget = max_output.map_or(Options::default().max_output, |budget| budget as usize);
     guarded(|| {
         Ok(aioson_summary::summarize(
             &text,

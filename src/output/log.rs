@@ -1,17 +1,18 @@
 //! The file that holds all of a summarized stream.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::unique::unique_name;
 use aioson_text::floor_char;
+
+use super::log_folder::LogFolder;
 
 /// A command that prints without end must not fill the disk.
 const CAP: usize = 256 * 1024 * 1024;
 
 pub struct Log {
-    folder: PathBuf,
+    folder: LogFolder,
     stream: &'static str,
     state: State,
 }
@@ -29,7 +30,7 @@ enum State {
 }
 
 impl Log {
-    pub fn new(folder: PathBuf, stream: &'static str) -> Self {
+    pub fn new(folder: LogFolder, stream: &'static str) -> Self {
         Self {
             folder,
             stream,
@@ -42,7 +43,14 @@ impl Log {
         match &mut self.state {
             State::Waiting(waiting) if overflows => {
                 let waiting = std::mem::take(waiting);
-                self.state = create(&self.folder, self.stream).unwrap_or_else(State::Failed);
+                self.state = match self.folder.create(self.stream) {
+                    Ok((path, file)) => State::Writing {
+                        path,
+                        file,
+                        room: CAP,
+                    },
+                    Err(error) => State::Failed(error),
+                };
                 self.push(&waiting, true);
                 self.push(text, true);
             }
@@ -63,37 +71,24 @@ impl Log {
         }
     }
 
-    /// The file's path if there is one, and what went wrong if anything did.
-    pub fn finish(self) -> (Option<String>, Option<String>) {
-        let show = |path: PathBuf| Some(path.to_string_lossy().into_owned());
-        match self.state {
-            State::Waiting(_) => (None, None),
-            State::Writing { path, .. } => (show(path), None),
-            State::Capped(path) => (
-                show(path),
-                Some(format!("the log holds only the first {} MiB", CAP >> 20)),
-            ),
-            State::Failed(error) => (
-                None,
-                Some(format!(
-                    "cannot write a log in {}: {error}",
-                    self.folder.display()
-                )),
-            ),
+    pub(super) fn file(&self) -> Option<String> {
+        match &self.state {
+            State::Writing { path, .. } | State::Capped(path) => {
+                Some(path.to_string_lossy().into_owned())
+            }
+            State::Waiting(_) | State::Failed(_) => None,
         }
     }
-}
 
-fn create(folder: &Path, stream: &str) -> io::Result<State> {
-    fs::create_dir_all(folder)?;
-    let path = folder.join(format!("{}.{stream}.log", unique_name()));
-    let mut options = OpenOptions::new();
-    options.write(true).create_new(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    Ok(State::Writing {
-        file: options.open(&path)?,
-        path,
-        room: CAP,
-    })
+    /// Why there is no file, or why it is not whole. It is not redacted yet.
+    pub(super) fn error(&self) -> Option<String> {
+        match &self.state {
+            State::Waiting(_) | State::Writing { .. } => None,
+            State::Capped(_) => Some(format!("the log holds only the first {} MiB", CAP >> 20)),
+            State::Failed(error) => Some(format!(
+                "cannot write a log in {}: {error}",
+                self.folder.path().display()
+            )),
+        }
+    }
 }

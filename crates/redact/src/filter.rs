@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Counts, Redactor, Rules};
+use crate::{Counts, LastWord, Redactor, Rules};
 use aioson_text::decode::Decoder;
 
 pub struct Filter {
@@ -40,6 +40,18 @@ impl Filter {
         self.decoder.finish(&mut self.decoded);
         self.redactor.push(&self.decoded, out);
         self.redactor.finish(out);
+    }
+
+    /// See [`Redactor::preview`].
+    pub fn preview(&self, last_word: LastWord, out: &mut Vec<u8>) -> Counts {
+        self.redactor.preview(last_word, out)
+    }
+
+    /// As [`Self::preview`], with `more` after what has been pushed. It is UTF-8, and is not taken in.
+    pub fn preview_with(&self, more: &[u8], last_word: LastWord, out: &mut Vec<u8>) -> Counts {
+        let mut redactor = self.redactor.clone();
+        redactor.push(more, out);
+        redactor.preview(last_word, out)
     }
 
     pub fn held_back(&self) -> usize {

@@ -7,6 +7,7 @@
 mod context;
 mod filter;
 mod known;
+mod partial_match;
 mod patterns;
 mod private_key;
 mod rows;
@@ -15,6 +16,7 @@ mod scan;
 mod shape;
 mod stream;
 mod tokens;
+mod unfinished;
 mod utf16;
 mod visible;
 
@@ -26,6 +28,7 @@ pub use known::holds_secret;
 pub use patterns::{BadPattern, Pattern, Patterns};
 pub use rules::{RedactOptions, Rules};
 pub use stream::Redactor;
+pub use unfinished::LastWord;
 pub use utf16::redact_utf16;
 
 /// How many masks each rule made.

@@ -1,8 +1,11 @@
 //! The caller's own regular expressions.
 
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::partial_match::PartialMatcher;
 use super::scan::{Kind, Scan};
 use aioson_text::{line_start, next_line};
 
@@ -12,6 +15,7 @@ use aioson_text::{line_start, next_line};
 pub struct Pattern {
     pub source: String,
     #[serde(default)]
+    #[cfg_attr(feature = "wire-types", ts(optional, as = "Option<bool>"))]
     pub ignore_case: bool,
 }
 
@@ -22,30 +26,81 @@ pub struct BadPattern {
     fault: String,
 }
 
-#[derive(Default)]
-pub struct Patterns(Vec<Regex>);
+/// How many compiled patterns are kept for later calls: as many as one call may have.
+const MOST_REMEMBERED: usize = 256;
+
+/// A pattern as plain as `\w{32}` takes 10 ms to compile. The most recently used is last.
+static REMEMBERED: Mutex<Vec<Arc<Compiled>>> = Mutex::new(Vec::new());
+
+struct Compiled {
+    pattern: Pattern,
+    regex: Regex,
+    partial: OnceLock<Option<PartialMatcher>>,
+}
+
+impl Compiled {
+    fn of(pattern: &Pattern) -> Result<Arc<Self>, regex::Error> {
+        let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = remembered()
+            .iter()
+            .find(|it| it.pattern == *pattern)
+            .cloned();
+        let compiled = match earlier {
+            Some(compiled) => compiled,
+            None => Arc::new(Self {
+                regex: RegexBuilder::new(&pattern.source)
+                    .case_insensitive(pattern.ignore_case)
+                    .build()?,
+                pattern: pattern.clone(),
+                partial: OnceLock::new(),
+            }),
+        };
+        let mut remembered = remembered();
+        remembered.retain(|it| it.pattern != *pattern);
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.remove(0);
+        }
+        remembered.push(Arc::clone(&compiled));
+        Ok(compiled)
+    }
+
+    fn unfinished_start(&self, line: &[u8]) -> Option<usize> {
+        let build = || PartialMatcher::new(&self.pattern.source, self.pattern.ignore_case);
+        match self.partial.get_or_init(build) {
+            Some(matcher) => matcher.earliest_start(line),
+            // With no way to tell, all of the line waits.
+            None => Some(0),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Patterns(Vec<Arc<Compiled>>);
 
 impl Patterns {
     pub fn compile(patterns: &[Pattern]) -> Result<Self, BadPattern> {
         let compiled = patterns.iter().enumerate().map(|(index, pattern)| {
-            RegexBuilder::new(&pattern.source)
-                .case_insensitive(pattern.ignore_case)
-                .build()
-                .map_err(|error| {
-                    // The lines before the last quote the pattern, which may spell out a secret.
-                    let message = error.to_string();
-                    let fault = message
-                        .lines()
-                        .last()
-                        .unwrap_or_default()
-                        .trim_start_matches("error: ");
-                    BadPattern {
-                        index,
-                        fault: fault.to_owned(),
-                    }
-                })
+            Compiled::of(pattern).map_err(|error| {
+                // The lines before the last quote the pattern, which may spell out a secret.
+                let message = error.to_string();
+                let fault = message.lines().last().unwrap_or_default();
+                BadPattern {
+                    index,
+                    fault: fault.trim_start_matches("error: ").to_owned(),
+                }
+            })
         });
         compiled.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Where in the last line of `text` a match has begun that more text could complete.
+    pub(super) fn unfinished_start(&self, text: &[u8]) -> Option<usize> {
+        let line = line_start(text, text.len());
+        let starts = self
+            .0
+            .iter()
+            .filter_map(|pattern| pattern.unfinished_start(&text[line..]));
+        starts.min().map(|start| line + start)
     }
 
     pub(super) fn scan(&self, scan: &mut Scan, start: usize) {
@@ -57,7 +112,13 @@ impl Patterns {
             let line = line.strip_suffix(b"\n").unwrap_or(line);
             let line = line.strip_suffix(b"\r").unwrap_or(line);
             for pattern in &self.0 {
-                scan_line(pattern, scan, line, first, start.saturating_sub(first));
+                scan_line(
+                    &pattern.regex,
+                    scan,
+                    line,
+                    first,
+                    start.saturating_sub(first),
+                );
             }
             first = next;
         }
@@ -80,5 +141,23 @@ fn scan_line(pattern: &Regex, scan: &mut Scan, line: &[u8], first: usize, mut po
             first + secret.start()..first + secret.end(),
         );
         position = whole.end().max(whole.start() + 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_is_compiled_once_for_each_way_of_reading_it() {
+        let compile = |ignore_case| {
+            Compiled::of(&Pattern {
+                source: r"acme_\d{3}".into(),
+                ignore_case,
+            })
+            .unwrap()
+        };
+        assert!(Arc::ptr_eq(&compile(false), &compile(false)));
+        assert!(!Arc::ptr_eq(&compile(false), &compile(true)));
     }
 }

@@ -62,6 +62,18 @@ impl Rules {
         into_string(redacted)
     }
 
+    /// Where one of the caller's values or patterns has begun, if the text's end may have cut it short.
+    pub(super) fn unfinished_start(&self, scan: &Scan) -> Option<usize> {
+        let value = self
+            .known
+            .as_ref()
+            .and_then(|known| known.unfinished_start(scan));
+        value
+            .into_iter()
+            .chain(self.patterns.unfinished_start(scan.text))
+            .min()
+    }
+
     /// Notes every secret whose evidence is at `start` or later.
     pub(super) fn scan(&self, scan: &mut Scan, start: usize) {
         scan_built_in(scan, start);

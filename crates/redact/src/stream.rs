@@ -10,6 +10,7 @@ use std::sync::Arc;
 use memchr::{memchr, memrchr};
 
 use super::scan::{Finding, Kind, Scan};
+use super::unfinished::{self, LastWord};
 use super::visible::Visible;
 use super::{Counts, MASK, Rules, rows};
 use aioson_text::{floor_char, line_start, skip};
@@ -24,6 +25,7 @@ const CONTEXT: usize = 1024;
 /// stays, so that its detector finds it again and follows it further.
 const KEPT_ENDS: usize = 2048;
 
+#[derive(Clone)]
 pub struct Redactor {
     rules: Arc<Rules>,
     held: Vec<u8>,
@@ -68,6 +70,33 @@ impl Redactor {
         self.advance(true, out);
     }
 
+    /// Writes what is held back as it would be if the stream ended here, up to where a secret may
+    /// have begun. The text stays held, so this changes nothing that comes later. Returns the
+    /// counts with this view's masks among them.
+    pub fn preview(&self, last_word: LastWord, out: &mut Vec<u8>) -> Counts {
+        let window = unfinished::before_open_sequence(&self.held);
+        let visible = Visible::of(window);
+        let text = &visible.text[..];
+        let word = (last_word == LastWord::Withheld).then(|| unfinished::last_word_start(text));
+        let value = self
+            .rules
+            .unfinished_start(&Scan::new(text, &visible.seams, true));
+        let doubts = [word, value, unfinished::open_quote(text)];
+        let first_doubt = doubts.into_iter().flatten().min().unwrap_or(text.len());
+        let end = floor_char(window, visible.raw_start(first_doubt));
+
+        let mut counts = self.counts.clone();
+        if end > self.context {
+            let mut findings = self.scan(&visible, window, true).findings;
+            findings.retain(|finding| finding.secret.start < end);
+            for finding in &mut findings {
+                finding.secret.end = finding.secret.end.min(end);
+            }
+            write_masked(window, self.context..end, findings, &mut counts, out);
+        }
+        counts
+    }
+
     /// How many bytes wait for what follows them.
     pub fn held_back(&self) -> usize {
         self.held.len() - self.context
@@ -88,7 +117,7 @@ impl Redactor {
                     start += end - self.context;
                 }
                 Step::Discard(middle) => {
-                    drop(self.held.drain(start + middle.start..start + middle.end))
+                    self.held.drain(start + middle.start..start + middle.end);
                 }
                 Step::Wait => break,
             }

@@ -1,94 +1,98 @@
 //! The supervisor's end of the control socket.
 
-use std::io::{self, BufRead, BufReader, IoSliceMut, Write};
-use std::mem::MaybeUninit;
+use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
-use serde::de::DeserializeOwned;
+use aioson_protocol::{Order, Report, Start, descriptors, frame};
+use rustix::buffer::spare_capacity;
+use rustix::io::retry_on_intr;
 
-use crate::messages::{Report, encode};
+/// Enough for most commands with their variables.
+const READ_SIZE: usize = 16 * 1024;
 
 pub struct Control {
-    socket: BufReader<UnixStream>,
-    /// Reports that leave together wake the host once.
+    socket: UnixStream,
+    received: Vec<u8>,
+    /// Reports that the host has not taken yet. Those that leave together wake it once.
     unsent: Vec<u8>,
-}
-
-/// The command's ends of its pipes.
-pub struct Pipes {
-    pub stdout: OwnedFd,
-    pub stderr: OwnedFd,
-    pub stdin: Option<OwnedFd>,
 }
 
 impl Control {
     pub fn from_stdin() -> io::Result<Self> {
         let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
         Ok(Self {
-            socket: BufReader::new(socket),
+            socket,
+            received: Vec::new(),
             unsent: Vec::new(),
         })
     }
 
-    pub fn receive_pipes(&self) -> io::Result<Pipes> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut attached = RecvAncillaryBuffer::new(&mut space);
-        recvmsg(
-            self,
-            &mut [IoSliceMut::new(&mut [0])],
-            &mut attached,
-            RecvFlags::empty(),
-        )?;
-        let missing = || io::Error::other("the command's pipes did not arrive");
-        let Some(RecvAncillaryMessage::ScmRights(mut received)) = attached.drain().next() else {
-            return Err(missing());
+    pub fn receive_start(&mut self) -> io::Result<(Start, Vec<OwnedFd>)> {
+        let descriptors = descriptors::receive(&self.socket)?;
+        let start: Start = loop {
+            if let Some(start) = frame::take(&mut self.received) {
+                break start?;
+            }
+            if !self.receive() {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
         };
-        let mut next = || {
-            received
-                .next()
-                .filter(|pipe| fcntl_setfd(pipe, FdFlags::CLOEXEC).is_ok())
-        };
-        Ok(Pipes {
-            stdout: next().ok_or_else(missing)?,
-            stderr: next().ok_or_else(missing)?,
-            stdin: next(),
-        })
+        if descriptors.len() < start.descriptors.len() {
+            return Err(io::Error::other("too many open files"));
+        }
+        // From here on, a host that is suspended must not hold up the deadline.
+        self.socket.set_nonblocking(true)?;
+        Ok((start, descriptors))
     }
 
-    /// The next message, or `None` once the host has closed its side or died.
-    pub fn receive<T: DeserializeOwned>(&mut self) -> Option<T> {
-        let mut line = String::new();
-        self.socket.read_line(&mut line).ok()?;
-        serde_json::from_str(&line).ok()
+    /// Takes in what the host has sent. False once it has closed its side or died.
+    pub fn receive(&mut self) -> bool {
+        self.received.reserve(READ_SIZE);
+        let read = || rustix::io::read(&self.socket, spare_capacity(&mut self.received));
+        retry_on_intr(read).is_ok_and(|count| count > 0)
     }
 
-    /// Whether a message was read ahead, so that polling the socket would not show it.
-    pub fn has_buffered(&self) -> bool {
-        !self.socket.buffer().is_empty()
+    /// The next order among those received.
+    pub fn next_order(&mut self) -> Option<Order> {
+        frame::take(&mut self.received)?.ok()
     }
 
     pub fn report(&mut self, report: &Report) {
-        self.unsent.extend(encode(report).unwrap_or_default());
+        self.unsent
+            .extend(frame::encode(report).unwrap_or_default());
     }
 
+    pub fn has_unsent(&self) -> bool {
+        !self.unsent.is_empty()
+    }
+
+    /// Sends as much as the host has room for.
     pub fn flush(&mut self) {
-        // A host that is gone is noticed on the reading side.
-        let _ = self.socket.get_ref().write_all(&self.unsent);
-        self.unsent.clear();
+        if !self.has_unsent() {
+            return;
+        }
+        let sent = match self.socket.write(&self.unsent) {
+            Ok(count) => count,
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
+            // A host that is gone is noticed on the reading side.
+            Err(_) => self.unsent.len(),
+        };
+        self.unsent.drain(..sent);
     }
 }
 
 impl AsFd for Control {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.socket.get_ref().as_fd()
+        self.socket.as_fd()
     }
 }
 
 impl Drop for Control {
     fn drop(&mut self) {
         self.flush();
+        if self.has_unsent() && self.socket.set_nonblocking(false).is_ok() {
+            let _ = self.socket.write_all(&self.unsent);
+        }
     }
 }

@@ -1,39 +1,33 @@
-//! The supervisor: a small process that starts one command and answers for all that descends from it.
+//! The supervisor: a small process that starts one command, holds its deadline, and answers for all
+//! that descends from it. Its stdin is a socket to the host, over which they speak `aioson_protocol`.
+//! Begin reading at `supervise`.
 //!
-//! Its stdin is a socket to the host. The host sends the command's pipes and a `messages::Start`, and
-//! hears `messages::Report`s back. EOF on that socket means "stop everything", so a timeout, an abort
-//! and the death of the host are all the same event here.
-//!
-//! Windows has no supervisor, and takes only the terms of confinement from this crate.
+//! Windows has no supervisor.
 
-#[cfg(unix)]
+#![cfg(unix)]
+
 #[cfg_attr(not(target_os = "linux"), path = "confine/unsupported.rs")]
 mod confine;
-pub mod confinement;
-#[cfg(unix)]
 mod control;
-#[cfg(unix)]
-pub mod messages;
-#[cfg(unix)]
+mod family;
+mod hidden;
+mod outputs;
 mod platform;
-#[cfg(unix)]
 mod scratch;
-#[cfg(unix)]
 mod shell;
-#[cfg(unix)]
+mod signal_names;
 mod supervise;
-#[cfg(unix)]
 mod tree;
 
-#[cfg(unix)]
-pub use {supervise::supervise, tree::kill_session};
+use std::io::{self, Write};
 
-/// Tries confinement on this process, and prints what came of it as JSON.
-#[cfg(unix)]
-pub fn print_support() -> std::io::Result<()> {
-    use std::io::Write;
+pub use confine::not_enforced;
+pub use family::kill_session;
+pub use supervise::supervise;
 
-    let mut stdout = std::io::stdout();
-    stdout.write_all(&messages::encode(&confine::try_support())?)?;
+/// Tries confinement on this process, and prints what came of it as a message.
+pub fn print_support() -> io::Result<()> {
+    let mut stdout = io::stdout();
+    stdout.write_all(&aioson_protocol::frame::encode(&confine::try_support())?)?;
     stdout.flush()
 }

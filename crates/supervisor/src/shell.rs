@@ -1,94 +1,123 @@
 //! Starts the command's first process.
 
-use std::io::{self, ErrorKind};
-use std::os::unix::process::CommandExt;
+use std::io::{self, Read, Write};
+use std::os::fd::{OwnedFd, RawFd};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use rustix::process::Pid;
+use aioson_protocol::{Purpose, Start, faults};
+use rustix::process::{Pid, WaitOptions, ioctl_tiocsctty, setpgid, waitpid};
 
 use crate::confine::Restrictions;
-use crate::control::Pipes;
-use crate::messages::Start;
-use crate::platform;
+use crate::platform::{self, FileIdentity, Program};
 
-/// Only a number can come back from between fork and exec. No system call fails with this one.
-const NOT_CONFINED: i32 = 9999;
+/// Above every number that the command inherits a descriptor under.
+const OUT_OF_THE_WAY: RawFd = 10;
+
+/// The command's ends of what the host opened for it.
+#[derive(Default)]
+pub struct Descriptors {
+    /// Each with the number that it gets.
+    inherited: Vec<(RawFd, OwnedFd)>,
+    terminal: Option<OwnedFd>,
+}
+
+impl Descriptors {
+    /// Also returns the reading ends of the output.
+    pub fn sort(purposes: &[Purpose], received: Vec<OwnedFd>) -> (Self, Vec<OwnedFd>) {
+        let mut sorted = Self::default();
+        let mut reading_ends = Vec::new();
+        for (purpose, descriptor) in purposes.iter().zip(received) {
+            match *purpose {
+                Purpose::Inherited(number) => sorted.inherited.push((number, descriptor)),
+                Purpose::Output => reading_ends.push(descriptor),
+                Purpose::Terminal => sorted.terminal = Some(descriptor),
+            }
+        }
+        sorted.inherited.sort_by_key(|(number, _)| *number);
+        (sorted, reading_ends)
+    }
+
+    pub fn output_identities(&self) -> Vec<FileIdentity> {
+        let streams = self
+            .inherited
+            .iter()
+            .filter(|(number, _)| matches!(number, 1 | 2));
+        streams
+            .filter_map(|(_, stream)| FileIdentity::of(stream))
+            .collect()
+    }
+
+    /// Makes sure that giving one its number overwrites none that is still to be given. Stdio is
+    /// given first, so it can stay where it is.
+    fn clear_the_way(&mut self) -> io::Result<()> {
+        for (_, descriptor) in self.inherited.iter_mut().filter(|(number, _)| *number > 2) {
+            *descriptor = rustix::io::fcntl_dupfd_cloexec(&descriptor, OUT_OF_THE_WAY)?;
+        }
+        Ok(())
+    }
+}
 
 /// The error is a sentence for the caller.
-pub fn start(start: &Start, pipes: Pipes) -> Result<Pid, String> {
-    if let Some(cwd) = &start.cwd {
-        std::env::set_current_dir(cwd).map_err(|error| directory_fault(cwd, &error))?;
+pub fn start(start: &Start, mut descriptors: Descriptors) -> Result<Pid, String> {
+    let cwd = Path::new(&start.cwd);
+    std::env::set_current_dir(cwd).map_err(|error| faults::directory(cwd, &error))?;
+    let name = Path::new(start.words.first().ok_or("the command is empty")?);
+    let cannot_start = |error: io::Error| faults::program(name, &error);
+    let program = Program::new(&start.words, &start.env).map_err(cannot_start)?;
+    descriptors.clear_the_way().map_err(cannot_start)?;
+    if let Some(terminal) = &descriptors.terminal {
+        // Ours and not the shell's, whose exit would then hang up on its background jobs.
+        ioctl_tiocsctty(terminal).map_err(|error| cannot_start(error.into()))?;
     }
-    #[cfg(target_os = "linux")]
-    if let Some(shell) = start_quickly(start, &pipes) {
-        return Ok(shell);
-    }
-    let mut command = Command::new(&start.program);
-    command
-        .args(&start.args)
-        .env_clear()
-        .envs(start.env.iter().map(|(name, value)| (name, value)))
-        .stdin(pipes.stdin.map_or_else(Stdio::null, Stdio::from))
-        .stdout(pipes.stdout)
-        .stderr(pipes.stderr)
-        .process_group(0);
-    let mut restrictions = start
+    let restrictions = start
         .confine
         .as_ref()
         .map(Restrictions::prepare)
-        .transpose()
-        .map_err(cannot_confine)?;
-    platform::before_exec(&mut command, move || {
-        restrictions
-            .iter_mut()
-            .try_for_each(Restrictions::apply)
-            .map_err(|_| io::Error::from_raw_os_error(NOT_CONFINED))
-    });
-    let child = command
-        .spawn()
-        .map_err(|error| program_fault(&start.program, &error))?;
-    Ok(Pid::from_child(&child))
+        .transpose();
+    let mut restrictions = restrictions.map_err(cannot_confine)?;
+
+    // Every step between spawn and exec. It returns only if one fails.
+    let become_the_command = || -> Result<std::convert::Infallible, String> {
+        setpgid(None, None).map_err(|error| cannot_start(error.into()))?;
+        if let Some(terminal) = &descriptors.terminal {
+            platform::take_foreground(terminal).map_err(cannot_start)?;
+        }
+        if let Some(restrictions) = &mut restrictions {
+            restrictions
+                .apply()
+                .map_err(|error| cannot_confine(format!("the kernel refused: {error}")))?;
+        }
+        for (number, descriptor) in &descriptors.inherited {
+            platform::inherit_as(descriptor, *number).map_err(cannot_start)?;
+        }
+        Err(cannot_start(program.exec()))
+    };
+    spawn(program.stack_size(), become_the_command).map_err(cannot_start)?
 }
 
-/// For the usual case. Whatever fails here is tried again the general way, which can say why.
-#[cfg(target_os = "linux")]
-fn start_quickly(start: &Start, pipes: &Pipes) -> Option<Pid> {
-    use std::os::fd::AsFd;
-
-    if start.confine.is_some() || !start.program.starts_with('/') {
-        return None;
+/// The child's reason for failing comes back through a pipe that `exec` closes. Shared memory would
+/// be simpler, but an emulator such as qemu-user does not share it.
+fn spawn(
+    stack_size: usize,
+    mut steps: impl FnMut() -> Result<std::convert::Infallible, String>,
+) -> io::Result<Result<Pid, String>> {
+    let (mut reader, low_writer) = io::pipe()?;
+    let writer = std::fs::File::from(rustix::io::fcntl_dupfd_cloexec(low_writer, OUT_OF_THE_WAY)?);
+    let child = platform::spawn(stack_size, &mut || {
+        let Err(reason) = steps();
+        // Nobody reads until this process has gone, so it must fit the pipe.
+        let _ = (&writer).write_all(&reason.as_bytes()[..reason.len().min(libc::PIPE_BUF)]);
+    })?;
+    drop(writer);
+    let mut reason = Vec::new();
+    reader.read_to_end(&mut reason)?;
+    if reason.is_empty() {
+        return Ok(Ok(child));
     }
-    let nothing = std::fs::File::open("/dev/null").ok()?;
-    let stdin = pipes.stdin.as_ref().map_or(nothing.as_fd(), AsFd::as_fd);
-    let words = std::iter::once(&start.program).chain(&start.args);
-    platform::spawn_lean(
-        words,
-        &start.env,
-        [stdin, pipes.stdout.as_fd(), pipes.stderr.as_fd()],
-    )
+    let _ = waitpid(Some(child), WaitOptions::empty());
+    Ok(Err(String::from_utf8_lossy(&reason).into_owned()))
 }
 
 fn cannot_confine(reason: String) -> String {
     format!("cannot confine the command: {reason}")
-}
-
-fn directory_fault(cwd: &Path, error: &io::Error) -> String {
-    let cwd = cwd.display();
-    match error.kind() {
-        ErrorKind::NotFound => format!("working directory does not exist: {cwd}"),
-        ErrorKind::NotADirectory => format!("working directory is not a directory: {cwd}"),
-        _ => format!("cannot enter working directory {cwd}: {error}"),
-    }
-}
-
-fn program_fault(program: &str, error: &io::Error) -> String {
-    match error.kind() {
-        _ if error.raw_os_error() == Some(NOT_CONFINED) => {
-            cannot_confine("the kernel refused the restrictions".into())
-        }
-        ErrorKind::NotFound => format!("program not found: {program}"),
-        ErrorKind::WouldBlock => format!("cannot start {program}: too many processes"),
-        _ => format!("cannot start {program}: {error}"),
-    }
 }

@@ -1,24 +1,30 @@
-//! The supervisor's life: start the shell, watch, and stop whatever is left.
+//! The supervisor's life: start the shell, watch it against its deadline, and stop what is left.
 
 use std::io;
 use std::time::{Duration, Instant};
 
+use aioson_protocol::{Goal, Order, Report, Stop};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::control::Control;
-use crate::messages::{Order, Report, Start};
+use crate::outputs::Outputs;
 use crate::platform::{self, Signals};
 use crate::scratch::Scratch;
-use crate::shell;
+use crate::shell::{self, Descriptors};
 use crate::tree::Tree;
 
-/// How often the tree is looked at when no signal would announce a change in it.
-const RECHECK: Duration = Duration::from_millis(20);
+/// How often a tree that is being stopped is looked at, since only a child's end sends a signal.
+const RECHECK_STOPPING: Duration = Duration::from_millis(20);
+/// How often orphans are looked at where they cannot be adopted.
+const RECHECK_ORPHANS: Duration = Duration::from_millis(100);
 
+#[derive(Clone, Copy, PartialEq)]
 enum Ending {
     Emptied,
     Detached,
+    TimedOut,
     HostClosed,
+    /// Somebody asked the supervisor itself to end.
     Signalled,
 }
 
@@ -38,6 +44,10 @@ struct Supervisor<'a> {
     control: &'a mut Control,
     signals: Signals,
     tree: Tree,
+    outputs: Outputs,
+    /// `None` once it has been reached.
+    goal: Option<Goal>,
+    deadline: Option<Instant>,
     grace: Duration,
     scratch: Option<Scratch>,
 }
@@ -46,104 +56,183 @@ impl<'a> Supervisor<'a> {
     fn start(control: &'a mut Control) -> Result<Self, String> {
         let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
         let signals = Signals::install().map_err(cannot)?;
-        let pipes = control.receive_pipes().map_err(cannot)?;
-        let start: Start = control
-            .receive()
-            .ok_or("the supervisor does not match the addon: rebuild both")?;
-        let adopts_orphans = !start.without_adoption && platform::adopt_orphans();
-        let outputs = [&pipes.stdout, &pipes.stderr].map(platform::pipe_identity);
+        let (start, received) = control.receive_start().map_err(cannot)?;
+        let deadline = start.deadline.after.map(|after| Instant::now() + after);
+        let (descriptors, reading_ends) = Descriptors::sort(&start.descriptors, received);
+        let adopts_orphans = platform::adopt_orphans();
+        if !adopts_orphans && platform::USUALLY_ADOPTS {
+            control.report(&Report::CannotAdopt);
+        }
         let scratch = start
             .confine
             .as_ref()
-            .map(|confine| Scratch::create(&confine.scratch))
-            .transpose()?;
-        let tree = Tree::new(shell::start(&start, pipes)?, adopts_orphans, outputs);
+            .map(|confine| Scratch::create(confine.scratch.as_ref()));
+        let scratch = scratch.transpose()?;
+        let streams = descriptors.output_identities();
+        let shell = shell::start(&start, descriptors)?;
         Ok(Self {
             control,
             signals,
-            tree,
+            tree: Tree::new(shell, adopts_orphans, streams),
+            outputs: Outputs::new(reading_ends),
+            goal: Some(start.deadline.goal),
+            deadline,
             grace: start.grace,
             scratch,
         })
     }
 
     fn run(mut self) {
-        let mut ending = self.watch(true);
-        if matches!(ending, Ending::Detached) && self.scratch.is_some() {
+        let mut ending = self.watch();
+        if ending == Ending::Detached {
+            if self.scratch.is_none() {
+                return;
+            }
             // Daemons keep their temporary folder for as long as they run.
-            ending = self.watch(false);
+            ending = self.outlast_daemons();
         }
-        if matches!(ending, Ending::HostClosed | Ending::Signalled) {
-            self.stop();
+        match ending {
+            Ending::Emptied | Ending::Detached => {}
+            Ending::TimedOut | Ending::HostClosed => {
+                self.announce_stop(ending == Ending::TimedOut);
+                self.stop();
+            }
+            // With no last word, the host reports that supervision failed.
+            Ending::Signalled => return self.stop(),
         }
-        self.scratch = None;
-        // Without this last word, the host reports that supervision failed.
-        if matches!(ending, Ending::Emptied | Ending::HostClosed) {
-            self.control.report(&Report::Empty);
+        self.control.report(&Report::Empty);
+        if let Some(scratch) = self.scratch.take() {
+            // The verdict goes first: removing a large folder is not the command's time.
+            self.control.flush();
+            drop(scratch);
         }
+        self.control.report(&Report::Done);
     }
 
-    fn watch(&mut self, takes_orders: bool) -> Ending {
-        while !self.reap() {
-            self.control.flush();
-            let patience = self.tree.needs_polling().then_some(RECHECK * 5);
-            let ordered = self.control.has_buffered() || self.wait(takes_orders, patience);
+    /// What the command did is always looked at before the clock and the host, so that it wins a tie.
+    fn watch(&mut self) -> Ending {
+        let mut host_is_there = true;
+        loop {
             if self.signals.take_stop_request() {
                 return Ending::Signalled;
             }
-            if ordered {
-                match self.control.receive() {
-                    Some(Order::List) => self
-                        .control
-                        .report(&Report::Processes(self.tree.describe())),
-                    Some(Order::Detach) => return Ending::Detached,
-                    None => return Ending::HostClosed,
-                }
+            if self.reap() {
+                return Ending::Emptied;
+            }
+            self.lift_deadline_at_goal();
+            while let Some(order) = self.control.next_order() {
+                let answer = match order {
+                    Order::List => Report::Processes(self.tree.describe_once_settled()),
+                    Order::LookForPrompt => Report::WaitsForInput(self.tree.waits_for_input()),
+                    Order::Detach => return Ending::Detached,
+                };
+                self.control.report(&answer);
+            }
+            if !host_is_there {
+                return Ending::HostClosed;
+            }
+            let time_left = self
+                .deadline
+                .map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            if time_left == Some(Duration::ZERO) {
+                return Ending::TimedOut;
+            }
+            self.control.flush();
+            let patience = time_left.into_iter().chain(self.recheck_interval()).min();
+            if self.wait_for_news(patience) {
+                host_is_there = self.control.receive();
+            }
+        }
+    }
+
+    fn lift_deadline_at_goal(&mut self) {
+        let is_reached = match self.goal {
+            Some(Goal::ShellExited) => self.tree.shell_has_exited(),
+            Some(Goal::OutputClosed) => self.tree.shell_has_exited() && self.outputs.are_closed(),
+            Some(Goal::TreeEmpty) | None => false,
+        };
+        if is_reached {
+            self.goal = None;
+            self.deadline = None;
+            self.control.report(&Report::GoalReached);
+        }
+    }
+
+    fn outlast_daemons(&mut self) -> Ending {
+        self.outputs.release();
+        while !self.reap() {
+            self.wait_for_signal(self.recheck_interval());
+            if self.signals.take_stop_request() {
+                return Ending::Signalled;
             }
         }
         Ending::Emptied
     }
 
+    fn announce_stop(&mut self, timed_out: bool) {
+        let leftovers = self.tree.shell_has_exited().then(|| {
+            if timed_out {
+                self.tree.describe()
+            } else {
+                self.tree.describe_once_settled()
+            }
+        });
+        self.control.report(&Report::Stopping(Stop {
+            timed_out,
+            leftovers,
+        }));
+    }
+
     fn stop(&mut self) {
         let began = Instant::now();
         self.tree.terminate();
+        self.outputs.release();
+        self.control.flush();
         while !self.reap() {
-            let grace_left = self.grace.saturating_sub(began.elapsed());
-            if grace_left.is_zero() {
+            let mut patience = self.grace.saturating_sub(began.elapsed());
+            if patience.is_zero() {
                 self.tree.kill();
+                patience = RECHECK_STOPPING;
             }
-            self.wait(
-                false,
-                Some(if grace_left.is_zero() {
-                    RECHECK
-                } else {
-                    grace_left.min(RECHECK)
-                }),
-            );
+            self.wait_for_signal(Some(patience.min(RECHECK_STOPPING)));
             self.signals.take_stop_request();
         }
     }
 
     /// Collects the dead and says whether the tree is empty.
     fn reap(&mut self) -> bool {
-        self.tree.reap(|status| {
-            let (code, signal) = (status.exit_status(), status.terminating_signal());
-            self.control.report(&Report::Exited { code, signal });
-        })
+        self.tree
+            .reap(|exit| self.control.report(&Report::Exited(exit)))
     }
 
-    /// Sleeps until a signal, an order if `for_orders`, or the end of `patience`. True for an order.
-    fn wait(&self, for_orders: bool, patience: Option<Duration>) -> bool {
-        let mut sources = [
-            PollFd::new(&self.signals, PollFlags::IN),
-            PollFd::new(&self.control, PollFlags::IN),
-        ];
-        let timeout = patience.and_then(|patience| Timespec::try_from(patience).ok());
-        let watched = if for_orders {
-            &mut sources[..]
-        } else {
-            &mut sources[..1]
-        };
-        poll(watched, timeout.as_ref()).is_ok() && !sources[1].revents().is_empty()
+    fn recheck_interval(&self) -> Option<Duration> {
+        self.tree.can_empty_unannounced().then_some(RECHECK_ORPHANS)
     }
+
+    /// Sleeps until anything happens that `watch` looks at. True if the host has sent something.
+    fn wait_for_news(&self, patience: Option<Duration>) -> bool {
+        let mut from_host = PollFlags::IN;
+        from_host.set(PollFlags::OUT, self.control.has_unsent());
+        let mut sources = vec![
+            PollFd::new(&self.control, from_host),
+            PollFd::new(&self.signals, PollFlags::IN),
+        ];
+        if self.goal == Some(Goal::OutputClosed) && self.tree.shell_has_exited() {
+            sources.extend(self.outputs.hang_ups());
+        }
+        sleep_on(&mut sources, patience);
+        !(sources[0].revents() - PollFlags::OUT).is_empty()
+    }
+
+    fn wait_for_signal(&self, patience: Option<Duration>) {
+        sleep_on(&mut [PollFd::new(&self.signals, PollFlags::IN)], patience);
+    }
+}
+
+fn sleep_on(sources: &mut [PollFd], patience: Option<Duration>) {
+    // macOS counts in milliseconds that must fit 31 bits. Every caller looks again when it wakes.
+    const LONGEST_SLEEP: Duration = Duration::from_secs(24 * 60 * 60);
+    let timeout =
+        patience.and_then(|patience| Timespec::try_from(patience.min(LONGEST_SLEEP)).ok());
+    let _ = poll(sources, timeout.as_ref());
 }

@@ -1,170 +1,186 @@
-//! The processes that descend from the shell: finding, signalling and reaping them.
+//! The processes that descend from the shell: signalling, reaping and describing them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
+use aioson_protocol::{Exit, MOST_PROCESSES_LISTED, Process};
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, getpid, kill_process_group, wait};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitOptions, getpgid, getpid, kill_process, kill_process_group, wait,
+};
 
-use crate::messages::Process;
-use crate::platform::{self, Entry};
+use crate::family::{self, Identity};
+use crate::hidden::{HiddenChildren, has_child};
+use crate::platform::{self, Entry, FileIdentity};
+use crate::signal_names::signal_name;
 
-/// A fork bomb must not flood the result.
-const MOST_DESCRIBED: usize = 100;
 /// How many milliseconds a running process gets to reach its `exec` before it is named.
 const SETTLING_ROUNDS: usize = 20;
-/// A process can fork between our look and our signal, so one sweep is not enough.
-const SESSION_SWEEPS: usize = 200;
+/// CONT wakes a stopped process, so that it can act on TERM.
+const REQUEST_TO_END: [Signal; 2] = [Signal::TERM, Signal::CONT];
 
 pub struct Tree {
-    /// `None` once reaped: from then on its number may be someone else's.
-    shell: Option<Pid>,
+    /// Its number is also its process group's.
+    shell: Pid,
+    shell_has_exited: bool,
     /// With this every descendant ends as our child, and having no child means an empty tree.
     adopts_orphans: bool,
     /// Members at the last look, which stay members when their parent dies.
-    seen: HashSet<(Pid, u64)>,
-    outputs: [u64; 2],
+    seen: HashSet<Identity>,
+    hidden: HiddenChildren,
+    /// The command's stdout and stderr.
+    streams: Vec<FileIdentity>,
 }
 
 impl Tree {
-    pub fn new(shell: Pid, adopts_orphans: bool, outputs: [u64; 2]) -> Self {
+    pub fn new(shell: Pid, adopts_orphans: bool, streams: Vec<FileIdentity>) -> Self {
         Self {
-            shell: Some(shell),
+            shell,
+            shell_has_exited: false,
             adopts_orphans,
             seen: HashSet::new(),
-            outputs,
+            hidden: HiddenChildren::default(),
+            streams,
         }
     }
 
+    pub fn shell_has_exited(&self) -> bool {
+        self.shell_has_exited
+    }
+
     /// Whether the tree can become empty with no SIGCHLD to tell us.
-    pub fn needs_polling(&self) -> bool {
-        !self.adopts_orphans && self.shell.is_none()
+    pub fn can_empty_unannounced(&self) -> bool {
+        !self.adopts_orphans && self.shell_has_exited
     }
 
     /// Collects dead children and says whether the tree is empty.
-    pub fn reap(&mut self, mut on_shell_exit: impl FnMut(WaitStatus)) -> bool {
+    pub fn reap(&mut self, mut on_shell_exit: impl FnMut(Exit)) -> bool {
         loop {
             match wait(WaitOptions::NOHANG) {
-                Ok(Some((pid, status))) if self.shell == Some(pid) => {
-                    self.shell = None;
-                    on_shell_exit(status);
+                Ok(Some((pid, status))) if pid == self.shell && !self.shell_has_exited => {
+                    self.shell_has_exited = true;
+                    on_shell_exit(Exit {
+                        code: status.exit_status().map(i64::from),
+                        signal: status.terminating_signal().map(signal_name),
+                    });
                 }
                 Ok(Some(_)) | Err(Errno::INTR) => {}
                 Ok(None) => return false,
-                Err(_) => {
-                    return self.adopts_orphans || self.members().iter().all(|member| member.ended);
-                }
+                Err(_) => return self.adopts_orphans || self.living().is_empty(),
             }
         }
     }
 
-    /// Asks every process to end, once each, and wakes the stopped ones so that they can.
+    /// Asks every process to end, once each.
     pub fn terminate(&mut self) {
-        let signals = [Signal::TERM, Signal::CONT];
         // Look first: without adoption, the shell's death would hide its descendants.
-        let members = self.members();
+        let members = self.living();
         // The shell's group goes first and at once, or the shell would print "Terminated".
-        signals
-            .into_iter()
-            .for_each(|signal| self.signal_shell_group(signal));
-        for member in members.iter().filter(|member| member.group != self.shell) {
-            signals
-                .into_iter()
-                .for_each(|signal| platform::signal(member, signal));
+        let signalled_group = self.shell_group();
+        for signal in REQUEST_TO_END {
+            self.signal_shell_group(signal);
+        }
+        let is_unsignalled =
+            |group: Option<Pid>| signalled_group.is_none() || group != signalled_group;
+        for member in members.iter().filter(|member| is_unsignalled(member.group)) {
+            for signal in REQUEST_TO_END {
+                platform::signal(member, signal);
+            }
+        }
+        if members.is_empty() && self.adopts_orphans {
+            let children = HiddenChildren::nearby().into_iter();
+            for child in children.filter(|&child| is_unsignalled(getpgid(Some(child)).ok())) {
+                for signal in REQUEST_TO_END {
+                    let _ = kill_process(child, signal);
+                }
+            }
         }
     }
 
     pub fn kill(&mut self) {
+        let members = self.living();
         self.signal_shell_group(Signal::KILL);
-        let us = Some(getpid());
-        for member in self.members() {
-            // An unreaped child keeps its group's number in use, and no fork outruns a signal to a group.
-            if let Some(group) = member
-                .group
-                .filter(|_| member.parent == us && member.group != us)
-            {
-                let _ = kill_process_group(group, Signal::KILL);
+        for member in &members {
+            if member.parent == Some(getpid()) {
+                kill_child(member.pid);
+            } else {
+                platform::signal(member, Signal::KILL);
             }
-            platform::signal(&member, Signal::KILL);
+        }
+        // The caller could not reap everyone, and yet nobody is to be seen.
+        if members.is_empty() && self.adopts_orphans {
+            self.hidden.search().into_iter().for_each(kill_child);
         }
     }
 
-    pub fn describe(&mut self) -> Vec<Process> {
-        let mut members = self.members();
-        // Between its fork and its exec, a process still carries the shell's command line.
+    /// Between its fork and its exec, a process still carries the shell's command line.
+    pub fn describe_once_settled(&mut self) -> Vec<Process> {
         for _ in 0..SETTLING_ROUNDS {
-            if members.len() > MOST_DESCRIBED || !members.iter().any(|member| member.may_exec) {
+            let members = self.living();
+            if members.len() > MOST_PROCESSES_LISTED
+                || !members.iter().any(|member| member.may_exec)
+            {
                 break;
             }
             std::thread::sleep(Duration::from_millis(1));
-            members = self.members();
         }
+        self.describe()
+    }
+
+    pub fn describe(&mut self) -> Vec<Process> {
+        let members = self.living();
         let describe = |member: &Entry| Process {
-            pid: member.pid.as_raw_nonzero().get().unsigned_abs(),
+            pid: member.pid.as_raw_pid().unsigned_abs(),
             command: platform::command_line(member.pid),
-            holds_output: platform::holds_pipe(member.pid, &self.outputs),
+            holds_output: platform::has_open(member.pid, &self.streams),
         };
         members
             .iter()
-            .filter(|member| !member.ended)
-            .take(MOST_DESCRIBED)
+            .take(MOST_PROCESSES_LISTED)
             .map(describe)
             .collect()
     }
 
+    /// Whether a process is blocked reading the command's terminal.
+    pub fn waits_for_input(&mut self) -> bool {
+        let members = self.living();
+        members
+            .iter()
+            .any(|member| platform::is_reading(member.pid, &self.streams))
+    }
+
+    /// `None` once its number may be someone else's: when no child of ours is left in it.
+    fn shell_group(&self) -> Option<Pid> {
+        (!self.shell_has_exited || has_child(WaitId::Pgid(Some(self.shell)))).then_some(self.shell)
+    }
+
     fn signal_shell_group(&self, signal: Signal) {
-        if let Some(shell) = self.shell {
-            let _ = kill_process_group(shell, signal);
+        if let Some(group) = self.shell_group() {
+            let _ = kill_process_group(group, signal);
         }
     }
 
-    fn members(&mut self) -> Vec<Entry> {
-        let members = family(getpid(), &self.seen);
+    fn living(&mut self) -> Vec<Entry> {
+        // Orphans that we cannot adopt are nobody's descendants, and only the whole table shows them.
+        let descendants = self
+            .adopts_orphans
+            .then(|| family::descendants(getpid()))
+            .flatten();
+        let mut members = descendants.unwrap_or_else(|| family::traced_to(getpid(), &self.seen));
         self.seen = members
             .iter()
             .map(|member| (member.pid, member.started))
             .collect();
+        members.retain(|member| !member.ended);
         members
     }
 }
 
-/// Kills what can still be traced to a supervisor that died. It must not have been reaped yet, so that
-/// its number still names its session.
-pub fn kill_session(supervisor: Pid) {
-    for _ in 0..SESSION_SWEEPS {
-        let members = family(supervisor, &HashSet::new());
-        if members.iter().all(|member| member.ended) {
-            return;
-        }
-        members
-            .iter()
-            .for_each(|member| platform::signal(member, Signal::KILL));
-        std::thread::sleep(Duration::from_millis(1));
+/// Its group goes too, since no fork outruns a signal to a group. An unreaped child keeps both
+/// numbers in use.
+fn kill_child(child: Pid) {
+    if let Some(group) = getpgid(Some(child)).ok().filter(|&group| group != getpid()) {
+        let _ = kill_process_group(group, Signal::KILL);
     }
-}
-
-/// The children of `leader`, the rest of its session, those `seen` before, and the descendants of them
-/// all. Parents come before their children.
-fn family(leader: Pid, seen: &HashSet<(Pid, u64)>) -> Vec<Entry> {
-    let mut members = Vec::new();
-    let mut others: HashMap<Option<Pid>, Vec<Entry>> = HashMap::new();
-    for entry in platform::process_table()
-        .into_iter()
-        .filter(|entry| entry.pid != leader)
-    {
-        if [entry.parent, entry.session].contains(&Some(leader))
-            || seen.contains(&(entry.pid, entry.started))
-        {
-            members.push(entry);
-        } else {
-            others.entry(entry.parent).or_default().push(entry);
-        }
-    }
-    members.sort_by_key(|member| member.started);
-    let mut next = 0;
-    while let Some(member) = members.get(next) {
-        members.extend(others.remove(&Some(member.pid)).unwrap_or_default());
-        next += 1;
-    }
-    members
+    let _ = kill_process(child, Signal::KILL);
 }

@@ -1,6 +1,6 @@
 //! Confinement with no more of Landlock than older kernels have.
 
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", debug_assertions))]
 
 mod support;
 
@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, process};
 
-use aioson_supervisor::confinement::{Confine, Network, Support, not_enforced, not_enforced_at};
-use aioson_supervisor::messages::{Report, Start};
+use aioson_protocol::confinement::{Confine, Network, Support};
+use aioson_protocol::{Report, Start, frame};
 
 use self::support::{SUPERVISOR, Supervised};
 
@@ -36,17 +36,16 @@ impl Site {
 
     fn start(&self, script: &str) -> Supervised {
         let confine = Confine {
-            writable: vec![self.folder.join("work")],
-            scratch: self.folder.join("scratch"),
+            writable: vec![self.folder.join("work").into()],
+            scratch: self.folder.join("scratch").into(),
             network: Network::None,
-            abi_limit: Some(self.abi),
         };
         let terms = Start {
-            cwd: Some(self.folder.clone()),
+            cwd: self.folder.clone().into(),
             confine: Some(confine),
             ..Start::default()
         };
-        Supervised::start(script, terms)
+        Supervised::start(supervisor_at(self.abi), script, terms)
     }
 
     /// The lines that `script` prints to stdout.
@@ -65,16 +64,25 @@ impl Drop for Site {
     }
 }
 
+/// A supervisor that uses no more of Landlock than `abi` has.
+fn supervisor_at(abi: i32) -> Command {
+    let mut supervisor = Command::new(SUPERVISOR);
+    supervisor.env("AIOSON_TEST_LANDLOCK_ABI", abi.to_string());
+    supervisor
+}
+
+fn support_at(abi: i32) -> Support {
+    let mut answer = supervisor_at(abi).arg(Support::FLAG).output().unwrap();
+    frame::take(&mut answer.stdout).unwrap().unwrap()
+}
+
 fn can_confine() -> bool {
-    let answer = Command::new(SUPERVISOR)
-        .arg(Support::FLAG)
-        .output()
-        .unwrap();
-    let support: Support = serde_json::from_slice(&answer.stdout).unwrap();
-    support
-        .reason
-        .inspect(|reason| eprintln!("skipped: {reason}"))
-        .is_none()
+    let Some(reason) = support_at(i32::MAX).reason else {
+        return true;
+    };
+    assert!(env::var_os("REQUIRE_CONFINEMENT").is_none(), "{reason}");
+    eprintln!("skipped: {reason}");
+    false
 }
 
 #[test]
@@ -141,8 +149,7 @@ fn what_is_listed_as_not_enforced_is_exactly_what_is_possible() {
             reach socket && echo Unix sockets with a path"#,
             site.name
         ));
-        // The real kernel may be older still.
-        let gaps = std::cmp::max_by_key(not_enforced_at(abi), not_enforced(), Vec::len);
+        let gaps = support_at(abi).not_enforced;
         let listed: Vec<_> = gaps
             .iter()
             .map(|gap| gap.split_once(':').unwrap().0)

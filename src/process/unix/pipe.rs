@@ -1,26 +1,28 @@
 //! The host's ends of the command's stdio. They are real pipes, so that `> /dev/stdout` works.
 
 use std::io;
-use std::os::fd::OwnedFd;
-use std::time::Duration;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::buffer::spare_capacity;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe::{Receiver, Sender};
-use tokio::task::JoinHandle;
+
+/// The most that a pipe can be made to hold. A writer that is still going must not keep us reading.
+const MOST_WAITING: usize = 1024 * 1024;
 
 /// One of the command's output streams.
-pub struct Pipe(Receiver);
+pub struct OutputPipe(Receiver);
 
-impl Pipe {
+impl OutputPipe {
     /// Also returns the command's end.
     pub(super) fn open() -> io::Result<(Self, OwnedFd)> {
         let (reader, writer) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&reader, true)?;
-        Ok((
-            Self(Receiver::from_owned_fd_unchecked(reader.into())?),
-            writer.into(),
-        ))
+        Ok((Self::reading(reader.into())?, writer.into()))
+    }
+
+    pub(super) fn reading(source: OwnedFd) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&source, true)?;
+        Ok(Self(Receiver::from_owned_fd_unchecked(source)?))
     }
 
     /// Waits for output and appends it to `chunk`. False at the end of the stream. Safe to cancel.
@@ -28,34 +30,39 @@ impl Pipe {
         self.0.read_buf(chunk).await.is_ok_and(|count| count > 0)
     }
 
-    /// Resolves when no process has the pipe open, though output may still wait in it.
-    pub async fn abandoned(&self) {
-        // Waiting output hides the hang-up from the runtime's own notifications.
-        let mut source = [PollFd::new(&self.0, PollFlags::IN)];
-        while poll(&mut source, Some(&Timespec::default())).is_err()
-            || !source[0].revents().contains(PollFlags::HUP)
-        {
-            tokio::time::sleep(Duration::from_millis(20)).await;
+    /// Appends what has been written and not yet read, without waiting for more.
+    pub async fn read_waiting(&mut self, chunk: &mut Vec<u8>) {
+        while chunk.len() < MOST_WAITING {
+            chunk.reserve(1);
+            if !rustix::io::read(&self.0, spare_capacity(chunk)).is_ok_and(|count| count > 0) {
+                return;
+            }
         }
-    }
-
-    /// What has been written and not yet read, without waiting for more.
-    pub async fn read_waiting(&mut self) -> Vec<u8> {
-        let waiting = rustix::io::ioctl_fionread(&self.0).unwrap_or(0);
-        let mut chunk = vec![0; usize::try_from(waiting).unwrap_or(0)];
-        let count = rustix::io::read(&self.0, &mut chunk[..]).unwrap_or(0);
-        chunk.truncate(count);
-        chunk
     }
 }
 
-/// Writes `input` in the background, and returns that task and the command's end.
-pub(super) fn feed(input: Vec<u8>) -> io::Result<(JoinHandle<()>, OwnedFd)> {
-    let (reader, writer) = io::pipe()?;
-    let mut writer = Sender::from_owned_fd(writer.into())?;
-    let feeding = tokio::spawn(async move {
-        // A command is free not to read its input.
-        let _ = writer.write_all(&input).await;
-    });
-    Ok((feeding, reader.into()))
+impl AsFd for OutputPipe {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// The command's stdin. Dropping it ends the input.
+pub struct InputPipe(Sender);
+
+impl InputPipe {
+    /// Also returns the command's end.
+    pub(super) fn open() -> io::Result<(Self, OwnedFd)> {
+        let (reader, writer) = io::pipe()?;
+        Ok((Self::writing(writer.into())?, reader.into()))
+    }
+
+    pub(super) fn writing(sink: OwnedFd) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&sink, true)?;
+        Ok(Self(Sender::from_owned_fd_unchecked(sink)?))
+    }
+
+    pub async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_all(bytes).await
+    }
 }

@@ -4,8 +4,8 @@ use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::options::Command;
-use crate::process::{Launch, ShellFamily};
+use crate::process::launch::{Invocation, Launch};
+use crate::spec::{Command, DEFAULT_SHELL, ShellFamily};
 
 /// In UTF-16 units, less room for the shell's own name and flags.
 const LONGEST_LINE: usize = 32_767 - 300;
@@ -17,9 +17,15 @@ const BATCH_EXTENSIONS: [&str; 2] = ["bat", "cmd"];
 const PERCENT_ESCAPE: usize = "%%cd:~,".len();
 
 pub fn prepare(launch: &Launch) -> Result<std::process::Command, Error> {
-    let mut command = match launch.command {
-        Command::Line(line) => in_shell(line, launch)?,
-        Command::Words(words) => without_shell(words, launch)?,
+    let mut command = match &launch.invocation {
+        Invocation::Line { line, shell } => in_shell(line, *shell, launch)?,
+        Invocation::Words(words) => {
+            let words: Vec<_> = words
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect();
+            without_shell(&words, launch)?
+        }
     };
     command.current_dir(launch.cwd).env_clear();
     // Much of Windows, sockets and random numbers included, fails in a process that lacks this one.
@@ -28,9 +34,13 @@ pub fn prepare(launch: &Launch) -> Result<std::process::Command, Error> {
     Ok(command)
 }
 
-fn in_shell(line: &str, launch: &Launch) -> Result<std::process::Command, Error> {
-    let comspec = variable(launch, "ComSpec").unwrap_or_else(|| "cmd.exe".into());
-    let shell = launch.shell.unwrap_or(&comspec);
+fn in_shell(
+    line: &str,
+    shell: Option<&str>,
+    launch: &Launch,
+) -> Result<std::process::Command, Error> {
+    let comspec = variable(launch, "ComSpec").unwrap_or_else(|| DEFAULT_SHELL.into());
+    let shell = shell.unwrap_or(&comspec);
     let family = ShellFamily::of(Some(shell));
     let mut command = std::process::Command::new(find(shell, launch)?);
     command.args(family.flags());
@@ -85,7 +95,7 @@ fn variable(launch: &Launch, wanted: &str) -> Option<String> {
         .env
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-    own.map(|(_, value)| value.clone())
+    own.map(|(_, value)| value.to_string_lossy().into_owned())
         .or_else(|| std::env::var(wanted).ok())
 }
 

@@ -4,72 +4,70 @@
 #![allow(unsafe_code)]
 
 mod command;
-mod job;
+mod job_object;
+mod link;
 mod pipe;
-mod tree;
+mod watcher;
 
-use std::io::ErrorKind;
 use std::os::windows::process::CommandExt;
-use std::path::Path;
 use std::process::Stdio;
 
+use aioson_protocol::faults;
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, CREATE_SUSPENDED};
 
 pub use command::check_length;
-pub use pipe::Pipe;
-pub use tree::Tree;
+pub use link::Link;
+pub use pipe::{InputPipe, OutputPipe};
 
-use self::job::Job;
-use super::{Launch, Started};
+use self::job_object::JobObject;
+use super::launch::{Launch, Pipes};
 use crate::error::Error;
 
-pub async fn start(launch: Launch<'_>) -> Result<Started, Error> {
-    check_directory(launch.cwd)?;
+pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
+    faults::check_directory(launch.cwd).map_err(Error::NotStarted)?;
     let mut command = command::prepare(&launch)?;
+    let (news, inbox) = std::sync::mpsc::channel();
     let no_pipes = Error::cannot("open the command's pipes");
-    let (stdout, stdout_end) = Pipe::open().await.map_err(&no_pipes)?;
-    let (stderr, stderr_end) = Pipe::open().await.map_err(&no_pipes)?;
-    let (feeding, stdin_end) = match launch.input {
-        Some(input) => Some(pipe::feed(input).await.map_err(&no_pipes)?).unzip(),
-        None => (None, None),
+    let (stdout, stdout_end) = OutputPipe::open(news.clone()).await.map_err(&no_pipes)?;
+    let (stderr, stderr_end) = if launch.merged {
+        (None, stdout_end.try_clone().map_err(&no_pipes)?)
+    } else {
+        let (ours, theirs) = OutputPipe::open(news.clone()).await.map_err(&no_pipes)?;
+        (Some(ours), theirs)
     };
-    let job = Job::new().map_err(Error::cannot("create a job for the command"))?;
+    let (stdin, stdin_end) = if launch.pipes_stdin {
+        let (ours, theirs) = InputPipe::open().await.map_err(&no_pipes)?;
+        (Some(ours), Stdio::from(theirs))
+    } else {
+        (None, Stdio::null())
+    };
+    let job = JobObject::new().map_err(Error::cannot("create a job for the command"))?;
 
     // Our handles are not inheritable. std makes inheritable copies under a lock, for one spawn only, so
     // concurrent runs never hold each other's pipes.
     command
-        .stdin(stdin_end.map_or_else(Stdio::null, Stdio::from))
+        .stdin(stdin_end)
         .stdout(stdout_end)
         .stderr(stderr_end);
-    let mut shell = command
+    let spawned = command
         .creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW)
-        .spawn()
-        .map_err(|error| {
-            Error::NotStarted(format!(
-                "cannot start {}: {error}",
-                command.get_program().display()
-            ))
-        })?;
+        .spawn();
+    let mut shell = spawned.map_err(|error| {
+        Error::NotStarted(faults::program(command.get_program().as_ref(), &error))
+    })?;
     if let Err(error) = job.adopt(&shell) {
         let _ = shell.kill();
         return Err(Error::cannot("put the command in a job")(error));
     }
-    let tree = Tree::new(job, shell, feeding).map_err(Error::cannot("start a thread"))?;
-    Ok(Started {
-        tree,
-        stdout,
-        stderr,
-    })
-}
-
-fn check_directory(cwd: &Path) -> Result<(), Error> {
-    let shown = cwd.display();
-    Err(Error::NotStarted(match cwd.metadata() {
-        Ok(metadata) if metadata.is_dir() => return Ok(()),
-        Ok(_) => format!("working directory is not a directory: {shown}"),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            format!("working directory does not exist: {shown}")
-        }
-        Err(error) => format!("cannot enter working directory {shown}: {error}"),
-    }))
+    let open_streams = 1 + usize::from(stderr.is_some());
+    let link = Link::open(job, shell, (news, inbox), launch.deadline, open_streams)
+        .map_err(Error::cannot("start a thread"))?;
+    Ok((
+        link,
+        Pipes {
+            stdin,
+            stdout,
+            stderr,
+        },
+    ))
 }

@@ -3,15 +3,16 @@
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::windows::named_pipe::{NamedPipeServer, ServerOptions};
-use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use windows_sys::Win32::Foundation::{GENERIC_READ, GENERIC_WRITE};
 use windows_sys::Win32::Storage::FileSystem::{FILE_READ_ATTRIBUTES, FILE_WRITE_ATTRIBUTES};
 
+use super::watcher::News;
 use crate::unique::unique_name;
 
 const CAPACITY: usize = 64 * 1024;
@@ -19,55 +20,60 @@ const CAPACITY: usize = 64 * 1024;
 const QUIET: Duration = Duration::from_millis(15);
 
 /// One of the command's output streams.
-pub struct Pipe(NamedPipeServer);
+pub struct OutputPipe {
+    pipe: NamedPipeServer,
+    /// Windows tells of a closed pipe only once it has been read to its end, so we pass that on.
+    watcher: Option<Sender<News>>,
+}
 
-impl Pipe {
+impl OutputPipe {
     /// Also returns the command's end.
-    pub(super) async fn open() -> io::Result<(Self, File)> {
-        let (ours, theirs) = connect(
-            ServerOptions::new().access_outbound(false),
-            GENERIC_WRITE | FILE_READ_ATTRIBUTES,
-        )
-        .await?;
-        Ok((Self(ours), theirs))
+    pub(super) async fn open(watcher: Sender<News>) -> io::Result<(Self, File)> {
+        let access = GENERIC_WRITE | FILE_READ_ATTRIBUTES;
+        let (pipe, theirs) = connect(ServerOptions::new().access_outbound(false), access).await?;
+        Ok((
+            Self {
+                pipe,
+                watcher: Some(watcher),
+            },
+            theirs,
+        ))
     }
 
     /// Waits for output and appends it to `chunk`. False at the end of the stream. Safe to cancel.
     pub async fn read(&mut self, chunk: &mut Vec<u8>) -> bool {
-        self.0.read_buf(chunk).await.is_ok_and(|count| count > 0)
-    }
-
-    /// Never resolves: Windows tells of a closed pipe only once it has been read to its end.
-    pub async fn abandoned(&self) {
-        std::future::pending().await
-    }
-
-    /// What has been written and not yet read, without waiting for more.
-    pub async fn read_waiting(&mut self) -> Vec<u8> {
-        let mut chunk = Vec::with_capacity(2 * CAPACITY);
-        while chunk.len() < 2 * CAPACITY && timeout(QUIET, self.read(&mut chunk)).await == Ok(true)
-        {
+        let is_open = self.pipe.read_buf(chunk).await.is_ok_and(|count| count > 0);
+        if let Some(watcher) = self.watcher.take_if(|_| !is_open) {
+            let _ = watcher.send(News::StreamClosed);
         }
-        chunk
+        is_open
+    }
+
+    /// Appends what has been written and not yet read, without waiting for more.
+    pub async fn read_waiting(&mut self, chunk: &mut Vec<u8>) {
+        chunk.reserve(2 * CAPACITY);
+        while chunk.len() < 2 * CAPACITY && timeout(QUIET, self.read(chunk)).await == Ok(true) {}
     }
 }
 
-/// Writes `input` in the background, and returns that task and the command's end.
-pub(super) async fn feed(input: Vec<u8>) -> io::Result<(JoinHandle<()>, File)> {
-    let (mut ours, theirs) = connect(
-        ServerOptions::new().access_inbound(false),
-        GENERIC_READ | FILE_WRITE_ATTRIBUTES,
-    )
-    .await?;
-    let feeding = tokio::spawn(async move {
-        for piece in input.chunks(CAPACITY) {
-            // A command is free not to read its input.
-            if ours.write_all(piece).await.is_err() {
-                return;
-            }
+/// The command's stdin. Dropping it ends the input.
+pub struct InputPipe(NamedPipeServer);
+
+impl InputPipe {
+    /// Also returns the command's end.
+    pub(super) async fn open() -> io::Result<(Self, File)> {
+        let access = GENERIC_READ | FILE_WRITE_ATTRIBUTES;
+        let (ours, theirs) = connect(ServerOptions::new().access_inbound(false), access).await?;
+        Ok((Self(ours), theirs))
+    }
+
+    pub async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        // The runtime would copy all of a larger write.
+        for piece in bytes.chunks(CAPACITY) {
+            self.0.write_all(piece).await?;
         }
-    });
-    Ok((feeding, theirs))
+        Ok(())
+    }
 }
 
 /// The pipe has one instance, so if anyone else connected first, opening our end fails.
@@ -75,7 +81,7 @@ async fn connect(
     options: &mut ServerOptions,
     their_access: u32,
 ) -> io::Result<(NamedPipeServer, File)> {
-    let name = format!(r"\\.\pipe\aioson-sandbox-{}", unique_name());
+    let name = format!(r"\\.\pipe\aioson-sandbox-{}", unique_name()?);
     options
         .first_pipe_instance(true)
         .max_instances(1)

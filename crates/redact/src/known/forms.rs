@@ -9,7 +9,7 @@ use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use aioson_text::floor_char;
 
 /// A longer form is looked for in pieces, so that each fits in the text that is held back.
-const LONGEST_PIECE: usize = 2048;
+pub const LONGEST_PIECE: usize = 2048;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Form {

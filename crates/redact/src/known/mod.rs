@@ -1,6 +1,7 @@
 //! Values that are known to be secret, found wherever they appear and however they are encoded.
 
 mod forms;
+mod sorted;
 mod variables;
 
 use std::collections::{BTreeSet, HashSet};
@@ -9,6 +10,7 @@ use std::ops::Range;
 pub use variables::holds_secret;
 
 use self::forms::Form;
+use self::sorted::SortedForms;
 use super::rows;
 use super::scan::{Kind, Scan};
 use super::shape::{is_base64, looks_generated};
@@ -16,16 +18,19 @@ use aioson_text::literals::Literals;
 use aioson_text::{byte_at, byte_before, is_blank, is_word_byte, line_start, skip, skip_back};
 
 const RULE: &str = "known-value";
-/// How many of a form's bytes the fast search looks for.
+/// The most and the fewest of a form's bytes that the fast search looks for.
 const ANCHOR: usize = 8;
+const SHORTEST_ANCHOR: usize = 4;
 /// The start of a value counts from this length, as when a log shortens it.
 const TELLING_START: usize = 16;
+const LONGEST_INDENT: usize = 64;
 
 pub struct KnownValues {
-    forms: Vec<Form>,
+    plain: SortedForms,
+    /// Those that encoders break into rows.
+    wrapping: SortedForms,
     anchors: Literals,
-    /// For each anchor, its form and its offset there.
-    origins: Vec<(usize, usize)>,
+    anchor_length: usize,
 }
 
 impl KnownValues {
@@ -48,44 +53,40 @@ impl KnownValues {
         {
             variables::add_forms(&mut forms, name, value, allowed);
         }
-        let forms: Vec<Form> = forms.into_iter().collect();
-        let mut anchors = Vec::new();
-        let mut origins = Vec::new();
-        for (index, form) in forms.iter().enumerate() {
-            // A line break can fall inside one anchor of an encoded form, but not inside two.
-            let (length, count) = if form.wraps {
-                (form.bytes.len() / 2, 2)
-            } else {
-                (form.bytes.len(), 1)
-            };
-            for (nth, anchor) in form
-                .bytes
-                .chunks(length.clamp(4, ANCHOR))
-                .take(count)
-                .enumerate()
-            {
-                if anchor.len() >= 4 {
-                    anchors.push(anchor);
-                    origins.push((index, nth * length.clamp(4, ANCHOR)));
-                }
-            }
-        }
-        let anchors = (!anchors.is_empty()).then(|| Literals::new(&anchors))?;
+        // A line break can fall inside an encoded form's first anchor or its second, but not both.
+        let anchor_count = |form: &Form| if form.wraps { 2 } else { 1 };
+        let room = |form: &Form| form.bytes.len() / anchor_count(form);
+        let anchor_length = forms.iter().map(room).min()?.clamp(SHORTEST_ANCHOR, ANCHOR);
+        let anchors: HashSet<Vec<u8>> = forms
+            .iter()
+            .flat_map(|form| {
+                form.bytes
+                    .chunks_exact(anchor_length)
+                    .take(anchor_count(form))
+            })
+            .map(<[u8]>::to_ascii_lowercase)
+            .collect();
+        let (wrapping, plain) = forms.into_iter().partition(|form| form.wraps);
         Some(Self {
-            forms,
-            anchors,
-            origins,
+            plain: SortedForms::new(plain),
+            wrapping: SortedForms::new(wrapping),
+            anchors: Literals::new(&anchors.iter().map(Vec::as_slice).collect::<Vec<_>>()),
+            anchor_length,
         })
     }
 
     pub fn scan(&self, scan: &mut Scan, start: usize) {
-        for (position, anchor) in self.anchors.candidates(&scan.text[start..]) {
-            let (form, offset) = self.origins[anchor];
-            let form = &self.forms[form];
-            if form.wraps {
-                find_wrapped(scan, form, start + position, offset);
-            } else {
-                find_plain(scan, form, start + position);
+        let text = scan.text;
+        for (offset, _) in self.anchors.candidates(&text[start..]) {
+            let anchor = start + offset;
+            for form in self.plain.closest_to(text[anchor..].iter().copied()) {
+                find_plain(scan, form, anchor);
+            }
+            let on_row_before = start_on_row_before(text, anchor, self.anchor_length);
+            for start in [anchor].into_iter().chain(on_row_before) {
+                for form in self.wrapping.closest_to(unwrapped(text, start)) {
+                    find_wrapped(scan, form, start, self.anchor_length);
+                }
             }
         }
         if scan.complete && !scan.text.ends_with(b"\n") {
@@ -93,15 +94,38 @@ impl KnownValues {
         }
     }
 
+    /// Where a value has begun that the end of the text cuts short, however little of it is there.
+    pub fn unfinished_start(&self, scan: &Scan) -> Option<usize> {
+        // After a line break only an encoded value can go on, and only from a row.
+        let is_after_row = rows::start_before(scan.text, scan.text.len()) < scan.text.len();
+        let text = if is_after_row {
+            scan.text.trim_ascii_end()
+        } else {
+            scan.text
+        };
+        let earliest = text.len().saturating_sub(forms::LONGEST_PIECE);
+        (earliest..text.len()).find(|&start| {
+            // The last letters of any word are the first of some form.
+            let could_start = scan.starts_word(start) || text.len() - start >= SHORTEST_ANCHOR;
+            could_start && self.is_start_of_a_value(&text[start..])
+        })
+    }
+
     /// The stream may have ended before even an anchor's worth of a value.
     fn find_cut_short(&self, scan: &mut Scan) {
         let text = scan.text;
-        for start in (4..ANCHOR).filter_map(|length| text.len().checked_sub(length)) {
-            let begins = |form: &Form| form.public == 0 && form.bytes.starts_with(&text[start..]);
-            if scan.starts_word(start) && self.forms.iter().any(begins) {
+        for start in (SHORTEST_ANCHOR..ANCHOR).filter_map(|length| text.len().checked_sub(length)) {
+            if scan.starts_word(start) && self.is_start_of_a_value(&text[start..]) {
                 scan.found(RULE, Kind::Value, start, start..text.len());
             }
         }
+    }
+
+    fn is_start_of_a_value(&self, text: &[u8]) -> bool {
+        let lists = [&self.plain, &self.wrapping].into_iter();
+        lists
+            .filter_map(|forms| forms.starting_with(text))
+            .any(|form| form.public == 0)
     }
 }
 
@@ -147,13 +171,18 @@ fn common_length(one: &[u8], other: &[u8]) -> usize {
         .count()
 }
 
-/// The form's byte at `offset` is at `position`, and line breaks may fall anywhere in it.
-fn find_wrapped(scan: &mut Scan, form: &Form, position: usize, offset: usize) {
+/// Line breaks may fall anywhere in the form. Less than `anchor_length` of it counts for nothing.
+fn find_wrapped(scan: &mut Scan, form: &Form, start: usize, anchor_length: usize) {
     let text = scan.text;
-    let Some(start) = match_backwards(text, position, &form.bytes[..offset]) else {
+    if !unwrapped(text, start).take(anchor_length).eq(form
+        .bytes
+        .iter()
+        .copied()
+        .take(anchor_length))
+    {
         return;
-    };
-    let (mut end, mut rest) = (position, &form.bytes[offset..]);
+    }
+    let (mut end, mut rest) = (start, &form.bytes[..]);
     loop {
         let length = common_length(&text[end..], rest);
         (end, rest) = (end + length, &rest[length..]);
@@ -171,7 +200,7 @@ fn find_wrapped(scan: &mut Scan, form: &Form, position: usize, offset: usize) {
     }
     let matched = form.bytes.len() - rest.len();
     if rest.is_empty()
-        || end == text.len()
+        || (end == text.len() && matched >= ANCHOR)
         || (matched >= 2 * TELLING_START && !is_base64(byte_at(text, end)))
     {
         // The value's last bits share a character with what follows, which is often just a newline.
@@ -190,31 +219,34 @@ fn find_wrapped(scan: &mut Scan, form: &Form, position: usize, offset: usize) {
     }
 }
 
-/// Where `head` starts, if it ends at `end`. It may start on the row before.
-fn match_backwards(text: &[u8], end: usize, head: &[u8]) -> Option<usize> {
-    let here = text[..end]
-        .iter()
-        .rev()
-        .zip(head.iter().rev())
-        .take_while(|(one, other)| one == other)
-        .count();
-    let (start, earlier) = (end - here, &head[..head.len() - here]);
-    if earlier.is_empty() {
-        return Some(start);
+/// Where a form starts if its second anchor is at `anchor` and a line break divides its first.
+fn start_on_row_before(text: &[u8], anchor: usize, anchor_length: usize) -> Option<usize> {
+    let row = (anchor.saturating_sub(anchor_length - 1)..=anchor)
+        .find(|&start| byte_before(text, start) == b'\n' || text[..start].ends_with(b"\\n"));
+    let row =
+        row.unwrap_or_else(|| skip_back(text, anchor, anchor_length - 1, |byte| !is_blank(byte)));
+    let on_row_before = anchor_length - (anchor - row);
+    if let Some(before) = text[..row].strip_suffix(b"\\n") {
+        return before.len().checked_sub(on_row_before);
     }
-    let indent = skip_back(text, start, 64, is_blank);
-    if byte_before(text, indent) != b'\n' || indent == 0 {
-        let escaped = text[..start].strip_suffix(b"\\n")?;
-        return escaped.strip_suffix(earlier).map(<[u8]>::len);
+    let indent = skip_back(text, row, LONGEST_INDENT, is_blank);
+    if indent == 0 || byte_before(text, indent) != b'\n' {
+        return None;
     }
-    // Only a row is sure to be still held back, and only its own start tells whether a line is one.
+    // The stream holds back only rows, so any other line may have been released already.
     let previous = &text[line_start(text, indent - 1)..indent];
     let is_row = rows::start_before(previous, previous.len()) == 0;
-    text[..indent]
-        .trim_ascii_end()
-        .strip_suffix(earlier)
-        .map(<[u8]>::len)
-        .filter(|_| is_row)
+    let end = text[..indent].trim_ascii_end().len();
+    end.checked_sub(on_row_before).filter(|_| is_row)
+}
+
+/// The bytes from `position` on, without the line breaks that an encoder put among them.
+fn unwrapped(text: &[u8], mut position: usize) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let byte = *text.get(position)?;
+        position = after_line_break(text, position + 1);
+        Some(byte)
+    })
 }
 
 fn after_line_break(text: &[u8], position: usize) -> usize {

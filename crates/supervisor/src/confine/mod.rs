@@ -1,17 +1,18 @@
 //! Confines the shell on Linux: Landlock for writes, seccomp or a namespace for the network, and no
 //! capabilities. All is prepared before the fork, where a failure can still be put into words.
 
+mod abi;
 mod network;
 mod writes;
 
 use std::io;
 
+use aioson_protocol::confinement::{Confine, Network, Support};
 use landlock::RulesetCreated;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
-use crate::confinement::{Confine, Network, Support, not_enforced};
-use crate::platform;
+pub use self::abi::not_enforced;
 
 pub struct Restrictions {
     writes: Option<RulesetCreated>,
@@ -21,7 +22,7 @@ pub struct Restrictions {
 impl Restrictions {
     /// Under `'loopback'`, this moves the supervisor itself into the namespaces that the shell will inherit.
     pub fn prepare(confine: &Confine) -> Result<Self, String> {
-        let abi = platform::landlock_abi().min(confine.abi_limit.unwrap_or(i32::MAX));
+        let abi = abi::current();
         let writes = writes::limit_to(confine.writable.iter().chain([&confine.scratch]), abi)?;
         if confine.network == Network::Loopback {
             network::isolate()?;
@@ -65,7 +66,6 @@ pub fn try_support() -> Support {
         writable: Vec::new(),
         scratch: "/".into(),
         network: Network::None,
-        abi_limit: None,
     };
     let applied = Restrictions::prepare(&confine).and_then(|mut restrictions| {
         restrictions

@@ -2,13 +2,13 @@
 
 use std::{fs, io};
 
+use aioson_protocol::confinement::Network;
 use rustix::process::{getegid, geteuid};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
     SeccompFilter, SeccompRule,
 };
 
-use crate::confinement::Network;
 use crate::platform;
 
 /// On x86-64, every call also has a number with this bit set, for 32-bit pointers.

@@ -1,6 +1,6 @@
 //! Where there is no way to confine a command, asking for it fails.
 
-use crate::confinement::{Confine, Support};
+use aioson_protocol::confinement::{Confine, Support};
 
 const REASON: &str = "this system has no Landlock";
 
@@ -14,6 +14,10 @@ impl Restrictions {
     pub fn apply(&mut self) -> std::io::Result<()> {
         match *self {}
     }
+}
+
+pub fn not_enforced() -> Vec<String> {
+    Vec::new()
 }
 
 pub fn try_support() -> Support {

@@ -1,7 +1,8 @@
 //! The Landlock rules.
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
@@ -26,7 +27,7 @@ const DEVICES: [&str; 9] = [
 ];
 
 pub fn limit_to<'a>(
-    writable: impl Iterator<Item = &'a PathBuf>,
+    writable: impl Iterator<Item = &'a OsString>,
     abi: i32,
 ) -> Result<RulesetCreated, String> {
     match abi {
@@ -39,7 +40,7 @@ pub fn limit_to<'a>(
 }
 
 fn rules<'a>(
-    writable: impl Iterator<Item = &'a PathBuf>,
+    writable: impl Iterator<Item = &'a OsString>,
     abi: ABI,
 ) -> Result<RulesetCreated, Box<dyn Error>> {
     // Asking a device about itself is a read, as far as programs are concerned.
@@ -55,7 +56,7 @@ fn rules<'a>(
         .iter()
         .map(Path::new)
         .filter(|device| device.exists());
-    for path in writable.map(PathBuf::as_path).chain(devices) {
+    for path in writable.map(Path::new).chain(devices) {
         let possible = if path.is_dir() {
             BitFlags::all()
         } else {

@@ -4,12 +4,14 @@ use std::ptr::null_mut;
 
 use rustix::process::{self, Pid, Signal};
 
-use super::Entry;
+use super::entry::{Entry, FileIdentity};
 
 const MOST_PROCESSES: usize = 32 * 1024;
 /// The kernel's flags for a process that has begun to exit, and for one that has called `exec`.
 const PROC_FLAG_INEXIT: u32 = 0x4;
 const PROC_FLAG_EXEC: u32 = 0x4000;
+
+pub const USUALLY_ADOPTS: bool = false;
 
 pub fn adopt_orphans() -> bool {
     false
@@ -72,7 +74,15 @@ pub fn command_line(pid: Pid) -> String {
     String::from_utf8_lossy(&path[..length.max(0) as usize]).into_owned()
 }
 
-pub fn holds_pipe(_: Pid, _: &[u64; 2]) -> bool {
+pub fn children(_: Pid) -> Option<Vec<Entry>> {
+    None
+}
+
+pub fn is_reading(_: Pid, _: &[FileIdentity]) -> bool {
+    false
+}
+
+pub fn has_open(_: Pid, _: &[FileIdentity]) -> bool {
     false
 }
 

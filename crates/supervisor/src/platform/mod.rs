@@ -2,37 +2,26 @@
 
 #![allow(unsafe_code)]
 
-use rustix::process::Pid;
-
+mod entry;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(target_os = "linux")]
+mod procfs;
+#[cfg(target_os = "linux")]
+mod prompt;
+mod spawn;
 mod unix;
-#[cfg(target_os = "linux")]
-mod vfork;
 
-#[cfg(target_os = "linux")]
-use linux as system;
-#[cfg(target_os = "linux")]
-pub use linux::{bring_loopback_up, enter_new_namespaces, landlock_abi};
+pub use entry::{Entry, FileIdentity};
 #[cfg(target_os = "macos")]
-use macos as system;
-pub use system::{adopt_orphans, command_line, holds_pipe, process_table, signal};
-pub use unix::{Signals, before_exec, close_inherited_descriptors, pipe_identity};
+pub use macos::*;
+pub use spawn::{Program, inherit_as, spawn, take_foreground};
+pub use unix::{Signals, close_inherited_descriptors};
 #[cfg(target_os = "linux")]
-pub use vfork::spawn_lean;
-
-/// One row of the system's process table.
-pub struct Entry {
-    pub pid: Pid,
-    pub parent: Option<Pid>,
-    pub group: Option<Pid>,
-    pub session: Option<Pid>,
-    /// Tells this process from a later one with the same number.
-    pub started: u64,
-    /// Whether it could be on its way to an `exec`.
-    pub may_exec: bool,
-    /// A zombie, or on its way there.
-    pub ended: bool,
-}
+pub use {
+    linux::*,
+    procfs::{children, command_line, has_open, process_table, signal},
+    prompt::is_reading,
+};

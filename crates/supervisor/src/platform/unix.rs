@@ -1,12 +1,13 @@
 //! Signals and descriptors, as every Unix has them.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::sync::atomic::{AtomicI32, Ordering};
 
-use super::system;
+#[cfg(target_os = "linux")]
+use super::linux as system;
+#[cfg(target_os = "macos")]
+use super::macos as system;
 
 const STOP_REQUESTS: [libc::c_int; 4] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT];
 
@@ -79,19 +80,4 @@ pub fn close_inherited_descriptors() {
         // SAFETY: nothing in this process owns an inherited descriptor.
         unsafe { libc::close(descriptor) };
     }
-}
-
-/// Runs `prepare` in the child, between fork and exec. That also keeps `command` from using glibc's
-/// `posix_spawn`, which leaves two signals ignored.
-pub fn before_exec(
-    command: &mut Command,
-    prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-) {
-    // SAFETY: the supervisor has one thread, so the child inherits no held lock and may run any code.
-    unsafe { command.pre_exec(prepare) };
-}
-
-/// What `holds_pipe` knows a pipe by.
-pub fn pipe_identity(pipe: &OwnedFd) -> u64 {
-    rustix::fs::fstat(pipe).map_or(0, |stat| stat.st_ino)
 }

@@ -1,0 +1,106 @@
+//! The messages. Paths, arguments and variables are bytes, as the system has them.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::confinement::Confine;
+
+/// The host's first message.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Start {
+    /// The program and its arguments.
+    pub words: Vec<OsString>,
+    pub cwd: OsString,
+    pub env: Vec<(OsString, OsString)>,
+    /// What each attached descriptor is for, in order.
+    pub descriptors: Vec<Purpose>,
+    pub deadline: Deadline,
+    /// From SIGTERM to SIGKILL.
+    pub grace: Duration,
+    pub confine: Option<Confine>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// The command gets it under this number.
+    Inherited(i32),
+    /// The reading end of an output stream. The supervisor only watches it for its end.
+    Output,
+    /// The command's controlling terminal.
+    Terminal,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Deadline {
+    /// From the moment that the supervisor hears of it. `None` is never.
+    pub after: Option<Duration>,
+    /// What must have happened by then, or the tree is stopped.
+    pub goal: Goal,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Goal {
+    ShellExited,
+    /// The shell has exited, and no process has its output open.
+    OutputClosed,
+    #[default]
+    TreeEmpty,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Order {
+    /// Answered by [`Report::Processes`].
+    List,
+    /// Answered by [`Report::WaitsForInput`].
+    LookForPrompt,
+    /// Leave what still runs to itself, even when the host ends.
+    Detach,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Report {
+    /// Nothing ran, for this reason. No report follows.
+    NotStarted(String),
+    /// The system refused to let the supervisor adopt orphans, so a daemon can escape.
+    CannotAdopt,
+    Exited(Exit),
+    /// The [`Goal`] was reached in time, so the deadline is lifted.
+    GoalReached,
+    Processes(Vec<Process>),
+    WaitsForInput(bool),
+    /// The tree is being stopped: at the deadline, or because the host closed its side.
+    Stopping(Stop),
+    /// No process is left.
+    Empty,
+    /// The command's temporary files are gone too. No report follows.
+    Done,
+}
+
+/// How the shell ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exit {
+    pub code: Option<i64>,
+    /// Its name, since the numbers differ between systems.
+    pub signal: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stop {
+    pub timed_out: bool,
+    /// What had outlived the shell, if the shell had exited by itself.
+    pub leftovers: Option<Vec<Process>>,
+}
+
+/// Its command line is not redacted yet.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Process {
+    pub pid: u32,
+    pub command: String,
+    /// Whether it is known to have the command's stdout or stderr open.
+    pub holds_output: bool,
+}
+
+/// A fork bomb must not flood a list of processes.
+pub const MOST_PROCESSES_LISTED: usize = 100;

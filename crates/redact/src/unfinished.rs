@@ -1,0 +1,47 @@
+//! How much of an unfinished line can be shown before its end has come.
+
+use aioson_text::escape::{self, ESC, Parsed};
+use aioson_text::{byte_before, line_start};
+
+/// What a provisional view does with a word that touches the end of the text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LastWord {
+    /// More of it may come, and make it a token.
+    Withheld,
+    /// The writer is waiting for an answer, so the word is whole.
+    Shown,
+}
+
+/// `raw` up to an escape sequence whose end has not come yet.
+pub fn before_open_sequence(raw: &[u8]) -> &[u8] {
+    let line = line_start(raw, raw.len());
+    let open = memchr::memchr_iter(ESC, &raw[line..])
+        .map(|offset| line + offset)
+        .find(|&start| escape::parse(&raw[start..]) == Parsed::Unfinished);
+    &raw[..open.unwrap_or(raw.len())]
+}
+
+pub fn last_word_start(text: &[u8]) -> usize {
+    let blank = text.iter().rposition(u8::is_ascii_whitespace);
+    blank.map_or(0, |blank| blank + 1)
+}
+
+/// Where the last line opens a quote that it has not closed, as in `key = "two wo`. A quote inside a
+/// word, as in `don't` or `5"`, opens nothing.
+pub fn open_quote(text: &[u8]) -> Option<usize> {
+    let mut open = None;
+    let mut position = line_start(text, text.len());
+    while let Some(&byte) = text.get(position) {
+        let is_quote = matches!(byte, b'"' | b'\'' | b'`');
+        match open {
+            Some(_) if byte == b'\\' => position += 1,
+            Some(start) if text[start] == byte => open = None,
+            None if is_quote && !byte_before(text, position).is_ascii_alphanumeric() => {
+                open = Some(position);
+            }
+            _ => {}
+        }
+        position += 1;
+    }
+    open
+}

@@ -1,0 +1,129 @@
+//! Makes a process, and turns it into a program. glibc's `posix_spawn` would not do: it leaves two
+//! signals ignored in the child, and has no room for the steps of confinement.
+
+use std::ffi::{CString, OsString, c_char};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::ptr::null;
+
+use rustix::process::{Pid, getpid};
+
+/// The status of a child that could not become its program.
+const NOT_STARTED: i32 = 127;
+
+pub struct Program {
+    words: Vec<CString>,
+    variables: Vec<CString>,
+}
+
+impl Program {
+    /// `words` is not empty.
+    pub fn new(words: &[OsString], variables: &[(OsString, OsString)]) -> io::Result<Self> {
+        let assignment = |(name, value): &(OsString, OsString)| {
+            CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())
+        };
+        Ok(Self {
+            words: words
+                .iter()
+                .map(|word| CString::new(word.as_bytes()))
+                .collect::<Result<_, _>>()?,
+            variables: variables.iter().map(assignment).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// For a script with no `#!`, libc copies the list of arguments to the stack.
+    pub fn stack_size(&self) -> usize {
+        256 * 1024 + self.words.len() * size_of::<usize>()
+    }
+
+    /// Looks for the program on its own `PATH`. Returns only if it could not be started.
+    pub fn exec(&self) -> io::Error {
+        let (words, variables) = (pointers(&self.words), pointers(&self.variables));
+        // SAFETY: both lists end with null and are never freed after a success. The supervisor has
+        // one thread, and reads no variable once it has begun to start the command.
+        unsafe {
+            let own_variables = environment().replace(variables.as_ptr());
+            libc::execvp(words[0], words.as_ptr());
+            environment().write(own_variables);
+        }
+        io::Error::last_os_error()
+    }
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings
+        .iter()
+        .map(|string| string.as_ptr())
+        .chain([null()])
+        .collect()
+}
+
+#[cfg(target_os = "linux")]
+fn environment() -> *mut *const *const c_char {
+    unsafe extern "C" {
+        static mut environ: *const *const c_char;
+    }
+    &raw mut environ
+}
+
+#[cfg(target_os = "macos")]
+fn environment() -> *mut *const *const c_char {
+    // SAFETY: it only returns an address.
+    unsafe { libc::_NSGetEnviron().cast() }
+}
+
+/// Runs `child` in a new process, which exits if it returns. The process borrows our memory until
+/// its `exec`, which saves the copying that `fork` does.
+#[cfg(target_os = "linux")]
+pub fn spawn(stack_size: usize, mut child: &mut dyn FnMut()) -> io::Result<Pid> {
+    extern "C" fn run(child: *mut std::ffi::c_void) -> i32 {
+        // SAFETY: it is the reference that `spawn` passed, and `spawn` has not returned.
+        unsafe { (*child.cast::<&mut dyn FnMut()>())() };
+        NOT_STARTED
+    }
+
+    // `u128` gives it a stack's alignment.
+    let mut stack = Vec::<u128>::with_capacity(stack_size / size_of::<u128>());
+    let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: this process has one thread, which sleeps until the child has called `exec` or
+    // exited. So the child finds no lock held, and nothing else touches `stack` or `child`.
+    started(unsafe { libc::clone(run, top.cast(), flags, (&raw mut child).cast()) })
+}
+
+/// Runs `child` in a new process, which exits if it returns.
+#[cfg(target_os = "macos")]
+pub fn spawn(_stack_size: usize, child: &mut dyn FnMut()) -> io::Result<Pid> {
+    // SAFETY: this process has one thread, so the child finds no lock held and may run any code.
+    let pid = unsafe { libc::fork() };
+    if pid == 0 {
+        child();
+        // SAFETY: it takes a number, and does not return.
+        unsafe { libc::_exit(NOT_STARTED) };
+    }
+    started(pid)
+}
+
+fn started(pid: i32) -> io::Result<Pid> {
+    Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
+}
+
+/// For a child before its `exec`.
+pub fn inherit_as(descriptor: &OwnedFd, number: RawFd) -> io::Result<()> {
+    // SAFETY: whatever had that number belongs to the supervisor, whose own copy is untouched.
+    if unsafe { libc::dup2(descriptor.as_raw_fd(), number) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
+}
+
+/// For a child that leads its process group. Asking from the background would stop it with SIGTTOU.
+pub fn take_foreground(terminal: &OwnedFd) -> io::Result<()> {
+    // SAFETY: no handler is installed, only ignoring and the default.
+    let on_ttou = |action| unsafe { libc::signal(libc::SIGTTOU, action) };
+    on_ttou(libc::SIG_IGN);
+    let taken = rustix::termios::tcsetpgrp(terminal, getpid());
+    on_ttou(libc::SIG_DFL);
+    Ok(taken?)
+}

@@ -1,0 +1,88 @@
+// What the Rust addon exports. Structured values cross as JSON with no lone surrogates, in the shapes
+// of wire.d.ts. The addon trusts their types and ranges. For a mistake that only Rust can see, it
+// throws an `Error` whose `code` is `'TypeError'` or `'RangeError'`.
+
+export interface Addon {
+  /** Called once in each JavaScript environment. What the host starts ends with that environment. */
+  attach(supervisor: string): Host;
+
+  /** Keeps the event loop alive until it is released. */
+  hold(neverCalled: () => void): { release(): void };
+
+  /**
+   * `null` if there is nothing to mask.
+   * @param options `RedactOptions` as JSON.
+   */
+  redact(text: string, options?: string): string | null;
+
+  /** As `redact`, for a stream. Each method returns the text that it has decided. */
+  redactor(options?: string): { push(bytes: Uint8Array): Buffer; finish(): Buffer };
+
+  summarize(text: string, intent?: string, maxOutput?: number): string;
+
+  /** Has the supervisor at this path try confinement, and returns a `Support` as JSON. */
+  confinementSupport(supervisor: string): string;
+
+  /** How many blocks of memory Rust holds. */
+  liveAllocations(): number;
+}
+
+export interface Starter {
+  /**
+   * @param request A `Request` as JSON.
+   * @param input Copied before this returns.
+   */
+  start(request: string, input: Uint8Array | undefined, onEvent: OnEvent): JobHandle;
+}
+
+export interface Host extends Starter {
+  /** @param request A `SessionRequest` as JSON. */
+  openSession(request: string): SessionHandle;
+
+  /** Removes the files of every session. */
+  removeFiles(): void;
+}
+
+export interface SessionHandle extends Starter {
+  cwd(): string;
+  removeFiles(): void;
+}
+
+/**
+ * It must not throw, and does not keep the host alive.
+ *
+ * | `kind` | `number` | `json` |
+ * |---|---|---|
+ * | `output` | | The stream's name. Its text is the first of the two, and no more comes before `moreOutput` |
+ * | `answer` | The question's id | A `Reading`, a `Glimpse`, or why a write failed |
+ * | `notice` | | A `Notice` |
+ * | `shellDone` | | |
+ * | `lastReading` | | A `Reading` |
+ * | `ended` | 1 if `gone` is to follow | An `Outcome` |
+ * | `mistake` | | An error's class and its message, in place of `ended` |
+ * | `gone` | | |
+ */
+export type OnEvent = (
+  kind: EventKind,
+  number: number,
+  json: string,
+  stdout: string,
+  stderr: string,
+) => void;
+
+export type EventKind =
+  'output' | 'answer' | 'notice' | 'shellDone' | 'lastReading' | 'ended' | 'mistake' | 'gone';
+
+/** A question that is still open when the job ends is never answered. */
+export interface JobHandle {
+  /** Stops the tree: the job's, or after its result, what it released. */
+  stop(): void;
+  read(id: number): void;
+  /** @param seen A `Seen` as JSON. */
+  glimpse(id: number, seen: string): void;
+  write(id: number, bytes: Uint8Array): void;
+  closeInput(): void;
+  moreOutput(): void;
+  /** The shell is to carry no state over to its session. */
+  disown(): void;
+}

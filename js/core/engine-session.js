@@ -1,0 +1,116 @@
+'use strict';
+
+// A session in the addon. It keeps hold of its jobs, and of all that they leave, until it is closed.
+
+const { EngineJob } = require('./engine.js');
+const { loadHost, stayAliveFor } = require('./host.js');
+const { toJson } = require('./json.js');
+const { anyOf, untilAborted } = require('./signals.js');
+const { assertPatternsCompile } = require('./text.js');
+
+/** @typedef {import('./options.js').Call} Call */
+/** @typedef {Omit<Call, 'command'>} CallOptions */
+
+/** How many sessions may have files. They share one listener on the process. */
+let sessionsWithFiles = 0;
+
+const removeAllFiles = () => loadHost().removeFiles();
+
+class EngineSession {
+  /** @type {import('./addon.js').SessionHandle | undefined} */
+  #handle;
+  #request;
+  #defaults;
+  /** @type {Set<InstanceType<typeof EngineJob>>} */
+  #jobs = new Set();
+  #closing = new AbortController();
+  /** @type {Promise<void> | undefined} */
+  #closed;
+
+  /**
+   * Throws for a mistake in the options.
+   * @param {CallOptions} options Each call's defaults.
+   * @param {Partial<import('./wire.js').SessionRequest>} [setUp]
+   */
+  constructor({ cwd, env, ...defaults }, setUp) {
+    assertPatternsCompile(defaults.redact);
+    this.#defaults = defaults;
+    this.#request = { ...setUp, cwd, env, searchPath: process.env.PATH };
+    try {
+      this.#open();
+    } catch {
+      // Each call tries again, and reports the error in its result.
+    }
+  }
+
+  get cwd() {
+    return this.#handle?.cwd() ?? this.#request.cwd ?? '.';
+  }
+
+  get isClosed() {
+    return this.#closing.signal.aborted;
+  }
+
+  /**
+   * Throws for a mistake in the call. In a closed session, the job has ended with an error.
+   * @param {Call} call It lies over the session's defaults.
+   * @param {Partial<import('./wire.js').Terms>} [terms]
+   * @param {(AbortSignal | null | undefined)[]} [signals] More that stop it.
+   */
+  start(call, terms, signals = []) {
+    const { onOutput, ...whole } = { ...this.#defaults, ...call };
+    const { signal, stopListening } = anyOf([this.#defaults.signal, call.signal, ...signals]);
+    /** @type {typeof onOutput} `close()` cannot wait for the callback, which may be its caller. */
+    const untilClosed =
+      onOutput && ((text, stream) => untilAborted(onOutput(text, stream), this.#closing.signal));
+    let job;
+    try {
+      job = new EngineJob({ ...whole, signal, onOutput: untilClosed }, terms, () => this.#open());
+    } catch (error) {
+      stopListening();
+      throw error;
+    }
+    this.#keep(job, stopListening);
+    return job;
+  }
+
+  /** Calling it again does nothing more. */
+  close() {
+    this.#closed ??= this.#cleanUp();
+    return this.#closed;
+  }
+
+  #open() {
+    if (this.isClosed) throw new Error('the session is closed');
+    if (this.#handle) return this.#handle;
+    this.#handle = loadHost().openSession(toJson(this.#request));
+    if (this.#mayHaveFiles() && sessionsWithFiles++ === 0) process.on('exit', removeAllFiles);
+    return this.#handle;
+  }
+
+  #mayHaveFiles() {
+    return this.#request.privateLogsIn !== undefined || this.#request.removesAllLogs;
+  }
+
+  /**
+   * @param {InstanceType<typeof EngineJob>} job
+   * @param {() => void} onResult
+   */
+  #keep(job, onResult) {
+    this.#jobs.add(job);
+    job.gone.then(() => this.#jobs.delete(job));
+    if (!job.running) onResult();
+    else job.watch(() => job.running || onResult());
+  }
+
+  async #cleanUp() {
+    this.#closing.abort();
+    for (const job of this.#jobs) job.stop();
+    await stayAliveFor(Promise.all(Array.from(this.#jobs, (job) => job.gone)));
+    if (!this.#handle) return;
+    this.#handle.removeFiles();
+    if (this.#mayHaveFiles() && --sessionsWithFiles === 0) process.off('exit', removeAllFiles);
+  }
+}
+
+module.exports = { EngineSession };

@@ -1,0 +1,204 @@
+'use strict';
+
+// A job in the addon, as promises. Every entry point is built on it. Nothing here keeps the host alive.
+
+const { onAbort } = require('./abort.js');
+const { withProperClass } = require('./addon-errors.js');
+const { loadHost } = require('./host.js');
+const { encodeRequest } = require('./request.js');
+const { notStarted, toReport } = require('./result.js');
+
+/** @typedef {import('./addon.js').JobHandle} JobHandle */
+/** @typedef {import('./result.js').Report} Report */
+/** @typedef {{ stdout: string, stderr: string }} Text */
+
+/**
+ * @template T
+ * @returns {{ promise: Promise<T>, resolve: (value: T) => void }}
+ */
+function deferred() {
+  /** @type {(value: T) => void} */
+  let resolve = () => {};
+  const promise = new Promise((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
+class EngineJob {
+  /** Whether its result is still to come. */
+  running = true;
+  /** Whether its shell has exited and that shell's output has come, or it has ended. */
+  isShellDone = false;
+  /** @type {import('./wire.js').Notice[]} Those that a readable job has told early. */
+  notices = [];
+  /** @type {import('../../index.js').Reading | undefined} What was unread at its end. */
+  lastReading;
+
+  /** @type {JobHandle | undefined} */
+  #handle;
+  /** @type {import('../../index.js').Options['onOutput']} */
+  #onOutput;
+  /** @type {{ error: unknown } | undefined} Boxed, since even `undefined` can be thrown. */
+  #thrown;
+  /** @type {(() => void) | undefined} */
+  #stopListening;
+  /** @type {Map<number, (answer: { value: any, text: Text } | undefined) => void>} */
+  #questions = new Map();
+  #lastId = 0;
+  /** @type {Set<() => void>} */
+  #watchers = new Set();
+  /** @type {ReturnType<typeof deferred<Report | undefined>>} */
+  #ended = deferred();
+  /** @type {ReturnType<typeof deferred<void>>} */
+  #gone = deferred();
+
+  /**
+   * Throws for a mistake in the call. If the addon cannot be had, the job has ended with an error.
+   * @param {import('./options.js').Call} call
+   * @param {Partial<import('./wire.js').Terms>} [terms]
+   * @param {() => import('./addon.js').Starter} [findStarter]
+   */
+  constructor({ command, input, signal, onOutput, ...options }, terms, findStarter = loadHost) {
+    let starter;
+    try {
+      starter = findStarter();
+    } catch (error) {
+      this.#end(notStarted(/** @type {Error} */ (error).message), false);
+      return;
+    }
+    const request = encodeRequest(command, options, {
+      ...terms,
+      aborted: signal?.aborted,
+      live: onOutput && true,
+    });
+    this.#onOutput = onOutput;
+    try {
+      this.#handle = starter.start(request, input, (...event) => this.#hear(...event));
+    } catch (error) {
+      throw withProperClass(error);
+    }
+    this.#stopListening = signal && onAbort(signal, () => this.stop());
+  }
+
+  /** Rejects with what `onOutput` threw, or for a mistake that the addon found. */
+  async report() {
+    const report = await this.#ended.promise;
+    if (!report || this.#thrown) throw this.#thrown?.error;
+    return report;
+  }
+
+  /** Resolves when it has ended, and all that it released has too. */
+  get gone() {
+    return this.#gone.promise;
+  }
+
+  stop() {
+    this.#handle?.stop();
+  }
+
+  closeInput() {
+    this.#handle?.closeInput();
+  }
+
+  disown() {
+    this.#handle?.disown();
+  }
+
+  /**
+   * Resolves with the addon's answer, or with nothing if the job ends first.
+   * @param {(handle: JobHandle, id: number) => void} send
+   * @returns {Promise<{ value: any, text: Text } | undefined>}
+   */
+  ask(send) {
+    return new Promise((resolve) => {
+      if (!this.running || !this.#handle) return resolve(undefined);
+      this.#lastId = (this.#lastId + 1) % 2 ** 32;
+      this.#questions.set(this.#lastId, resolve);
+      send(this.#handle, this.#lastId);
+    });
+  }
+
+  /**
+   * @param {() => void} watcher Called when `isShellDone` or `running` changes.
+   * @returns {() => void} Stops watching.
+   */
+  watch(watcher) {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** @type {import('./addon.js').OnEvent} */
+  #hear(kind, number, json, stdout, stderr) {
+    const value = JSON.parse(json);
+    switch (kind) {
+      case 'output':
+        this.#deliver(stdout, value);
+        break;
+      case 'answer':
+        this.#questions.get(number)?.({ value, text: { stdout, stderr } });
+        this.#questions.delete(number);
+        break;
+      case 'notice':
+        this.notices.push(value);
+        break;
+      case 'shellDone':
+        this.#noteShellDone();
+        break;
+      case 'lastReading':
+        this.lastReading = { stdout, stderr, ...value };
+        break;
+      case 'ended':
+        this.#end(toReport(value, stdout, stderr), number === 1);
+        break;
+      case 'mistake':
+        this.#thrown = { error: withProperClass({ code: value[0], message: value[1] }) };
+        this.#end(undefined, false);
+        break;
+      case 'gone':
+        this.#gone.resolve();
+        break;
+    }
+  }
+
+  /**
+   * @param {string} text
+   * @param {'stdout' | 'stderr'} stream
+   */
+  async #deliver(text, stream) {
+    // Not as a method, or the callback would get this object as its `this`.
+    const onOutput = this.#onOutput;
+    try {
+      if (!this.#thrown) await onOutput?.(text, stream);
+    } catch (error) {
+      this.#thrown = { error };
+      this.stop();
+    }
+    this.#handle?.moreOutput();
+  }
+
+  #noteShellDone() {
+    this.isShellDone = true;
+    for (const watcher of this.#watchers) watcher();
+  }
+
+  /**
+   * @param {Report | undefined} report
+   * @param {boolean} lingers
+   */
+  #end(report, lingers) {
+    this.running = false;
+    try {
+      this.#stopListening?.();
+    } catch (error) {
+      this.#thrown ??= { error };
+    }
+    for (const answer of this.#questions.values()) answer(undefined);
+    this.#questions.clear();
+    this.#ended.resolve(report);
+    if (!lingers) this.#gone.resolve();
+    this.#noteShellDone();
+  }
+}
+
+module.exports = { EngineJob };

@@ -1,0 +1,71 @@
+'use strict';
+
+// `sandboxSpawn`, and the `Job` that it returns.
+
+const check = require('./checks.js');
+const { EngineJob } = require('./engine.js');
+const { stayAliveFor } = require('./host.js');
+const { checkInput, checkJobCall, NO_TIMEOUT } = require('./options.js');
+const { takeReading, waitForNews } = require('./reading.js');
+const { toResult } = require('./result.js');
+const { assertPatternsCompile } = require('./text.js');
+
+/** @typedef {import('../../index.js').Job} Job */
+
+/** @type {Record<keyof import('../../index.js').ReadOptions, check.Check>} */
+const READ_OPTIONS = {
+  wait: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
+  until(value, name) {
+    if (value === '') throw new TypeError(`${name} must not be empty`);
+    if (typeof value === 'string' || check.isRegExp(value)) return value;
+    throw check.wrongType(name, 'a string or a RegExp', value);
+  },
+};
+
+/**
+ * @param {InstanceType<typeof EngineJob>} job
+ * @param {Uint8Array} bytes
+ */
+async function writeTo(job, bytes) {
+  const answer = await job.ask((handle, id) => handle.write(id, bytes));
+  const failure = answer ? answer.value : 'it has ended';
+  if (failure !== null) throw new Error(`cannot write to the job: ${failure}`);
+}
+
+/**
+ * @param {import('./options.js').Call} call
+ * @param {(call: import('./options.js').Call, terms: Partial<import('./wire.js').Terms>) => InstanceType<typeof EngineJob>} start
+ * @returns {Job} Its functions work without their object.
+ */
+function spawnJob(call, start) {
+  const terms = { readable: true, openInput: call.input === undefined };
+  const job = start({ ...call, timeout: call.timeout ?? NO_TIMEOUT }, terms);
+  const wait = async () => toResult(await stayAliveFor(job.report()));
+  return {
+    get running() {
+      return job.running;
+    },
+    async read(options) {
+      const { wait = 0, until } = /** @type {import('../../index.js').ReadOptions} */ (
+        check.checkOptions(options, READ_OPTIONS, 'read')
+      );
+      return stayAliveFor(waitForNews(job, { wait, until }).then(() => takeReading(job)));
+    },
+    write: async (data) => stayAliveFor(writeTo(job, checkInput(data, 'data'))),
+    closeInput: () => job.closeInput(),
+    wait,
+    stop() {
+      job.stop();
+      return wait();
+    },
+  };
+}
+
+/** @type {typeof import('../../index.js').sandboxSpawn} */
+function sandboxSpawn(command, options) {
+  const call = checkJobCall(command, options);
+  assertPatternsCompile(call.redact);
+  return spawnJob(call, (call, terms) => new EngineJob(call, terms));
+}
+
+module.exports = { sandboxSpawn, spawnJob, writeTo };

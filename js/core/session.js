@@ -1,0 +1,44 @@
+'use strict';
+
+// `createSession`
+
+const check = require('./checks.js');
+const { EngineSession } = require('./engine-session.js');
+const { stayAliveFor } = require('./host.js');
+const { spawnJob } = require('./job.js');
+const { checkCall, checkJobCall, OPTIONS } = require('./options.js');
+const { toResult } = require('./result.js');
+
+const SESSION_ONLY = /** @type {const} */ (['policy', 'confine', 'redact']);
+
+/** @param {import('./options.js').Call} call */
+function withinSession(call) {
+  const fixed = SESSION_ONLY.find((name) => name in call);
+  if (fixed) throw new TypeError(`${fixed} is the session's: give it to createSession`);
+  return call;
+}
+
+/** @type {typeof import('../../index.js').createSession} */
+function createSession(options) {
+  const defaults = /** @type {import('./engine-session.js').CallOptions} */ (
+    check.checkOptions(options, OPTIONS, 'createSession')
+  );
+  const session = new EngineSession(defaults);
+  return {
+    get cwd() {
+      return session.cwd;
+    },
+    async exec(command, options) {
+      const call = withinSession(checkCall(command, options, 'exec'));
+      return toResult(await stayAliveFor(session.start(call, { carriesState: true }).report()));
+    },
+    spawn(command, options) {
+      const call = withinSession(checkJobCall(command, options, 'spawn'));
+      const { timeout, input } = defaults;
+      return spawnJob({ timeout, input, ...call }, (call, terms) => session.start(call, terms));
+    },
+    close: () => session.close(),
+  };
+}
+
+module.exports = { createSession };

@@ -1,0 +1,131 @@
+// Generated from src/spec by `npm run generate`. Do not edit.
+
+export type Request = { command: Command, options: Partial<Options>, terms: Partial<Terms>,
+/**
+ * `process.env` at the call. Its secrets are masked whether or not the command inherits it.
+ */
+hostEnv: { [key in string]: string }, };
+
+export type Command = string | Array<string>;
+
+export type Terms = {
+/**
+ * It has readings, and its result comes when its last process has gone, whatever `background`.
+ */
+readable: boolean,
+/**
+ * For a readable job: what the shell leaves running is beyond the timeout.
+ */
+timeoutEndsWithShell: boolean,
+/**
+ * Stdin stays open for writes. Otherwise it ends after the `input`, if there is one.
+ */
+openInput: boolean,
+/**
+ * Stderr goes into stdout, in the order written.
+ */
+merged: boolean,
+/**
+ * The shell's last directory and variables become its session's.
+ */
+carriesState: boolean,
+/**
+ * The caller has an `onOutput`.
+ */
+live: boolean,
+/**
+ * The caller's signal had fired before the call.
+ */
+aborted: boolean, };
+
+export type SessionRequest = {
+/**
+ * Without it, the host's.
+ */
+cwd: string | null, env: { [key in string]: string | null },
+/**
+ * The host's `PATH`, on which shells are looked for.
+ */
+searchPath: string,
+/**
+ * Without a `cwd`, each job starts wherever the host is at the time.
+ */
+followsHost: boolean,
+/**
+ * For jobs with no `logDir`, a private folder for logs is made in this one.
+ */
+privateLogsIn: string | null,
+/**
+ * Closing also removes the logs that jobs wrote in their own `logDir`.
+ */
+removesAllLogs: boolean, };
+
+export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, intent: string | null, maxOutput: number, summary: Style, plain: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
+
+export type Millis = number;
+
+export type Background = "wait" | "release" | "kill";
+
+export type Inherit = boolean | Selection;
+
+export type Selection = "non-secret";
+
+export type ConfineOptions = {
+/**
+ * Without it, the working directory.
+ */
+allowWrite: Array<string> | null, network: Network, };
+
+export type Policy = { shell_whitelist: Array<string>, shell_blacklist: Array<string>, };
+
+export type Network = "none" | "loopback" | "all";
+
+export type Support = { available: boolean, reason: string | null, loopback: boolean, notEnforced: Array<string>, };
+
+export type Pattern = { source: string, ignoreCase?: boolean, };
+
+export type RedactOptions = { secrets: Array<string>, patterns: Array<Pattern>, allow: Array<string>, };
+
+export type Style = "auto" | "failures" | "ends";
+
+export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: Confinement,
+/**
+ * Not a key of the result: each front end puts them into its own words.
+ */
+notices: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
+
+export type Notice = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "refused", reason: string, } | { "kind": "failed", message: string, };
+
+export type Truncated = { stdout?: Truncation, stderr?: Truncation, };
+
+export type Truncation = {
+/**
+ * What the command wrote, before redaction and cleaning.
+ */
+totalBytes: number, omittedBytes: number, logFile?: string, logError?: string, };
+
+export type Leftover = { pid: number, command: string, killed: boolean, };
+
+export type Confinement = { writable: Array<string>, network: Network, notEnforced: Array<string>, };
+
+export type Reading = { running: boolean, exitCode: number | null, waitingForInput?: true, truncated?: Truncated, redactions?: Record<string, number>, };
+
+export type Glimpse = {
+/**
+ * What follows it on stdout and on stderr, and may still change.
+ */
+provisional: [string, string],
+/**
+ * To be handed in for the next one.
+ */
+seen: Seen, };
+
+export type Seen = {
+/**
+ * Changes whenever there may be new text.
+ */
+version: number,
+/**
+ * Positions in the decided text of stdout and of stderr.
+ */
+decided: [number, number], waitingForInput: boolean, };

@@ -1,0 +1,134 @@
+//! One JavaScript environment's hold on the addon: the main thread's, or a worker's.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use napi::Env;
+use napi::bindgen_prelude::Result;
+use napi_derive::napi;
+use tokio::sync::watch;
+
+use super::job::{JobHandle, OnEvent};
+use super::{guarded, parse};
+use crate::error::Error;
+use crate::job::{Host, Plan};
+use crate::session::Session;
+
+type Sessions = Arc<Mutex<Vec<Weak<Session>>>>;
+
+#[napi]
+pub struct HostHandle {
+    host: Host,
+    sessions: Sessions,
+}
+
+/// JavaScript keeps the handle, so that a new environment on an old thread starts afresh.
+#[napi]
+pub fn attach(env: &Env, supervisor: String) -> napi::Result<HostHandle> {
+    let (teardown, is_gone) = watch::channel(false);
+    let sessions = Sessions::default();
+    env.add_env_cleanup_hook((teardown, Arc::clone(&sessions)), |(teardown, sessions)| {
+        teardown.send_replace(true);
+        remove_files(&sessions);
+    })?;
+    Ok(HostHandle {
+        host: Host {
+            supervisor: Arc::new(PathBuf::from(supervisor)),
+            is_gone,
+        },
+        sessions,
+    })
+}
+
+#[napi]
+impl HostHandle {
+    #[napi]
+    pub fn start(
+        &self,
+        request: String,
+        input: Option<&[u8]>,
+        on_event: OnEvent,
+    ) -> Result<JobHandle, &'static str> {
+        start(&self.host, None, &request, input, on_event)
+    }
+
+    #[napi]
+    pub fn open_session(&self, request: String) -> Result<SessionHandle, &'static str> {
+        guarded(|| {
+            let session = Arc::new(Session::new(parse(&request)?)?);
+            let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+            sessions.retain(|session| session.strong_count() > 0);
+            sessions.push(Arc::downgrade(&session));
+            Ok(SessionHandle {
+                host: self.host.clone(),
+                session,
+            })
+        })
+    }
+
+    /// For `process.exit()`, which runs no clean-up hook.
+    #[napi]
+    pub fn remove_files(&self) {
+        remove_files(&self.sessions);
+    }
+}
+
+#[napi]
+pub struct SessionHandle {
+    host: Host,
+    session: Arc<Session>,
+}
+
+#[napi]
+impl SessionHandle {
+    #[napi]
+    pub fn start(
+        &self,
+        request: String,
+        input: Option<&[u8]>,
+        on_event: OnEvent,
+    ) -> Result<JobHandle, &'static str> {
+        start(
+            &self.host,
+            Some(Arc::clone(&self.session)),
+            &request,
+            input,
+            on_event,
+        )
+    }
+
+    #[napi]
+    pub fn cwd(&self) -> String {
+        self.session.cwd().to_string_lossy().into_owned()
+    }
+
+    #[napi]
+    pub fn remove_files(&self) {
+        self.session.remove_files();
+    }
+}
+
+fn start(
+    host: &Host,
+    session: Option<Arc<Session>>,
+    request: &str,
+    input: Option<&[u8]>,
+    on_event: OnEvent,
+) -> Result<JobHandle, &'static str> {
+    guarded(|| {
+        let plan = Plan::new(
+            parse(request)?,
+            input.map(<[u8]>::to_vec),
+            host.clone(),
+            session,
+        )?;
+        Ok::<_, Error>(JobHandle::start(plan, on_event))
+    })
+}
+
+fn remove_files(sessions: &Sessions) {
+    let sessions = sessions.lock().unwrap_or_else(PoisonError::into_inner);
+    for session in sessions.iter().filter_map(Weak::upgrade) {
+        session.remove_files();
+    }
+}

@@ -1,0 +1,121 @@
+//! Carries a job's questions to its thread, and its events back to JavaScript's.
+
+use std::sync::Arc;
+
+use napi::Status;
+use napi::bindgen_prelude::{FnArgs, Result};
+use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
+use napi_derive::napi;
+use serde::Serialize;
+
+use super::{class_of, guarded, parse};
+use crate::job::{Ask, Event, Job, Plan};
+use crate::spec::Both;
+
+/// The kind, a number, JSON, and the text of stdout and of stderr: see `js/core/addon.d.ts`.
+type Arguments = FnArgs<(&'static str, u32, String, String, String)>;
+/// It does not keep the event loop alive.
+pub type OnEvent = ThreadsafeFunction<Arguments, (), Arguments, Status, false, true>;
+
+#[napi]
+pub struct JobHandle(Job);
+
+impl JobHandle {
+    pub(super) fn start(plan: Plan, on_event: OnEvent) -> Self {
+        let emit = move |event| {
+            on_event.call(arguments(event), ThreadsafeFunctionCallMode::NonBlocking);
+        };
+        Self(Job::start(plan, Arc::new(emit)))
+    }
+}
+
+#[napi]
+impl JobHandle {
+    #[napi]
+    pub fn stop(&self) {
+        self.0.stop();
+    }
+
+    #[napi]
+    pub fn read(&self, id: u32) {
+        self.0.ask(Ask::Read(id));
+    }
+
+    #[napi]
+    pub fn glimpse(&self, id: u32, seen: String) -> Result<(), &'static str> {
+        guarded(|| {
+            self.0.ask(Ask::Glimpse(id, parse(&seen)?));
+            Ok(())
+        })
+    }
+
+    #[napi]
+    pub fn write(&self, id: u32, bytes: &[u8]) {
+        self.0.ask(Ask::Write(id, bytes.to_vec()));
+    }
+
+    #[napi]
+    pub fn close_input(&self) {
+        self.0.ask(Ask::CloseInput);
+    }
+
+    #[napi]
+    pub fn more_output(&self) {
+        self.0.ask(Ask::MoreOutput);
+    }
+
+    #[napi]
+    pub fn disown(&self) {
+        self.0.ask(Ask::Disown);
+    }
+}
+
+/// Keeps the event loop alive until it is released, whether or not a test has replaced the timers.
+#[napi]
+pub struct Hold(Option<ThreadsafeFunction<(), (), (), Status, false>>);
+
+#[napi]
+pub fn hold(never_called: ThreadsafeFunction<(), (), (), Status, false>) -> Hold {
+    Hold(Some(never_called))
+}
+
+#[napi]
+impl Hold {
+    #[napi]
+    pub fn release(&mut self) {
+        self.0 = None;
+    }
+}
+
+fn arguments(event: Event) -> Arguments {
+    let no_text = Both::default();
+    let (kind, number, json, text) = match event {
+        Event::Output(stream, stdout) => (
+            "output",
+            0,
+            json(&stream.name()),
+            Both { stdout, ..no_text },
+        ),
+        Event::Reading(id, reading) => ("answer", id, json(&reading), reading.text),
+        Event::Glimpse(id, glimpse) => ("answer", id, json(&glimpse), glimpse.text),
+        Event::Written(id, failure) => ("answer", id, json(&failure), no_text),
+        Event::Notice(notice) => ("notice", 0, json(&notice), no_text),
+        Event::ShellDone => ("shellDone", 0, json(&()), no_text),
+        Event::LastReading(reading) => ("lastReading", 0, json(&reading), reading.text),
+        Event::Ended { outcome, lingers } => {
+            ("ended", lingers.into(), json(&outcome), outcome.text)
+        }
+        Event::Mistake(error) => (
+            "mistake",
+            0,
+            json(&[class_of(&error), &error.to_string()]),
+            no_text,
+        ),
+        Event::Gone => ("gone", 0, json(&()), no_text),
+    };
+    (kind, number, json, text.stdout, text.stderr).into()
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

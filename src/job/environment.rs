@@ -1,0 +1,117 @@
+//! The variables that a command gets.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+
+use aioson_redact::holds_secret;
+
+use super::plan::Plan;
+use crate::spec::{Inherit, Selection};
+
+/// Each layer lies over those before it: what the command inherits, then what we set for it, then its
+/// session's variables, then the `env` option.
+pub fn for_command(plan: &Plan, ours: &[(&str, &OsStr)]) -> Vec<(OsString, OsString)> {
+    let mut variables = Variables::default();
+    for (name, value) in inherited(&plan.request.host_env, plan.request.options.inherit_env) {
+        variables.set(name, Some(value));
+    }
+    for (name, value) in ours {
+        variables.set(name, Some(value));
+    }
+    for (name, value) in plan
+        .snapshot()
+        .iter()
+        .flat_map(|snapshot| &snapshot.variables)
+    {
+        variables.set(name, value.as_ref());
+    }
+    for (name, value) in &plan.request.options.env {
+        variables.set(name, value.as_ref());
+    }
+    variables.0.into_values().collect()
+}
+
+/// The host's variables, the session's and the command's: a secret in any can reach the output.
+pub fn in_reach(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
+    let host = plan.request.host_env.iter();
+    let session = plan
+        .snapshot()
+        .into_iter()
+        .flat_map(|snapshot| &snapshot.secrets);
+    let own = plan
+        .request
+        .options
+        .env
+        .iter()
+        .filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    let all = host
+        .chain(session.map(|(name, value)| (name, value)))
+        .chain(own);
+    all.map(|(name, value)| (name.as_str(), value.as_str()))
+}
+
+fn inherited(host: &BTreeMap<String, String>, inherit: Inherit) -> BTreeMap<String, String> {
+    match inherit {
+        Inherit::All(true) => host.clone(),
+        Inherit::All(false) => BTreeMap::new(),
+        Inherit::Only(Selection::NonSecret) => {
+            let mut kept = host.clone();
+            kept.retain(|name, value| !holds_secret(name, value));
+            renumber_git_settings(host, &mut kept);
+            kept
+        }
+    }
+}
+
+/// Git reads settings from `GIT_CONFIG_KEY_0` and `GIT_CONFIG_VALUE_0` up to `GIT_CONFIG_COUNT`, and
+/// refuses to run if one is missing. So a pair goes or stays whole, and the rest close ranks.
+fn renumber_git_settings(host: &BTreeMap<String, String>, kept: &mut BTreeMap<String, String>) {
+    const COUNT: &str = "GIT_CONFIG_COUNT";
+    let names = |index| {
+        [
+            format!("GIT_CONFIG_KEY_{index}"),
+            format!("GIT_CONFIG_VALUE_{index}"),
+        ]
+    };
+    let Some(count) = host
+        .get(COUNT)
+        .and_then(|count| count.parse::<usize>().ok())
+    else {
+        return;
+    };
+    let mut settings = Vec::new();
+    for [key_name, value_name] in (0..count.min(host.len())).map(names) {
+        kept.remove(&key_name);
+        kept.remove(&value_name);
+        // The setting's key names its value, as in `http.extraHeader`, and can hold a URL.
+        if let (Some(key), Some(value)) = (host.get(&key_name), host.get(&value_name))
+            && !holds_secret("", key)
+            && !holds_secret(key, value)
+        {
+            settings.push([key.clone(), value.clone()]);
+        }
+    }
+    kept.insert(COUNT.into(), settings.len().to_string());
+    for (index, setting) in settings.into_iter().enumerate() {
+        kept.extend(names(index).into_iter().zip(setting));
+    }
+}
+
+/// By a form of the name in which, on Windows, `Path` and `PATH` are one.
+#[derive(Default)]
+struct Variables(BTreeMap<OsString, (OsString, OsString)>);
+
+impl Variables {
+    fn set(&mut self, name: impl Into<OsString>, value: Option<impl Into<OsString>>) {
+        let name = name.into();
+        let identity = if cfg!(windows) {
+            name.to_string_lossy().to_uppercase().into()
+        } else {
+            name.clone()
+        };
+        match value {
+            Some(value) => self.0.insert(identity, (name, value.into())),
+            None => self.0.remove(&identity),
+        };
+    }
+}

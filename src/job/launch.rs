@@ -1,0 +1,126 @@
+//! From a plan to a running tree.
+
+use std::ffi::OsString;
+
+use aioson_protocol::Deadline;
+use tokio::time::{Instant, sleep_until};
+
+use super::ending::Cause;
+use super::environment;
+use super::plan::Plan;
+use crate::error::Error;
+use crate::process::{self, Invocation, Launch, Pipes, Tree};
+use crate::session::{Left, Wrapper};
+use crate::spec::{Command, Confinement, DEFAULT_SHELL};
+use crate::{confinement, policy};
+
+pub struct Launched {
+    pub tree: Tree,
+    pub pipes: Pipes,
+    pub confinement: Option<Confinement>,
+    /// For a session's shell: the line to it, and the state in which it began.
+    pub wrapper: Option<(Wrapper, Left)>,
+}
+
+/// Starts the command, unless it is refused, stopped or out of time first.
+pub async fn launch(
+    plan: &Plan,
+    has_input: bool,
+    stop: impl Future<Output = ()>,
+) -> Result<Launched, Cause> {
+    tokio::select! {
+        biased;
+        () = stop => return Err(Cause::Aborted),
+        verdict = admit(plan) => verdict?,
+        () = sleep_until(plan.deadline) => return Err(Cause::TimedOut),
+    }
+    start(plan, has_input).await.map_err(Cause::Failed)
+}
+
+async fn admit(plan: &Plan) -> Result<(), Cause> {
+    let options = &plan.request.options;
+    let Some(policy) = &options.policy else {
+        return Ok(());
+    };
+    let refusal = policy::refusal(policy, &plan.request.command, options.shell.as_deref()).await;
+    match refusal.map_err(Cause::Failed)? {
+        Some(reason) => Err(Cause::Refused(reason)),
+        None => Ok(()),
+    }
+}
+
+async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
+    let (request, cwd) = (&plan.request, plan.cwd.as_ref().map_err(Error::clone)?);
+    let options = &request.options;
+    // What a session may write to does not follow `cd`.
+    let home = plan.session.as_ref().map_or(cwd.as_path(), |(session, _)| {
+        session.confined_directory(cwd)
+    });
+    let confine = options.confine.as_ref();
+    let confine = confine
+        .map(|confine| confinement::plan(confine, home, request.host_env.get("TMPDIR")))
+        .transpose()?;
+    let confinement = confine.as_ref().map(confinement::describe);
+
+    let mut own_variables = Vec::new();
+    own_variables.extend(
+        confine
+            .iter()
+            .map(|confine| ("TMPDIR", confine.scratch.as_os_str())),
+    );
+    if plan.session.is_some() && cfg!(unix) {
+        // Without it, a shell would resolve the links in the path that the last one ended in.
+        own_variables.push(("PWD", cwd.as_os_str()));
+    }
+    let mut launch = Launch {
+        invocation: match &request.command {
+            Command::Line(line) => Invocation::Line {
+                line,
+                shell: options.shell.as_deref(),
+            },
+            Command::Words(words) => Invocation::Words(words.iter().map(OsString::from).collect()),
+        },
+        cwd,
+        env: environment::for_command(plan, &own_variables),
+        pipes_stdin: has_input || request.terms.open_input,
+        merged: request.terms.merged,
+        #[cfg(unix)]
+        side_channels: Vec::new(),
+        deadline: Deadline {
+            after: Some(plan.deadline.saturating_duration_since(Instant::now())),
+            goal: plan.goal(),
+        },
+        grace: options.kill_grace.duration(),
+        supervisor: &plan.host.supervisor,
+        confine,
+    };
+    let wrapper = wrap_for_session(plan, &mut launch)?;
+    let (tree, pipes) = process::start(launch).await?;
+    Ok(Launched {
+        tree,
+        pipes,
+        confinement,
+        wrapper,
+    })
+}
+
+fn wrap_for_session(plan: &Plan, launch: &mut Launch) -> Result<Option<(Wrapper, Left)>, Error> {
+    let Some((session, _)) = &plan.session else {
+        return Ok(None);
+    };
+    let began = Left {
+        cwd: launch.cwd.to_owned(),
+        variables: Some(launch.env.iter().cloned().collect()),
+    };
+    let shell = session.shell_path(
+        plan.request
+            .options
+            .shell
+            .as_deref()
+            .unwrap_or(DEFAULT_SHELL),
+    );
+    let wrapper = Wrapper::wrap(launch, shell, plan.request.terms.carries_state);
+    Ok(wrapper
+        .map_err(Error::cannot("open the command's pipes"))?
+        .map(|wrapper| (wrapper, began)))
+}

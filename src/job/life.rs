@@ -1,0 +1,222 @@
+//! The story of a job: start it, tend it while it runs, report it, and see off what it leaves.
+
+use std::cell::{Cell, OnceCell};
+
+use aioson_redact::Patterns;
+use aioson_summary::Settings;
+use tokio::sync::{mpsc, watch};
+use tokio::time::Instant;
+
+use super::ending::{self, Cause};
+use super::input::{self, Feed};
+use super::launch::{Launched, launch};
+use super::listener::Listener;
+use super::messages::{Event, Events, Inbox, Stream, turns_true};
+use super::plan::{Plan, Span};
+use super::report::Reporter;
+use super::requests::Requests;
+use super::rules;
+use super::streams::Streams;
+use crate::error::Error;
+use crate::output::{Log, Pipeline};
+use crate::process::Tree;
+use crate::session::{Left, Wrapper};
+use crate::spec::{Background, Confinement};
+
+pub async fn live(mut plan: Plan, inbox: Inbox, events: &Events) {
+    let compiling = Instant::now();
+    let patterns = match Patterns::compile(&plan.request.options.redact.patterns) {
+        Ok(patterns) => patterns,
+        Err(mistake) => return events(Event::Mistake(mistake.into())),
+    };
+    // Checking the arguments is not the command's time.
+    plan.deadline += compiling.elapsed();
+
+    let input = plan.input.take();
+    let stop = either(&inbox.stop_requested, &plan.host.is_gone);
+    match launch(&plan, input.is_some(), stop).await {
+        Ok(launched) => run(&plan, patterns, launched, input, inbox, events).await,
+        Err(cause) => {
+            let reporter = Reporter::new(&plan, rules::of(&plan, patterns).await);
+            events(Event::ended(reporter.never_started(cause), false));
+        }
+    }
+}
+
+async fn run(
+    plan: &Plan,
+    patterns: Patterns,
+    launched: Launched,
+    input: Option<Vec<u8>>,
+    inbox: Inbox,
+    events: &Events,
+) {
+    let Launched {
+        tree,
+        pipes,
+        confinement,
+        wrapper,
+    } = launched;
+    let streams = Streams::new(plan.request.terms.live.then(|| Listener::new(events)));
+    let reporter = OnceCell::new();
+    let (to_feed, feeds) = mpsc::unbounded_channel();
+    let requests = Requests {
+        tree: &tree,
+        streams: &streams,
+        reporter: &reporter,
+        input: to_feed,
+        events,
+        is_disowned: Cell::new(false),
+    };
+    if let Some(bytes) = input {
+        requests.feed(Feed::Bytes(None, bytes));
+        requests.feed(Feed::End);
+    }
+
+    let read_output = async {
+        // The rules are made only now, while the command is starting on another core.
+        let rules = rules::of(plan, patterns).await;
+        let reporter = reporter.get_or_init(|| Reporter::new(plan, rules));
+        if let Some(notice) = reporter
+            .directory_notice()
+            .filter(|_| plan.request.terms.readable)
+        {
+            events(Event::Notice(notice));
+        }
+        streams
+            .read(
+                pipes.stdout,
+                pipes.stderr,
+                Stream::BOTH.map(|stream| pipeline(plan, reporter, stream)),
+            )
+            .await;
+    };
+    let stop_when_asked = async {
+        turns_true(&inbox.stop_requested).await;
+        tree.stop();
+    };
+    let chores = async {
+        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, input::feed(pipes.stdin, feeds, events), requests.serve(inbox.asked));
+        std::future::pending().await
+    };
+    let story = Story {
+        plan,
+        job: &requests,
+        stop_requested: &inbox.stop_requested,
+    };
+    tokio::select! {
+        biased;
+        () = chores => {}
+        () = story.tell(wrapper, confinement) => {}
+        () = turns_true(&plan.host.is_gone) => tree.stop(),
+    }
+    tree.clear_away().await;
+}
+
+struct Story<'a> {
+    plan: &'a Plan,
+    job: &'a Requests<'a>,
+    stop_requested: &'a watch::Receiver<bool>,
+}
+
+impl Story<'_> {
+    async fn tell(&self, mut wrapper: Option<(Wrapper, Left)>, confinement: Option<Confinement>) {
+        let Requests {
+            tree,
+            streams,
+            events,
+            ..
+        } = *self.job;
+        let span = self.plan.span();
+        tokio::select! {
+            biased;
+            () = ending::shell_done(tree, streams, span) => {}
+            () = attend(wrapper.as_mut()) => {}
+        }
+        self.carry_state(wrapper, tree);
+        if span == Span::WholeTree && tree.status().is_running_freely() {
+            events(Event::ShellDone);
+        }
+
+        let was_aborted = || *self.stop_requested.borrow();
+        let mut ending = ending::settle(tree, span, was_aborted).await;
+        streams.conclude().await;
+        if was_aborted() && !tree.status().is_over {
+            // The caller asked while its listener was still taking output.
+            ending = ending::settle(tree, span, was_aborted).await;
+        }
+        let is_left_running = !tree.status().is_over;
+        // A session answers for its daemons too.
+        let detaches =
+            is_left_running && span == Span::Call(Background::Wait) && self.plan.session.is_none();
+        if detaches {
+            tree.detach();
+        }
+        if span == Span::WholeTree {
+            events(Event::LastReading(self.job.read(false)));
+        }
+
+        let reporter = self.job.reporter.get().expect("the streams have been read");
+        let pipelines = streams
+            .take_pipelines()
+            .expect("the streams have been read");
+        let mut outcome = reporter.finished(&ending, pipelines);
+        let has_run = !matches!(ending.cause, Cause::Failed(Error::NotStarted(_)));
+        outcome.confinement = confinement.filter(|_| has_run);
+        let lingers = is_left_running && !detaches;
+        events(Event::ended(outcome, lingers));
+        if lingers {
+            tree.over().await;
+            events(Event::Gone);
+        }
+    }
+
+    /// A shell that was stopped, or that its caller has disowned, carries nothing but its secrets.
+    fn carry_state(&self, wrapper: Option<(Wrapper, Left)>, tree: &Tree) {
+        let (Some((wrapper, began)), Some((session, _))) = (wrapper, &self.plan.session) else {
+            return;
+        };
+        let Some(ended) = wrapper.into_state() else {
+            return;
+        };
+        if tree.status().own_exit().is_some() && !self.job.is_disowned.get() {
+            session.carry(&began, ended);
+        } else {
+            session.learn(&began, &ended);
+        }
+    }
+}
+
+fn pipeline(plan: &Plan, reporter: &Reporter, stream: Stream) -> Pipeline {
+    let options = &plan.request.options;
+    let settings = Settings {
+        budget: options.max_output,
+        style: options.summary,
+        plain: options.plain,
+    };
+    let log = plan
+        .logs
+        .clone()
+        .map(|folder| Log::new(folder, stream.name()));
+    let pipeline = Pipeline::new(reporter.rules(), settings, log);
+    if plan.request.terms.readable {
+        pipeline.readable(settings)
+    } else {
+        pipeline
+    }
+}
+
+/// Never resolves.
+async fn attend(wrapper: Option<&mut (Wrapper, Left)>) {
+    match wrapper {
+        Some((wrapper, _)) => wrapper.attend().await,
+        None => std::future::pending().await,
+    }
+}
+
+async fn either(one: &watch::Receiver<bool>, other: &watch::Receiver<bool>) {
+    tokio::select! {
+        () = turns_true(one) => {}
+        () = turns_true(other) => {}
+    }
+}

@@ -1,0 +1,83 @@
+//! What a job is asked, and what it tells.
+
+use tokio::sync::{mpsc, watch};
+
+use crate::error::Error;
+use crate::spec::{Glimpse, Notice, Outcome, Reading, Seen};
+
+/// Chosen by the asker, and repeated in the answer.
+pub type AskId = u32;
+
+pub enum Ask {
+    Read(AskId),
+    /// Answered once there is something that the asker has not seen.
+    Glimpse(AskId, Seen),
+    Write(AskId, Vec<u8>),
+    CloseInput,
+    /// The last [`Event::Output`] has been dealt with. Until then no other comes.
+    MoreOutput,
+    /// The job's shell is to carry no state over to its session after all.
+    Disown,
+}
+
+pub enum Event {
+    Output(Stream, String),
+    Reading(AskId, Reading),
+    Glimpse(AskId, Glimpse),
+    /// With the reason, if it could not be.
+    Written(AskId, Option<&'static str>),
+    /// For a readable job: something to tell before its result does.
+    Notice(Notice),
+    /// A readable job's shell has exited and its output has come, but other processes run on.
+    ShellDone,
+    /// What a readable job had left unread. Its result comes next.
+    LastReading(Reading),
+    Ended {
+        outcome: Box<Outcome>,
+        lingers: bool,
+    },
+    /// In place of a result, for a mistake in the request.
+    Mistake(Error),
+    /// After a result that `lingers`: what the job released has gone too.
+    Gone,
+}
+
+impl Event {
+    pub(super) fn ended(outcome: Outcome, lingers: bool) -> Self {
+        Self::Ended {
+            outcome: Box::new(outcome),
+            lingers,
+        }
+    }
+}
+
+pub type Events = dyn Fn(Event) + Send + Sync;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Stream {
+    pub const BOTH: [Self; 2] = [Self::Stdout, Self::Stderr];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stdout => "stdout",
+            Self::Stderr => "stderr",
+        }
+    }
+}
+
+pub struct Inbox {
+    pub stop_requested: watch::Receiver<bool>,
+    pub asked: mpsc::UnboundedReceiver<Ask>,
+}
+
+/// Never resolves if the sender goes away first.
+pub async fn turns_true(flag: &watch::Receiver<bool>) {
+    if flag.clone().wait_for(|&value| value).await.is_err() {
+        std::future::pending().await
+    }
+}

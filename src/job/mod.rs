@@ -1,0 +1,74 @@
+//! One command's life. Every entry point is a job: `sandboxExec` starts one and waits for its result.
+//!
+//! A job has a thread to itself. `life` tells its story, and the other files are its parts.
+
+mod ending;
+mod environment;
+mod input;
+mod launch;
+mod life;
+mod listener;
+mod messages;
+mod plan;
+mod report;
+mod requests;
+mod rules;
+mod streams;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, watch};
+
+pub use self::messages::{Ask, Event, Events};
+pub use self::plan::{Host, Plan};
+
+use self::messages::Inbox;
+use crate::error::Error;
+use crate::spec::Outcome;
+use crate::workers;
+
+/// The caller's hold on a job. Dropping it leaves the job running.
+pub struct Job {
+    stop: watch::Sender<bool>,
+    asks: mpsc::UnboundedSender<Ask>,
+}
+
+impl Job {
+    /// However the job goes, `events` hears [`Event::Ended`] or [`Event::Mistake`] once.
+    pub fn start(plan: Plan, events: Arc<Events>) -> Self {
+        let (stop, stop_requested) = watch::channel(plan.request.terms.aborted);
+        let (asks, asked) = mpsc::unbounded_channel();
+        let inbox = Inbox {
+            stop_requested,
+            asked,
+        };
+        let own_events = Arc::clone(&events);
+        let started = workers::start(move |runtime| {
+            // A panic drops the tree, which stops it.
+            let live = || runtime.block_on(life::live(plan, inbox, &*own_events));
+            if catch_unwind(AssertUnwindSafe(live)).is_err() {
+                fail(&*own_events, &Error::Panicked);
+            }
+        });
+        if let Err(error) = started {
+            fail(&*events, &error);
+        }
+        Self { stop, asks }
+    }
+
+    /// Stops the tree: the job's, or after its result, what it released.
+    pub fn stop(&self) {
+        self.stop.send_replace(true);
+    }
+
+    /// A job that has ended answers nothing more.
+    pub fn ask(&self, ask: Ask) {
+        let _ = self.asks.send(ask);
+    }
+}
+
+/// `error` holds no text of the caller's.
+fn fail(events: &Events, error: &Error) {
+    events(Event::ended(Outcome::failed(error.to_string()), false));
+}

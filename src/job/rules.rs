@@ -1,0 +1,68 @@
+//! A job's rules of redaction. Most calls have the same as the call before, and share them.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use aioson_redact::{Patterns, RedactOptions, Rules};
+
+use super::environment;
+use super::plan::Plan;
+use crate::workers;
+
+const MOST_REMEMBERED: usize = 4;
+/// More secrets take long enough that the job would be slow to hear an order to stop.
+const MOST_BUILT_IN_PLACE: usize = 100;
+
+/// The most recently built are last.
+static REMEMBERED: Mutex<Vec<(Arc<Sources>, Arc<Rules>)>> = Mutex::new(Vec::new());
+
+/// All that rules are made from.
+#[derive(PartialEq)]
+struct Sources {
+    options: RedactOptions,
+    variables: Vec<(String, String)>,
+}
+
+impl Sources {
+    fn build(&self, patterns: Patterns) -> Rules {
+        let variables = self
+            .variables
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()));
+        Rules::with_variables(&self.options, patterns, variables)
+    }
+}
+
+/// `patterns` are the plan's own, compiled.
+pub async fn of(plan: &Plan, patterns: Patterns) -> Arc<Rules> {
+    let variables = environment::in_reach(plan).map(|(name, value)| (name.into(), value.into()));
+    let sources = Arc::new(Sources {
+        options: plan.request.options.redact.clone(),
+        variables: variables.collect(),
+    });
+    if let Some((_, rules)) = remembered().iter().find(|(earlier, _)| *earlier == sources) {
+        return Arc::clone(rules);
+    }
+
+    let rules = Arc::new(build(&sources, patterns).await);
+    let mut remembered = remembered();
+    remembered.push((sources, Arc::clone(&rules)));
+    let forgotten = (remembered.len() > MOST_REMEMBERED).then(|| remembered.remove(0));
+    // Freeing many secrets takes a while, and other jobs want the lock.
+    drop(remembered);
+    drop(forgotten);
+    rules
+}
+
+async fn build(sources: &Arc<Sources>, patterns: Patterns) -> Rules {
+    if sources.options.secrets.len() > MOST_BUILT_IN_PLACE {
+        let (sources, patterns) = (Arc::clone(sources), patterns.clone());
+        if let Ok(rules) = workers::elsewhere(move || sources.build(patterns)).await {
+            return rules;
+        }
+    }
+    sources.build(patterns)
+}
+
+fn remembered() -> MutexGuard<'static, Vec<(Arc<Sources>, Arc<Rules>)>> {
+    REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner)
+}

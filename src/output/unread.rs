@@ -1,0 +1,74 @@
+//! What a stream has brought since it was last read, in bounded memory.
+
+use aioson_redact::Counts;
+use aioson_summary::{Settings, Summarizer};
+
+use super::backlog::Backlog;
+use super::shown::Shown;
+
+pub struct Unread {
+    settings: Settings,
+    summarizer: Summarizer,
+    /// Where the summarizer puts the cleaned text, which only the whole stream's log needs.
+    cleaned: Vec<u8>,
+    backlog: Backlog,
+    shown: Shown,
+    /// The stream's totals at the last read.
+    bytes_read: u64,
+    masks_read: Counts,
+}
+
+impl Unread {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            summarizer: Summarizer::new(settings),
+            cleaned: Vec::new(),
+            backlog: Backlog::default(),
+            shown: Shown::default(),
+            bytes_read: 0,
+            masks_read: Counts::new(),
+        }
+    }
+
+    /// Takes in redacted text that will not change.
+    pub fn push(&mut self, decided: &[u8]) {
+        let news = self.shown.decide(decided);
+        self.cleaned.clear();
+        self.summarizer.push(news, &mut self.cleaned);
+        self.backlog.push(news);
+    }
+
+    /// A finished summarizer of all that is unread, which from here on counts as read.
+    pub fn take(&mut self, provisional: &[u8]) -> Summarizer {
+        self.backlog.clear();
+        let mut summarizer =
+            std::mem::replace(&mut self.summarizer, Summarizer::new(self.settings));
+        summarizer.push(self.shown.show(provisional), &mut self.cleaned);
+        summarizer.finish(&mut self.cleaned);
+        summarizer
+    }
+
+    /// The decided text from `position` on, which is moved to its end, and what is new in `provisional`.
+    pub fn glimpse<'a>(&self, position: &mut u64, provisional: &'a [u8]) -> (Vec<u8>, &'a [u8]) {
+        let decided = self.backlog.since(*position);
+        *position = self.backlog.end();
+        (decided, self.shown.news_in(provisional))
+    }
+
+    /// Given the stream's totals, how many bytes and masks have come since the last read.
+    pub fn count_since_last_read(&mut self, bytes: u64, masks: Counts) -> (u64, Counts) {
+        let mut new_masks = Counts::new();
+        for (rule, total) in masks {
+            let read = self.masks_read.entry(rule).or_default();
+            if total > *read {
+                new_masks.insert(rule, total - *read);
+                *read = total;
+            }
+        }
+        (
+            bytes - std::mem::replace(&mut self.bytes_read, bytes),
+            new_masks,
+        )
+    }
+}

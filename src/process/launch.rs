@@ -1,0 +1,53 @@
+//! All that a system needs to know to start a command.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use aioson_protocol::Deadline;
+use aioson_protocol::confinement::Confine;
+
+pub struct Launch<'a> {
+    pub invocation: Invocation<'a>,
+    /// Absolute.
+    pub cwd: &'a Path,
+    pub env: Vec<(OsString, OsString)>,
+    /// Without a pipe, stdin is at its end.
+    pub pipes_stdin: bool,
+    /// Stderr goes into stdout.
+    pub merged: bool,
+    /// Further descriptors for the command, each with the number that it gets.
+    #[cfg(unix)]
+    pub side_channels: Vec<(i32, std::os::fd::OwnedFd)>,
+    pub deadline: Deadline,
+    /// How long a process has to end by itself before it is killed.
+    pub grace: Duration,
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "a thread does the supervisor's work")
+    )]
+    pub supervisor: &'a Path,
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "only Linux gets a plan to confine")
+    )]
+    pub confine: Option<Confine>,
+}
+
+pub enum Invocation<'a> {
+    /// A line for a shell. `None` is the system's own.
+    Line {
+        line: &'a str,
+        shell: Option<&'a str>,
+    },
+    /// A program and its arguments.
+    Words(Vec<OsString>),
+}
+
+/// The host's ends of the command's stdio.
+pub struct Pipes<Input, Output> {
+    pub stdin: Option<Input>,
+    pub stdout: Output,
+    /// `None` if it goes into stdout.
+    pub stderr: Option<Output>,
+}

@@ -1,0 +1,182 @@
+//! A Job Object, and the few calls on processes that std lacks.
+
+use std::io;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::process::Child;
+use std::ptr::{null, null_mut};
+
+use windows_sys::Win32::Foundation::HANDLE;
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
+    SetInformationJobObject, TerminateJobObject,
+};
+use windows_sys::Win32::System::Threading::{
+    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
+    QueryFullProcessImageNameW, WaitForSingleObject,
+};
+
+// The documented way, a snapshot of every thread on the system, takes tens of milliseconds.
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    fn NtResumeProcess(process: HANDLE) -> i32;
+}
+
+const MOST_LISTED: usize = 1024;
+
+/// Dropping it ends every process in it, unless they were let go.
+pub struct JobObject(OwnedHandle);
+
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its list.
+#[repr(C)]
+struct ProcessIds {
+    assigned: u32,
+    listed: u32,
+    ids: [usize; MOST_LISTED],
+}
+
+impl JobObject {
+    pub fn new() -> io::Result<Self> {
+        // SAFETY: both pointers may be null, and the handle that comes back is ours alone.
+        let job = Self(unsafe { owned(CreateJobObjectW(null(), null())) }?);
+        // The second flag keeps a crash from waiting on a dialog that nobody will see.
+        job.set_limits(
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+        )?;
+        Ok(job)
+    }
+
+    /// Takes in a process that was created suspended, and lets it run.
+    pub fn adopt(&self, process: &Child) -> io::Result<()> {
+        // SAFETY: both handles are open for as long as their owners are borrowed.
+        check(unsafe {
+            AssignProcessToJobObject(self.0.as_raw_handle(), process.as_raw_handle())
+        })?;
+        // SAFETY: as above.
+        match unsafe { NtResumeProcess(process.as_raw_handle()) } {
+            0.. => Ok(()),
+            status => Err(io::Error::other(format!(
+                "resuming it failed with status {status:#x}"
+            ))),
+        }
+    }
+
+    /// Lets the processes outlive this handle, and so the host.
+    pub fn let_go(&self) -> io::Result<()> {
+        self.set_limits(0)
+    }
+
+    /// Begins to end every process.
+    pub fn terminate(&self) -> io::Result<()> {
+        // SAFETY: the handle is open.
+        check(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })
+    }
+
+    /// The processes in the job now, up to `MOST_LISTED`.
+    pub fn members(&self) -> Vec<Member> {
+        let mut list = Box::new(ProcessIds {
+            assigned: 0,
+            listed: 0,
+            ids: [0; _],
+        });
+        let (buffer, size) = ((&raw mut *list).cast(), size_of::<ProcessIds>() as u32);
+        // SAFETY: the buffer has that size and the layout that this class fills. A list that is too long
+        // is an error, but still fills it.
+        unsafe {
+            QueryInformationJobObject(
+                self.0.as_raw_handle(),
+                JobObjectBasicProcessIdList,
+                buffer,
+                size,
+                null_mut(),
+            )
+        };
+        list.ids
+            .iter()
+            .take(list.listed as usize)
+            .map(|&pid| Member::open(pid as u32))
+            .collect()
+    }
+
+    fn set_limits(&self, flags: u32) -> io::Result<()> {
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        limits.BasicLimitInformation.LimitFlags = flags;
+        let (buffer, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
+        // SAFETY: the buffer has that size and the layout that this class reads.
+        check(unsafe {
+            SetInformationJobObject(
+                self.0.as_raw_handle(),
+                JobObjectExtendedLimitInformation,
+                buffer,
+                size,
+            )
+        })
+    }
+}
+
+pub struct Member {
+    pub pid: u32,
+    /// `None` if it may not be opened, or has just gone.
+    handle: Option<OwnedHandle>,
+}
+
+impl Member {
+    fn open(pid: u32) -> Self {
+        // SAFETY: it takes only numbers, and the handle that comes back is ours alone.
+        let handle = unsafe {
+            owned(OpenProcess(
+                PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE,
+                0,
+                pid,
+            ))
+        };
+        Self {
+            pid,
+            handle: handle.ok(),
+        }
+    }
+
+    /// A process leaves its job a moment before it has ended and let go of its files.
+    pub fn has_ended(&self) -> bool {
+        // SAFETY: the handle is open.
+        self.handle
+            .as_ref()
+            .is_none_or(|handle| unsafe { WaitForSingleObject(handle.as_raw_handle(), 0) } == 0)
+    }
+
+    /// The path of its program.
+    pub fn program(&self) -> Option<String> {
+        let mut path = [0; 1024];
+        let mut length = path.len() as u32;
+        // SAFETY: the handle is open, and `length` is the buffer's.
+        check(unsafe {
+            QueryFullProcessImageNameW(
+                self.handle.as_ref()?.as_raw_handle(),
+                0,
+                path.as_mut_ptr(),
+                &mut length,
+            )
+        })
+        .ok()?;
+        Some(String::from_utf16_lossy(&path[..length as usize]))
+    }
+}
+
+/// # Safety
+/// `handle` is null, or open and owned by nothing else.
+unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+    if handle.is_null() {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the caller's promise.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+fn check(succeeded: i32) -> io::Result<()> {
+    if succeeded == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! What several jobs share: a directory, variables, the secrets among those, and a place for logs.
+
+#[cfg(unix)]
+mod exports;
+#[cfg(unix)]
+mod script;
+mod state;
+#[cfg(unix)]
+mod wrapper;
+#[cfg(windows)]
+#[path = "wrapper_windows.rs"]
+mod wrapper;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use self::state::{Left, Variables};
+pub use self::wrapper::{Wrapper, check_length};
+
+use self::state::State;
+use crate::error::Error;
+use crate::output::{LogFolder, OwnedLogs};
+use crate::spec::SessionRequest;
+
+pub struct Session {
+    first_directory: PathBuf,
+    follows_host: bool,
+    /// `PATH` as it was at the start, so that no command can change which shell the next one gets.
+    search_path: OsString,
+    shells: Mutex<BTreeMap<String, PathBuf>>,
+    state: Mutex<State>,
+    logs: Arc<OwnedLogs>,
+    private_logs_in: Option<PathBuf>,
+    removes_all_logs: bool,
+}
+
+/// The session as a job finds it when it starts.
+pub struct Snapshot {
+    pub cwd: PathBuf,
+    /// The session's directory, if that no longer exists and `cwd` stands in for it.
+    pub missing: Option<PathBuf>,
+    pub variables: Variables,
+    /// Every secret that a variable of the session has held, with that variable's name.
+    pub secrets: Vec<(String, String)>,
+}
+
+impl Session {
+    pub fn new(request: SessionRequest) -> Result<Self, Error> {
+        let first_directory = request
+            .cwd
+            .as_ref()
+            .map_or_else(std::env::current_dir, std::path::absolute);
+        let first_directory =
+            first_directory.map_err(Error::cannot("find the working directory"))?;
+        let own_path = request.env.get("PATH").cloned().flatten();
+        Ok(Self {
+            state: Mutex::new(State::new(first_directory.clone(), request.env)),
+            first_directory,
+            follows_host: request.follows_host && request.cwd.is_none(),
+            search_path: own_path.unwrap_or(request.search_path).into(),
+            shells: Mutex::default(),
+            logs: Arc::default(),
+            private_logs_in: request.private_logs_in,
+            removes_all_logs: request.removes_all_logs,
+        })
+    }
+
+    pub fn cwd(&self) -> PathBuf {
+        lock(&self.state).cwd.clone()
+    }
+
+    /// The directory from which `confine`'s paths start, for a job that runs in `cwd`.
+    pub fn confined_directory<'a>(&'a self, cwd: &'a Path) -> &'a Path {
+        if self.follows_host {
+            cwd
+        } else {
+            &self.first_directory
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let mut state = lock(&self.state);
+        let mut missing = None;
+        if self.follows_host {
+            // This fails once the host's directory is deleted, even if it has been made again.
+            if let Ok(cwd) = std::env::current_dir() {
+                state.cwd = cwd;
+            }
+        } else if state.cwd != self.first_directory && !state.cwd.is_dir() {
+            missing = Some(std::mem::replace(
+                &mut state.cwd,
+                self.first_directory.clone(),
+            ));
+        }
+        Snapshot {
+            cwd: state.cwd.clone(),
+            missing,
+            variables: state.variables.clone(),
+            secrets: state.secrets.iter().cloned().collect(),
+        }
+    }
+
+    /// Takes over what a shell changed. It is a difference, since jobs overlap.
+    pub fn carry(&self, began: &Left, ended: Left) {
+        lock(&self.state).carry(began, ended);
+    }
+
+    /// Remembers the secrets among a shell's variables, and carries nothing else.
+    pub fn learn(&self, began: &Left, ended: &Left) {
+        lock(&self.state).learn(began, ended);
+    }
+
+    /// Where the shell of this name is. A name that is not found is left for the system to refuse.
+    pub fn shell_path(&self, name: &str) -> PathBuf {
+        let mut shells = lock(&self.shells);
+        let found = shells.get(name).cloned().or_else(|| self.find_shell(name));
+        let Some(path) = found else {
+            return name.into();
+        };
+        shells.insert(name.to_owned(), path.clone());
+        path
+    }
+
+    fn find_shell(&self, name: &str) -> Option<PathBuf> {
+        if name.contains(std::path::is_separator) {
+            return Some(self.first_directory.join(name));
+        }
+        let folders =
+            std::env::split_paths(&self.search_path).filter(|folder| folder.is_absolute());
+        folders
+            .map(|folder| folder.join(name))
+            .find(|path| path.is_file())
+    }
+
+    /// Where a job with this `logDir` writes its logs.
+    pub fn log_folder(&self, log_dir: Option<&Path>) -> Option<LogFolder> {
+        let logs = Arc::clone(&self.logs);
+        match log_dir {
+            Some(folder) => Some(LogFolder::Given(
+                folder.into(),
+                self.removes_all_logs.then_some(logs),
+            )),
+            None => Some(LogFolder::PrivateIn(self.private_logs_in.clone()?, logs)),
+        }
+    }
+
+    pub fn remove_files(&self) {
+        self.logs.remove();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

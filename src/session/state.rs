@@ -1,0 +1,139 @@
+//! The directory and the variables that pass from one shell to the next.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use aioson_redact::holds_secret;
+
+use crate::spec::EnvChanges;
+
+/// The first six make a shell run code as it starts. A shell sets the others itself.
+const NEVER_CARRIED: [&str; 9] = [
+    "BASH_ENV",
+    "ENV",
+    "ZDOTDIR",
+    "SHELLOPTS",
+    "BASHOPTS",
+    "PS4",
+    "SHLVL",
+    "_",
+    "PWD",
+];
+/// Linux refuses to start a program with a longer variable, name included.
+const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
+/// For all carried variables together: half of what macOS allows a program, arguments included.
+const MOST_CARRIED_BYTES: usize = 512 * 1024;
+/// Beyond this many, the oldest secret that no variable holds any more is forgotten.
+const MOST_SECRETS: usize = 1000;
+
+/// Changes to the host's variables. `None` removes one.
+pub type Variables = BTreeMap<OsString, Option<OsString>>;
+
+/// A shell's directory and its exported variables, at its start or at its end.
+pub struct Left {
+    pub cwd: PathBuf,
+    /// `None` for a shell that cannot tell them.
+    pub variables: Option<BTreeMap<OsString, OsString>>,
+}
+
+pub struct State {
+    pub cwd: PathBuf,
+    pub variables: Variables,
+    pub secrets: VecDeque<(String, String)>,
+}
+
+impl State {
+    pub fn new(cwd: PathBuf, env: EnvChanges) -> Self {
+        let mut state = Self {
+            cwd,
+            variables: Variables::new(),
+            secrets: VecDeque::new(),
+        };
+        for (name, value) in env {
+            if let Some(value) = &value {
+                state.remember_if_secret(name.as_ref(), value.as_ref());
+            }
+            state
+                .variables
+                .insert(name.into(), value.map(OsString::from));
+        }
+        state
+    }
+
+    pub fn carry(&mut self, began: &Left, ended: Left) {
+        self.learn(began, &ended);
+        let size = |name: &OsStr, value: Option<&OsString>| {
+            name.len() + value.map_or(0, |value| value.len())
+        };
+        let mut total: usize = self
+            .variables
+            .iter()
+            .map(|(name, value)| size(name, value.as_ref()))
+            .sum();
+        for (name, value) in changes(began, &ended).filter(|(name, _)| may_carry(name)) {
+            let replaced = self
+                .variables
+                .get(name)
+                .map_or(0, |old| size(name, old.as_ref()));
+            let new_total = total - replaced + size(name, value);
+            if size(name, value) <= LONGEST_VARIABLE && new_total <= MOST_CARRIED_BYTES.max(total) {
+                self.variables.insert(name.clone(), value.cloned());
+                total = new_total;
+            }
+        }
+        if ended.cwd != began.cwd && ended.cwd.is_absolute() {
+            self.cwd = ended.cwd;
+        }
+    }
+
+    pub fn learn(&mut self, began: &Left, ended: &Left) {
+        for (name, value) in changes(began, ended) {
+            if let Some(value) = value.filter(|value| value.len() <= LONGEST_VARIABLE) {
+                self.remember_if_secret(name, value);
+            }
+        }
+    }
+
+    fn remember_if_secret(&mut self, name: &OsStr, value: &OsStr) {
+        let variable = (
+            name.to_string_lossy().into_owned(),
+            value.to_string_lossy().into_owned(),
+        );
+        if !holds_secret(&variable.0, &variable.1) || self.secrets.contains(&variable) {
+            return;
+        }
+        if self.secrets.len() == MOST_SECRETS {
+            self.secrets.pop_front();
+        }
+        self.secrets.push_back(variable);
+    }
+}
+
+/// The variables that a shell set or changed, and with `None` those that it unset.
+fn changes<'a>(
+    began: &'a Left,
+    ended: &'a Left,
+) -> impl Iterator<Item = (&'a OsString, Option<&'a OsString>)> {
+    let both = began.variables.as_ref().zip(ended.variables.as_ref());
+    both.into_iter().flat_map(|(before, after)| {
+        let unset = before.keys().filter(|name| !after.contains_key(*name));
+        let set = after
+            .iter()
+            .filter(|(name, value)| before.get(*name) != Some(value));
+        unset
+            .map(|name| (name, None))
+            .chain(set.map(|(name, value)| (name, Some(value))))
+    })
+}
+
+/// A name that is no identifier, like bash's `BASH_FUNC_f%%`, is one that a shell never lists.
+fn may_carry(name: &OsStr) -> bool {
+    let Some(name) = name.to_str() else {
+        return false;
+    };
+    let is_identifier = name.bytes().all(aioson_text::is_word_byte)
+        && !name.starts_with(|first: char| first.is_ascii_digit());
+    let is_ours = name.starts_with("__aioson_");
+    is_identifier && !is_ours && !name.starts_with("BASH_FUNC_") && !NEVER_CARRIED.contains(&name)
+}

@@ -1,0 +1,104 @@
+//! The options of a command, and their defaults. `index.d.ts` says what each means.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use aioson_policy::Policy;
+use aioson_protocol::confinement::Network;
+use aioson_redact::RedactOptions;
+use aioson_summary::Style;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Options {
+    pub timeout: Millis,
+    pub kill_grace: Millis,
+    pub background: Background,
+    pub cwd: Option<PathBuf>,
+    pub shell: Option<String>,
+    pub env: EnvChanges,
+    pub inherit_env: Inherit,
+    pub intent: Option<String>,
+    pub max_output: usize,
+    pub summary: Style,
+    pub plain: bool,
+    pub log_dir: Option<PathBuf>,
+    pub redact: RedactOptions,
+    pub policy: Option<Policy>,
+    pub confine: Option<ConfineOptions>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            timeout: Millis(30_000.0),
+            kill_grace: Millis(500.0),
+            background: Background::Wait,
+            cwd: None,
+            shell: None,
+            env: EnvChanges::new(),
+            inherit_env: Inherit::All(true),
+            intent: None,
+            max_output: 5120,
+            summary: Style::Auto,
+            plain: false,
+            log_dir: None,
+            redact: RedactOptions::default(),
+            policy: None,
+            confine: None,
+        }
+    }
+}
+
+/// `None` removes a variable.
+pub type EnvChanges = BTreeMap<String, Option<String>>;
+
+/// What becomes of processes that outlive the shell.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Background {
+    Wait,
+    Release,
+    Kill,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Inherit {
+    All(bool),
+    Only(Selection),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Selection {
+    NonSecret,
+}
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct ConfineOptions {
+    /// Without it, the working directory.
+    pub allow_write: Option<Vec<PathBuf>>,
+    pub network: Network,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Millis(pub f64);
+
+impl Millis {
+    /// Capped at a century, which is as good as never and still safe to add to an instant.
+    pub fn duration(self) -> Duration {
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+        Duration::try_from_secs_f64(self.0 / 1000.0)
+            .map_or(CENTURY, |duration| duration.min(CENTURY))
+    }
+}

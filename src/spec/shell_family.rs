@@ -1,0 +1,43 @@
+//! What kind of shell a name stands for.
+
+/// On Windows, `ComSpec` can name another.
+pub const DEFAULT_SHELL: &str = if cfg!(windows) { "cmd.exe" } else { "/bin/sh" };
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ShellFamily {
+    Posix,
+    Bash,
+    Zsh,
+    Cmd,
+    PowerShell,
+    Other,
+}
+
+impl ShellFamily {
+    /// By its file's name alone. `None` is the system's own shell.
+    pub fn of(shell: Option<&str>) -> Self {
+        let shell = shell.unwrap_or(DEFAULT_SHELL);
+        let name = shell
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(shell)
+            .to_lowercase();
+        match name.strip_suffix(".exe").unwrap_or(&name) {
+            "sh" | "dash" | "ash" => Self::Posix,
+            "bash" => Self::Bash,
+            "zsh" => Self::Zsh,
+            "cmd" => Self::Cmd,
+            "pwsh" | "powershell" => Self::PowerShell,
+            _ => Self::Other,
+        }
+    }
+
+    /// What goes between the shell's name and the command.
+    pub fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Cmd => &["/d", "/s", "/c"],
+            Self::PowerShell => &["-NoProfile", "-NonInteractive", "-Command"],
+            Self::Posix | Self::Bash | Self::Zsh | Self::Other => &["-c"],
+        }
+    }
+}
