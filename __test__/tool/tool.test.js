@@ -42,7 +42,7 @@ test('answers bad input with a message, and runs nothing', async (t) => {
     [touch.command, /the input must be an object/],
     [{ command: ['exit'] }, /command must be a string/],
     [{ command: ' ' }, /command must not be empty/],
-    [{ command: 'x'.repeat(5_000_000) }, /^Invalid input, so nothing ran: .*command/],
+    [{ command: 'x'.repeat(16 * 2 ** 20 + 1) }, /^Invalid input, so nothing ran: .*command/],
     [{ ...touch, timeout: '5' }, /timeout must be a number/],
     [{ ...touch, intent: 1 }, /intent must be a string/],
     [{ ...touch, env: {} }, /"env" is not accepted/],
