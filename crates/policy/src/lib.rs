@@ -1,82 +1,85 @@
 //! Which commands may run.
+//!
+//! `syntax` reads a line into a tree, `parts` walks it for the commands that it runs, and
+//! `blacklist` and `whitelist` hold those against the patterns.
 
-mod disputed;
+mod arithmetic;
+mod blacklist;
+mod budget;
+mod builtins;
+mod command;
 mod parts;
 mod pattern;
-mod words;
+mod syntax;
+mod variables;
+mod whitelist;
+mod wrappers;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use self::parts::Reading;
-use self::pattern::matches;
-
-/// The parser recurses a thousand levels deep before it gives up. Only what it touches becomes memory.
-pub const PARSER_STACK: usize = 64 * 1024 * 1024;
-
-/// Who will read the command.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Syntax {
-    /// No shell: it is a program and its arguments, joined by spaces.
-    Words,
-    /// `sh`, which may be dash, ash or bash.
-    Posix,
-    Bash,
-    /// A shell whose language is not known here.
-    Unknown,
-}
+use self::budget::{Budget, Stop};
+pub use self::command::{Command, Syntax};
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
     #[serde(default)]
-    shell_whitelist: Vec<String>,
+    pub shell_whitelist: Vec<String>,
     #[serde(default)]
-    shell_blacklist: Vec<String>,
+    pub shell_blacklist: Vec<String>,
 }
 
-impl Policy {
-    /// Why `command` must not run, if it must not. It needs a stack of [`PARSER_STACK`] bytes.
-    pub fn refusal(&self, command: &str, syntax: Syntax) -> Option<String> {
-        let whole = command.trim();
-        let reading = match syntax {
-            Syntax::Words => Reading::of_one(whole),
-            Syntax::Posix => Reading::of_posix(command, false),
-            Syntax::Bash => Reading::of_posix(command, true),
-            Syntax::Unknown => Reading::of_unknown_shell(whole),
-        };
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
+pub struct Refusal {
+    pub kind: RefusalKind,
+    /// It quotes the command, and is not redacted.
+    pub reason: String,
+}
 
-        let guises = reading
-            .parts
-            .iter()
-            .flat_map(|part| [part.text.as_str(), &part.bare]);
-        for text in guises.chain([whole]) {
-            if let Some(pattern) = self
-                .shell_blacklist
-                .iter()
-                .find(|pattern| matches(pattern, text))
-            {
-                return Some(format!(
-                    "it matches \"{pattern}\" in shell_blacklist: {text}"
-                ));
-            }
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum RefusalKind {
+    /// The blacklist matched, or could not be checked. That is final.
+    Blacklist,
+    /// The blacklist passed the command and the whitelist did not. A person may overrule that.
+    Whitelist,
+}
+
+/// The check was given up, and says nothing of the command.
+#[derive(Debug, PartialEq)]
+pub struct Cancelled;
+
+impl Policy {
+    /// Why `command` must not run, if it must not. `is_cancelled` is asked often.
+    pub fn refusal(
+        &self,
+        command: Command,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Refusal>, Cancelled> {
+        for kind in [RefusalKind::Blacklist, RefusalKind::Whitelist] {
+            let budget = Budget::new(is_cancelled);
+            let (name, checked) = match kind {
+                RefusalKind::Blacklist if !self.shell_blacklist.is_empty() => (
+                    "shell_blacklist",
+                    blacklist::refusal(&self.shell_blacklist, command, &budget),
+                ),
+                RefusalKind::Whitelist if !self.shell_whitelist.is_empty() => (
+                    "shell_whitelist",
+                    whitelist::refusal(&self.shell_whitelist, command, &budget),
+                ),
+                _ => continue,
+            };
+            let reason = match checked {
+                Ok(None) => continue,
+                Ok(Some(reason)) => reason,
+                Err(Stop::TooMuch(limit)) => format!("{name} cannot be checked, because {limit}"),
+                Err(Stop::Cancelled) => return Err(Cancelled),
+            };
+            return Ok(Some(Refusal { kind, reason }));
         }
-        // A line that is listed to the letter was approved with its operators.
-        let is_spelt_out = |pattern: &String| !pattern.contains('*') && pattern.trim() == whole;
-        if self.shell_whitelist.is_empty() || self.shell_whitelist.iter().any(is_spelt_out) {
-            return None;
-        }
-        if let Some(reason) = reading.unknown {
-            return Some(format!(
-                "shell_whitelist cannot be checked, because {reason}"
-            ));
-        }
-        let is_listed = |text: &str| {
-            self.shell_whitelist
-                .iter()
-                .any(|pattern| matches(pattern, text))
-        };
-        let unlisted = reading.parts.iter().find(|part| !is_listed(&part.text));
-        unlisted.map(|part| format!("it is not in shell_whitelist: {}", part.text))
+        Ok(None)
     }
 }

@@ -1,367 +1,412 @@
-//! Takes a command line apart into the simple commands that it would run.
+//! Takes a line apart into the simple commands that it would run, in the order that they would.
 
-use rable::{Node, NodeKind};
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::mem;
 
-use super::disputed::{self, HIDDEN_BACKQUOTE};
-use super::words;
+use crate::budget::{Budget, Stop};
+use crate::command::Syntax;
+use crate::syntax::tree::{
+    Assignment, Chain, Command, Compound, Document, Effect, List, Operand, Piece, Pipeline,
+    Redirection, Target, Token, Value, Word, is_name,
+};
+use crate::syntax::{self, Failure};
+use crate::variables::{Fact, Variables, is_ordinary};
+use crate::{arithmetic, builtins};
 
-const DEEPEST_NESTING: usize = 32;
-const MOST_SUBSTITUTIONS: usize = 128;
-/// What chains, substitutes, expands or redirects in one shell or another.
-const OPERATORS: &[char] = &[
-    ';', '&', '|', '<', '>', '(', ')', '{', '}', '`', '$', '%', '^', '!', '\n', '\r',
-];
-
-pub struct Part {
+pub struct Part<'a> {
     /// As written, with its `VAR=` prefixes and its redirections, and one space between words.
     pub text: String,
-    /// Its words alone, without quotes.
-    pub bare: String,
+    /// The program and its arguments.
+    pub words: &'a [&'a Word<'a>],
+    /// Its here-document or here-string.
+    pub input: Option<Input<'a>>,
+    /// Whether it only sets variables that programs do not read.
+    pub is_harmless: bool,
 }
 
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    Document(&'a str),
+    Word(&'a Word<'a>),
+}
+
+pub enum Found<'a> {
+    Part(Part<'a>),
+    /// Text that may hold commands, and could not be read.
+    Unread(&'a str),
+}
+
+type Visit<'v> = &'v mut dyn FnMut(Found) -> Result<(), Stop>;
+type Walked = Result<(), Stop>;
+
+/// Shows `visit` all that `line` runs, and returns why there may be more to it, if there may.
+pub fn each(
+    line: &str,
+    syntax: Syntax,
+    budget: &Budget,
+    visit: Visit,
+) -> Result<Option<String>, Stop> {
+    let is_bash = syntax == Syntax::Bash;
+    let script = match syntax::parse(line, is_bash, budget) {
+        Ok(script) => script,
+        Err(Failure::Stop(stop)) => return Err(stop),
+        Err(Failure::Unreadable(reason)) => {
+            visit(Found::Unread(line))?;
+            return Ok(Some(reason));
+        }
+    };
+    let mut walk = Walk {
+        syntax,
+        budget,
+        visit,
+        documents: &script.documents,
+        variables: Variables::new(is_bash),
+        outer: Outer::default(),
+        doubt: script.doubt,
+    };
+    walk.script(&script.list)?;
+    Ok(walk.doubt)
+}
+
+struct Walk<'a, 'v> {
+    syntax: Syntax,
+    budget: &'a Budget<'a>,
+    visit: Visit<'v>,
+    documents: &'a [Document<'a>],
+    variables: Variables,
+    outer: Outer<'a>,
+    doubt: Option<String>,
+}
+
+/// The redirections of the compound commands around a part, which apply to it too.
 #[derive(Default)]
-pub struct Reading {
-    pub parts: Vec<Part>,
-    /// Why there may be more to the line than its parts.
-    pub unknown: Option<String>,
-    pub(super) line: String,
-    /// Otherwise the shell may be dash, which reads bash's additions as something else.
-    is_bash: bool,
-    depth: usize,
+struct Outer<'a> {
+    /// The innermost last.
+    redirections: Vec<&'a [Redirection<'a>]>,
+    /// How many parts have shown them to the lists.
+    shown: usize,
 }
 
-impl Reading {
-    pub fn of_one(text: &str) -> Self {
-        Self {
-            parts: vec![Part {
-                text: text.into(),
-                bare: text.into(),
-            }],
-            ..Self::default()
+impl<'a> Walk<'a, '_> {
+    fn doubt(&mut self, reason: impl Display) {
+        self.doubt.get_or_insert_with(|| reason.to_string());
+    }
+
+    /// Walks what may not run, or runs in a subshell.
+    fn branch(&mut self, walk: impl FnOnce(&mut Self) -> Walked) -> Walked {
+        let start = self.variables.start_branch();
+        walk(self)?;
+        self.variables.end_branch(start);
+        Ok(())
+    }
+
+    fn repeat(&mut self, walk: impl FnOnce(&mut Self) -> Walked) -> Walked {
+        self.variables.start_loop();
+        walk(self)?;
+        if let Some(name) = self.variables.end_loop() {
+            self.doubt(format_args!(
+                "what its loop leaves in {name} is not known before it runs"
+            ));
         }
+        Ok(())
     }
 
-    pub fn of_unknown_shell(line: &str) -> Self {
-        let Some(operator) = line.chars().find(|char| OPERATORS.contains(char)) else {
-            return Self::of_one(line);
-        };
-        let mut reading = Self::default();
-        reading.guess_at(
-            line,
-            format!("it has {operator:?} in a shell whose syntax is not known"),
-        );
-        reading
-    }
-
-    pub fn of_posix(line: &str, is_bash: bool) -> Self {
-        if disputed::backquotes_are_plain(line) {
-            return Self::parse(line, is_bash);
+    /// After an error bash can skip the rest of a line and go on with the next. So only the
+    /// assignments that start a line are sure after it.
+    fn script(&mut self, list: &'a List<'a>) -> Walked {
+        for line in list.chunk_by(|_, next| !next.starts_line) {
+            let sure = line.iter().take_while(|chain| only_assigns(chain)).count();
+            self.list(&line[..sure])?;
+            self.branch(|walk| walk.list(&line[sure..]))?;
         }
-        // Those that are quoted are text all the same, and any other makes its word unknown.
-        let mut reading = Self::parse(&line.replace('`', &HIDDEN_BACKQUOTE.to_string()), is_bash);
-        let texts = reading
-            .parts
-            .iter_mut()
-            .flat_map(|part| [&mut part.text, &mut part.bare]);
-        texts
-            .chain(&mut reading.unknown)
-            .for_each(|text| *text = text.replace(HIDDEN_BACKQUOTE, "`"));
-        if let Some(reason) = reading.unknown.take() {
-            reading.guess_at(line, reason);
+        Ok(())
+    }
+
+    fn list(&mut self, chains: &'a [Chain<'a>]) -> Walked {
+        for chain in chains {
+            // In `a && b && c || d`, `a` is sure to run, and `b` is sure to have run only for `c`.
+            let (sure, rest) = chain.pipelines.split_at(usize::from(!chain.is_background));
+            let (after_and, after_or) = rest.split_at(rest.partition_point(|it| !it.follows_or));
+            self.pipelines(sure)?;
+            self.branch(|walk| walk.pipelines(after_and))?;
+            self.pipelines(after_or)?;
         }
-        reading
+        Ok(())
     }
 
-    fn parse(line: &str, is_bash: bool) -> Self {
-        let mut reading = Self {
-            line: line.into(),
-            is_bash,
-            ..Self::default()
-        };
-        if let Some(reason) = excess(line) {
-            reading.guess_at(line, reason);
-            return reading;
-        }
-        if disputed::splits_operator(line) {
-            reading.give_up("it continues a line in the middle of an operator".into());
-        }
-        match rable::parse(line, false) {
-            Ok(nodes) => nodes.iter().for_each(|node| reading.command(node, "")),
-            Err(error) => reading.guess_at(line, format!("it cannot be parsed ({error})")),
-        }
-        reading
-    }
-
-    /// Gives up on `text`, but still offers the blacklist what lies between its operators.
-    pub(super) fn guess_at(&mut self, text: &str, reason: String) {
-        let pieces = text
-            .split([';', '&', '|', '(', ')', '{', '}', '`', '\n', '\r'])
-            .map(str::trim);
-        let parts = pieces.filter(|piece| !piece.is_empty()).map(|piece| Part {
-            text: piece.into(),
-            bare: words::unquoted(piece),
-        });
-        self.parts.extend(parts);
-        self.give_up(reason);
-    }
-
-    pub(super) fn give_up(&mut self, reason: String) {
-        self.unknown.get_or_insert(reason);
-    }
-
-    /// Reads one level further in, if there is one to spare. A level of brackets can take two.
-    pub(super) fn descend(&mut self, read: impl FnOnce(&mut Self)) {
-        if self.depth == 2 * DEEPEST_NESTING {
-            return self.give_up(too_deep());
-        }
-        self.depth += 1;
-        read(self);
-        self.depth -= 1;
-    }
-
-    /// `outer` is the redirections of the compound commands around `node`, which apply to it too.
-    pub(super) fn command(&mut self, node: &Node, outer: &str) {
-        self.descend(|reading| reading.by_kind(node, outer));
-    }
-
-    fn by_kind(&mut self, node: &Node, outer: &str) {
-        match &node.kind {
-            NodeKind::Command {
-                assignments,
-                words,
-                redirects,
-            } => self.simple(assignments, words, redirects, outer),
-            NodeKind::Pipeline { commands, .. } => self.compound(commands, &[], outer),
-            NodeKind::List { items } => {
-                self.compound(items.iter().map(|item| &item.command), &[], outer)
-            }
-            NodeKind::Subshell { body, redirects } | NodeKind::BraceGroup { body, redirects } => {
-                self.compound([&**body], redirects, outer);
-            }
-            NodeKind::While {
-                condition,
-                body,
-                redirects,
-            }
-            | NodeKind::Until {
-                condition,
-                body,
-                redirects,
-            } => {
-                self.compound([&**condition, body], redirects, outer);
-            }
-            NodeKind::If {
-                condition,
-                then_body,
-                else_body,
-                redirects,
-            } => {
-                self.compound(
-                    [&**condition, then_body]
-                        .into_iter()
-                        .chain(else_body.as_deref()),
-                    redirects,
-                    outer,
-                );
-            }
-            NodeKind::For {
-                var,
-                words,
-                body,
-                redirects,
-            } => {
-                if var.chars().any(char::is_uppercase) && var.len() > 1 {
-                    self.give_up(format!(
-                        "its loop sets {var}, which may change what commands do"
-                    ));
+    fn pipelines(&mut self, pipelines: &'a [Pipeline<'a>]) -> Walked {
+        for pipeline in pipelines {
+            match &pipeline.commands[..] {
+                [only] if !pipeline.follows_or => self.command(only)?,
+                commands => {
+                    for command in commands {
+                        self.branch(|walk| walk.command(command))?;
+                    }
                 }
-                words.iter().flatten().for_each(|word| self.word(word));
-                self.compound([&**body], redirects, outer);
             }
-            NodeKind::Case {
-                word,
-                patterns,
-                redirects,
-            } => {
-                patterns
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: &'a Command<'a>) -> Walked {
+        let (compound, redirections) = match command {
+            Command::Simple(tokens) => return self.simple(tokens),
+            Command::Compound(compound, redirections) => (compound, redirections),
+        };
+        for redirection in redirections {
+            self.redirection(redirection)?;
+        }
+        let shown = self.outer.shown;
+        self.outer.redirections.push(redirections);
+        self.branch(|walk| walk.compound(compound))?;
+        self.outer.redirections.pop();
+
+        match compound {
+            _ if !redirections.is_empty() && self.outer.shown == shown => {
+                self.doubt("it redirects no command");
+            }
+            Compound::Sum(sum) if redirections.is_empty() => {
+                self.variables.learn_from_sum(sum.text)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn compound(&mut self, compound: &'a Compound<'a>) -> Walked {
+        match compound {
+            Compound::Group(list) => self.list(list),
+            Compound::Choice(words, lists) => {
+                self.words(words)?;
+                lists
                     .iter()
-                    .flat_map(|case| &case.patterns)
-                    .chain([&**word])
-                    .for_each(|word| self.word(word));
-                self.compound(
-                    patterns.iter().filter_map(|case| case.body.as_ref()),
-                    redirects,
-                    outer,
-                );
+                    .try_for_each(|list| self.branch(|walk| walk.list(list)))
             }
-            NodeKind::Negation { pipeline } | NodeKind::Time { pipeline, .. } => {
-                self.command(pipeline, outer)
+            Compound::While(condition, body) => self.repeat(|walk| {
+                walk.list(condition)?;
+                walk.list(body)
+            }),
+            Compound::For { name, values, body } => {
+                self.check_name("its loop", name);
+                self.words(values.as_deref().unwrap_or_default())?;
+                let facts = values
+                    .as_ref()
+                    .map(|values| self.variables.facts_of_loop(values));
+                self.variables.set(name, &facts.unwrap_or_default());
+                self.repeat(|walk| walk.list(body))
             }
-            NodeKind::Function { name, body } => {
-                self.give_up(format!("it defines the function {name}"));
-                self.command(body, outer);
+            Compound::Count(header, body) => {
+                self.effects(&header.effects)?;
+                let (start, each_round) = header.text.split_once(';').unwrap_or((header.text, ""));
+                self.compute(start);
+                self.variables.learn_from_sum(start);
+                self.repeat(|walk| {
+                    for text in each_round.splitn(2, ';') {
+                        walk.compute(text);
+                    }
+                    walk.list(body)
+                })
             }
-            NodeKind::ForArith { body, .. }
-            | NodeKind::Select { body, .. }
-            | NodeKind::Coproc { command: body, .. } => {
-                self.give_up("it uses `for ((`, `select` or `coproc`".into());
-                self.command(body, outer);
+            Compound::Sum(sum) => {
+                self.compute(sum.text);
+                self.effects(&sum.effects)
             }
-            NodeKind::Empty | NodeKind::Comment { .. } => {}
-            _ => self.give_up("it uses `[[` or `((`, which can run what a variable holds".into()),
+            Compound::Condition(operands) => operands.iter().try_for_each(|it| self.operand(it)),
         }
     }
 
-    fn compound<'a>(
-        &mut self,
-        bodies: impl IntoIterator<Item = &'a Node>,
-        redirects: &[Node],
-        outer: &str,
-    ) {
-        let own: String = redirects
+    fn operand(&mut self, operand: &'a Operand<'a>) -> Walked {
+        let (word, is_safe) = match operand {
+            Operand::Text(word) => (word, true),
+            Operand::Name(word) => (word, is_name(word.raw)),
+            Operand::Sum(word) => match word.literal() {
+                Some(text) => (word, self.variables.can_compute(&text)),
+                None => (word, self.variables.holds(word, Fact::Number)),
+            },
+        };
+        if !is_safe {
+            self.doubt(format_args!(
+                "`[[` can run what {} holds, which is not known before it runs; write [ … ]",
+                word.raw
+            ));
+        }
+        self.effects(&word.effects)
+    }
+
+    fn simple(&mut self, tokens: &'a [Token<'a>]) -> Walked {
+        let words: Vec<_> = tokens
             .iter()
-            .map(|redirect| format!(" {}", self.redirect(redirect)))
+            .filter_map(|token| match token {
+                Token::Word(word) => Some(word),
+                _ => None,
+            })
             .collect();
-        let (before, all) = (self.parts.len(), own + outer);
-        bodies.into_iter().for_each(|body| self.command(body, &all));
-        if self.parts.len() == before && !redirects.is_empty() {
-            self.give_up("it redirects no command".into());
+        if let Some(name) = words.first().filter(|name| is_chosen_by_shell(name)) {
+            self.doubt(format_args!(
+                "the program {} is not known before it runs",
+                name.raw
+            ));
         }
+        self.show(tokens, &words)?;
+
+        for word in &words {
+            self.effects(&word.effects)?;
+        }
+        let is_lasting = tokens
+            .iter()
+            .all(|token| matches!(token, Token::Assignment(_)));
+        for token in tokens {
+            if let Token::Assignment(assignment) = token {
+                self.assignment(assignment, is_lasting)?;
+            }
+        }
+        // After the assignments, since `n=$x >$((n))` sees the new `n`.
+        for token in tokens {
+            if let Token::Redirection(redirection) = token {
+                self.redirection(redirection)?;
+            }
+        }
+        if !builtins::is_contained(&words, &mut self.variables) && self.syntax != Syntax::Dash {
+            self.doubt(format_args!(
+                "bash's {} can run code from arguments that are not known before it runs; \
+                 quote each expansion, and spell out names and options",
+                words[0].raw
+            ));
+        }
+        Ok(())
     }
 
-    fn simple(&mut self, assignments: &[Node], words: &[Node], redirects: &[Node], outer: &str) {
-        if let Some(name) = words
-            .first()
-            .map(words::text)
-            .filter(|name| words::expands(name))
-        {
-            self.give_up(format!("the program {name} is not known before it runs"));
-        }
-        let place = self.parts.len();
-        let mut pieces = Vec::new();
-        for word in assignments.iter().chain(words) {
-            self.word(word);
-            pieces.push((word.span.start, words::text(word).to_owned()));
-        }
-        for redirect in redirects {
-            // The `2>&1` that `|&` stands for has no place in the line.
-            let start = if redirect.span.is_empty() {
-                usize::MAX
-            } else {
-                redirect.span.start
-            };
-            pieces.push((start, self.redirect(redirect)));
-        }
-        pieces.sort_by_key(|piece| piece.0);
-        if !pieces.is_empty() {
-            let text = pieces
-                .into_iter()
-                .map(|piece| piece.1)
-                .collect::<Vec<_>>()
-                .join(" ")
-                + outer;
-            let bare = words
-                .iter()
-                .map(|word| words::unquoted(words::text(word)))
-                .collect::<Vec<_>>()
-                .join(" ");
-            self.parts.insert(
-                place,
-                Part {
-                    bare: if bare.is_empty() { text.clone() } else { bare },
-                    text,
-                },
-            );
-        }
+    fn show(&mut self, tokens: &'a [Token<'a>], words: &[&'a Word<'a>]) -> Walked {
+        let outer = self.outer.redirections.iter().rev().copied().flatten();
+        let texts: Vec<_> = tokens
+            .iter()
+            .map(text_of)
+            .chain(outer.map(|redirection| redirection.text.as_str().into()))
+            .collect();
+        let text = texts.join(" ");
+        self.budget.spend_text(&text)?;
+
+        let input = tokens.iter().rev().find_map(|token| match token {
+            Token::Redirection(Redirection { target, .. }) => match target {
+                Target::Document(index) => Some(Input::Document(self.documents[*index].body)),
+                Target::HereString(word) => Some(Input::Word(word)),
+                Target::File(_) => None,
+            },
+            _ => None,
+        });
+        // To dash, `a+=/b` is a program's path.
+        let is_harmless = tokens.iter().all(|token| {
+            matches!(token, Token::Assignment(it)
+                if is_ordinary(it.name) && (it.is_whole || self.syntax == Syntax::Bash))
+        });
+        self.outer.shown += usize::from(!is_harmless);
+        (self.visit)(Found::Part(Part {
+            text,
+            words,
+            input,
+            is_harmless,
+        }))
     }
 
-    /// Reads what a redirection would run, and returns its text.
-    fn redirect(&mut self, node: &Node) -> String {
-        let (descriptor, operator, target) = match &node.kind {
-            NodeKind::Redirect {
-                op,
-                target,
-                fd,
-                varfd,
-            } => {
-                if varfd.is_some() || op.starts_with('&') && !self.is_bash {
-                    self.give_up(format!(
-                        "shells differ on its redirection {op}; write > file 2>&1"
-                    ));
-                }
-                self.word(target);
-                let target = words::text(target);
-                // bash expands a file name there twice.
-                if op.ends_with('&') && !target.bytes().all(|byte| byte.is_ascii_digit()) {
-                    self.give_up(format!(
-                        "{op} is not followed by a descriptor; write > file 2>&1"
-                    ));
-                }
-                (fd, op.as_str(), if op == ">&-" { "" } else { target })
-            }
-            NodeKind::HereDoc {
-                delimiter,
-                content,
-                strip_tabs,
-                quoted,
-                fd,
-                ..
-            } => {
-                if let Some(reason) =
-                    disputed::here_document(&self.line, delimiter, content, *quoted)
-                {
-                    self.give_up(reason.into());
-                }
-                if !quoted {
-                    self.expanded_text(content);
-                }
-                (
-                    fd,
-                    if *strip_tabs { "<<-" } else { "<<" },
-                    delimiter.as_str(),
-                )
-            }
-            _ => (&-1, "", ""),
-        };
-        let descriptor = if *descriptor < 0 {
-            String::new()
+    fn assignment(&mut self, assignment: &'a Assignment<'a>, is_lasting: bool) -> Walked {
+        self.effects(&assignment.value.effects)?;
+        let facts = if is_lasting && assignment.is_whole {
+            self.variables.facts_of(&assignment.value)
         } else {
-            descriptor.to_string()
+            Vec::new()
         };
-        let is_spaced =
-            node.span.end.saturating_sub(node.span.start) > operator.len() + target.chars().count();
-        format!(
-            "{descriptor}{operator}{}{target}",
-            if is_spaced { " " } else { "" }
-        )
+        self.variables.set(assignment.name, &facts);
+        Ok(())
     }
 
-    pub(super) fn is_bash(&self) -> bool {
-        self.is_bash
+    fn redirection(&mut self, redirection: &'a Redirection<'a>) -> Walked {
+        match &redirection.target {
+            Target::File(word) | Target::HereString(word) => self.effects(&word.effects),
+            Target::Document(index) => self.effects(&self.documents[*index].effects),
+        }
+    }
+
+    fn words(&mut self, words: &'a [Word<'a>]) -> Walked {
+        words
+            .iter()
+            .try_for_each(|word| self.effects(&word.effects))
+    }
+
+    fn effects(&mut self, effects: &'a [Effect<'a>]) -> Walked {
+        for effect in effects {
+            self.budget.go_on()?;
+            match effect {
+                Effect::Runs(list) => {
+                    let outer = mem::take(&mut self.outer);
+                    self.branch(|walk| walk.script(list))?;
+                    self.outer = outer;
+                }
+                Effect::Computes(text) => self.compute(text),
+                Effect::Sets(name) => {
+                    self.check_name("an expansion", name);
+                    self.variables.forget(name);
+                }
+                Effect::Unread(text) => (self.visit)(Found::Unread(text))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn compute(&mut self, text: &str) {
+        if self.doubt.is_none() && !self.variables.can_compute(text) {
+            self.doubt(format_args!(
+                "what the arithmetic (({text})) does is not known before it runs; \
+                 give each variable a number first"
+            ));
+        }
+    }
+
+    fn check_name(&mut self, setter: &str, name: &str) {
+        if !is_ordinary(name) {
+            self.doubt(format_args!(
+                "{setter} sets {name}, which may change what commands do"
+            ));
+        }
     }
 }
 
-fn too_deep() -> String {
-    format!("it nests more than {DEEPEST_NESTING} deep")
-}
-
-/// Parsing takes cubic time in the depth. Quoted brackets can hide that, so the count is bounded too.
-fn excess(line: &str) -> Option<String> {
-    if bracket_depth(line) > DEEPEST_NESTING {
-        return Some(too_deep());
+fn text_of<'a>(token: &'a Token) -> Cow<'a, str> {
+    let raw = match token {
+        Token::Assignment(assignment) => assignment.raw,
+        Token::Word(word) => word.raw,
+        Token::Redirection(redirection) => &redirection.text,
+    };
+    // In single quotes, or after a backslash, it is no continuation.
+    if raw.contains("\\\n") && !raw.contains('\'') && !raw.contains("\\\\") {
+        return raw.replace("\\\n", "").into();
     }
-    let substitutions: usize = ["$(", "<(", ">("]
-        .iter()
-        .map(|opening| line.matches(opening).count())
-        .sum();
-    (substitutions > MOST_SUBSTITUTIONS)
-        .then(|| format!("it has more than {MOST_SUBSTITUTIONS} substitutions"))
+    raw.into()
 }
 
-fn bracket_depth(line: &str) -> usize {
-    let depths = line.bytes().scan(0usize, |depth, byte| {
-        *depth = depth.saturating_add_signed(isize::from(byte == b'(') - isize::from(byte == b')'));
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+fn is_chosen_by_shell(name: &Word) -> bool {
+    let expands = |piece: &Piece| matches!(piece, Piece::Expansion { .. });
+    // `$'git'` is `$git` to dash.
+    name.has_wildcard() || name.raw.contains('$') || name.pieces.iter().any(expands)
+}
+
+/// Whether `chain` is assignments alone, none of which can fail: `n=1`, or `m=$((n + 1))`.
+fn only_assigns(chain: &Chain) -> bool {
+    let [Pipeline { commands, .. }] = &chain.pipelines[..] else {
+        return false;
+    };
+    let [Command::Simple(tokens)] = &commands[..] else {
+        return false;
+    };
+    let cannot_fail = |piece: &Piece| match piece {
+        Piece::Expansion { value, .. } => match value {
+            Value::Sum(text) => arithmetic::read(text).is_some_and(|sum| sum.is_sure),
+            Value::Variable(_) | Value::Number | Value::LastJob => true,
+            Value::Several | Value::Unknown => false,
+        },
+        _ => true,
+    };
+    tokens.iter().all(
+        |token| matches!(token, Token::Assignment(it) if it.value.pieces.iter().all(cannot_fail)),
+    )
 }

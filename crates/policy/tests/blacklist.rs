@@ -1,0 +1,96 @@
+mod common;
+
+use aioson_policy::{Command, RefusalKind, Syntax};
+use common::{policy, refusal};
+
+fn kind(line: &str, syntax: Syntax) -> Option<RefusalKind> {
+    refusal(&policy(&[], &["touch *"]), line, syntax).map(|refusal| refusal.kind)
+}
+
+#[test]
+fn looks_behind_paths_wrappers_and_shells() {
+    for line in [
+        "./TOUCH x",
+        "$'touch' x",
+        "env -i -u A --chdir b --uns C D=1 -- touch x",
+        "env -S 'touch x'",
+        "command -p touch x",
+        "exec -a name touch x",
+        "/usr/bin/time -f %e -o log touch x",
+        "timeout -k 1 --signal=KILL --foreground 5s touch x",
+        "nice -n 5 nice -5 nice -n5 touch x",
+        "sudo -Eu root A=1 nohup /bin/touch x",
+        "ls | xargs -0 -n 1 -I{} touch {}",
+        "ls | xargs env touch",
+        "bash --norc -eo pipefail -lc 'cd a && touch x' name",
+        "sh -c \"sh -c 'env touch $a'\"",
+        "eval 'touch' x",
+        "sudo sh <<'E'\ntouch x\nE",
+        "bash -s a <<< 'touch x'",
+        "cat <<E\n$(touch x)\nE",
+        "[[ $(touch x) ]]",
+        "echo $(($(touch x))) ${a@P}",
+        "echo ${a[$(touch x)]}",
+        // What is not parsed is cut at its operators.
+        "if a; then A=1 sudo t\\ouch x; \"",
+        "echo `echo \\`touch x #\\``",
+        "cat <<E\n$(touch x) $(\nE",
+    ] {
+        for syntax in [Syntax::Posix, Syntax::Bash, Syntax::Unknown] {
+            assert_eq!(kind(line, syntax), Some(RefusalKind::Blacklist), "{line}");
+        }
+    }
+    assert!(kind("C:\\bin\\touch.exe x", Syntax::Unknown).is_some());
+    assert!(kind("echo &>/dev/null touch x", Syntax::Posix).is_some());
+}
+
+#[test]
+fn passes_a_listed_name_that_is_not_run() {
+    for line in [
+        "command -v touch ls",
+        "sudo -u touch ls x",
+        "env A=touch echo touch x",
+        "xargs grep touch x",
+        "timeout 5 man touch x",
+        "sh -c 'echo touch x' touch x",
+        "sh script touch x <<E\ntouch x\nE",
+        "cat <<E\ntouch x ${row.f1}\nE",
+        "ls /bin/touch x",
+        "retouch x",
+    ] {
+        assert_eq!(kind(line, Syntax::Bash), None, "{line}");
+    }
+}
+
+#[test]
+fn looks_behind_the_words_of_an_array_too() {
+    let is_refused = |words: &[&str]| {
+        let words: Vec<_> = words.iter().map(|word| word.to_string()).collect();
+        let checked = policy(&[], &["touch *"]).refusal(Command::Words(&words), &|| false);
+        checked.unwrap().is_some()
+    };
+    assert!(is_refused(&["/usr/bin/touch", "x"]));
+    assert!(is_refused(&["nice", "sh", "-c", "ls; touch x"]));
+    assert!(!is_refused(&["echo", "ls; touch x"]));
+}
+
+#[test]
+fn is_final_even_where_the_whitelist_refuses_too() {
+    let both = policy(&["ls *"], &["touch *"]);
+    let kind = |line| refusal(&both, line, Syntax::Bash).map(|refusal| refusal.kind);
+    assert_eq!(kind("pwd; $a; touch x"), Some(RefusalKind::Blacklist));
+    assert_eq!(kind("pwd; $a"), Some(RefusalKind::Whitelist));
+}
+
+#[test]
+fn quotes_the_command_as_it_was_written() {
+    let refusal = refusal(
+        &policy(&[], &["touch *"]),
+        "ls; env 'touch' \"a b\"",
+        Syntax::Bash,
+    );
+    assert_eq!(
+        refusal.unwrap().reason,
+        "it matches \"touch *\" in shell_blacklist: env 'touch' \"a b\""
+    );
+}
