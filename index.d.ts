@@ -88,6 +88,16 @@ export function summarizeOutput<Nothing extends null | undefined>(
 ): string | Nothing;
 
 /**
+ * Whether `policy` would let `command` run. Nothing runs. It rejects for a mistake in the arguments,
+ * and if the addon cannot be loaded.
+ */
+export function checkPolicy(
+  command: string | readonly string[],
+  policy: Policy,
+  options?: Pick<Options, 'shell'>,
+): Promise<PolicyVerdict>;
+
+/**
  * Whether the `confine` option works on this machine. It never throws. Each call starts a small
  * process and waits for it, so keep the answer.
  */
@@ -333,6 +343,13 @@ export interface Policy {
 
   /** Refuses a line if it or a command in it matches, whatever the whitelist says. */
   shell_blacklist?: readonly string[] | undefined;
+}
+
+export interface PolicyVerdict {
+  allowed: boolean;
+
+  /** Why not, redacted. Absent if the command is allowed. */
+  reason?: string;
 }
 
 /** As in {@link Options}, but a falsy value means the default and a numeric string is a number. */

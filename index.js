@@ -4,6 +4,7 @@ const { executeInSandbox } = require('./js/core/aioson.js');
 const { confinementSupport } = require('./js/core/confinement.js');
 const { sandboxExec } = require('./js/core/exec.js');
 const { sandboxSpawn } = require('./js/core/job.js');
+const { checkPolicy } = require('./js/core/policy.js');
 const { createRedactor } = require('./js/core/redactor.js');
 const { createSession } = require('./js/core/session.js');
 const { redactCredentials, summarizeOutput } = require('./js/core/text.js');
@@ -17,5 +18,6 @@ module.exports = {
   redactCredentials,
   summarizeOutput,
   createRedactor,
+  checkPolicy,
   confinementSupport,
 };

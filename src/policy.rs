@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use aioson_policy::{Policy, Syntax};
+use aioson_policy::{Policy, Refusal, Syntax};
 
 use crate::error::Error;
 use crate::spec::{Command, ShellFamily};
+use crate::workers;
 
 /// Why `command` must not run, if it must not. It is read on a thread of its own, where its length
 /// cannot hurt other runs. Dropping the future ends that thread's work.
@@ -13,22 +14,19 @@ pub async fn refusal(
     policy: &Policy,
     command: &Command,
     shell: Option<&str>,
-) -> Result<Option<String>, Error> {
+) -> Result<Option<Refusal>, Error> {
     let (policy, command, syntax) = (policy.clone(), command.clone(), syntax_of(shell));
     let (sender, verdict) = tokio::sync::oneshot::channel();
-    let judge = move || {
+    workers::start(move |_| {
         let command = match &command {
             Command::Line(line) => aioson_policy::Command::Line(line, syntax),
             Command::Words(words) => aioson_policy::Command::Words(words),
         };
         if let Ok(refusal) = policy.refusal(command, &|| sender.is_closed()) {
             // Nobody may be waiting any more.
-            let _ = sender.send(refusal.map(|refusal| refusal.reason));
+            let _ = sender.send(refusal);
         }
-    };
-    std::thread::Builder::new()
-        .spawn(judge)
-        .map_err(Error::cannot("start a thread"))?;
+    })?;
     verdict.await.map_err(|_| Error::Panicked)
 }
 

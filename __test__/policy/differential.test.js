@@ -65,7 +65,7 @@ async function stage(t, program, name = program) {
   fs.writeFileSync(path.join(programs, 'marker'), `#!/bin/sh\n: > '${mark}'\n`, { mode: 0o755 });
   const env = { ...POISONED, PATH: programs, LC_ALL: 'C.UTF-8' };
   // A changed loop may never end.
-  const options = { shell, cwd, env, inheritEnv: false, confine: support.available, timeout: 5000 };
+  const options = { shell, cwd, env, inheritEnv: false, confine: support.available, timeout: 2000 };
 
   return async (line, policy) => {
     fs.rmSync(mark, { force: true });

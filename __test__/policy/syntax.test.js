@@ -1,8 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell lines
-// How a policy takes a line apart. No shell that is named here exists, so no line ever runs.
+// How a policy takes a line apart. No line runs.
 const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
-const { sandboxExec } = require('../..');
+const { checkPolicy } = require('../..');
 
 const WHITELIST = {
   shell_whitelist: ['git *', 'npm test*', 'cat *', 'cd *', 'echo *', 'find *', 'tail *', 'pwd'],
@@ -10,9 +10,7 @@ const WHITELIST = {
 
 /** Why `policy` refuses the line, or `undefined`. */
 async function refusal(line, policy = WHITELIST, shell = 'sh') {
-  const result = await sandboxExec(line, { policy, shell: `/no/such/folder/${shell}` });
-  if (result.refusedByPolicy) return result.stderr;
-  assert.match(result.error, /no.such.folder/);
+  return (await checkPolicy(line, policy, { shell })).reason;
 }
 
 describe('a whitelist passes', () => {
@@ -144,7 +142,6 @@ describe('deep nesting is refused', () => {
     ['echo "${A:-', '}"'],
     ['if pwd; then ', '; fi'],
   ]) {
-    // The longer line still fits on Windows, once its quotes are escaped.
     for (const depth of [100, 20_000 / (open + close).length]) {
       test(`${open}… ${Math.floor(depth)} times`, async () => {
         const line = `${open.repeat(depth)}pwd${close.repeat(depth)}`;

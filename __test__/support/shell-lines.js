@@ -48,7 +48,16 @@ const FORMS = {
   T: ['marker', ';marker;', '\nmarker\n', '$(marker)', '`marker`', ' marker ', 'x', 'TT', 'FT', 'TF', 'FTF'],
   F: FRAGMENTS,
 };
-const LEAVES = { C: 'listed x', W: 'x', T: ';marker;', F: ' ', A: 'n', Q: 'x', S: 'n=1', U: '((n))' };
+const LEAVES = {
+  C: 'listed x',
+  W: 'x',
+  T: ';marker;',
+  F: ' ',
+  A: 'n',
+  Q: 'x',
+  S: 'n=1',
+  U: '((n))',
+};
 
 /** Whole numbers below a bound, from a xorshift generator. */
 function randomFrom(seed) {
@@ -65,13 +74,15 @@ function* shellLines(seed, count) {
   const below = randomFrom(seed);
   const pick = (choices) => choices[below(choices.length)];
   const fill = (form, depth) =>
-    form.replace(/[CWTFAQSU]/g, (hole) => (depth ? fill(pick(FORMS[hole]), depth - 1) : LEAVES[hole]));
+    form.replace(/[CWTFAQSU]/g, (hole) =>
+      depth ? fill(pick(FORMS[hole]), depth - 1) : LEAVES[hole],
+    );
   const soup = () =>
     `listed ${Array.from({ length: 2 + below(8) }, () => pick(FRAGMENTS)).join('')}`;
 
   for (let made = 0; made < count; ) {
-    const chars = [...(below(4) ? fill('C', 3 + below(3)) : soup())];
-    for (let edits = below(4); edits > 0; edits--) {
+    const chars = [...(below(6) ? fill('C', 2 + below(3)) : soup())];
+    for (let edits = below(2) * below(4); edits > 0; edits--) {
       chars.splice(below(chars.length + 1), below(3) ? 0 : 1, below(6) ? pick(FRAGMENTS) : '');
     }
     const line = chars.join('');

@@ -94,7 +94,7 @@ function checkSignal(value, name) {
 }
 
 /** @type {check.Check} */
-function checkPolicy(value, name) {
+function checkLists(value, name) {
   const policy = check.record(value, name);
   const lists = POLICY_LISTS.filter((list) => policy[list] !== undefined);
   // Other keys are ignored, so without this a misspelt list would allow everything.
@@ -144,7 +144,7 @@ const OPTIONS = {
   logDir: check.filledOsString,
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
-  policy: checkPolicy,
+  policy: checkLists,
   confine: checkConfine,
 };
 

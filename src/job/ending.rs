@@ -1,5 +1,6 @@
 //! Decides when a job has its result, and what becomes of the processes that are left.
 
+use aioson_policy::Refusal;
 use aioson_protocol::{Exit, Process};
 
 use super::plan::Span;
@@ -14,8 +15,9 @@ pub enum Cause {
     Exited,
     TimedOut,
     Aborted,
-    /// By the policy, for this reason.
-    Refused(String),
+    Refused(Refusal),
+    /// The policy passed it, and that was all that the caller asked.
+    Passed,
     Failed(Error),
 }
 

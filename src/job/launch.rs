@@ -34,6 +34,9 @@ pub async fn launch(
         verdict = admit(plan) => verdict?,
         () = sleep_until(plan.deadline) => return Err(Cause::TimedOut),
     }
+    if plan.request.terms.judge_only {
+        return Err(Cause::Passed);
+    }
     start(plan, has_input).await.map_err(Cause::Failed)
 }
 
@@ -44,7 +47,7 @@ async fn admit(plan: &Plan) -> Result<(), Cause> {
     };
     let refusal = policy::refusal(policy, &plan.request.command, options.shell.as_deref()).await;
     match refusal.map_err(Cause::Failed)? {
-        Some(reason) => Err(Cause::Refused(reason)),
+        Some(refusal) => Err(Cause::Refused(refusal)),
         None => Ok(()),
     }
 }

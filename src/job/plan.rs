@@ -42,7 +42,7 @@ impl Plan {
         session: Option<Arc<Session>>,
     ) -> Result<Self, Error> {
         let options = &request.options;
-        let check_length = if session.is_some() {
+        let check_length = if session.is_some() || request.terms.judge_only {
             session::check_length
         } else {
             process::check_length

@@ -112,12 +112,13 @@ impl<'a> Reporter<'a> {
     fn with_cause(&self, mut outcome: Outcome, ending: &Ending) -> Outcome {
         outcome.notices.extend(self.directory_notice());
         match &ending.cause {
-            Cause::Exited => {}
+            Cause::Exited | Cause::Passed => {}
             Cause::Aborted => outcome.aborted = true,
-            Cause::Refused(reason) => {
+            Cause::Refused(refusal) => {
                 outcome.refused_by_policy = true;
                 outcome.notices.push(Notice::Refused {
-                    reason: self.safe(reason, LONGEST_MESSAGE),
+                    list: refusal.kind,
+                    reason: self.safe(&refusal.reason, LONGEST_MESSAGE),
                 });
             }
             Cause::Failed(error) => {

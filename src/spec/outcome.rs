@@ -80,6 +80,7 @@ pub enum Notice {
         timeout: f64,
     },
     Refused {
+        list: aioson_policy::RefusalKind,
         reason: String,
     },
     Failed {

@@ -58,6 +58,8 @@ pub struct Terms {
     pub live: bool,
     /// The caller's signal had fired before the call.
     pub aborted: bool,
+    /// The policy is asked, and nothing runs.
+    pub judge_only: bool,
 }
 
 #[derive(Default, Deserialize)]

@@ -45,6 +45,7 @@ fn the_generated_types_are_current() {
         Selection,
         ConfineOptions,
         aioson_policy::Policy,
+        aioson_policy::RefusalKind,
         aioson_protocol::confinement::Network,
         aioson_protocol::confinement::Support,
         aioson_redact::Pattern,

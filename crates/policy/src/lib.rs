@@ -30,8 +30,7 @@ pub struct Policy {
     pub shell_blacklist: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     pub kind: RefusalKind,
     /// It quotes the command, and is not redacted.
