@@ -13,6 +13,8 @@ const { shellLines } = require('../support/shell-lines');
 
 const COUNT = Number(process.env.POLICY_LINES ?? 400);
 const SEED = Number(process.env.POLICY_SEED ?? 1);
+/** How many lines run at once, each in a folder of its own. */
+const LANES = 4;
 const BUILTINS = ['[', 'test', 'printf', 'read', 'unset', 'wait'];
 const POLICY = { shell_whitelist: ['listed', 'listed *', ...BUILTINS.map((name) => `${name} *`)] };
 /** Inherited variables that run the marker wherever bash evaluates them. */
@@ -104,15 +106,19 @@ for (const [program, name] of [
   test(`no generated line that may run in ${program} as ${name} starts an unlisted program`, {
     skip,
   }, async (t) => {
-    const run = await stage(t, program, name);
-    assert.equal((await run('listed; marker')).marked, true);
+    const lines = shellLines(SEED, COUNT);
     let passed = 0;
     const escaped = [];
-    for (const line of shellLines(SEED, COUNT)) {
-      const { allowed, marked } = await run(line, POLICY);
-      if (marked) escaped.push(line);
-      if (allowed) passed++;
-    }
+    const lane = async () => {
+      const run = await stage(t, program, name);
+      assert.equal((await run('listed; marker')).marked, true);
+      for (const line of lines) {
+        const { allowed, marked } = await run(line, POLICY);
+        if (marked) escaped.push(line);
+        if (allowed) passed++;
+      }
+    };
+    await Promise.all(Array.from({ length: LANES }, lane));
     assert.deepEqual(escaped, []);
     assert.ok(passed > COUNT / 10, `only ${passed} lines were allowed`);
     t.diagnostic(`${passed} of ${COUNT} lines were allowed, and ran`);

@@ -36,7 +36,11 @@ live: boolean,
 /**
  * The caller's signal had fired before the call.
  */
-aborted: boolean, };
+aborted: boolean,
+/**
+ * The policy is asked, and nothing runs.
+ */
+judgeOnly: boolean, };
 
 export type SessionRequest = {
 /**
@@ -78,6 +82,8 @@ allowWrite: Array<string> | null, network: Network, };
 
 export type Policy = { shell_whitelist: Array<string>, shell_blacklist: Array<string>, };
 
+export type RefusalKind = "blacklist" | "whitelist";
+
 export type Network = "none" | "loopback" | "all";
 
 export type Support = { available: boolean, reason: string | null, loopback: boolean, notEnforced: Array<string>, };
@@ -94,7 +100,7 @@ export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean,
  */
 notices: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
 
-export type Notice = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "refused", reason: string, } | { "kind": "failed", message: string, };
+export type Notice = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string, };
 
 export type Truncated = { stdout?: Truncation, stderr?: Truncation, };
 

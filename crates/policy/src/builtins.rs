@@ -2,7 +2,7 @@
 //! substitution in the name's index: `printf -v 'a[$(rm x)]' b`.
 
 use crate::syntax::tree::{Piece, Word, is_name, is_name_byte, start_of};
-use crate::variables::{Fact, Variables, is_ordinary};
+use crate::variables::{Fact, Variables, is_ordinary, is_private};
 
 /// Input must not reach these: bash evaluates the numbers, and finds programs by the last.
 const NOT_TO_BE_READ: &[&str] = &["HISTCMD", "OPTIND", "RANDOM", "SRANDOM", "PATH"];
@@ -142,7 +142,7 @@ fn getopts(arguments: &[&Word], variables: &mut Variables) -> bool {
 fn receives(word: &Word, variables: &mut Variables) -> bool {
     let name = word.literal().unwrap_or_default();
     variables.forget(&name);
-    is_name(&name) && !NOT_TO_BE_READ.contains(&name.as_str())
+    is_name(&name) && !is_private(&name) && !NOT_TO_BE_READ.contains(&name.as_str())
 }
 
 fn unset(word: &Word, variables: &mut Variables) -> bool {

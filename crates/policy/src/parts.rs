@@ -47,8 +47,7 @@ pub fn each(
     budget: &Budget,
     visit: Visit,
 ) -> Result<Option<String>, Stop> {
-    let is_bash = syntax == Syntax::Bash;
-    let script = match syntax::parse(line, is_bash, budget) {
+    let script = match syntax::parse(line, syntax == Syntax::Bash, budget) {
         Ok(script) => script,
         Err(Failure::Stop(stop)) => return Err(stop),
         Err(Failure::Unreadable(reason)) => {
@@ -61,7 +60,7 @@ pub fn each(
         budget,
         visit,
         documents: &script.documents,
-        variables: Variables::new(is_bash),
+        variables: Variables::new(syntax),
         outer: Outer::default(),
         doubt: script.doubt,
     };

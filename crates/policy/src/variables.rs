@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::mem;
 
 use crate::arithmetic::{self, is_number};
+use crate::command::Syntax;
 use crate::syntax::tree::{Piece, Value, Word, is_name_byte};
 
-/// Names that the shell changes by itself, or does not let a line set. So does it with `BASH*`.
+/// Names that the shell changes by itself, or does not let a line set. `BASH*` are such too.
 const THE_SHELLS_OWN: &[&str] = &[
     "_",
     "DIRSTACK",
@@ -40,7 +41,7 @@ pub struct Variables {
     known: HashSet<Claim>,
     /// In order, so that what a branch learned can be taken back.
     learned: Vec<Claim>,
-    can_learn: bool,
+    learnable: &'static [Fact],
     open_loops: usize,
     /// Within a loop, what is lost late was already lost when the next round relies on it.
     relied_on: HashSet<Claim>,
@@ -51,16 +52,25 @@ pub struct Variables {
 /// Whether setting `name` leaves programs as they were. By convention they read upper case.
 pub fn is_ordinary(name: &str) -> bool {
     let is_upper_case = name.len() > 1 && name.bytes().any(|byte| byte.is_ascii_uppercase());
-    !is_upper_case && !name.starts_with("npm_") && !name.ends_with("_proxy")
+    !is_upper_case && !is_private(name) && !name.starts_with("npm_") && !name.ends_with("_proxy")
+}
+
+/// Such names belong to the code around a line, like the script in which a session runs it.
+pub fn is_private(name: &str) -> bool {
+    name.starts_with("__")
 }
 
 impl Variables {
-    pub fn new(is_bash: bool) -> Self {
+    pub fn new(syntax: Syntax) -> Self {
         let mut variables = Self {
-            can_learn: true,
+            // Only bash's builtins need plain words.
+            learnable: match syntax {
+                Syntax::Dash => &[Fact::Number],
+                _ => &FACTS,
+            },
             ..Self::default()
         };
-        if is_bash {
+        if syntax == Syntax::Bash {
             variables.set("RANDOM", &FACTS);
             variables.set("SECONDS", &FACTS);
         }
@@ -144,8 +154,7 @@ impl Variables {
 
     /// The variable gets a value for which only `facts` hold.
     pub fn set(&mut self, name: &str, facts: &[Fact]) {
-        let is_learnable =
-            self.can_learn && !name.starts_with("BASH") && !THE_SHELLS_OWN.contains(&name);
+        let is_the_shells = name.starts_with("BASH") || THE_SHELLS_OWN.contains(&name);
         for fact in FACTS {
             let claim = (name.to_owned(), fact);
             if !facts.contains(&fact) {
@@ -153,7 +162,11 @@ impl Variables {
                 if self.open_loops > 0 {
                     self.lost.insert(claim);
                 }
-            } else if is_learnable && self.known.insert(claim.clone()) {
+            } else if !is_the_shells
+                && self.learnable.contains(&fact)
+                && !self.known.contains(&claim)
+            {
+                self.known.insert(claim.clone());
                 self.learned.push(claim);
             }
         }
@@ -171,7 +184,7 @@ impl Variables {
     /// For when an assignment may no longer do what it says, as after `readonly`.
     pub fn stop_learning(&mut self) {
         self.forget_all();
-        self.can_learn = false;
+        self.learnable = &[];
     }
 
     /// Starts what may not run, or runs in a subshell. Give the result to [`Self::end_branch`].

@@ -150,6 +150,7 @@ fn an_assignment_that_programs_may_read_must_be_listed() {
         "a=1 HOME=b",
         "https_proxy=a",
         "npm_config_a=b",
+        "__fd=a",
         "a=1 pwd",
         "a=1 >file",
     ];
@@ -193,6 +194,8 @@ fn refuses_builtins_that_may_evaluate_a_name_unless_the_shell_is_dash() {
         "read \"$a\"",
         "read -ra'a[$(touch x)]'",
         "read RANDOM",
+        "read __fd",
+        "a=b; while [ $a = b ]; do a=$c; done",
         "mapfile -C 'touch x' -c 1",
         "unset \"$a\"",
         "wait $a",
@@ -201,8 +204,8 @@ fn refuses_builtins_that_may_evaluate_a_name_unless_the_shell_is_dash() {
         "declare -a a=\"$b\"",
         "command -p test -v \"$a\"",
     ];
-    assert_refused(Syntax::Bash, "can run code", &lines);
-    assert_refused(Syntax::Posix, "can run code", &lines);
+    assert_refused(Syntax::Bash, "not known before it runs", &lines);
+    assert_refused(Syntax::Posix, "not known before it runs", &lines);
     assert_passed(Syntax::Dash, &lines);
 }
 
