@@ -1,15 +1,19 @@
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const { redactCredentials, sandboxExec } = require('../..');
 const LOGS = require('../cases/logs/index.json');
+const HARD_LOGS = require('../cases/hard-logs/index.json');
 const { fixture } = require('../support/commands');
 const { assertExcerpts, failedWith, passing } = require('../support/excerpts');
 const { assertMistake, assertTwoEnds, printed, splitSummary } = require('../support/results');
 const { numbers } = require('../support/samples');
 
-const replay = ({ name, command, exitCode }, options) =>
-  sandboxExec(fixture('replay', path.join(__dirname, '..', 'cases', 'logs', name), exitCode), {
+const CASES = path.join(__dirname, '..', 'cases');
+
+const replay = ({ name, command, exitCode }, options, folder = 'logs') =>
+  sandboxExec(fixture('replay', path.join(CASES, folder, name), exitCode), {
     intent: command.slice(0, 60),
     ...options,
   });
@@ -50,6 +54,31 @@ for (const set of ['first', 'second']) {
     );
   });
 }
+
+describe('runs of real projects', () => {
+  const merged = ({ name }) =>
+    ['stdout', 'stderr']
+      .map((stream) => path.join(CASES, 'hard-logs', `${name}.${stream}`))
+      .filter((file) => fs.existsSync(file))
+      .map((file) => fs.readFileSync(file, 'utf8'))
+      .join('');
+  const PASSES = passing(50_000);
+
+  for (const [how, least, run] of [
+    ['as they ran', 47, (log) => replay(log, {}, 'hard-logs')],
+    ['behind a pipe', 47, (log) => printed(merged(log))],
+    ['amid megabytes of passes', 47, (log) => failedWith(PASSES + merged(log) + PASSES)],
+    ['with a budget of 30,000', 49, (log) => failedWith(merged(log), { maxOutput: 30_000 })],
+  ]) {
+    test(how, async (t) => {
+      const lost = [];
+      for (const log of HARD_LOGS) lost.push(...lostNeedles(log, await run(log)));
+      const total = HARD_LOGS.flatMap((log) => log.needles).length;
+      t.diagnostic(`${total - lost.length} of ${total} needles survive`);
+      assert.ok(total - lost.length >= least, `lost ${JSON.stringify(lost)}`);
+    });
+  }
+});
 
 describe('summary', () => {
   const FAILURE = 'not ok 900 - rounds the total\n  expected: 2000\n  actual: 1999\n';

@@ -17,12 +17,13 @@ const COMPARED: usize = 3;
 /// How far before an error its place may stand, above the quoted code.
 const PLACE_REACH: usize = 4;
 
-#[derive(Clone, Copy)]
-pub struct Cause {
-    /// Equal for failures with the same message, raised at the same place.
-    pub id: u32,
-    /// Equal for causes whose messages share a template.
-    pub family: u32,
+/// A line that has a sign.
+pub struct Failure {
+    pub index: usize,
+    pub severity: Severity,
+    pub earlier: Earlier,
+    /// The index of the last line with its cause. A cause that comes back at the end is not early.
+    pub last_of_cause: usize,
 }
 
 /// What came before a failure.
@@ -36,29 +37,45 @@ pub struct Earlier {
     pub same_outline: u32,
 }
 
-#[derive(Default)]
-pub struct History {
-    causes: HashMap<u32, Earlier>,
-    families: Counts<u32>,
-    outlines: Counts<u32>,
+struct Cause {
+    /// Equal for failures with the same message, raised at the same place.
+    id: u32,
+    /// Equal for causes whose messages share a template.
+    family: u32,
 }
 
-impl History {
-    pub fn record(&mut self, cause: Cause, outline: u32) -> Earlier {
-        *self
-            .causes
-            .entry(cause.id)
-            .and_modify(|earlier| earlier.same_cause += 1)
-            .or_insert_with(|| Earlier {
-                same_cause: 0,
-                same_family: self.families.add(cause.family),
-                same_outline: self.outlines.add(outline),
-            })
+pub fn failures(lines: &[Line]) -> Vec<Failure> {
+    let with_cause = |(index, line): (usize, &Line)| {
+        let severity = line.severity?;
+        Some((index, severity, cause(lines, index, severity)))
+    };
+    let found: Vec<_> = lines.iter().enumerate().filter_map(with_cause).collect();
+    let last_lines: HashMap<_, _> = found
+        .iter()
+        .map(|(index, _, cause)| (cause.id, *index))
+        .collect();
+
+    let mut told: HashMap<u32, Earlier> = HashMap::new();
+    let (mut families, mut outlines) = (Counts::default(), Counts::default());
+    let mut failures = Vec::new();
+    for (index, severity, cause) in found {
+        let earlier = told.entry(cause.id).or_insert_with(|| Earlier {
+            same_cause: 0,
+            same_family: families.add(cause.family),
+            same_outline: outlines.add(lines[index].likeness.outline),
+        });
+        failures.push(Failure {
+            index,
+            severity,
+            earlier: *earlier,
+            last_of_cause: last_lines[&cause.id],
+        });
+        earlier.same_cause += 1;
     }
+    failures
 }
 
-/// Of the line at `index`, which has this severity.
-pub fn cause(lines: &[Line], index: usize, severity: Severity) -> Cause {
+fn cause(lines: &[Line], index: usize, severity: Severity) -> Cause {
     let template = lines[index].likeness.template;
     match severity {
         Severity::Warning | Severity::Mention | Severity::Tally => Cause {

@@ -10,6 +10,7 @@ use super::weights::{self, after, before};
 pub fn following(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32)) {
     let (mut rest_of_line, mut places, mut values) =
         (after::REST_OF_LINE, after::OWN_PLACE, after::VALUES);
+    let (mut top_frames, mut has_own_place) = (after::TOP_FRAME, false);
     let mut nearness = after::NEARNESS;
     let (mut routine_run, mut share) = (0, 1.0);
     for (distance, line) in lines[index + 1..].iter().take(after::REACH).enumerate() {
@@ -35,18 +36,19 @@ pub fn following(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32))
         }
         share = match role {
             _ if line.continues => share * rest_of_line.take(),
-            _ if line.severity == Some(Severity::Warning) => weights::ROUTINE,
-            Role::LibraryPlace if distance < weights::ADJACENT => after::OTHER,
+            _ if line.severity == Some(Severity::Warning) => weights::ROUTINE.at(distance),
+            Role::LibraryPlace if !has_own_place => top_frames.take().max(weights::LIBRARY_PLACE),
             Role::LibraryPlace => weights::LIBRARY_PLACE,
             Role::OwnPlace => places.take().max(after::DEEP_PLACE),
             Role::PointedAt => after::POINTED_AT,
             Role::SourceExcerpt => after::SOURCE_EXCERPT,
             Role::Values => values.take(),
             _ if is_announced => values.take(),
-            _ if is_noise => weights::ROUTINE,
+            _ if is_noise => weights::ROUTINE.at(routine_run - 1),
             _ if distance < weights::ADJACENT => after::MESSAGE,
             _ => after::OTHER,
         };
+        has_own_place |= role == Role::OwnPlace;
         give(index + 1 + distance, share * nearness.take());
     }
 }
@@ -74,7 +76,7 @@ pub fn preceding(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32))
             Role::LibraryPlace => weights::LIBRARY_PLACE,
             Role::OwnPlace if !line.is_routine() || distance < weights::ADJACENT => places.take(),
             Role::PointedAt => before::VALUES.at(distance),
-            _ if line.is_routine() => before::ROUTINE.at(distance),
+            _ if line.is_routine() => weights::ROUTINE.at(distance),
             Role::Values => before::VALUES.at(distance),
             _ => before::OTHER.at(distance),
         };

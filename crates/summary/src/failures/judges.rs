@@ -142,7 +142,8 @@ pub fn error_word(spot: Spot) -> Option<Severity> {
     let word = spot.word();
     let is_class = word.text.ends_with(b"Error") || word.text.ends_with(b"Exception");
     if !is_one_of(word.text, WORDS) || (is_class && word.before.ends_with(b"::")) {
-        return (is_class && !word.is_denied()).then(|| error_class(&word));
+        let is_file = matches!(word.after, [b'.', b'a'..=b'z', ..]);
+        return (is_class && !is_file && !word.is_denied()).then(|| error_class(&word));
     }
     if word.is_part_of_a_name() && !(is_class && word.is_label()) {
         return None;
@@ -251,6 +252,10 @@ pub fn crash_word(spot: Spot) -> Option<Severity> {
 }
 
 pub fn warning_word(spot: Spot) -> Option<Severity> {
+    // Behind the margin `E`, it was raised as an error.
+    if spot.line.starts_with(b"E  ") {
+        return Some(Severity::Error);
+    }
     let word = spot.word();
     let is_verdict = word.is_label() || word.is_shouted() || word.before.ends_with(b"  ");
     (is_verdict && !word.is_denied()).then_some(Severity::Warning)

@@ -161,7 +161,7 @@ pub fn is_pointed_at(message: &[u8]) -> bool {
 
 /// Nothing but a pointer at the line above: `   ~~~^^^`.
 pub fn is_underline(message: &[u8]) -> bool {
-    message.ends_with(b"^") && message.iter().all(|byte| b" |~^".contains(byte))
+    matches!(message, [.., b'^' | b'~']) && message.iter().all(|byte| b" |~^".contains(byte))
 }
 
 /// Whether a quotation is open at the end of `start`. The apostrophe of `can't` opens none.
@@ -222,7 +222,10 @@ pub fn place(message: &[u8]) -> Option<Place> {
         "site-packages",
         "dist-packages",
         "/lib/python",
-        "/usr/",
+        "/usr/lib",
+        "/usr/local/",
+        "/usr/include",
+        "/usr/share",
         "/rustc/",
         ".cargo/",
         "/gems/",

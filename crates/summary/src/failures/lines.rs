@@ -91,6 +91,7 @@ pub fn read(text: &Retained, budget: usize) -> Vec<Line<'_>> {
     for part in &text.parts {
         read_part(part, part.end() == text.length, longest, &mut lines);
     }
+    clear_remarks_of_passes(&mut lines);
     let (mut templates, mut outlines) = (Counts::default(), Counts::default());
     for line in &lines {
         templates.add(line.likeness.template);
@@ -101,6 +102,25 @@ pub fn read(text: &Retained, budget: usize) -> Vec<Line<'_>> {
         line.outline_repeats = outlines.of(&line.likeness.outline);
     }
     lines
+}
+
+/// Where failed tests are named, an indented `cart_test.go:54: seeded 656 rows` that leads to a pass
+/// is only that test's log.
+fn clear_remarks_of_passes(lines: &mut [Line]) {
+    if !lines
+        .iter()
+        .any(|line| line.severity == Some(Severity::Victim))
+    {
+        return;
+    }
+    let mut leads_to_pass = false;
+    for line in lines.iter_mut().rev() {
+        let is_log = line_kind::indent(line.message) > 0 && !line.is_at_least(Severity::Error);
+        leads_to_pass = line.is_passing || (leads_to_pass && is_log);
+        if leads_to_pass && line.severity == Some(Severity::Diagnostic) {
+            line.severity = None;
+        }
+    }
 }
 
 fn read_part<'a>(part: &'a Part, ends_stream: bool, longest: usize, lines: &mut Vec<Line<'a>>) {

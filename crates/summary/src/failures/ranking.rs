@@ -1,8 +1,6 @@
 //! Scores each line by how much a reader who must fix a failure needs it.
 
-use std::collections::HashMap;
-
-use super::causes::{self, Cause, History};
+use super::causes::{self, Failure};
 use super::counts::Counts;
 use super::lines::{Line, Role};
 use super::severity::Severity;
@@ -14,16 +12,28 @@ struct Ranking<'a> {
     /// How many bytes follow each line. Routine ones after the last failure do not count, so that no
     /// flood of passes makes it early.
     distances: Vec<usize>,
+    /// Whether each line is an error that was told before.
+    is_retold: Vec<bool>,
+    /// Whether some line reports a failure in so many words.
+    has_plain_failure: bool,
 }
 
 /// The indices of the lines that are worth keeping, or nothing if no line stands out.
 pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
+    let failures = causes::failures(lines);
+    let mut is_retold = vec![false; lines.len()];
+    for failure in &failures {
+        let is_error = matches!(failure.severity, Severity::Diagnostic | Severity::Error);
+        is_retold[failure.index] = is_error && failure.earlier.same_cause > 0;
+    }
     let mut ranking = Ranking {
         lines,
         scores: vec![0.0; lines.len()],
         distances: distances(lines),
+        is_retold,
+        has_plain_failure: lines.iter().any(|line| line.is_at_least(Severity::Error)),
     };
-    ranking.score_failures();
+    ranking.score_failures(&failures);
     ranking.score_odd_lines();
     if ranking.sorted().is_empty() {
         return None;
@@ -49,51 +59,63 @@ fn distances(lines: &[Line]) -> Vec<usize> {
 
 impl Ranking<'_> {
     /// The first failure of each cause is told with its context, and the others are only named.
-    fn score_failures(&mut self) {
-        let failure = |(index, line): (usize, &Line)| {
-            let severity = line.severity?;
-            Some((index, severity, causes::cause(self.lines, index, severity)))
-        };
-        let failures: Vec<(usize, Severity, Cause)> =
-            self.lines.iter().enumerate().filter_map(failure).collect();
-        // A cause that comes back at the end is not early.
-        let last_of_cause: HashMap<u32, usize> = failures
-            .iter()
-            .map(|&(index, _, cause)| (cause.id, index))
-            .collect();
+    /// Beside a plain failure, so are warnings and mentions.
+    fn score_failures(&mut self, failures: &[Failure]) {
+        for failure in failures {
+            let distance = self.distances[failure.last_of_cause];
+            let earliness = match failure.severity {
+                Severity::Error => weights::earliness_of_error(distance),
+                _ => weights::earliness(distance),
+            };
+            let score = weights::of(failure.severity)
+                * earliness
+                * weights::told_before(failure.earlier.same_cause)
+                * weights::family_told_before(failure.earlier.same_family)
+                * weights::outline_told_before(failure.earlier.same_outline);
+            if self.has_plain_failure && failure.severity <= Severity::Mention {
+                self.raise(failure.index, score);
+            } else {
+                self.raise_with_context(failure.index, score);
+            }
+            if self.is_worth_naming(failure) {
+                let earliness = weights::earliness(self.distances[failure.index]);
+                self.raise(failure.index, weights::FURTHER_VICTIM * earliness);
+            }
+        }
+    }
 
-        let mut history = History::default();
-        for (index, severity, cause) in failures {
-            let earlier = history.record(cause, self.lines[index].likeness.outline);
-            let score = weights::of(severity)
-                * weights::earliness(self.distances[last_of_cause[&cause.id]])
-                * weights::told_before(earlier.same_cause)
-                * weights::family_told_before(earlier.same_family)
-                * weights::outline_told_before(earlier.same_outline);
-            self.raise_with_context(index, score);
-
-            let is_placed =
-                severity >= Severity::Diagnostic && self.lines[index].role() == Role::OwnPlace;
-            let is_new_error = severity >= Severity::Error && earlier.same_cause == 0;
-            if severity == Severity::Victim || is_placed || is_new_error {
-                self.raise(
-                    index,
-                    weights::FURTHER_VICTIM * weights::earliness(self.distances[index]),
-                );
+    /// A failed test, a faulty place or a new message, as opposed to one more `ERROR retrying`.
+    fn is_worth_naming(&self, failure: &Failure) -> bool {
+        match failure.severity {
+            Severity::Warning | Severity::Mention => false,
+            Severity::Victim => true,
+            _ => {
+                failure.earlier.same_cause == 0
+                    || self.lines[failure.index].role() == Role::OwnPlace
             }
         }
     }
 
     fn score_odd_lines(&mut self) {
-        let is_rare = |line: &Line| line.repeats <= weights::RARE_REPEATS && !line.is_passing;
-        for (index, line) in self.lines.iter().enumerate() {
+        let lines = self.lines;
+        let is_rare = |line: &Line| {
+            line.repeats <= weights::RARE_REPEATS && !line.is_passing && !line.is_listed()
+        };
+        let is_odd = |&index: &usize| {
             let first = index.saturating_sub(weights::ODD_REACH);
-            let around = self.lines[first..].iter().take(2 * weights::ODD_REACH + 1);
-            if is_rare(line) && around.filter(|line| is_rare(line)).count() <= weights::ODD_COMPANY
-            {
-                let score = weights::ODD_ONE_OUT * weights::earliness(self.distances[index]);
-                self.raise_with_context(index, score);
-            }
+            let around = lines[first..].iter().take(2 * weights::ODD_REACH + 1);
+            is_rare(&lines[index])
+                && around.filter(|line| is_rare(line)).count() <= weights::ODD_COMPANY
+        };
+        let odd: Vec<_> = (0..lines.len()).filter(is_odd).collect();
+        let crowding = if self.has_plain_failure {
+            weights::odd_among(odd.len())
+        } else {
+            1.0
+        };
+        for index in odd {
+            let earliness = weights::earliness(self.distances[index]);
+            self.raise_with_context(index, weights::ODD_ONE_OUT * crowding * earliness);
         }
     }
 
@@ -128,7 +150,8 @@ impl Ranking<'_> {
         let gave_up = last_failure.map_or(0, |index| self.distances[index]);
         for index in end {
             let (line, distance) = (&self.lines[index], self.distances[index]);
-            if line.is_routine() || line.is_listed() {
+            let mut next = self.lines[index..].iter().take(weights::AMID_PASSES);
+            if line.is_routine() || line.is_listed() || next.any(|line| line.is_passing) {
                 continue;
             }
             let score = match distance.checked_sub(gave_up) {
@@ -188,8 +211,16 @@ impl Ranking<'_> {
         }
         let lines = self.lines;
         self.raise(index, score);
-        context::following(lines, index, |near, share| self.raise(near, score * share));
-        context::preceding(lines, index, |near, share| self.raise(near, score * share));
+        let mut give = |near: usize, share: f32| {
+            let share = if self.is_retold[near] {
+                share.min(weights::RETOLD)
+            } else {
+                share
+            };
+            self.raise(near, score * share);
+        };
+        context::following(lines, index, &mut give);
+        context::preceding(lines, index, &mut give);
     }
 
     fn raise(&mut self, index: usize, score: f32) {

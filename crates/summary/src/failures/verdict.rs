@@ -25,8 +25,8 @@ pub fn are_reported(text: &Retained) -> bool {
         let line = sign.spot.line;
         let is_shown = (is_listing && !could_follow_a_listing(&sign))
             || (is_diff && matches!(line, [b' ' | b'+' | b'-' | b'@', ..]));
-        // Tests that pass log errors too.
-        let least = if has_passed {
+        // Tests that pass log errors too, but no compiler's.
+        let least = if has_passed && !is_compiler_error(line) {
             Severity::Victim
         } else {
             Severity::Error
@@ -37,7 +37,7 @@ pub fn are_reported(text: &Retained) -> bool {
         .iter()
         .flat_map(|part| signs::find(&part.text))
         .any(is_verdict)
-        || (!is_listing && !has_passed && lines(start).any(is_compiler_message))
+        || (!is_listing && !has_passed && lines(start).any(is_diagnostic_with_column))
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
@@ -48,7 +48,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 /// As in `cat cart.js; npm test`. Only what is plainly a tool's report counts then.
 fn could_follow_a_listing(sign: &Found) -> bool {
     let line = sign.spot.line;
-    let opens_line = sign.spot.before().iter().all(|byte| b"-[".contains(byte));
+    let opens_line = sign.spot.before().iter().all(|byte| b"-#[".contains(byte));
     let is_plain = opens_line || sign.claim == Severity::Tally || line_kind::is_diagnostic(line);
     is_plain && !is_blank(line[0])
 }
@@ -56,8 +56,7 @@ fn could_follow_a_listing(sign: &Found) -> bool {
 /// Whether it is code, a label to jump to, or a line that a search found.
 fn is_source(line: &[u8]) -> bool {
     let is_jump_label = line.ends_with(b":") && !line.trim_ascii().contains(&b' ');
-    let is_compiler_error = line_kind::is_diagnostic(line) && contains(line, ": error");
-    !is_compiler_error
+    !is_compiler_error(line)
         && (is_jump_label || line_kind::is_code(line_kind::message(line)) || is_search_hit(line))
 }
 
@@ -90,8 +89,13 @@ fn is_search_context(first_word: &[u8]) -> bool {
     })
 }
 
+/// `cart.c:12:5: error: expected ;`
+fn is_compiler_error(line: &[u8]) -> bool {
+    line_kind::is_diagnostic(line) && contains(line, ": error")
+}
+
 /// `cart.go:12:5: total declared and not used`
-fn is_compiler_message(line: &[u8]) -> bool {
+fn is_diagnostic_with_column(line: &[u8]) -> bool {
     line_kind::location(line).is_some_and(|location| location.has_column)
         && line_kind::is_diagnostic(line)
         && line_kind::level(line).is_none()

@@ -50,6 +50,11 @@ pub const ODD_REACH: usize = 8;
 /// at most so many are rare, itself included.
 pub const ODD_COMPANY: usize = 4;
 
+/// What is left of that beside a plain failure, if there are `count` such lines. Dozens are headings.
+pub fn odd_among(count: usize) -> f32 {
+    1.0 / (1.0 + 0.08 * count as f32)
+}
+
 /// What is left of a score when its cause was told `times` before: too little for its context.
 pub fn told_before(times: u32) -> f32 {
     1.0 / (1.0 + 3.0 * times as f32)
@@ -79,12 +84,20 @@ pub fn earliness(distance: usize) -> f32 {
     FLOOR + (1.0 - FLOOR) / (1.0 + distance as f32 / HALFWAY)
 }
 
+/// The same for an error that names no test or step. Builds and passing tests log many in passing.
+pub fn earliness_of_error(distance: usize) -> f32 {
+    earliness(distance).powf(1.5)
+}
+
 /// Within so many bytes of the end, a line needs no sign.
 pub const END_REACH: usize = 12_000;
 
+/// That does not hold if a test passes within so many lines, since it is what that test logged.
+pub const AMID_PASSES: usize = 4;
+
 /// The score of any line that is `distance` bytes before the last failure, or else before the end.
 pub fn near_the_end(distance: usize) -> f32 {
-    const AT_THE_END: f32 = 5.0;
+    const AT_THE_END: f32 = 6.0;
     const HALFWAY: f32 = 2500.0;
     AT_THE_END / (1.0 + distance as f32 / HALFWAY)
 }
@@ -104,9 +117,14 @@ pub const SMALL_GAP: u64 = 200;
 // The rest are shares of a failure's score, for the lines around it.
 
 /// A frame that the reader cannot change.
-pub const LIBRARY_PLACE: f32 = 0.25;
-/// A routine line or a warning that happens to be near.
-pub const ROUTINE: f32 = 0.12;
+pub const LIBRARY_PLACE: f32 = 0.3;
+/// Routine lines and warnings that happen to be near. The nearest shows how far the run had got.
+pub const ROUTINE: Fading = Fading {
+    first: 0.15,
+    factor: 0.5,
+};
+/// The most for an error that was told before, so that a cascade does not ride on its neighbours.
+pub const RETOLD: f32 = 0.3;
 /// So many lines next to a failure belong to it, whatever they look like.
 pub const ADJACENT: usize = 2;
 
@@ -140,8 +158,13 @@ pub mod after {
         first: 0.82,
         factor: 0.85,
     };
+    /// Library frames above the first own one. The code under test may be installed, and look like one.
+    pub const TOP_FRAME: Fading = Fading {
+        first: 0.6,
+        factor: 0.88,
+    };
     /// However deep the stack, its frames outrank those of libraries.
-    pub const DEEP_PLACE: f32 = 0.3;
+    pub const DEEP_PLACE: f32 = 0.4;
     /// A test that logs `path:line: text` is named only afterwards, by its verdict.
     pub const VERDICT: f32 = 0.9;
     /// The adjacent lines are usually the message.
@@ -149,7 +172,7 @@ pub mod after {
     pub const POINTED_AT: f32 = 0.6;
     pub const OTHER: f32 = 0.5;
     /// The reader can open the file.
-    pub const SOURCE_EXCERPT: f32 = 0.3;
+    pub const SOURCE_EXCERPT: f32 = 0.35;
 }
 
 pub mod before {
@@ -180,11 +203,6 @@ pub mod before {
     pub const OTHER: Fading = Fading {
         first: 0.55,
         factor: 0.88,
-    };
-    /// One routine line shows how far it had got.
-    pub const ROUTINE: Fading = Fading {
-        first: 0.15,
-        factor: 0.5,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use aioson_summary::Style;
 
-use crate::support::{BUDGET, assert_has, lines, passes, summary, word};
+use crate::support::{BUDGET, assert_has, lines, markers, passes, summary, word};
 
 fn excerpts(text: &str) -> String {
     summary(text, BUDGET, Style::Failures)
@@ -47,6 +47,20 @@ fn what_every_failure_repeats_does_not_crowd_out_their_names() {
         format!("FAIL test_case_{number}\n{filler}")
     }));
     assert!(summary.matches("FAIL").count() >= 50, "{summary}");
+}
+
+#[test]
+fn what_passing_tests_log_is_left_out() {
+    let test = |number| match number {
+        200 => "    cart_test.go:73: total is 144\n--- FAIL: TestTotal".to_owned(),
+        _ => format!(
+            "    cart_test.go:{number}: seeded {}\n--- PASS: Test{number}",
+            word(number)
+        ),
+    };
+    let summary = excerpts(&lines(400, test));
+    assert_has(&summary, &["total is 144\n--- FAIL: TestTotal"]);
+    assert_eq!(markers(&summary), 2, "{summary}");
 }
 
 #[test]

@@ -34,7 +34,8 @@ fn text_that_only_speaks_of_errors_is_cut_once() {
             "def {name}():\n    \"\"\"Raises:\n        ValueError: if it is empty\n    \"\"\"\n    try:\n        total = {name}_sum()\n    except KeyError:\n        print('FAILED: 2 errors')"
         )
     };
-    let kinds: [(&str, &dyn Fn(&str) -> String); 5] = [
+    type Item<'a> = &'a dyn Fn(&str) -> String;
+    let kinds: [(&str, Item); 5] = [
         ("", &python),
         ("", &|name| {
             format!("if (!{name}) {{\n  goto fail;\n}}\nfail:\n  error: {name},")
