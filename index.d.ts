@@ -167,7 +167,8 @@ export interface Options {
    * What a stream that is over the budget keeps.
    * - `'ends'`: its start and its end.
    * - `'failures'`: also the passages between them that report failures.
-   * - `'auto'`: `'ends'` if the result is `ok`, and otherwise `'failures'`.
+   * - `'auto'`: `'failures'` if the result is not `ok` or the output holds a failing verdict, as
+   *   behind `| tee`, and otherwise `'ends'`.
    * @default 'auto'
    */
   summary?: 'auto' | 'failures' | 'ends' | undefined;
@@ -177,6 +178,13 @@ export interface Options {
    * @default false
    */
   plain?: boolean | undefined;
+
+  /**
+   * Markers name the lines that they stand for, numbered as in the full log:
+   * `[... lines 76-310, 12450 bytes omitted ...]`.
+   * @default false
+   */
+  lineNumbers?: boolean | undefined;
 
   /** A folder for the whole redacted text of each summarized stream. `truncated` names the files. */
   logDir?: string | undefined;

@@ -35,6 +35,14 @@ test('--summary chooses what is kept', async (t) => {
   );
 });
 
+test('--line-numbers names the lines that are left out', async (t) => {
+  const { stdout } = await exec(t, ['--line-numbers'], fixture('seq', 5000));
+  const [, before, first, last, after] = /(\d+)\s+\[\.{3} lines (\d+)-(\d+), .*\s+(\d+)/
+    .exec(stdout)
+    .map(Number);
+  assert.deepEqual([first, last], [before + 1, after - 1]);
+});
+
 test('--plain cleans short output', async (t) => {
   assert.deepEqual(
     await exec(t, ['--plain'], fixture('say', '--out', '\x1b[1ma\n')),

@@ -16,6 +16,7 @@ const SHRINKS_TO_FIT = {
   ],
   'a bar that erases its line': [`${frames((i) => `\x1b[2K\x1b[1Gstep ${i}`)}\n`, 'step 1000\n'],
   'a bar that never ends its line': [frames((i) => `\r${i / 10}%|██▌ |`), '100%|██▌ |'],
+  'a spinner that backs up': [`building ${frames(() => '|\b/\b-\b')}done\n`, 'building done\n'],
   'a spinner': [`${frames((i) => `\r${'⠋⠙⠹'[i % 3]} building`)}\r\x1b[Kdone\n`, 'done\n'],
 };
 

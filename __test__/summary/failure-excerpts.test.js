@@ -167,6 +167,7 @@ test('the options for output refuse what they do not take', async () => {
   const wrong = {
     summary: ['all', true],
     plain: ['yes', 1],
+    lineNumbers: ['yes', 1],
     logDir: ['', 'a\0b', 7],
     onOutput: [null, 'f'],
   };

@@ -47,6 +47,7 @@ impl Case {
                 Style::Ends
             },
             plain: packed & 128 != 0,
+            line_numbers: false,
         };
         Some(Self {
             sizes,

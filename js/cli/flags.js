@@ -124,6 +124,7 @@ const FLAGS = {
     help: 'What a summary keeps: auto, failures, ends',
   },
   plain: { option: 'plain', help: 'Strip colours and redraws from short output too' },
+  'line-numbers': { option: 'lineNumbers', help: 'Name the lines that a summary leaves out' },
   'log-dir': {
     option: 'logDir',
     value: filledText('path'),

@@ -141,6 +141,7 @@ const OPTIONS = {
   maxOutput: checkMaxOutput,
   summary: check.oneOf(...CHOICES.summary),
   plain: check.oneOf(true, false),
+  lineNumbers: check.oneOf(true, false),
   logDir: check.filledOsString,
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),

@@ -64,7 +64,7 @@ privateLogsIn: string | null,
  */
 removesAllLogs: boolean, };
 
-export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, intent: string | null, maxOutput: number, summary: Style, plain: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
+export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, intent: string | null, maxOutput: number, summary: Style, plain: boolean, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
 
 export type Millis = number;
 

@@ -193,6 +193,7 @@ fn pipeline(plan: &Plan, reporter: &Reporter, stream: Stream) -> Pipeline {
         budget: options.max_output,
         style: options.summary,
         plain: options.plain,
+        line_numbers: options.line_numbers,
     };
     let log = plan
         .logs

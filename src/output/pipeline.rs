@@ -61,6 +61,9 @@ impl Pipeline {
     }
 
     fn pass_on(&mut self, is_last: bool) -> &[u8] {
+        if let Some(unread) = &mut self.unread {
+            unread.push(&self.redacted, &self.summarizer);
+        }
         self.cleaned.clear();
         self.summarizer.push(&self.redacted, &mut self.cleaned);
         if is_last {
@@ -68,9 +71,6 @@ impl Pipeline {
         }
         if let Some(log) = &mut self.log {
             log.push(&self.cleaned, self.summarizer.overflows());
-        }
-        if let Some(unread) = &mut self.unread {
-            unread.push(&self.redacted);
         }
         if self.plain {
             &self.cleaned
@@ -91,7 +91,9 @@ impl Pipeline {
             return Captured::default();
         };
         let (bytes, redactions) = unread.count_since_last_read(self.total_bytes, counts);
-        let summary = unread.take(&provisional).into_summary(failed, label);
+        let summary = unread
+            .take(&provisional, &self.summarizer)
+            .into_summary(failed, label);
         Captured::new(summary, bytes, redactions, self.log.as_ref())
     }
 

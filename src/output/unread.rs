@@ -9,6 +9,7 @@ use super::shown::Shown;
 pub struct Unread {
     settings: Settings,
     summarizer: Summarizer,
+    has_news: bool,
     /// Where the summarizer puts the cleaned text, which only the whole stream's log needs.
     cleaned: Vec<u8>,
     backlog: Backlog,
@@ -23,6 +24,7 @@ impl Unread {
         Self {
             settings,
             summarizer: Summarizer::new(settings),
+            has_news: false,
             cleaned: Vec::new(),
             backlog: Backlog::default(),
             shown: Shown::default(),
@@ -31,22 +33,32 @@ impl Unread {
         }
     }
 
-    /// Takes in redacted text that will not change.
-    pub fn push(&mut self, decided: &[u8]) {
+    /// Takes in redacted text that will not change. `whole` has had all the text before it.
+    pub fn push(&mut self, decided: &[u8], whole: &Summarizer) {
         let news = self.shown.decide(decided);
-        self.cleaned.clear();
-        self.summarizer.push(news, &mut self.cleaned);
+        self.summarize(decided, news, whole);
         self.backlog.push(news);
     }
 
     /// A finished summarizer of all that is unread, which from here on counts as read.
-    pub fn take(&mut self, provisional: &[u8]) -> Summarizer {
+    pub fn take(&mut self, provisional: &[u8], whole: &Summarizer) -> Summarizer {
+        let news = self.shown.show(provisional);
+        self.summarize(provisional, news, whole);
+        self.summarizer.finish(&mut self.cleaned);
         self.backlog.clear();
-        let mut summarizer =
-            std::mem::replace(&mut self.summarizer, Summarizer::new(self.settings));
-        summarizer.push(self.shown.show(provisional), &mut self.cleaned);
-        summarizer.finish(&mut self.cleaned);
-        summarizer
+        self.has_news = false;
+        std::mem::replace(&mut self.summarizer, Summarizer::new(self.settings))
+    }
+
+    /// `news` is the end of `text`. The first news since a read fixes the number of its first line.
+    fn summarize(&mut self, text: &[u8], news: &[u8], whole: &Summarizer) {
+        if !self.has_news && !news.is_empty() {
+            let already_read = &text[..text.len() - news.len()];
+            self.summarizer.continue_numbering(whole, already_read);
+            self.has_news = true;
+        }
+        self.cleaned.clear();
+        self.summarizer.push(news, &mut self.cleaned);
     }
 
     /// The decided text from `position` on, which is moved to its end, and what is new in `provisional`.

@@ -19,6 +19,7 @@ pub fn capture<'a>(
         budget,
         style,
         plain: false,
+        line_numbers: false,
     };
     let mut pipeline = Pipeline::new(Arc::new(Rules::default()), settings, None);
     chunks

@@ -22,6 +22,7 @@ pub use clean::Cleaner;
 pub use render::{Summary, label, shorten};
 
 use crate::render::Markers;
+use crate::retained::count_line_ends;
 use crate::retainer::Retainer;
 
 #[derive(Clone, Copy)]
@@ -31,6 +32,8 @@ pub struct Settings {
     pub style: Style,
     /// Clean the text even if it fits.
     pub plain: bool,
+    /// Markers name the lines that they stand for.
+    pub line_numbers: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -47,6 +50,7 @@ pub enum Style {
 pub struct Summarizer {
     budget: usize,
     style: Style,
+    /// The number of the first line, if lines are numbered.
     first_line: Option<u64>,
     /// The text as it came, for as long as it fits and nobody asked for it plain.
     verbatim: Option<Vec<u8>>,
@@ -59,17 +63,27 @@ impl Summarizer {
         Self {
             budget: settings.budget,
             style: settings.style,
-            first_line: None,
+            first_line: settings.line_numbers.then_some(1),
             verbatim: (!settings.plain).then(Vec::new),
             cleaner: Cleaner::default(),
             retainer: Retainer::new(settings.budget, settings.style != Style::Ends),
         }
     }
 
-    /// Makes the markers name their lines, with the stream's first line as number `first_line`.
-    pub fn numbered_from(mut self, first_line: u64) -> Self {
-        self.first_line = Some(first_line);
-        self
+    /// Numbers the lines as `whole` will, if this text comes after all that it has had and `skipped`.
+    pub fn continue_numbering(&mut self, whole: &Self, skipped: &[u8]) {
+        let first_line = |start| start + whole.line_ends() + count_line_ends(skipped);
+        self.first_line = whole.first_line.map(first_line);
+    }
+
+    /// In the cleaned text so far.
+    fn line_ends(&self) -> u64 {
+        let Some(verbatim) = &self.verbatim else {
+            return self.retainer.line_ends();
+        };
+        let mut cleaned = Vec::new();
+        Cleaner::default().push(verbatim, &mut cleaned);
+        count_line_ends(&cleaned)
     }
 
     /// `text` is UTF-8, in whole characters. What cleaning has made of it so far is appended to `cleaned`.
@@ -140,6 +154,7 @@ pub fn summarize(text: &str, intent: &str, budget: usize) -> String {
         budget,
         style: Style::Ends,
         plain: false,
+        line_numbers: false,
     });
     let (mut rest, mut cleaned) = (text.as_bytes(), Vec::new());
     while !rest.is_empty() {

@@ -70,6 +70,10 @@ impl Retainer {
         self.tail.end()
     }
 
+    pub fn line_ends(&self) -> u64 {
+        self.tail.lines_through()
+    }
+
     pub fn finish(self) -> Retained {
         let length = self.length();
         let saved = self.sieve.into_iter().flat_map(Sieve::into_parts);

@@ -98,13 +98,12 @@ impl Ranking<'_> {
 
     fn score_odd_lines(&mut self) {
         let lines = self.lines;
-        let is_rare = |line: &Line| {
-            line.repeats <= weights::RARE_REPEATS && !line.is_passing && !line.is_listed()
-        };
+        let is_rare = |line: &Line| line.repeats <= weights::RARE_REPEATS && !line.is_passing;
         let is_odd = |&index: &usize| {
             let first = index.saturating_sub(weights::ODD_REACH);
             let around = lines[first..].iter().take(2 * weights::ODD_REACH + 1);
             is_rare(&lines[index])
+                && !lines[index].is_listed()
                 && around.filter(|line| is_rare(line)).count() <= weights::ODD_COMPANY
         };
         let odd: Vec<_> = (0..lines.len()).filter(is_odd).collect();

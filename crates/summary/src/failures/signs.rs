@@ -201,6 +201,7 @@ mod tests {
                     budget: 5120,
                     style: Style::Failures,
                     plain: false,
+                    line_numbers: false,
                 });
                 for text in [&before, example, ending, &after] {
                     summarizer.push(text.as_bytes(), &mut Vec::new());

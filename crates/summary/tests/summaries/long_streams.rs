@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use crate::properties::config;
 use crate::support::{
-    BUDGET, assert_drawn_from, assert_has, lines, passes, run, summarizer, summary, word,
+    BUDGET, assert_drawn_from, assert_has, lines, numbered, passes, run, summary, word,
 };
 
 proptest! {
@@ -24,7 +24,7 @@ proptest! {
             _ if number % 50 == 0 => format!("ERROR retrying request {number}"),
             _ => format!("INFO ✓ handled request {number}, 0 failed"),
         });
-        let new = || summarizer(2000, Style::Failures).numbered_from(1);
+        let new = || numbered(2000, Style::Failures, 1);
         let summary = run(new(), &text, &sizes);
         assert_has(&summary, &failures.each_ref().map(String::as_str));
         assert_drawn_from(&summary, &text, Some(1));

@@ -4,7 +4,7 @@ use aioson_summary::Style;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::{assert_drawn_from, run, summarizer, summary};
+use crate::support::{assert_drawn_from, numbered, run, summarizer, summary};
 
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -32,11 +32,11 @@ proptest! {
         text in prop_oneof![LOG, JUMBLE],
         budget in 80..3000usize,
         style in style(),
-        first_line in prop::option::of(1..100_000usize),
+        first_line in prop::option::of(1..5000usize),
         sizes in prop::collection::vec(1..500usize, 1..6),
     ) {
         let new = || match first_line {
-            Some(first_line) => summarizer(budget, style).numbered_from(first_line as u64),
+            Some(first_line) => numbered(budget, style, first_line),
             None => summarizer(budget, style),
         };
         let summary = run(new(), &text, &sizes);

@@ -9,7 +9,22 @@ pub fn summarizer(budget: usize, style: Style) -> Summarizer {
         budget,
         style,
         plain: false,
+        line_numbers: false,
     })
+}
+
+/// For a text that starts at this line of a longer one.
+pub fn numbered(budget: usize, style: Style, first_line: usize) -> Summarizer {
+    let settings = Settings {
+        budget,
+        style,
+        plain: false,
+        line_numbers: true,
+    };
+    let (mut whole, mut rest) = (Summarizer::new(settings), Summarizer::new(settings));
+    whole.push("\n".repeat(first_line - 1).as_bytes(), &mut Vec::new());
+    rest.continue_numbering(&whole, b"");
+    rest
 }
 
 /// The summary of a command that succeeded. `text` arrives in chunks of about these sizes, in turn.
