@@ -2,7 +2,7 @@
 # Builds the Windows addon and runs the JavaScript suites on it, under Wine with the real node.exe.
 # Arguments go to scripts/test.js. The package is copied first, so the work tree gets no Windows binary.
 set -eu
-. "$(dirname "$0")/toolchain.sh"
+. "$(dirname "$0")/../tools.sh"
 
 target=x86_64-pc-windows-gnu
 mingw=x86_64-w64-mingw32-gcc
@@ -10,15 +10,6 @@ mingw=x86_64-w64-mingw32-gcc
 node_version=20.20.2
 npm_version=10.8.2
 nodejs=$cache/nodejs-$node_version-$npm_version
-
-install_wine_and_mingw() {
-  if has wine && has wineserver && has $mingw; then return; fi
-  has apt-get || fail "needs wine and $mingw"
-  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-  $as_root apt-get update -qq
-  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-    wine wine64 gcc-mingw-w64-x86-64-win32
-}
 
 # The folder that Node's installer would make.
 fetch_nodejs() (
@@ -39,11 +30,9 @@ build_addon() (
   export LIBNODE_PATH="$cache/libnode"
   mkdir -p "$LIBNODE_PATH"
   [ -e "$LIBNODE_PATH/libnode.dll" ] || $mingw -shared -x c /dev/null -o "$LIBNODE_PATH/libnode.dll"
-  set -- build --release --locked --lib --target $target \
-    --config profile.release.lto=false --config profile.release.codegen-units=16
-  if [ "$toolchain" = rustup ]; then cargo "$@"; else RUSTC_BOOTSTRAP=1 cargo "$@" -Zbuild-std; fi
+  cross_cargo build --profile quick --locked --lib --target $target
   mkdir -p "$package/native/win32-x64-msvc"
-  cp "$CARGO_TARGET_DIR/$target/release/aioson_sandbox.dll" \
+  cp "$CARGO_TARGET_DIR/$target/quick/aioson_sandbox.dll" \
     "$package/native/win32-x64-msvc/aioson-sandbox.node"
 )
 
@@ -84,7 +73,7 @@ clean_up() {
   rm -rf "$scratch"
 }
 
-install_wine_and_mingw
+apt_install wine wine64 gcc-mingw-w64-x86-64-win32
 scratch=$(mktemp -d)
 export WINEPREFIX="$scratch/prefix" WINEDEBUG=-all
 # No offer to download Mono or Gecko, no entries in the user's menus, no debugger after a crash.
