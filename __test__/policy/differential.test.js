@@ -49,6 +49,7 @@ const KNOWN_TRAPS = [
   ['listed ${x:n}', 'bash'],
   ['listed ${x@P}', 'bash'],
   ['listed ${!x}', 'bash'],
+  ['listed {$,y}{x@P}', 'bash'],
   ['y=([n]=1)', 'bash'],
   ['[ $words ]', 'bash'],
   ['printf -v "$x" 1', 'bash'],

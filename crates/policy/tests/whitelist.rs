@@ -36,6 +36,7 @@ fn passes_what_every_shell_reads_alike() {
                 "# only a comment",
                 "dir=$(pwd); echo \"$dir\"",
                 "echo ${a:-${b:-\"$(pwd)\"}} ${a:='x y'} ${a##*/} ${a%\\.*} ${#a} ${#} ${10}",
+                "echo {a..z} {A,b}/$c/${d}/\"$(echo \"e\")\" {../A,b} a$",
                 "cat <<E\nE",
                 "cat <<E\nno delimiter",
                 "cat <<A <<'B'\n$(pwd)\nA\n$(touch x)\nB\npwd",
@@ -221,6 +222,26 @@ fn refuses_what_dash_reads_in_another_way_unless_the_shell_is_bash() {
     ];
     assert_refused(Syntax::Posix, "cannot be checked", &lines);
     assert_passed(Syntax::Bash, &lines);
+}
+
+#[test]
+fn refuses_what_some_shell_reads_in_another_way() {
+    let lines = [
+        "echo {$,a}{b@P}",
+        "echo {Z..\\\na}",
+        "echo {\"${a:-\",\"}\"}",
+        "echo \"$$(\"",
+        "echo $\"a\"",
+        "echo {a}>file",
+        "echo <\\\n<E",
+        "ec\\\nho a",
+        "!(pwd)",
+        "echo $(cat <<E\nE\npwd; [[ a || touch ]])",
+        "echo $(cat <<E)\npwd\nE",
+        "cat <<E $(pwd\n)\nE",
+        "cat <<E\n$(cat <<F\nF\n)\nE",
+    ];
+    assert_refused(Syntax::Bash, "cannot be checked", &lines);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! It need not read everything. What it does not know fails, and what dash and bash may read in
 //! different ways leaves a *doubt*. A whitelist refuses both.
 
+mod braces;
 mod commands;
 mod conditions;
 mod here_documents;

@@ -1,5 +1,6 @@
 //! Reads a word: its quotes, and its expansions with the commands in them.
 
+use super::braces;
 use super::scanner::{CONTINUATION, Parsed, Scanner, ends_word};
 use super::tree::{Effect, Piece, Sum, Value, Word, is_digits, is_name, is_name_byte};
 
@@ -43,6 +44,12 @@ pub fn rest_of_word<'a>(scanner: &mut Scanner<'a>) -> Parsed<Word<'a>> {
     word.pieces.shrink_to_fit();
     if is_continued && matches!(word.unquoted().as_str(), "esac" | "]]" | "do") {
         scanner.doubt("it continues a line in the middle of a keyword");
+    }
+    if braces::may_make_syntax(&word) {
+        scanner.doubt(format_args!(
+            "what the braces in {} expand to is not known before it runs",
+            word.raw
+        ));
     }
     Ok(word)
 }
@@ -135,7 +142,8 @@ fn expansion_piece<'a>(
 ) -> Parsed<Piece<'a>> {
     let start = scanner.rest;
     Ok(match expansion(scanner, effects)? {
-        None => Piece::Quoted("$"),
+        None if is_quoted => Piece::Quoted("$"),
+        None => Piece::Bare("$"),
         Some(value) => Piece::Expansion {
             raw: scanner.since(start),
             value,

@@ -33,7 +33,8 @@ pub fn run(mut summarizer: Summarizer, mut text: &str, sizes: &[usize]) -> Strin
         if text.is_empty() {
             break;
         }
-        let (chunk, rest) = text.split_at(text.ceil_char_boundary(size));
+        let end = (size..text.len()).find(|&end| text.is_char_boundary(end));
+        let (chunk, rest) = text.split_at(end.unwrap_or(text.len()));
         summarizer.push(chunk.as_bytes(), &mut Vec::new());
         text = rest;
     }
