@@ -124,18 +124,24 @@ fn read(arguments: &[&Word], valued: &str, variables: &mut Variables) -> bool {
             return false;
         }
         let has_value_next = flags.len() + 1 == letters.len();
-        if has_value_next && words.next().is_some_and(|value| variables.may_split(value)) {
+        if has_value_next && words.next().is_some_and(|value| !is_one_word(value)) {
             return false;
         }
     }
     true
 }
 
+/// An unquoted expansion can be none, and the next word then takes its place.
+fn is_one_word(word: &Word) -> bool {
+    let splits = |piece: &Piece| matches!(piece, Piece::Expansion { splits: true, .. });
+    !word.has_wildcard() && !word.pieces.iter().any(splits)
+}
+
 fn getopts(arguments: &[&Word], variables: &mut Variables) -> bool {
     let [letters, name, ..] = arguments else {
         return false;
     };
-    !starts_as_option(letters) && !variables.may_split(letters) && receives(name, variables)
+    !starts_as_option(letters) && is_one_word(letters) && receives(name, variables)
 }
 
 /// Whether `word` is a name that can safely be given any text.

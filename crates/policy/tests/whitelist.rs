@@ -196,6 +196,7 @@ fn refuses_builtins_that_may_evaluate_a_name_unless_the_shell_is_dash() {
         "read -ra'a[$(touch x)]'",
         "read RANDOM",
         "read __fd",
+        "a=; read -p $a -d 'b[$(touch x)]'",
         "a=b; while [ $a = b ]; do a=$c; done",
         "mapfile -C 'touch x' -c 1",
         "unset \"$a\"",
