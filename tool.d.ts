@@ -1,8 +1,20 @@
-import type { Options } from './index.js';
+import type { Options, Result } from './index.js';
 
 /**
- * A shell tool for an agent. The model chooses the command, its timeout and a label; all else is
- * fixed here. A bad option throws a `TypeError` or a `RangeError` at once.
+ * A shell for an agent, as two tools on one session. `shell` runs a command, and the directory and
+ * the exported variables carry over. What outlasts its call is a job, which `shell_job` reads, types
+ * into and stops. A bad option throws a `TypeError` or a `RangeError` at once.
+ *
+ * @example
+ * const { tools, close } = createAgentShell({ cwd: 'app' });
+ * await generateText({ model, prompt, tools });
+ * await close();
+ */
+export function createAgentShell(options?: AgentShellOptions): AgentShell;
+
+/**
+ * A single shell tool, with no state between its calls. The model chooses the command, its timeout
+ * and a label; all else is fixed here. A bad option throws a `TypeError` or a `RangeError` at once.
  *
  * @example
  * const shell = createShellTool({ cwd: 'app', maxTimeout: 120_000 });
@@ -11,20 +23,118 @@ import type { Options } from './index.js';
  */
 export function createShellTool(options?: ShellToolOptions): ShellTool;
 
-/** The tool for the `tools` of an `Agent` from `@openai/agents`, in strict mode. */
-export function toOpenAIAgentsTool(tool: ShellTool): OpenAIAgentsTool;
+/**
+ * The tool for the `tools` of an `Agent` from `@openai/agents`, in strict mode. A `needsApproval` on
+ * it means what it does on that package's own tools.
+ */
+export function toOpenAIAgentsTool<Schema extends JsonSchema = ShellJsonSchema>(
+  tool: Adaptable<unknown, Schema> & { needsApproval?: boolean | NeedsApproval | undefined },
+): OpenAIAgentsTool<Schema>;
 
 /** The tool for the `tools` of the tool runner in `@anthropic-ai/sdk`. */
-export function toAnthropicTool(tool: ShellTool): AnthropicTool;
+export function toAnthropicTool<Input = ShellInput, Schema extends JsonSchema = ShellJsonSchema>(
+  tool: Adaptable<Input, Schema>,
+): AnthropicTool<Input, Schema>;
 
 /**
- * Registers the tool on an `McpServer` from `@modelcontextprotocol/server`, and returns what
- * `registerTool` does. A client that asks for progress gets it while a command runs.
+ * Registers the tool on an `McpServer` from `@modelcontextprotocol/server`, or from
+ * `@modelcontextprotocol/sdk` 1, and returns what `registerTool` does. A client that asks for progress
+ * gets it while a command runs. An agent shell's tools wait for at most 50 s there.
  */
 export function registerMcpTool<Registered>(
   server: McpServerLike<Registered>,
-  tool: ShellTool,
+  tool: Adaptable<unknown>,
 ): Registered;
+
+/**
+ * Anthropic's own bash tool, for its tool runner. A call waits until its command ends or times out,
+ * and `restart` replaces the session.
+ */
+export function toAnthropicBash(agentShell: AgentShell): AnthropicBash;
+
+/** The `shell` for `shellTool` in `@openai/agents`. Each command is waited for until it ends or times out. */
+export function toOpenAIShell(agentShell: AgentShell): OpenAIShell;
+
+export interface AgentShellOptions extends Omit<Options, 'background'> {
+  /**
+   * Asked about a command that the policy's whitelist would refuse, and about any `input` under a
+   * policy. Only `true` allows. What the blacklist refuses is never asked about.
+   */
+  approve?: ((request: ApprovalRequest) => boolean | PromiseLike<boolean>) | undefined;
+
+  /** Told once of every command when it has ended or been refused. It is not waited for. */
+  onResult?: ((record: CommandRecord) => unknown) | undefined;
+
+  /**
+   * Milliseconds after which a command that was not sent with `background` is stopped, unless its
+   * shell has exited; `Infinity` for never. The default is ten minutes, or `timeout` if that is longer.
+   */
+  maxTimeout?: number | undefined;
+
+  /** Stops such a command sooner than `maxTimeout`. Only OpenAI's own tool can ask for longer. */
+  timeout?: Options['timeout'];
+
+  /**
+   * The budget of one reply.
+   * @default 30000
+   */
+  maxOutput?: Options['maxOutput'];
+
+  shell?: ShellToolOptions['shell'];
+  plain?: ShellToolOptions['plain'];
+  env?: ShellToolOptions['env'];
+  logDir?: ShellToolOptions['logDir'];
+}
+
+export interface ApprovalRequest {
+  /** As the model sent it, not redacted. For an `input`, the job's. */
+  command: string;
+  cwd: string;
+  reason: string;
+
+  /** What the model wants to type into the job. */
+  input?: string;
+}
+
+export interface CommandRecord {
+  /** Counts the commands from 1. A job has its command's. */
+  id: number;
+
+  /** Redacted. */
+  command: string;
+
+  /** Where it started. */
+  cwd: string;
+  durationMs: number;
+
+  /** Of the whole run. Its `stdout` holds both streams. */
+  result: Result;
+}
+
+export interface AgentShell {
+  tools: { shell: Tool<CommandInput>; shell_job: Tool<JobInput> };
+
+  /** Stops all that was started, daemons too, and removes the logs. Each tool's `close` does the same. */
+  close: () => Promise<void>;
+}
+
+/** What the model may send to `shell`. `null` is taken as absent. */
+export interface CommandInput {
+  command: string;
+  wait?: number | null | undefined;
+  until?: string | null | undefined;
+  background?: boolean | null | undefined;
+  tty?: boolean | null | undefined;
+}
+
+/** What the model may send to `shell_job`. `null` is taken as absent. */
+export interface JobInput {
+  id?: number | null | undefined;
+  wait?: number | null | undefined;
+  until?: string | null | undefined;
+  input?: string | null | undefined;
+  stop?: boolean | null | undefined;
+}
 
 export interface ShellToolOptions extends Options {
   /**
@@ -60,6 +170,9 @@ export interface ShellToolOptions extends Options {
    */
   plain?: Options['plain'];
 
+  /** The default is bash where it is installed, and otherwise that of `sandboxExec`. */
+  shell?: Options['shell'];
+
   /** Laid over the tool's own variables, which turn off pagers, editors and credential prompts. */
   env?: Options['env'];
 
@@ -68,19 +181,19 @@ export interface ShellToolOptions extends Options {
 }
 
 /** Its functions work without their object. */
-export interface ShellTool {
+export interface Tool<Input, Schema extends JsonSchema = JsonSchema> {
   name: string;
   description: string;
 
   /** The input as JSON Schema. */
-  jsonSchema: ShellJsonSchema;
+  jsonSchema: Schema;
 
   /** The input as a Standard Schema that can also give its JSON Schema. */
-  inputSchema: ShellInputSchema;
+  inputSchema: InputSchema<Input, Schema>;
 
   /**
-   * Runs a command and resolves with text for the model, also when the input is bad or the tool is
-   * closed. It rejects only with what `onOutput` threw.
+   * Resolves with text for the model, also when the input is bad or the tool is closed. Only
+   * `createShellTool`'s can reject, with what `onOutput` threw.
    */
   execute: (input: unknown, context?: ShellContext) => Promise<string>;
 
@@ -89,21 +202,44 @@ export interface ShellTool {
    * it again does nothing more.
    */
   close: () => Promise<void>;
+
+  /** The name, where Mastra looks for it. */
+  id: string;
 }
 
-/** What the model may send. `null` means the default. */
+export interface ShellTool extends Tool<ShellInput, ShellJsonSchema> {}
+
+/** What an adapter needs of a tool. */
+export type Adaptable<Input, Schema extends JsonSchema = JsonSchema> = Omit<
+  Tool<Input, Schema>,
+  'id'
+>;
+
+/** What the model may send to `createShellTool`'s tool. `null` means the default. */
 export interface ShellInput {
   command: string;
   timeout?: number | null | undefined;
   intent?: string | null | undefined;
 }
 
-/** The places where frameworks put the signal that cancels a call. */
+/** Frameworks put the signal that cancels a call in one of the first three. */
 export interface ShellContext {
   abortSignal?: AbortSignal | null | undefined;
   signal?: AbortSignal | null | undefined;
   mcpReq?: { signal?: AbortSignal | undefined } | undefined;
+
+  /** For an agent shell's tools: the model's `wait` is cut to this many milliseconds. */
+  maxWait?: number | undefined;
 }
+
+type FieldType = 'string' | 'number' | 'integer' | 'boolean';
+
+export type JsonSchema = {
+  type: 'object';
+  properties: Record<string, { type: FieldType | [FieldType, 'null']; description: string }>;
+  required: string[];
+  additionalProperties: false;
+};
 
 export type ShellJsonSchema = {
   type: 'object';
@@ -116,48 +252,84 @@ export type ShellJsonSchema = {
   additionalProperties: false;
 };
 
-export interface ShellInputSchema {
+export interface InputSchema<Input, Schema extends JsonSchema = JsonSchema> {
   readonly '~standard': {
     readonly version: 1;
     readonly vendor: string;
     readonly validate: (
       value: unknown,
-    ) => { value: ShellInput; issues?: undefined } | { issues: { message: string }[] };
-    readonly jsonSchema: { input: () => ShellJsonSchema; output: () => ShellJsonSchema };
+    ) => { value: Input; issues?: undefined } | { issues: { message: string }[] };
+    readonly jsonSchema: { input: () => Schema; output: () => Schema };
     /** For inference only. */
-    readonly types?: { input: ShellInput; output: ShellInput } | undefined;
+    readonly types?: { input: Input; output: Input } | undefined;
   };
 }
 
-export interface OpenAIAgentsTool {
+export interface ShellInputSchema extends InputSchema<ShellInput, ShellJsonSchema> {}
+
+/** Declared as a method, so that it may name the framework's own types for its parameters. */
+type NeedsApproval = {
+  check(runContext: unknown, input: unknown, callId?: string): boolean | Promise<boolean>;
+}['check'];
+
+export interface OpenAIAgentsTool<Schema extends JsonSchema = ShellJsonSchema> {
   type: 'function';
   name: string;
   description: string;
-  parameters: ShellJsonSchema;
+  parameters: Schema;
   strict: true;
   invoke: (runContext: unknown, json: string, details?: ShellContext) => Promise<string>;
-  needsApproval: () => Promise<boolean>;
+  needsApproval: (runContext?: unknown, input?: unknown, callId?: string) => Promise<boolean>;
   isEnabled: () => Promise<boolean>;
 }
 
-export interface AnthropicTool {
+export interface AnthropicTool<Input = ShellInput, Schema extends JsonSchema = ShellJsonSchema> {
   name: string;
   description: string;
-  input_schema: ShellJsonSchema;
-  parse: (input: unknown) => ShellInput;
-  run: (input: ShellInput, context?: ShellContext) => Promise<string>;
+  input_schema: Schema;
+  parse: (input: unknown) => Input;
+  run: (input: Input, context?: ShellContext) => Promise<string>;
 }
+
+export interface AnthropicBash {
+  type: 'bash_20250124';
+  name: 'bash';
+  parse: (input: unknown) => AnthropicBashInput;
+  run: (input: AnthropicBashInput, context?: ShellContext) => Promise<string>;
+}
+
+export interface AnthropicBashInput {
+  command?: unknown;
+  restart?: unknown;
+}
+
+export interface OpenAIShell {
+  run: (action: {
+    commands: string[];
+    timeoutMs?: number | null | undefined;
+    maxOutputLength?: number | null | undefined;
+  }) => Promise<{ output: OpenAIShellOutput[]; maxOutputLength?: number }>;
+}
+
+export type OpenAIShellOutput = {
+  stdout: string;
+  stderr: string;
+  outcome: { type: 'timeout' } | { type: 'exit'; exitCode: number | null };
+};
 
 export interface McpServerLike<Registered> {
   registerTool(
     name: string,
-    config: { description: string; inputSchema: ShellInputSchema },
-    handler: (
-      input: unknown,
-      context: McpContext,
-    ) => Promise<{ content: { type: 'text'; text: string }[] }>,
+    // biome-ignore lint/suspicious/noExplicitAny: each major of the SDK has its own kind of schema
+    config: { description: string; inputSchema: any },
+    handler: McpHandler,
   ): Registered;
 }
+
+export type McpHandler = (
+  input: unknown,
+  context: McpContext | Mcp1Context,
+) => Promise<{ content: { type: 'text'; text: string }[]; isError?: true }>;
 
 export interface McpContext {
   mcpReq: {
@@ -165,4 +337,9 @@ export interface McpContext {
     _meta?: { progressToken?: string | number | undefined } | undefined;
     notify(notification: { method: string; params: Record<string, unknown> }): Promise<void>;
   };
+}
+
+/** The same in `@modelcontextprotocol/sdk` 1. */
+export interface Mcp1Context extends Omit<McpContext['mcpReq'], 'notify'> {
+  sendNotification(notification: { method: string; params?: unknown }): Promise<void>;
 }

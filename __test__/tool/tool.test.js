@@ -14,8 +14,8 @@ const { logIn, newTool, running } = require('./support');
 
 const posix = { skip: needs.posixShell };
 
-test('has six keys, and its exports can be imported by name', async (t) => {
-  const keys = ['name', 'description', 'jsonSchema', 'inputSchema', 'execute', 'close'];
+test('has seven keys, and its exports can be imported by name', async (t) => {
+  const keys = ['name', 'description', 'jsonSchema', 'inputSchema', 'execute', 'close', 'id'];
   assert.deepEqual(Object.keys(newTool(t)), keys);
   const imported = await import('aioson-sandbox/tool');
   for (const [name, value] of Object.entries(imported.default)) assert.equal(imported[name], value);
@@ -76,7 +76,7 @@ test(
   async (t) => {
     const command = 'echo $PAGER $GIT_EDITOR $SSH_ASKPASS_REQUIRE $EDITOR';
     const { execute } = newTool(t, { env: { EDITOR: 'ed' } });
-    assert.equal(await execute({ command }), 'Exit code 0\n[stdout]\ncat false never ed');
+    assert.equal(await execute({ command }), 'Exit code 0\n[stdout]\ncat true never ed');
   },
 );
 

@@ -74,6 +74,16 @@ class EngineSession {
     return job;
   }
 
+  /**
+   * Masks in `text` all that would be masked in a command's output. It works after `close()` too.
+   * @param {string} text
+   */
+  async redact(text) {
+    const call = { command: 'redact', input: Buffer.from(text), redact: this.#defaults.redact };
+    const job = new EngineJob(call, { redactOnly: true }, () => this.#handle ?? this.#open());
+    return (await stayAliveFor(job.report())).result.stdout;
+  }
+
   /** Calling it again does nothing more. */
   close() {
     this.#closed ??= this.#cleanUp();

@@ -30,6 +30,10 @@ merged: boolean,
  */
 carriesState: boolean,
 /**
+ * Nothing runs. The result's stdout is the `input`, redacted as a command's output would be.
+ */
+redactOnly: boolean,
+/**
  * The caller has an `onOutput`.
  */
 live: boolean,

@@ -33,6 +33,11 @@ pub async fn live(mut plan: Plan, inbox: Inbox, events: &Events) {
     plan.deadline += compiling.elapsed();
 
     let input = plan.input.take();
+    if plan.request.terms.redact_only {
+        let reporter = Reporter::new(&plan, rules::of(&plan, patterns).await);
+        let outcome = reporter.echoed(&input.unwrap_or_default());
+        return events(Event::ended(outcome, false));
+    }
     let stop = either(&inbox.stop_requested, &plan.host.is_gone);
     match launch(&plan, input.is_some(), stop).await {
         Ok(launched) => run(&plan, patterns, launched, input, inbox, events).await,

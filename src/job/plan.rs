@@ -59,6 +59,10 @@ impl Plan {
         };
         let session = session.map(|session| {
             let snapshot = session.snapshot();
+            // Only a command that is to run tells its caller of the move.
+            if snapshot.missing.is_some() && !request.terms.redact_only {
+                session.return_to_first_directory();
+            }
             (session, snapshot)
         });
         let cwd = match (&session, &options.cwd) {

@@ -45,6 +45,12 @@ impl<'a> Reporter<'a> {
         )
     }
 
+    pub fn echoed(&self, text: &[u8]) -> Outcome {
+        let mut outcome = Outcome::default();
+        outcome.text.stdout = self.rules.redact(&String::from_utf8_lossy(text));
+        outcome
+    }
+
     pub fn finished(&self, ending: &Ending, pipelines: [Pipeline; 2]) -> Outcome {
         let exit_code = ending
             .exit

@@ -89,17 +89,21 @@ impl Session {
                 state.cwd = cwd;
             }
         } else if state.cwd != self.first_directory && !state.cwd.is_dir() {
-            missing = Some(std::mem::replace(
-                &mut state.cwd,
-                self.first_directory.clone(),
-            ));
+            missing = Some(state.cwd.clone());
         }
         Snapshot {
-            cwd: state.cwd.clone(),
+            cwd: match missing {
+                Some(_) => self.first_directory.clone(),
+                None => state.cwd.clone(),
+            },
             missing,
             variables: state.variables.clone(),
             secrets: state.secrets.iter().cloned().collect(),
         }
+    }
+
+    pub fn return_to_first_directory(&self) {
+        lock(&self.state).cwd.clone_from(&self.first_directory);
     }
 
     /// Takes over what a shell changed. It is a difference, since jobs overlap.

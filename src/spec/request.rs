@@ -54,6 +54,8 @@ pub struct Terms {
     pub merged: bool,
     /// The shell's last directory and variables become its session's.
     pub carries_state: bool,
+    /// Nothing runs. The result's stdout is the `input`, redacted as a command's output would be.
+    pub redact_only: bool,
     /// The caller has an `onOutput`.
     pub live: bool,
     /// The caller's signal had fired before the call.

@@ -1,0 +1,125 @@
+'use strict';
+
+// One of the model's commands, from its start to its end. It is a job if it outlasts its call.
+
+const { writeTo } = require('../../core/job.js');
+const { takeReading, waitForNews } = require('../../core/reading.js');
+const { notStarted, toResult } = require('../../core/result.js');
+const { anyOf, untilAborted } = require('../../core/signals.js');
+const { warnOf } = require('./callbacks.js');
+
+/**
+ * The milliseconds that a command gets after the news that was waited for. A line of output is often
+ * followed by more or by the end, and a shell's exit by that of its last child.
+ */
+const SETTLING = { afterOutput: 100, afterShell: 40 };
+
+class Command {
+  /** @type {import('../../core/result.js').Report | undefined} There once it has ended. */
+  report;
+  /** Its line, redacted and short. There once it is a job. */
+  title = '';
+  /** Whether the model has been told of its end. */
+  isEndTold = false;
+  /** Whether it has been seen to run on after its shell's exit. */
+  hasOutlivedShell = false;
+  /** How many calls are waiting for it. They will tell of its end themselves. */
+  attendants = 0;
+
+  #job;
+  /** @type {Set<string>} */
+  #kindsTold = new Set();
+
+  /**
+   * @param {InstanceType<typeof import('../../core/engine.js').EngineJob>} job
+   * @param {{ id: number, line: string, cwd: string, timeout: number, hasTerminal: boolean }} facts
+   * @param {(result: import('../../../index.js').Result) => Promise<void>} onEnd Comes before `ended`.
+   */
+  constructor(job, { id, line, cwd, timeout, hasTerminal }, onEnd) {
+    this.#job = job;
+    this.id = id;
+    this.line = line;
+    this.cwd = cwd;
+    this.timeout = timeout;
+    this.hasTerminal = hasTerminal;
+    this.ended = this.#awaitReport(onEnd);
+  }
+
+  get isRunning() {
+    return this.#job.running;
+  }
+
+  get isShellDone() {
+    return this.#job.isShellDone;
+  }
+
+  /** For one that has ended: what has not been read, which stays unread. */
+  get unread() {
+    return this.#job.lastReading;
+  }
+
+  /** What the engine has had to say of it. Each is given once, though the report repeats the early ones. */
+  takeNotices() {
+    const notices = this.report?.notices ?? this.#job.notices;
+    const untold = notices.filter(({ kind }) => !this.#kindsTold.has(kind));
+    for (const { kind } of untold) this.#kindsTold.add(kind);
+    return untold;
+  }
+
+  /** Its shell is to carry no state over. */
+  disown() {
+    this.#job.disown();
+  }
+
+  async stop() {
+    this.#job.stop();
+    await this.ended;
+  }
+
+  /** @param {Omit<import('../../core/reading.js').Wait, 'hasTerminal'>} terms */
+  async wait(terms) {
+    const { wait, signal } = terms;
+    await waitForNews(this.#job, { ...terms, hasTerminal: this.hasTerminal });
+    if (wait === 0) return;
+    if (!this.isShellDone) {
+      await waitForNews(this.#job, { wait: SETTLING.afterOutput, endsWithShell: true, signal });
+    }
+    if (this.isShellDone) await waitForNews(this.#job, { wait: SETTLING.afterShell, signal });
+  }
+
+  /** Takes what is new. If that is the last of it, `report` is there by then. */
+  async read() {
+    const reading = await takeReading(this.#job);
+    if (!reading.running) await this.ended;
+    else this.hasOutlivedShell = this.isShellDone;
+    return reading;
+  }
+
+  /**
+   * Resolves when the terminal has taken the keys, or else after `wait`: a program that does not read
+   * lets its terminal fill up.
+   * @param {string} keys
+   * @param {{ wait: number, signal: AbortSignal }} terms
+   */
+  async type(keys, { wait, signal }) {
+    // Enter sends a carriage return, and menus listen for nothing else.
+    const bytes = Buffer.from(keys.replace(/\r?\n/g, '\r'));
+    const patience = anyOf([signal, AbortSignal.timeout(Math.ceil(Math.min(wait, 2 ** 31 - 1)))]);
+    // A write fails when the job is ending, which the reply will say.
+    const written = writeTo(this.#job, bytes).catch(() => {});
+    await untilAborted(written, patience.signal).finally(patience.stopListening);
+  }
+
+  /** @param {ConstructorParameters<typeof Command>[2]} onEnd */
+  async #awaitReport(onEnd) {
+    const report = await this.#job.report().catch((error) => {
+      warnOf('onOutput', error);
+      return notStarted('the host failed while it took the output, and stopped the command');
+    });
+    await onEnd(toResult(report));
+    this.report = report;
+    return report;
+  }
+}
+
+module.exports = { Command };

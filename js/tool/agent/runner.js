@@ -1,0 +1,185 @@
+'use strict';
+
+// Starts the model's commands in one session, if the mask guard, the policy and the user let it.
+
+const { EngineSession } = require('../../core/engine-session.js');
+const { findRefusal } = require('../../core/policy.js');
+const { notStarted, toResult } = require('../../core/result.js');
+const { anyOf, untilAborted } = require('../../core/signals.js');
+const { invalid, ownLogs } = require('../define.js');
+const { REFUSED } = require('../notes.js');
+const { callSafely } = require('./callbacks.js');
+const { Command } = require('./command.js');
+const { Logs } = require('./logs.js');
+const { bare } = require('./reply.js');
+
+/** @typedef {import('./reply.js').Reply} Reply */
+/** @typedef {import('../../../index.js').Result} Result */
+
+/**
+ * @typedef {object} Order
+ * @property {string} command
+ * @property {number} timeout
+ * @property {boolean} [background]
+ * @property {boolean} [tty]
+ * @property {boolean} [splitsStreams]
+ * @property {number} [maxOutput]
+ */
+
+const UNJUDGED_INPUT = 'a policy cannot judge what is typed into a program';
+
+class Runner {
+  #settings;
+  #masks;
+  #session;
+  #logs = new Logs();
+  #closing = new AbortController();
+  /** @type {Set<Promise<unknown>>} The ends that `onResult` is still to hear of. */
+  #pending = new Set();
+
+  /**
+   * @param {import('./settings.js').Settings} settings
+   * @param {InstanceType<typeof import('./mask-guard.js').MaskGuard>} masks
+   */
+  constructor(settings, masks) {
+    this.#settings = settings;
+    this.#masks = masks;
+    this.#session = new EngineSession(settings.call, ownLogs());
+  }
+
+  get cwd() {
+    return this.#session.cwd;
+  }
+
+  /** @param {string} text For the model. */
+  async redact(text) {
+    const redacted = await this.#session.redact(text);
+    if (redacted !== text) this.#masks.arm();
+    return redacted;
+  }
+
+  /**
+   * @param {number} id
+   * @param {Order} order
+   * @param {AbortSignal} signal Stops the command.
+   * @returns {Promise<InstanceType<typeof Command> | Reply>} A reply if the engine never got it.
+   */
+  async start(id, order, signal) {
+    const { command: line, timeout, background = false, tty = false } = order;
+    const facts = { id, line, cwd: this.cwd, timeout, hasTerminal: tty };
+    const objection = this.#masks.objection('command', line);
+    if (objection) return this.#turnAway(facts, objection);
+
+    const call = {
+      command: line,
+      timeout,
+      maxOutput: order.maxOutput ?? this.#settings.call.maxOutput,
+      ...(tty && this.#settings.terminal),
+      ...(await this.#seekApproval(line, signal)),
+    };
+    const terms = {
+      readable: true,
+      timeoutEndsWithShell: true,
+      merged: !order.splitsStreams,
+      carriesState: !background,
+      openInput: tty,
+    };
+    let job;
+    try {
+      job = this.#session.start(call, terms, [signal]);
+    } catch (error) {
+      // The options were checked long ago, so the command is too long or there can be no terminal.
+      return this.#turnAway(facts, /** @type {Error} */ (error).message);
+    }
+    // The session has only now left a directory that is gone.
+    facts.cwd = call.cwd ?? this.cwd;
+    const startedAt = performance.now();
+    const command = new Command(job, facts, (result) => {
+      this.#logs.add(result);
+      return this.#tell(facts, performance.now() - startedAt, result);
+    });
+    this.#pending.add(command.ended);
+    command.ended.then(() => this.#pending.delete(command.ended));
+    return command;
+  }
+
+  /**
+   * Why `input` may not be typed into the job, if it may not.
+   * @param {InstanceType<typeof Command>} job
+   * @param {string} input
+   * @param {AbortSignal} signal
+   * @returns {Promise<Reply | undefined>}
+   */
+  async refuseInput({ id, line, cwd, hasTerminal }, input, signal) {
+    if (!hasTerminal) {
+      return bare(invalid(`job ${id} has no terminal. To type into a command, send it with "tty"`));
+    }
+    const objection = this.#masks.objection('input', input);
+    if (objection) return bare(invalid(objection));
+    if (!this.#settings.call.policy) return undefined;
+    const request = { command: line, cwd, reason: UNJUDGED_INPUT, input };
+    if (await this.#isApproved(request, signal)) return undefined;
+    return bare(REFUSED, `Reason: ${UNJUDGED_INPUT}, and the input was not approved`);
+  }
+
+  async close() {
+    this.#closing.abort();
+    await this.#session.close();
+    await Promise.all(this.#pending);
+  }
+
+  /**
+   * Asks about a command that only the whitelist stands against.
+   * @param {string} command
+   * @param {AbortSignal} signal
+   * @returns {Promise<Partial<import('../../core/options.js').Call>>} What lets it run, if approved.
+   */
+  async #seekApproval(command, signal) {
+    const { approve, call } = this.#settings;
+    if (!approve || !call.policy) return {};
+    // With no verdict, the start itself will fail and say why.
+    const refusal = await findRefusal({ command, signal }, this.#session).catch(() => undefined);
+    if (refusal?.list !== 'whitelist') return {};
+    const { cwd } = this;
+    if (!(await this.#isApproved({ command, cwd, reason: refusal.reason }, signal))) return {};
+    // Another call may have changed the directory while the user was thinking.
+    return { policy: undefined, cwd: cwd === this.cwd ? undefined : cwd };
+  }
+
+  /**
+   * @param {import('../../../tool.js').ApprovalRequest} request
+   * @param {AbortSignal} signal
+   */
+  async #isApproved(request, signal) {
+    const { approve } = this.#settings;
+    if (!approve) return false;
+    const givenUp = anyOf([signal, this.#closing.signal, this.#settings.call.signal]);
+    const answer = await untilAborted(callSafely('approve', approve, request), givenUp.signal);
+    givenUp.stopListening();
+    return answer === true;
+  }
+
+  /**
+   * @param {{ id: number, line: string, cwd: string }} facts
+   * @param {string} problem
+   */
+  async #turnAway(facts, problem) {
+    await this.#tell(facts, 0, toResult(notStarted(problem)));
+    return bare(invalid(problem));
+  }
+
+  /**
+   * @param {{ id: number, line: string, cwd: string }} facts
+   * @param {number} duration
+   * @param {Result} result
+   */
+  async #tell({ id, line, cwd }, duration, result) {
+    const { onResult } = this.#settings;
+    if (!onResult) return;
+    const command = await this.#session.redact(line);
+    // Not awaited: it may itself be waiting for `close()`.
+    callSafely('onResult', onResult, { id, command, cwd, durationMs: Math.round(duration), result });
+  }
+}
+
+module.exports = { Runner };

@@ -1,0 +1,97 @@
+'use strict';
+
+// A tool on an MCP server, of either major of the official SDK.
+
+const check = require('../core/checks.js');
+const { checkTool } = require('./define.js');
+
+const PROGRESS_INTERVAL = 2000;
+/** Clients give up after a minute, and by default progress does not win more time. */
+const MAX_WAIT = 50_000;
+
+/** The first lines that tell of no failure. */
+const WENT_WELL =
+  /^(Exit code 0\b|Running as job |Job \d+ ended\. (Exit code 0\b|Stopped)|No job is running)/;
+
+/**
+ * The call's request as SDK 2 gives it. SDK 1 has the same parts, under other names.
+ * @param {import('../../tool.js').McpContext | import('../../tool.js').Mcp1Context} context
+ * @returns {import('../../tool.js').McpContext['mcpReq']}
+ */
+function requestIn(context) {
+  if ('mcpReq' in context) return context.mcpReq;
+  return { signal: context.signal, _meta: context._meta, notify: context.sendNotification };
+}
+
+/**
+ * @param {import('../../tool.js').McpContext['mcpReq']} request
+ * @returns {NodeJS.Timeout | undefined} The timer, if the client asked for progress.
+ */
+function sendProgress(request) {
+  const progressToken = request._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let seconds = 0;
+  return setInterval(() => {
+    seconds += PROGRESS_INTERVAL / 1000;
+    const params = { progressToken, progress: seconds, message: `Running for ${seconds} s` };
+    // A client that has gone cancels the call, so there is nothing to do about it here.
+    request.notify({ method: 'notifications/progress', params }).catch(() => {});
+  }, PROGRESS_INTERVAL);
+}
+
+function loadZod() {
+  try {
+    return require('zod');
+  } catch (cause) {
+    throw new Error('a server of MCP SDK 1 needs its schemas in Zod: run "npm install zod"', {
+      cause,
+    });
+  }
+}
+
+/**
+ * SDK 1 takes no other kind of schema. It depends on Zod, 3 or 4, so its user has that.
+ * @param {import('../../tool.js').JsonSchema} schema
+ */
+function toZod({ properties, required }) {
+  const { z } = loadZod();
+  const types = {
+    string: z.string(),
+    number: z.number(),
+    integer: z.number().int(),
+    boolean: z.boolean(),
+  };
+  const fields = Object.entries(properties).map(([name, { type, description }]) => {
+    const plain = types[Array.isArray(type) ? type[0] : type];
+    const optional = z.preprocess((value) => value ?? undefined, plain.optional()).optional();
+    return [name, (required.includes(name) ? plain : optional).describe(description)];
+  });
+  return z.strictObject(Object.fromEntries(fields));
+}
+
+/** @type {typeof import('../../tool.js').registerMcpTool} */
+function registerMcpTool(server, tool) {
+  if (typeof server?.registerTool !== 'function') {
+    throw check.wrongType('server', 'an McpServer', server);
+  }
+  const { name, description, jsonSchema, execute } = checkTool(tool);
+  // SDK 2 has dropped this older way to register.
+  const isSdk1 = 'tool' in server && typeof server.tool === 'function';
+  const inputSchema = isSdk1 ? toZod(jsonSchema) : tool.inputSchema;
+
+  /** @type {import('../../tool.js').McpHandler} */
+  async function handle(input, context) {
+    const mcpReq = requestIn(context);
+    const timer = sendProgress(mcpReq);
+    try {
+      const text = await execute(input, { ...context, mcpReq, maxWait: MAX_WAIT });
+      const content = [{ type: /** @type {const} */ ('text'), text }];
+      return WENT_WELL.test(text) ? { content } : { content, isError: true };
+    } finally {
+      clearInterval(timer);
+    }
+  }
+  return server.registerTool(name, { description, inputSchema }, handle);
+}
+
+module.exports = { registerMcpTool };
