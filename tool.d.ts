@@ -80,6 +80,9 @@ export interface AgentShellOptions extends Omit<Options, 'background'> {
    */
   maxOutput?: Options['maxOutput'];
 
+  /** @default true */
+  lineNumbers?: Options['lineNumbers'];
+
   shell?: ShellToolOptions['shell'];
   plain?: ShellToolOptions['plain'];
   env?: ShellToolOptions['env'];

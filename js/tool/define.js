@@ -97,12 +97,16 @@ function defineTool({ name, description, form, run, owner }) {
 }
 
 /**
- * @template {import('../../tool.js').Tool<any>} Given
+ * @template {import('../../tool.js').Adaptable<unknown>} Given
  * @param {Given} tool
  */
 function checkTool(tool) {
   if (typeof tool?.execute === 'function' && tool.jsonSchema && tool.inputSchema) return tool;
-  throw check.wrongType('tool', "what createShellTool returns, or one of an agent shell's tools", tool);
+  throw check.wrongType(
+    'tool',
+    "what createShellTool returns, or one of an agent shell's tools",
+    tool,
+  );
 }
 
 /** How a tool's session keeps its logs. */

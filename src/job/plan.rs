@@ -60,7 +60,8 @@ impl Plan {
         let session = session.map(|session| {
             let snapshot = session.snapshot();
             // Only a command that is to run tells its caller of the move.
-            if snapshot.missing.is_some() && !request.terms.redact_only {
+            if snapshot.missing.is_some() && !request.terms.redact_only && !request.terms.judge_only
+            {
                 session.return_to_first_directory();
             }
             (session, snapshot)

@@ -126,19 +126,19 @@ class Conversation {
    * @returns {Promise<Reply>}
    */
   async #afterFirstWait(command, turn, signal) {
-    if (command.isRunning) {
-      command.disown();
-      command.title = words.titleOf(await this.#runner.redact(command.line));
-    }
+    if (command.isRunning) command.title = words.titleOf(await this.#runner.redact(command.line));
     const hasNoRoom = command.isRunning && this.#jobs.isFull;
     if (hasNoRoom || signal.aborted) await command.stop();
-    // It takes its place at once, since other calls may be about to ask for one.
-    if (command.isRunning) this.#jobs.add(command);
+    const isJob = command.isRunning;
+    if (isJob) {
+      command.disown();
+      this.#jobs.add(command);
+    }
 
     command.attendants++;
     const reply = await this.#look(command, turn).finally(() => command.attendants--);
     if (hasNoRoom) reply.notes.unshift(`It could not go on as a job: ${TOO_MANY_JOBS}.`);
-    if (command.isEndTold) return { ...reply, status: words.endStatus(command) };
+    if (!isJob) return { ...reply, status: words.endStatus(command) };
     if (!command.hasOutlivedShell) return reply;
     const [status, note] = words.leftBehind(command, reply.reading, turn.hasJobTool);
     return { ...reply, status, notes: [note, ...reply.notes] };

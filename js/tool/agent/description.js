@@ -9,7 +9,9 @@ const { MOST_RUNNING } = require('./jobs.js');
 
 /** @param {import('./settings.js').Settings} settings */
 function describeShell({ call, timeout, approve }) {
-  const carried = ON_WINDOWS ? 'The directory carries' : 'The directory and exported variables carry';
+  const carried = ON_WINDOWS
+    ? 'The directory carries'
+    : 'The directory and exported variables carry';
   const deadline =
     timeout < NO_TIMEOUT ? ` Any other command is stopped after ${timeout / 1000} s.` : '';
   const canType = !ON_WINDOWS && (!call.policy || approve);

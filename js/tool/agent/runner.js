@@ -178,7 +178,13 @@ class Runner {
     if (!onResult) return;
     const command = await this.#session.redact(line);
     // Not awaited: it may itself be waiting for `close()`.
-    callSafely('onResult', onResult, { id, command, cwd, durationMs: Math.round(duration), result });
+    callSafely('onResult', onResult, {
+      id,
+      command,
+      cwd,
+      durationMs: Math.round(duration),
+      result,
+    });
   }
 }
 

@@ -34,7 +34,7 @@ function readSettings(options) {
     onResult,
     ...timeouts(call.timeout ?? maxTimeout ?? DEFAULT_MAX_TIMEOUT, maxTimeout),
     /** What every command starts from. */
-    call: withSurroundings({ maxOutput: DEFAULT_MAX_OUTPUT, ...call }),
+    call: withSurroundings({ maxOutput: DEFAULT_MAX_OUTPUT, lineNumbers: true, ...call }),
     /** What lies over that for a command with a terminal. */
     terminal: { tty: true, env: allowPrompts(call.env) },
   };
