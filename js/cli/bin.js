@@ -15,6 +15,8 @@ const SUBCOMMANDS = new Map([
   ['sandbox:exec', exec],
   ['sandbox-exec', exec],
   ['redact', redact],
+  // Loaded on demand, so that the others start no slower.
+  ['mcp', (args) => require('./mcp.js').mcp(args)],
 ]);
 
 /**
@@ -36,7 +38,7 @@ async function dispatch(args) {
   if (!run) {
     const [firstWord] = String(subcommand).split(/\s/);
     throw new Error(
-      `unknown subcommand ${firstWord}; try aioson-sandbox exec "<command>", or redact`,
+      `unknown subcommand ${firstWord}; try aioson-sandbox exec "<command>", mcp or redact`,
     );
   }
   return run(args);

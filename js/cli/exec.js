@@ -7,7 +7,7 @@ const { addAbortSignal } = require('node:stream');
 const { execToReport } = require('../core/exec.js');
 const { MAX_BYTES } = require('../core/options.js');
 const { showElapsed } = require('./elapsed.js');
-const { FLAGS, toConfineOptions, toRedactOptions } = require('./flags.js');
+const { findForeignFlag, toOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
 const { jsonReply } = require('./reply.js');
 const { streamed, summarized, worded } = require('./text-output.js');
@@ -34,22 +34,6 @@ function findCommand({ operands, verbatim, flags }) {
   }
   const [command] = commands;
   return typeof command === 'string' && command.trim() === '' ? undefined : command;
-}
-
-/**
- * @param {Arguments['flags']} flags
- * @returns {import('../../index.js').Options}
- */
-function toOptions(flags) {
-  const entries = Object.entries(flags).flatMap(([name, value]) => {
-    const { option } = FLAGS[name];
-    return option ? [[option, value]] : [];
-  });
-  return {
-    ...Object.fromEntries(entries),
-    confine: toConfineOptions(flags),
-    redact: toRedactOptions(flags),
-  };
 }
 
 /** @param {AbortSignal} signal */
@@ -100,6 +84,8 @@ async function runUntilInterrupted(command, flags, onOutput) {
  */
 async function exec(args) {
   const { flags } = args;
+  const complaint = findForeignFlag('exec', flags);
+  if (complaint) throw new Error(complaint);
   const command = findCommand(args);
   if (command === undefined) {
     if (flags.json) return jsonReply(1, { ok: false, error: 'missing_command' });

@@ -2,6 +2,7 @@
 
 // Every flag: how it is read, which option it sets, and what `--help` says of it.
 
+const fs = require('node:fs');
 const DEFAULTS = require('../core/defaults.js');
 const { CHOICES, MAX_BYTES, OPTIONS } = require('../core/options.js');
 const { isLongEnough } = require('../core/redact-options.js');
@@ -19,8 +20,9 @@ const { isLongEnough } = require('../core/redact-options.js');
  * @property {string} [short]
  * @property {Value} [value] Without one, the flag is a switch.
  * @property {boolean} [repeats] Its values are gathered in an array.
- * @property {boolean} [shared] Every subcommand takes it. The others are for `exec` alone.
- * @property {keyof import('../../index.js').Options} [option]
+ * @property {boolean} [shared] Every subcommand takes it.
+ * @property {'exec' | 'mcp'} [only] With neither this nor `shared`, both of these take it.
+ * @property {keyof import('../../index.js').Options | 'maxTimeout'} [option]
  */
 
 /**
@@ -89,20 +91,46 @@ const variableValue = {
   },
 };
 
+/** @type {Value} */
+const policyFile = {
+  placeholder: '<file>',
+  expected: 'a JSON file whose shell_whitelist or shell_blacklist is a list of patterns',
+  parse(file) {
+    try {
+      return OPTIONS.policy(JSON.parse(fs.readFileSync(file, 'utf8')), 'policy');
+    } catch {
+      return undefined;
+    }
+  },
+};
+
 /** @type {Record<string, Flag>} */
 const FLAGS = {
   timeout: {
+    only: 'exec',
     option: 'timeout',
     value: duration,
     help: `Stop after this long: 500 (ms), 90s, 2m (default ${DEFAULTS.timeout / 1000}s)`,
   },
+  'max-timeout': {
+    only: 'mcp',
+    option: 'maxTimeout',
+    value: duration,
+    help: 'Stop a foreground command after this long (default 10m)',
+  },
   cwd: { option: 'cwd', value: filledText('path'), help: 'Run in this directory' },
-  intent: { option: 'intent', value: anyText('label'), help: 'Label for the omission marker' },
-  json: { short: 'j', help: 'Print the result as JSON' },
-  command: { value: anyText('command'), help: 'Another way to give the command' },
-  stdin: { help: 'Read stdin to its end and pass it to the command' },
+  intent: {
+    only: 'exec',
+    option: 'intent',
+    value: anyText('label'),
+    help: 'Label for the omission marker',
+  },
+  json: { only: 'exec', short: 'j', help: 'Print the result as JSON' },
+  command: { only: 'exec', value: anyText('command'), help: 'Another way to give the command' },
+  stdin: { only: 'exec', help: 'Read stdin to its end and pass it to the command' },
   shell: { option: 'shell', value: filledText('program'), help: 'Use this shell, such as bash' },
   background: {
+    only: 'exec',
     option: 'background',
     // No 'release': what it releases is stopped when the host ends, and this host ends at once.
     value: oneOf(...CHOICES.background.filter((choice) => choice !== 'release')),
@@ -116,21 +144,36 @@ const FLAGS = {
   'max-output': {
     option: 'maxOutput',
     value: byteCount,
-    help: `Summarize a longer stream (default ${DEFAULTS.maxOutput})`,
+    help: `Summarize a longer stream (default ${DEFAULTS.maxOutput}; mcp 30000)`,
   },
   summary: {
     option: 'summary',
     value: { ...oneOf(...CHOICES.summary), placeholder: '<kind>' },
     help: 'What a summary keeps: auto, failures, ends',
   },
-  plain: { option: 'plain', help: 'Strip colours and redraws from short output too' },
-  'line-numbers': { option: 'lineNumbers', help: 'Name the lines that a summary leaves out' },
+  plain: { only: 'exec', option: 'plain', help: 'Strip colours and redraws from short output too' },
+  'line-numbers': {
+    only: 'exec',
+    option: 'lineNumbers',
+    help: 'Name the lines that a summary leaves out',
+  },
   'log-dir': {
     option: 'logDir',
     value: filledText('path'),
     help: 'Save all of a summarized stream in this folder',
   },
-  stream: { help: 'Print all output as it comes, with no summary' },
+  stream: { only: 'exec', help: 'Print all output as it comes, with no summary' },
+  policy: { value: policyFile, help: 'Apply the whitelist and blacklist in this JSON file' },
+  'allow-command': {
+    repeats: true,
+    value: filledText('pattern'),
+    help: 'Run only what matches, such as "git *" (repeatable)',
+  },
+  'deny-command': {
+    repeats: true,
+    value: filledText('pattern'),
+    help: 'Never run what matches (repeatable)',
+  },
   confine: { help: 'Allow writes only in the directory, and no network' },
   'allow-write': {
     repeats: true,
@@ -174,6 +217,58 @@ const toRedactOptions = (flags) =>
   });
 
 /**
+ * The patterns of the two flags are added to the file's.
+ * @param {Record<string, unknown>} flags
+ */
+function toPolicy({ policy, 'allow-command': allowed, 'deny-command': denied }) {
+  if (!policy && !allowed && !denied) return undefined;
+  const file = /** @type {Record<string, unknown> | undefined} */ (policy);
+  return {
+    shell_whitelist: [file?.shell_whitelist ?? [], allowed ?? []].flat().map(String),
+    shell_blacklist: [file?.shell_blacklist ?? [], denied ?? []].flat().map(String),
+  };
+}
+
+/**
+ * @param {Record<string, unknown>} flags
+ * @returns {import('../../index.js').Options}
+ */
+function toOptions(flags) {
+  const entries = Object.entries(flags).flatMap(([name, value]) => {
+    const { option } = FLAGS[name];
+    return option ? [[option, value]] : [];
+  });
+  return {
+    ...Object.fromEntries(entries),
+    policy: toPolicy(flags),
+    confine: toConfineOptions(flags),
+    redact: toRedactOptions(flags),
+  };
+}
+
+/**
+ * @param {Flag} flag
+ * @returns {string[]}
+ */
+function subcommandsOf({ shared, only }) {
+  if (shared) return ['exec', 'mcp', 'redact'];
+  return only ? [only] : ['exec', 'mcp'];
+}
+
+/**
+ * The complaint about the first flag that is not this subcommand's, if there is one.
+ * @param {string} subcommand
+ * @param {Record<string, unknown>} flags
+ */
+function findForeignFlag(subcommand, flags) {
+  const foreign = Object.keys(flags).find(
+    (name) => !subcommandsOf(FLAGS[name]).includes(subcommand),
+  );
+  if (!foreign) return undefined;
+  return `--${foreign} is a flag of ${subcommandsOf(FLAGS[foreign])[0]}, not of ${subcommand}`;
+}
+
+/**
  * Rewords a message about one of those options for someone who typed a flag.
  * @param {string} message
  */
@@ -183,4 +278,11 @@ const inTermsOfFlags = (message) =>
     return index ? `${flag} number ${Number(index) + 1}` : flag;
   });
 
-module.exports = { FLAGS, inTermsOfFlags, toConfineOptions, toRedactOptions };
+module.exports = {
+  FLAGS,
+  findForeignFlag,
+  inTermsOfFlags,
+  subcommandsOf,
+  toOptions,
+  toRedactOptions,
+};

@@ -1,23 +1,24 @@
 'use strict';
 
-const { FLAGS } = require('./flags.js');
+const { FLAGS, subcommandsOf } = require('./flags.js');
 
-const ROWS = Object.entries(FLAGS).map(([name, { short, value, help, shared = false }]) => ({
-  spelling: `${short ? `-${short}, ` : ''}--${name}${value ? `=${value.placeholder}` : ''}`,
-  help,
-  shared,
+const ROWS = Object.entries(FLAGS).map(([name, flag]) => ({
+  spelling: `${flag.short ? `-${flag.short}, ` : ''}--${name}${flag.value ? `=${flag.value.placeholder}` : ''}`,
+  help: flag.help,
+  takers: subcommandsOf(flag).join(),
 }));
 
-/** @param {{ shared: boolean }} group */
-function flagLines({ shared }) {
+/** @param {string[]} subcommands The flags that exactly these take. */
+function flagLines(...subcommands) {
   const width = Math.max(...ROWS.map(({ spelling }) => spelling.length));
-  return ROWS.filter((row) => row.shared === shared)
+  return ROWS.filter(({ takers }) => takers === subcommands.join())
     .map(({ spelling, help }) => `  ${spelling.padEnd(width)}  ${help}`)
     .join('\n');
 }
 
 const USAGE = `Usage: aioson-sandbox exec "<command>" [flags]
        aioson-sandbox exec [flags] -- <program> [arguments...]
+       aioson-sandbox mcp [flags]
        aioson-sandbox redact [flags] [file...]
 `;
 
@@ -26,13 +27,21 @@ exec runs a command with a timeout that stops everything it started, masks the
 secrets in its output, and summarizes output that is long. A quoted command runs
 in the shell; one after -- runs with no shell.
 
+mcp serves a shell to an AI agent, as an MCP server on stdin and stdout.
+
 redact copies files, or stdin, to stdout with their secrets masked.
 
 Flags of exec:
-${flagLines({ shared: false })}
+${flagLines('exec')}
 
-Flags of both:
-${flagLines({ shared: true })}
+Flags of mcp:
+${flagLines('mcp')}
+
+Flags of exec and mcp:
+${flagLines('exec', 'mcp')}
+
+Flags of all three:
+${flagLines('exec', 'mcp', 'redact')}
 
 Examples:
   aioson-sandbox exec "npm test" --timeout=2m
@@ -43,6 +52,7 @@ Examples:
   aioson-sandbox exec "npm run build" --cwd=./frontend --json
   aioson-sandbox exec -- git commit -m "Fix it; twice"
   git diff | aioson-sandbox exec "grep TODO" --stdin
+  aioson-sandbox mcp --cwd=./app --deny-command="git push *"
   docker logs web | aioson-sandbox redact --redact-env=DB_PASS
 
 exec exits with the command's status, or 1 where it has none (a timeout, a signal,

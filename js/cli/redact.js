@@ -7,7 +7,7 @@ const { pipeline } = require('node:stream/promises');
 const { getSystemErrorMap } = require('node:util');
 const { createRedactor } = require('../core/redactor.js');
 const { redactCredentials } = require('../core/text.js');
-const { FLAGS, toRedactOptions } = require('./flags.js');
+const { findForeignFlag, toRedactOptions } = require('./flags.js');
 const { failure, print, write } = require('./reply.js');
 
 const STDIN = '-';
@@ -46,8 +46,8 @@ function reasonFor(error) {
  * @returns {Promise<import('./reply.js').Reply>}
  */
 async function redact({ operands, verbatim, flags }) {
-  const foreign = Object.keys(flags).find((name) => !FLAGS[name].shared);
-  if (foreign) return failure(`--${foreign} is a flag of exec, not of redact`);
+  const complaint = findForeignFlag('redact', flags);
+  if (complaint) return failure(complaint);
 
   const options = toRedactOptions(flags);
   const files = [...operands, ...verbatim];

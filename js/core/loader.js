@@ -9,6 +9,10 @@ const { binariesIn, locateBinaries, needsSupervisor, packageFor } = require('./p
 
 /** @typedef {import('./platform.js').Binaries} Binaries */
 
+const BUNDLED =
+  'aioson-sandbox has been bundled, and cannot find its binaries. Leave the package external, ' +
+  'as with --external:aioson-sandbox in esbuild or serverExternalPackages in Next.js';
+
 /**
  * The addon with the place it came from, so that the supervisor is of the same build.
  * @type {{ addon: import('./addon.js').Addon, binaries: Binaries } | undefined}
@@ -60,6 +64,8 @@ function findManifest(name) {
  * @returns {Binaries}
  */
 function findPrebuilt(local) {
+  // A bundler has moved this code away from its package.
+  if (!exists(path.join(local.root, 'js', 'core', 'loader.js'))) throw new Error(BUNDLED);
   const { optionalDependencies } = readManifest(path.join(local.root, 'package.json'));
   if (!optionalDependencies) throw lacking('addon', local);
 
@@ -81,6 +87,8 @@ function findPrebuilt(local) {
 }
 
 function requireAddon() {
+  // As it is in a bundle that is an ES module.
+  if (typeof __dirname === 'undefined') throw new Error(BUNDLED);
   const local = locateBinaries();
   const binaries = exists(local.addon) ? local : findPrebuilt(local);
   try {
