@@ -21,16 +21,11 @@ struct Ranking<'a> {
 /// The indices of the lines that are worth keeping, or nothing if no line stands out.
 pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
     let failures = causes::failures(lines);
-    let mut is_retold = vec![false; lines.len()];
-    for failure in &failures {
-        let is_error = matches!(failure.severity, Severity::Diagnostic | Severity::Error);
-        is_retold[failure.index] = is_error && failure.earlier.same_cause > 0;
-    }
     let mut ranking = Ranking {
         lines,
         scores: vec![0.0; lines.len()],
         distances: distances(lines),
-        is_retold,
+        is_retold: retold(lines, &failures),
         has_plain_failure: lines.iter().any(|line| line.is_at_least(Severity::Error)),
     };
     ranking.score_failures(&failures);
@@ -43,6 +38,15 @@ pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
     ranking.discount_duplicates();
     ranking.bind_to_previous();
     Some(ranking.sorted())
+}
+
+fn retold(lines: &[Line], failures: &[Failure]) -> Vec<bool> {
+    let mut is_retold = vec![false; lines.len()];
+    for failure in failures {
+        let is_error = matches!(failure.severity, Severity::Diagnostic | Severity::Error);
+        is_retold[failure.index] = is_error && failure.earlier.same_cause > 0;
+    }
+    is_retold
 }
 
 fn distances(lines: &[Line]) -> Vec<usize> {
@@ -129,10 +133,8 @@ impl Ranking<'_> {
                 self.raise(index, weights::LAST_TALLY);
             }
             if templates.add(line.likeness.template) == 0 {
-                self.raise(
-                    index,
-                    weights::of(Severity::Tally) * weights::earliness(self.distances[index]),
-                );
+                let earliness = weights::earliness(self.distances[index]);
+                self.raise(index, weights::of(Severity::Tally) * earliness);
             }
         }
     }
@@ -153,19 +155,14 @@ impl Ranking<'_> {
             if line.is_routine() || line.is_listed() || next.any(|line| line.is_passing) {
                 continue;
             }
-            let score = match distance.checked_sub(gave_up) {
+            let mut score = match distance.checked_sub(gave_up) {
                 Some(distance) => weights::near_the_end(distance),
                 None => weights::near_the_end(distance) * weights::AFTERMATH,
             };
-            let is_common = line.repeats > weights::ROUTINE_REPEATS;
-            self.raise(
-                index,
-                if is_common {
-                    score * weights::COMMON_FAILURE
-                } else {
-                    score
-                },
-            );
+            if line.repeats > weights::ROUTINE_REPEATS {
+                score *= weights::COMMON_FAILURE;
+            }
+            self.raise(index, score);
         }
     }
 

@@ -205,30 +205,24 @@ impl Sieve {
             }
             let rank = (worth, Reverse(start));
             if self.saved.len() == MOST_PAGES {
-                if self
-                    .saved
-                    .keys()
-                    .next()
-                    .is_some_and(|weakest| *weakest > rank)
-                {
+                let weakest = self.saved.keys().next();
+                if weakest > Some(&rank) {
                     continue;
                 }
                 self.saved.pop_first();
             }
             lines_before += count_line_ends(&tail.text[counted..page * PAGE]);
             counted = page * PAGE;
-            self.saved.insert(
-                rank,
-                Part {
-                    start,
-                    lines_before,
-                    text: text.to_vec(),
-                },
-            );
+            let part = Part {
+                start,
+                lines_before,
+                text: text.to_vec(),
+            };
+            self.saved.insert(rank, part);
         }
     }
 
-    /// The tally whose page is at `start` is later than those before its own pages.
+    /// A tally has come at `start`, so one that was saved further back is not the last after all.
     fn demote_tallies(&mut self, start: u64) {
         let Some(latest) = start.checked_sub(((PAGES_AFTER + 2) * PAGE) as u64) else {
             return;

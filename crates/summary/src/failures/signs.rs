@@ -119,7 +119,10 @@ impl Found<'_> {
         let Spot { line, at } = self.spot;
         let message = line_kind::message(line);
         let is_tally = self.claim == Severity::Tally;
-        if !is_tally && (line_kind::is_passing(message) || line_kind::is_source_excerpt(message)) {
+        // `2 FAILED, 70 PASSED` only ends as a pass does.
+        let counts_passes_too = is_tally && self.spot.rest().contains(&b',');
+        let is_passing = line_kind::is_passing(message) && !counts_passes_too;
+        if is_passing || line_kind::is_source_excerpt(message) {
             return None;
         }
         Some(match line_kind::level(&line[..at]) {
@@ -218,6 +221,7 @@ mod tests {
         for line in [
             "ok 3 - reports an error",
             "  ✓ FAILS on bad input",
+            "  ✓ retries with 2 failures",
             "12 passed, 0 failed",
             r#"{"error": null}"#,
             "Tests run: 5, Failures: 0, Errors: 0",
@@ -240,6 +244,7 @@ mod tests {
             "50% tests passed, 3 tests failed out of 6",
             "web07 : ok=4 changed=0 failed=1 skipped=0",
             "# fail 3",
+            "2 FAILED, 70 PASSED",
             "560 problems (1 error, 559 warnings)",
             "passed: 0 failed: 2",
         ] {

@@ -33,14 +33,14 @@ pub fn are_reported(text: &Retained) -> bool {
         };
         sign.claim >= least && !is_shown && !is_source(line) && sign.severity() >= Some(least)
     };
-    text.parts
-        .iter()
-        .flat_map(|part| signs::find(&part.text))
-        .any(is_verdict)
-        || (!is_listing && !has_passed && lines(start).any(is_diagnostic_with_column))
+    let mut signs = text.parts.iter().flat_map(|part| signs::find(&part.text));
+    if signs.any(is_verdict) {
+        return true;
+    }
+    !is_listing && !has_passed && lines(start).any(is_diagnostic_with_column)
 }
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n')
         .filter(|line| !line.trim_ascii().is_empty())
 }
