@@ -139,6 +139,13 @@ export interface Options {
   /** What the command reads on stdin, up to 256 MiB. Without it, stdin is at its end. */
   input?: string | ArrayBufferView | undefined;
 
+  /**
+   * Gives the command a terminal, on Linux and macOS: 120 columns by 40 rows unless you say otherwise.
+   * All of its output is then `stdout`, as the text that a person would see.
+   * @default false
+   */
+  tty?: boolean | { columns?: number | undefined; rows?: number | undefined } | undefined;
+
   /** Stops the command as a timeout does. If it has fired already, nothing runs. */
   signal?: AbortSignal | undefined;
 

@@ -128,6 +128,11 @@ const FLAGS = {
   json: { only: 'exec', short: 'j', help: 'Print the result as JSON' },
   command: { only: 'exec', value: anyText('command'), help: 'Another way to give the command' },
   stdin: { only: 'exec', help: 'Read stdin to its end and pass it to the command' },
+  tty: {
+    only: 'exec',
+    option: 'tty',
+    help: 'Give the command a terminal, and print what it shows',
+  },
   shell: { option: 'shell', value: filledText('program'), help: 'Use this shell, such as bash' },
   background: {
     only: 'exec',

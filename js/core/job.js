@@ -40,6 +40,7 @@ async function writeTo(job, bytes) {
 function spawnJob(call, start) {
   const terms = { readable: true, openInput: call.input === undefined };
   const job = start({ ...call, timeout: call.timeout ?? NO_TIMEOUT }, terms);
+  const hasTerminal = call.tty !== undefined;
   const wait = async () => toResult(await stayAliveFor(job.report()));
   return {
     get running() {
@@ -49,7 +50,9 @@ function spawnJob(call, start) {
       const { wait = 0, until } = /** @type {import('../../index.js').ReadOptions} */ (
         check.checkOptions(options, READ_OPTIONS, 'read')
       );
-      return stayAliveFor(waitForNews(job, { wait, until }).then(() => takeReading(job)));
+      return stayAliveFor(
+        waitForNews(job, { wait, until, hasTerminal }).then(() => takeReading(job)),
+      );
     },
     write: async (data) => stayAliveFor(writeTo(job, checkInput(data, 'data'))),
     closeInput: () => job.closeInput(),

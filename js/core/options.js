@@ -110,12 +110,26 @@ const CONFINE_OPTIONS = {
   network: check.oneOf(...CHOICES.network),
 };
 
-/** @type {check.Check} */
-function checkConfine(value, name) {
+const LARGEST_TERMINAL = 1000;
+
+const checkCells = check.number(
+  `a whole number from 2 to ${LARGEST_TERMINAL}`,
+  (cells) => Number.isInteger(cells) && cells >= 2 && cells <= LARGEST_TERMINAL,
+);
+
+/** @type {Record<keyof import('./wire.js').TerminalSize, check.Check>} */
+const TERMINAL_OPTIONS = { columns: checkCells, rows: checkCells };
+
+/**
+ * For an option that is `true`, `false` or an object of options of its own.
+ * @param {Record<string, check.Check>} checks
+ * @returns {check.Check}
+ */
+const switchOr = (checks) => (value, name) => {
   if (typeof value === 'boolean') return value ? {} : undefined;
   if (!check.isRecord(value)) throw check.wrongType(name, 'true, false or an object', value);
-  return check.checkOptions(value, CONFINE_OPTIONS, name, `${name}.`);
-}
+  return check.checkOptions(value, checks, name, `${name}.`);
+};
 
 const checkMaxOutput = check.number(
   `a whole number of bytes from 1 to ${MAX_BYTES} (256 MiB)`,
@@ -135,6 +149,7 @@ const OPTIONS = {
   inheritEnv: check.oneOf(...CHOICES.inheritEnv),
   shell: checkShell,
   input: checkInput,
+  tty: switchOr(TERMINAL_OPTIONS),
   signal: checkSignal,
   killGrace: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
   background: check.oneOf(...CHOICES.background),
@@ -146,14 +161,14 @@ const OPTIONS = {
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
   policy: checkLists,
-  confine: checkConfine,
+  confine: switchOr(CONFINE_OPTIONS),
 };
 
 const { background: _, ...JOB_OPTIONS } = OPTIONS;
 
 /**
  * What the caller left out is left out here too: the defaults live in Rust.
- * @typedef {{ [Name in keyof AddonOptions]?: Name extends 'redact' | 'confine' | 'policy'
+ * @typedef {{ [Name in keyof AddonOptions]?: Name extends 'redact' | 'tty' | 'confine' | 'policy'
  *   ? Partial<NonNullable<AddonOptions[Name]>> : NonNullable<AddonOptions[Name]> }} WireOptions
  */
 

@@ -34,8 +34,10 @@ function createSession(options) {
     },
     spawn(command, options) {
       const call = withinSession(checkJobCall(command, options, 'spawn'));
-      const { timeout, input } = defaults;
-      return spawnJob({ timeout, input, ...call }, (call, terms) => session.start(call, terms));
+      const { timeout, input, tty } = defaults;
+      return spawnJob({ timeout, input, tty, ...call }, (call, terms) =>
+        session.start(call, terms),
+      );
     },
     close: () => session.close(),
   };

@@ -68,7 +68,7 @@ privateLogsIn: string | null,
  */
 removesAllLogs: boolean, };
 
-export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, intent: string | null, maxOutput: number, summary: Style, plain: boolean, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
+export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
 
 export type Millis = number;
 
@@ -77,6 +77,8 @@ export type Background = "wait" | "release" | "kill";
 export type Inherit = boolean | Selection;
 
 export type Selection = "non-secret";
+
+export type TerminalSize = { columns: number, rows: number, };
 
 export type ConfineOptions = {
 /**

@@ -10,13 +10,13 @@ use crate::spec::{Inherit, Selection};
 
 /// Each layer lies over those before it: what the command inherits, then what we set for it, then its
 /// session's variables, then the `env` option.
-pub fn for_command(plan: &Plan, ours: &[(&str, &OsStr)]) -> Vec<(OsString, OsString)> {
+pub fn for_command(plan: &Plan, ours: &[(&str, Option<&OsStr>)]) -> Vec<(OsString, OsString)> {
     let mut variables = Variables::default();
     for (name, value) in inherited(&plan.request.host_env, plan.request.options.inherit_env) {
         variables.set(name, Some(value));
     }
     for (name, value) in ours {
-        variables.set(name, Some(value));
+        variables.set(name, *value);
     }
     for (name, value) in plan
         .snapshot()

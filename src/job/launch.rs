@@ -66,14 +66,20 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
     let confinement = confine.as_ref().map(confinement::describe);
 
     let mut own_variables = Vec::new();
-    own_variables.extend(
-        confine
-            .iter()
-            .map(|confine| ("TMPDIR", confine.scratch.as_os_str())),
-    );
+    if let Some(confine) = &confine {
+        own_variables.push(("TMPDIR", Some(confine.scratch.as_os_str())));
+    }
     if plan.session.is_some() && cfg!(unix) {
         // Without it, a shell would resolve the links in the path that the last one ended in.
-        own_variables.push(("PWD", cwd.as_os_str()));
+        own_variables.push(("PWD", Some(cwd.as_os_str())));
+    }
+    if options.tty.is_some() {
+        // The host's describe its own terminal.
+        own_variables.extend([
+            ("TERM", Some("xterm-256color".as_ref())),
+            ("COLUMNS", None),
+            ("LINES", None),
+        ]);
     }
     let mut launch = Launch {
         invocation: match &request.command {
@@ -86,6 +92,7 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         cwd,
         env: environment::for_command(plan, &own_variables),
         pipes_stdin: has_input || request.terms.open_input,
+        terminal: options.tty,
         merged: request.terms.merged,
         #[cfg(unix)]
         side_channels: Vec::new(),

@@ -8,17 +8,18 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use super::ending::{self, Cause};
-use super::input::{self, Feed};
+use super::input;
 use super::launch::{Launched, launch};
 use super::listener::Listener;
-use super::messages::{Event, Events, Inbox, Stream, turns_true};
+use super::messages::{Event, Events, Feed, Inbox, Stream, turns_true};
 use super::plan::{Plan, Span};
+use super::prompt::Prompts;
 use super::report::Reporter;
 use super::requests::Requests;
 use super::rules;
 use super::streams::Streams;
 use crate::error::Error;
-use crate::output::{Log, Pipeline};
+use crate::output::{Log, Pipeline, Screen};
 use crate::process::Tree;
 use crate::session::{Left, Wrapper};
 use crate::spec::{Background, Confinement};
@@ -62,22 +63,34 @@ async fn run(
         confinement,
         wrapper,
     } = launched;
-    let streams = Streams::new(plan.request.terms.live.then(|| Listener::new(events)));
-    let reporter = OnceCell::new();
+    let (terms, has_terminal) = (&plan.request.terms, plan.request.options.tty.is_some());
     let (to_feed, feeds) = mpsc::unbounded_channel();
+    let streams = Streams::new(terms.live.then(|| Listener::new(events)), to_feed);
+    let prompts = Prompts::new(&tree, &streams, has_terminal);
+    let reporter = OnceCell::new();
     let requests = Requests {
         tree: &tree,
         streams: &streams,
         reporter: &reporter,
-        input: to_feed,
+        prompts: &prompts,
         events,
         is_disowned: Cell::new(false),
     };
     if let Some(bytes) = input {
-        requests.feed(Feed::Bytes(None, bytes));
-        requests.feed(Feed::End);
+        streams.feed(Feed::Bytes(None, bytes));
+    }
+    if !terms.open_input {
+        streams.feed(Feed::End);
     }
 
+    let feed_input = async {
+        match pipes.stdin {
+            Some(terminal) if has_terminal => {
+                input::feed_terminal(terminal, feeds, &prompts, events).await
+            }
+            pipe => input::feed_pipe(pipe, feeds, events).await,
+        }
+    };
     let read_output = async {
         // The rules are made only now, while the command is starting on another core.
         let rules = rules::of(plan, patterns).await;
@@ -101,7 +114,7 @@ async fn run(
         tree.stop();
     };
     let chores = async {
-        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, input::feed(pipes.stdin, feeds, events), requests.serve(inbox.asked));
+        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, feed_input, requests.serve(inbox.asked));
         std::future::pending().await
     };
     let story = Story {
@@ -158,7 +171,7 @@ impl Story<'_> {
             tree.detach();
         }
         if span == Span::WholeTree {
-            events(Event::LastReading(self.job.read(false)));
+            events(Event::LastReading(self.job.read(false, false)));
         }
 
         let reporter = self.job.reporter.get().expect("the streams have been read");
@@ -204,7 +217,10 @@ fn pipeline(plan: &Plan, reporter: &Reporter, stream: Stream) -> Pipeline {
         .logs
         .clone()
         .map(|folder| Log::new(folder, stream.name()));
-    let pipeline = Pipeline::new(reporter.rules(), settings, log);
+    let mut pipeline = Pipeline::new(reporter.rules(), settings, log);
+    if let Some(size) = options.tty.filter(|_| stream == Stream::Stdout) {
+        pipeline = pipeline.on_screen(Screen::new(size, reporter.rules()), plan.request.terms.live);
+    }
     if plan.request.terms.readable {
         pipeline.readable(settings)
     } else {

@@ -81,3 +81,12 @@ pub async fn turns_true(flag: &watch::Receiver<bool>) {
         std::future::pending().await
     }
 }
+
+/// What is next for the command's stdin.
+pub enum Feed {
+    /// The id is `None` for the `input` option, which a command is free not to read.
+    Bytes(Option<AskId>, Vec<u8>),
+    /// The terminal's own answer to a program's question.
+    Reply(String),
+    End,
+}

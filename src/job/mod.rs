@@ -10,10 +10,12 @@ mod life;
 mod listener;
 mod messages;
 mod plan;
+mod prompt;
 mod report;
 mod requests;
 mod rules;
 mod streams;
+mod typed_line;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

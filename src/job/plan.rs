@@ -7,6 +7,7 @@ use aioson_protocol::Goal;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use super::typed_line::{LINE_TOO_LONG, line_length_after};
 use crate::error::Error;
 use crate::output::LogFolder;
 use crate::process;
@@ -48,6 +49,13 @@ impl Plan {
             process::check_length
         };
         check_length(&request.command, options.shell.as_deref())?;
+
+        let typed = input.as_deref().filter(|_| options.tty.is_some());
+        if typed.is_some_and(|bytes| line_length_after(0, bytes).is_none()) {
+            return Err(Error::Range(format!(
+                "input cannot be typed: {LINE_TOO_LONG}"
+            )));
+        }
 
         let log_dir = options
             .log_dir

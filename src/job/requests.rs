@@ -5,8 +5,8 @@ use std::cell::{Cell, OnceCell};
 use aioson_redact::LastWord;
 use tokio::sync::mpsc;
 
-use super::input::Feed;
-use super::messages::{Ask, AskId, Event, Events};
+use super::messages::{Ask, AskId, Event, Events, Feed};
+use super::prompt::Prompts;
 use super::report::Reporter;
 use super::streams::Streams;
 use crate::process::Tree;
@@ -17,7 +17,7 @@ pub struct Requests<'a> {
     pub streams: &'a Streams<'a>,
     /// There from when the rules are ready.
     pub reporter: &'a OnceCell<Reporter<'a>>,
-    pub input: mpsc::UnboundedSender<Feed>,
+    pub prompts: &'a Prompts<'a>,
     pub events: &'a Events,
     pub is_disowned: Cell<bool>,
 }
@@ -28,16 +28,21 @@ impl Requests<'_> {
         let mut progress = self.streams.progress();
         let mut glimpses: Vec<(AskId, Seen)> = Vec::new();
         loop {
+            let wants_prompt = glimpses.iter().any(|(_, seen)| !seen.waiting_for_input);
+            let mut is_waiting = false;
             tokio::select! {
                 ask = asked.recv() => match ask {
                     Some(ask) => self.handle(ask, &mut glimpses).await,
                     None => return,
                 },
                 _ = progress.changed(), if !glimpses.is_empty() => {}
+                () = self.prompts.until_waiting(), if wants_prompt => is_waiting = true,
             }
-            let version = progress.borrow_and_update().version();
-            for (id, seen) in glimpses.extract_if(.., |(_, seen)| seen.version != version) {
-                (self.events)(Event::Glimpse(id, self.glimpse(seen, version)));
+            let version = self.streams.version();
+            let has_news =
+                |seen: &Seen| seen.version != version || (is_waiting && !seen.waiting_for_input);
+            for (id, seen) in glimpses.extract_if(.., |(_, seen)| has_news(seen)) {
+                (self.events)(Event::Glimpse(id, self.glimpse(seen, version, is_waiting)));
             }
         }
     }
@@ -47,7 +52,8 @@ impl Requests<'_> {
             Ask::Read(id) => {
                 // The readers get a turn first, for what is already in the pipes.
                 tokio::task::yield_now().await;
-                (self.events)(Event::Reading(id, self.read(true)));
+                let is_waiting = self.prompts.is_waiting().await;
+                (self.events)(Event::Reading(id, self.read(true, is_waiting)));
                 // Their askers have usually given up, and the others will ask again.
                 for (id, seen) in glimpses.drain(..) {
                     (self.events)(Event::Glimpse(
@@ -60,8 +66,8 @@ impl Requests<'_> {
                 }
             }
             Ask::Glimpse(id, seen) => glimpses.push((id, seen)),
-            Ask::Write(id, bytes) => self.feed(Feed::Bytes(Some(id), bytes)),
-            Ask::CloseInput => self.feed(Feed::End),
+            Ask::Write(id, bytes) => self.streams.feed(Feed::Bytes(Some(id), bytes)),
+            Ask::CloseInput => self.streams.feed(Feed::End),
             Ask::MoreOutput => {
                 if let Some(listener) = self.streams.listener() {
                     listener.wants_more();
@@ -71,15 +77,12 @@ impl Requests<'_> {
         }
     }
 
-    pub fn feed(&self, feed: Feed) {
-        let _ = self.input.send(feed);
-    }
-
-    pub fn read(&self, running: bool) -> Reading {
+    pub fn read(&self, running: bool, waiting_for_input: bool) -> Reading {
         let exit_code = self.tree.status().own_exit().and_then(|exit| exit.code);
         let mut reading = Reading {
             running,
             exit_code,
+            waiting_for_input,
             ..Reading::default()
         };
         if let (Some(mut pipelines), Some(reporter)) =
@@ -88,27 +91,39 @@ impl Requests<'_> {
             // What a server prints is searched for failures too: its exit may never come.
             let failed = running || exit_code != Some(0);
             let captured = pipelines.each_mut().map(|pipeline| {
-                pipeline.read(LastWord::Withheld, failed, || reporter.label().into())
+                pipeline.read(last_word(waiting_for_input), failed, || {
+                    reporter.label().into()
+                })
             });
             (reading.text, reading.edits) = reporter.combine(captured);
         }
         reading
     }
 
-    fn glimpse(&self, mut seen: Seen, version: u64) -> Glimpse {
+    fn glimpse(&self, mut seen: Seen, version: u64, is_waiting: bool) -> Glimpse {
         seen.version = version;
+        seen.waiting_for_input = is_waiting;
         let Some(pipelines) = self.streams.pipelines() else {
             return Glimpse {
                 seen,
                 ..Glimpse::default()
             };
         };
-        let [(stdout, after_stdout), (stderr, after_stderr)] = [0, 1]
-            .map(|stream| pipelines[stream].glimpse(&mut seen.decided[stream], LastWord::Withheld));
+        let [(stdout, after_stdout), (stderr, after_stderr)] = [0, 1].map(|stream| {
+            pipelines[stream].glimpse(&mut seen.decided[stream], last_word(is_waiting))
+        });
         Glimpse {
             text: Both { stdout, stderr },
             provisional: [after_stdout, after_stderr],
             seen,
         }
+    }
+}
+
+fn last_word(is_waiting_for_input: bool) -> LastWord {
+    if is_waiting_for_input {
+        LastWord::Shown
+    } else {
+        LastWord::Withheld
     }
 }

@@ -3,11 +3,11 @@
 use std::cell::{RefCell, RefMut};
 use std::time::Duration;
 
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 use tokio::time::sleep;
 
 use super::listener::Listener;
-use super::messages::{Stream, turns_true};
+use super::messages::{Feed, Stream, turns_true};
 use crate::output::Pipeline;
 use crate::process::OutputPipe;
 
@@ -26,6 +26,8 @@ pub struct Streams<'a> {
     /// Stdout's and stderr's, from when the rules are ready until the result is made.
     pipelines: RefCell<Option<[Pipeline; 2]>>,
     listener: Option<Listener<'a>>,
+    /// For a terminal's replies.
+    input: mpsc::UnboundedSender<Feed>,
     progress: watch::Sender<Progress>,
     /// Turns true when only what is already written counts.
     cutoff: watch::Sender<bool>,
@@ -34,16 +36,17 @@ pub struct Streams<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
     /// Of both streams together.
-    pub bytes: u64,
+    bytes: u64,
     has_begun: bool,
     finished_streams: usize,
 }
 
 impl<'a> Streams<'a> {
-    pub fn new(listener: Option<Listener<'a>>) -> Self {
+    pub fn new(listener: Option<Listener<'a>>, input: mpsc::UnboundedSender<Feed>) -> Self {
         Self {
             pipelines: RefCell::default(),
             listener,
+            input,
             progress: watch::Sender::default(),
             cutoff: watch::Sender::default(),
         }
@@ -74,6 +77,16 @@ impl<'a> Streams<'a> {
 
     pub fn progress(&self) -> watch::Receiver<Progress> {
         self.progress.subscribe()
+    }
+
+    /// Changes whenever there may be new text, as there also is when a stream's end releases some.
+    pub fn version(&self) -> u64 {
+        let progress = self.progress.borrow();
+        progress.bytes + progress.finished_streams as u64
+    }
+
+    pub fn feed(&self, feed: Feed) {
+        let _ = self.input.send(feed);
     }
 
     pub fn pipelines(&self) -> Option<RefMut<'_, [Pipeline; 2]>> {
@@ -153,9 +166,13 @@ impl<'a> Streams<'a> {
         let Some(mut pipelines) = self.pipelines() else {
             return;
         };
-        let text = advance(&mut pipelines[stream as usize]);
+        let pipeline = &mut pipelines[stream as usize];
+        let text = advance(pipeline);
         if let Some(listener) = &self.listener {
             listener.push(stream, text);
+        }
+        if let Some(reply) = pipeline.take_reply() {
+            self.feed(Feed::Reply(reply));
         }
     }
 
@@ -186,13 +203,6 @@ impl<'a> Streams<'a> {
 
     async fn until(&self, condition: impl FnMut(&Progress) -> bool) {
         let _ = self.progress().wait_for(condition).await;
-    }
-}
-
-impl Progress {
-    /// Changes whenever there may be new text, as there also is when a stream's end releases some.
-    pub fn version(&self) -> u64 {
-        self.bytes + self.finished_streams as u64
     }
 }
 

@@ -5,14 +5,19 @@ use std::sync::Arc;
 
 use aioson_redact::{Counts, Filter, LastWord, Rules};
 use aioson_summary::{Settings, Summarizer};
-use aioson_text::into_string;
+use aioson_text::{into_string, line_start};
 
 use super::captured::Captured;
 use super::log::Log;
+use super::screen::Screen;
+use super::shown::{Provisional, Shown};
 use super::unread::Unread;
 
 pub struct Pipeline {
     total_bytes: u64,
+    screen: Option<Screen>,
+    /// What a live listener has had of the screen, and the buffer for what it gets next.
+    live_screen: Option<(Shown, Vec<u8>)>,
     filter: Filter,
     redacted: Vec<u8>,
     summarizer: Summarizer,
@@ -27,6 +32,8 @@ impl Pipeline {
     pub fn new(rules: Arc<Rules>, settings: Settings, log: Option<Log>) -> Self {
         Self {
             total_bytes: 0,
+            screen: None,
+            live_screen: None,
             filter: Filter::new(rules),
             redacted: Vec::new(),
             summarizer: Summarizer::new(settings),
@@ -37,10 +44,25 @@ impl Pipeline {
         }
     }
 
+    /// Plays the bytes on `screen` first. With `is_live`, lines are passed on before they scroll off.
+    pub fn on_screen(self, screen: Screen, is_live: bool) -> Self {
+        let live_screen = is_live.then(|| (Shown::of_screen(), Vec::new()));
+        Self {
+            screen: Some(screen),
+            live_screen,
+            ..self
+        }
+    }
+
     /// Also keeps what has not been read yet.
     pub fn readable(self, settings: Settings) -> Self {
+        let shown = if self.screen.is_some() {
+            Shown::of_screen()
+        } else {
+            Shown::default()
+        };
         Self {
-            unread: Some(Unread::new(settings)),
+            unread: Some(Unread::new(settings, shown)),
             ..self
         }
     }
@@ -49,18 +71,39 @@ impl Pipeline {
     pub fn push(&mut self, bytes: &[u8]) -> &[u8] {
         self.total_bytes += bytes.len() as u64;
         self.redacted.clear();
-        self.filter.push(bytes, &mut self.redacted);
-        self.pass_on(false)
+        let Some(screen) = &mut self.screen else {
+            self.filter.push(bytes, &mut self.redacted);
+            self.pass_on(false);
+            return self.decided();
+        };
+        let update = screen.push(bytes);
+        self.filter
+            .push(update.scrolled_off.as_bytes(), &mut self.redacted);
+        self.pass_on(false);
+        if let Some(unread) = self.unread.as_mut().filter(|_| update.was_cleared) {
+            unread.note_cleared_screen();
+        }
+        self.live_lines(update.was_cleared)
     }
 
     /// Returns the last of the text to be shown live.
     pub fn finish(&mut self) -> &[u8] {
         self.redacted.clear();
+        if let Some(screen) = self.screen.take() {
+            self.filter
+                .push(screen.view().text.as_bytes(), &mut self.redacted);
+        }
         self.filter.finish(&mut self.redacted);
-        self.pass_on(true)
+        self.pass_on(true);
+        self.live_lines(false)
     }
 
-    fn pass_on(&mut self, is_last: bool) -> &[u8] {
+    /// What the terminal has to say to the program.
+    pub fn take_reply(&mut self) -> Option<String> {
+        Some(self.screen.as_mut()?.take_replies()).filter(|reply| !reply.is_empty())
+    }
+
+    fn pass_on(&mut self, is_last: bool) {
         if let Some(unread) = &mut self.unread {
             unread.push(&self.redacted, &self.summarizer);
         }
@@ -72,11 +115,33 @@ impl Pipeline {
         if let Some(log) = &mut self.log {
             log.push(&self.cleaned, self.summarizer.overflows());
         }
+    }
+
+    /// The text that the last bytes have decided.
+    fn decided(&self) -> &[u8] {
         if self.plain {
             &self.cleaned
         } else {
             &self.redacted
         }
+    }
+
+    /// A listener hears of a line on a screen once the cursor has left it, and again if it is redrawn.
+    fn live_lines(&mut self, was_cleared: bool) -> &[u8] {
+        let Some((mut shown, mut news)) = self.live_screen.take() else {
+            return self.decided();
+        };
+        let (mut lines, _) = self.provisional(LastWord::Withheld);
+        lines
+            .text
+            .truncate(line_start(&lines.text, lines.text.len()));
+        news.clear();
+        news.extend(shown.decide(&self.redacted));
+        if was_cleared {
+            shown.forget();
+        }
+        news.extend(shown.show(&lines));
+        &self.live_screen.insert((shown, news)).1
     }
 
     /// Takes what is new since the last read. `failed` says whether to look for failures in it.
@@ -107,11 +172,18 @@ impl Pipeline {
         (into_string(decided), into_string(provisional.to_vec()))
     }
 
-    /// What can be shown of the text that redaction is holding back.
-    fn provisional(&self, last_word: LastWord) -> (Vec<u8>, Counts) {
-        let mut text = Vec::new();
-        let counts = self.filter.preview(last_word, &mut text);
-        (text, counts)
+    /// What can be shown of the text that redaction is holding back, and of the screen.
+    fn provisional(&self, last_word: LastWord) -> (Provisional, Counts) {
+        let mut provisional = Provisional::default();
+        let counts = match self.screen.as_ref().map(Screen::view) {
+            Some(view) => {
+                provisional.frame_lines = view.frame_lines;
+                self.filter
+                    .preview_with(view.text.as_bytes(), last_word, &mut provisional.text)
+            }
+            None => self.filter.preview(last_word, &mut provisional.text),
+        };
+        (provisional, counts)
     }
 
     /// For a finished stream. `failed` says whether the command did.

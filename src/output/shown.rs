@@ -1,44 +1,85 @@
 //! Keeps a reader from being shown anything twice, though it is shown text before that is decided.
 
-use aioson_text::{MASK, floor_char};
+use aioson_text::{MASK, floor_char, line_start};
 
-/// The provisional text that the reader has seen. It begins where the decided text ends.
+/// Redacted text that may still change.
 #[derive(Default)]
-pub struct Shown(Vec<u8>);
+pub struct Provisional {
+    pub text: Vec<u8>,
+    /// How many lines at its end are a full-screen program's. If any is news, all are.
+    pub frame_lines: usize,
+}
+
+#[derive(Default)]
+pub struct Shown {
+    /// The provisional text that the reader has seen. It begins where the decided text ends.
+    seen: Vec<u8>,
+    /// A line can be drawn again, and is then news from its start.
+    is_screen: bool,
+}
 
 impl Shown {
+    pub fn of_screen() -> Self {
+        Self {
+            is_screen: true,
+            ..Self::default()
+        }
+    }
+
     /// Takes in the next of the decided text, and returns the part of it that is news.
     pub fn decide<'a>(&mut self, decided: &'a [u8]) -> &'a [u8] {
-        if self.0.starts_with(decided) {
-            self.0.drain(..decided.len());
+        if self.seen.starts_with(decided) {
+            self.seen.drain(..decided.len());
             return &[];
         }
-        let news = self.news_in(decided);
-        self.0.clear();
+        let news = &decided[self.start_of_news(decided)..];
+        self.forget();
         news
     }
 
-    /// Notes that the reader is shown this provisional text, and returns the part of it that is news.
-    pub fn show<'a>(&mut self, provisional: &'a [u8]) -> &'a [u8] {
+    /// Notes that the reader is shown this, and returns the part of it that is news.
+    pub fn show<'a>(&mut self, provisional: &'a Provisional) -> &'a [u8] {
         let news = self.news_in(provisional);
         if !news.is_empty() {
-            self.0 = provisional.to_vec();
+            self.seen.clone_from(&provisional.text);
         }
         news
     }
 
-    /// Usually `text` goes on from what was shown. If later context has changed a mask, it differs
-    /// sooner, and is news from there.
-    pub fn news_in<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+    pub fn news_in<'a>(&self, Provisional { text, frame_lines }: &'a Provisional) -> &'a [u8] {
+        if self.seen.starts_with(text) {
+            return &[];
+        }
+        let frame = text
+            .split_inclusive(|&byte| byte == b'\n')
+            .rev()
+            .take(*frame_lines);
+        let frame_start = text.len() - frame.map(<[u8]>::len).sum::<usize>();
+        &text[self.start_of_news(text).min(frame_start)..]
+    }
+
+    /// Whatever comes next is news, as it is after a screen is cleared.
+    pub fn forget(&mut self) {
+        self.seen.clear();
+    }
+
+    /// Usually `text` goes on from what was seen. It differs sooner after a redraw, or if later context
+    /// has changed a mask.
+    fn start_of_news(&self, text: &[u8]) -> usize {
         let common = self
-            .0
+            .seen
             .iter()
             .zip(text)
-            .take_while(|(shown, now)| shown == now)
+            .take_while(|(seen, now)| seen == now)
             .count();
+        // A screen drops the blank of `Name: ` when the line ends there, and that is no redraw.
+        let only_blanks_differ = self.seen[common..].iter().all(|&byte| byte == b' ');
+        if self.is_screen && !only_blanks_differ {
+            return line_start(text, common);
+        }
         let mut near = common.saturating_sub(MASK.len() - 1)..common;
         let divided_mask = near.find(|&start| text[start..].starts_with(MASK.as_bytes()));
-        &text[divided_mask.unwrap_or_else(|| floor_char(text, common))..]
+        divided_mask.unwrap_or_else(|| floor_char(text, common))
     }
 }
 
@@ -46,13 +87,20 @@ impl Shown {
 mod tests {
     use super::*;
 
+    fn provisional(text: &str) -> Provisional {
+        Provisional {
+            text: text.into(),
+            frame_lines: 0,
+        }
+    }
+
     #[test]
     fn each_piece_is_news_once() {
         let mut shown = Shown::default();
-        assert_eq!(shown.show(b"one\ntwo "), b"one\ntwo ");
-        assert_eq!(shown.show(b"one\n"), b"");
+        assert_eq!(shown.show(&provisional("one\ntwo ")), b"one\ntwo ");
+        assert_eq!(shown.show(&provisional("one\n")), b"");
         assert_eq!(shown.decide(b"one\n"), b"");
-        assert_eq!(shown.show(b"two three "), b"three ");
+        assert_eq!(shown.show(&provisional("two three ")), b"three ");
         assert_eq!(shown.decide(b"two three four\n"), b"four\n");
         assert_eq!(shown.decide(b"two three four\n"), b"two three four\n");
     }
@@ -60,7 +108,24 @@ mod tests {
     #[test]
     fn a_late_mask_comes_whole() {
         let mut shown = Shown::default();
-        shown.show(b"a [R b ");
+        shown.show(&provisional("a [R b "));
         assert_eq!(shown.decide(b"a [REDACTED]\n"), b"[REDACTED]\n");
+    }
+
+    #[test]
+    fn a_redrawn_line_or_frame_comes_whole() {
+        let mut shown = Shown::of_screen();
+        shown.show(&provisional("start\nat 10% "));
+        assert_eq!(shown.show(&provisional("start\nat 19% ")), b"at 19% ");
+        assert_eq!(
+            shown.show(&provisional("start\nat 19%\ntitle\nold\n")),
+            b"\ntitle\nold\n"
+        );
+        let frame = Provisional {
+            frame_lines: 2,
+            ..provisional("start\nat 19%\ntitle\nnew\n")
+        };
+        assert_eq!(shown.show(&frame), b"title\nnew\n");
+        assert_eq!(shown.show(&frame), b"");
     }
 }

@@ -4,7 +4,7 @@ use aioson_redact::Counts;
 use aioson_summary::{Settings, Summarizer};
 
 use super::backlog::Backlog;
-use super::shown::Shown;
+use super::shown::{Provisional, Shown};
 
 pub struct Unread {
     settings: Settings,
@@ -20,14 +20,14 @@ pub struct Unread {
 }
 
 impl Unread {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings, shown: Shown) -> Self {
         Self {
             settings,
             summarizer: Summarizer::new(settings),
             has_news: false,
             cleaned: Vec::new(),
             backlog: Backlog::default(),
-            shown: Shown::default(),
+            shown,
             bytes_read: 0,
             masks_read: Counts::new(),
         }
@@ -40,10 +40,14 @@ impl Unread {
         self.backlog.push(news);
     }
 
+    pub fn note_cleared_screen(&mut self) {
+        self.shown.forget();
+    }
+
     /// A finished summarizer of all that is unread, which from here on counts as read.
-    pub fn take(&mut self, provisional: &[u8], whole: &Summarizer) -> Summarizer {
+    pub fn take(&mut self, provisional: &Provisional, whole: &Summarizer) -> Summarizer {
         let news = self.shown.show(provisional);
-        self.summarize(provisional, news, whole);
+        self.summarize(&provisional.text, news, whole);
         self.summarizer.finish(&mut self.cleaned);
         self.backlog.clear();
         self.has_news = false;
@@ -62,7 +66,11 @@ impl Unread {
     }
 
     /// The decided text from `position` on, which is moved to its end, and what is new in `provisional`.
-    pub fn glimpse<'a>(&self, position: &mut u64, provisional: &'a [u8]) -> (Vec<u8>, &'a [u8]) {
+    pub fn glimpse<'a>(
+        &self,
+        position: &mut u64,
+        provisional: &'a Provisional,
+    ) -> (Vec<u8>, &'a [u8]) {
         let decided = self.backlog.since(*position);
         *position = self.backlog.end();
         (decided, self.shown.news_in(provisional))

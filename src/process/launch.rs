@@ -7,6 +7,8 @@ use std::time::Duration;
 use aioson_protocol::Deadline;
 use aioson_protocol::confinement::Confine;
 
+use crate::spec::TerminalSize;
+
 pub struct Launch<'a> {
     pub invocation: Invocation<'a>,
     /// Absolute.
@@ -16,6 +18,8 @@ pub struct Launch<'a> {
     pub pipes_stdin: bool,
     /// Stderr goes into stdout.
     pub merged: bool,
+    /// It takes the place of all three pipes.
+    pub terminal: Option<TerminalSize>,
     /// Further descriptors for the command, each with the number that it gets.
     #[cfg(unix)]
     pub side_channels: Vec<(i32, std::os::fd::OwnedFd)>,

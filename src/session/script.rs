@@ -25,16 +25,18 @@ const TELL: &str = r#"
     };
     trap '{ __aioson_tell && :; } 2>/dev/null' EXIT;"#;
 
-/// The command's own EXIT trap replaces ours, so `exit` tells the state too. In POSIX mode no
-/// function may have that name, but an alias may. bash keeps a redirection in force while it exits,
-/// so the channel moves to a number that scripts leave alone.
+/// The command's own EXIT trap replaces ours, so `exit` and a failure under `set -e` tell the state
+/// too. In POSIX mode no function may be called `exit`, but an alias may. bash keeps a redirection in
+/// force while it exits, so the channel moves to a number that scripts leave alone.
 const FOR_BASH: &str = r#"
     exec 47>&7; __aioson_fd=47;
-    __aioson_exit() {
-      { __aioson_status=$?; [ "$BASH_SUBSHELL" != 0 ] || __aioson_tell || :; } 2>/dev/null;
+    __aioson_tell_if_main() { [ "$BASH_SUBSHELL" != 0 ] || __aioson_tell || :; };
+    __aioson_exit='() {
+      { __aioson_status=$?; set +x; __aioson_tell_if_main; } 2>/dev/null;
       builtin exit "${@-$__aioson_status}";
-    };
-    if shopt -oq posix; then alias exit=__aioson_exit; else eval 'exit() { __aioson_exit "$@"; }'; fi;"#;
+    }';
+    if shopt -oq posix; then eval "_exit $__aioson_exit"; alias exit=_exit; else eval "exit $__aioson_exit"; fi;
+    trap '{ case $- in (*e*) __aioson_tell_if_main;; esac; } 2>/dev/null' ERR;"#;
 
 /// dash reopens the channel before an EXIT trap runs, so ours is put in front of the command's own.
 /// In a subshell the descriptor is closed or is the command's, and then nothing is told.
@@ -57,20 +59,22 @@ const FOR_DASH: &str = r#"
 /// For a command that replaced our trap and then simply ran to its end.
 const TELL_AFTERWARDS: &str = "; { __aioson_tell && :; } 2>/dev/null";
 
-/// zsh has a hook for its exit that no trap replaces. Its `export -p` shows `PATH` as an array.
+/// zsh has a hook for its exit that no trap replaces, but that `set -e` skips. Its `export -p` shows
+/// `PATH` as an array.
 const FOR_ZSH: &str = r#"
     exec {__aioson_fd}>&7;
     __aioson_tell() {
-      emulate -L zsh;
+      { emulate -L zsh; unsetopt xtrace errexit; } 2>/dev/null;
       (( ZSH_SUBSHELL )) && return;
       local name;
       {
-        printf '\0%s\0' "$PWD";
-        for name in ${(k)parameters[(R)*-export*]}; do print -r -- "export $name=${(qq)${(P)name}}"; done;
-        printf '\0';
+        builtin printf '\0%s\0' "$PWD";
+        for name in ${(k)parameters[(R)*-export*]}; do builtin print -r -- "export $name=${(qq)${(P)name}}"; done;
+        builtin printf '\0';
       } >&$__aioson_fd;
-    } 2>/dev/null;
-    zshexit_functions+=(__aioson_tell);"#;
+    };
+    zshexit_functions+=(__aioson_tell);
+    trap '{ [[ ! -o errexit ]] || __aioson_tell; } 2>/dev/null' ZERR;"#;
 
 pub fn suits(family: ShellFamily) -> bool {
     matches!(

@@ -21,6 +21,7 @@ pub struct Options {
     pub shell: Option<String>,
     pub env: EnvChanges,
     pub inherit_env: Inherit,
+    pub tty: Option<TerminalSize>,
     pub intent: Option<String>,
     pub max_output: usize,
     pub summary: Style,
@@ -42,6 +43,7 @@ impl Default for Options {
             shell: None,
             env: EnvChanges::new(),
             inherit_env: Inherit::All(true),
+            tty: None,
             intent: None,
             max_output: 5120,
             summary: Style::Auto,
@@ -81,6 +83,24 @@ pub enum Inherit {
 #[serde(rename_all = "kebab-case")]
 pub enum Selection {
     NonSecret,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+pub struct TerminalSize {
+    pub columns: u16,
+    pub rows: u16,
+}
+
+impl Default for TerminalSize {
+    /// Wider than the usual 80, since programs cut their tables to fit.
+    fn default() -> Self {
+        Self {
+            columns: 120,
+            rows: 40,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -43,6 +43,7 @@ fn the_generated_types_are_current() {
         Background,
         Inherit,
         Selection,
+        TerminalSize,
         ConfineOptions,
         aioson_policy::Policy,
         aioson_policy::RefusalKind,

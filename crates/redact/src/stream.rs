@@ -81,7 +81,12 @@ impl Redactor {
         let value = self
             .rules
             .unfinished_start(&Scan::new(text, &visible.seams, true));
-        let doubts = [word, value, unfinished::open_quote(text)];
+        let doubts = [
+            word,
+            value,
+            unfinished::open_quote(text),
+            unfinished::open_fence(text),
+        ];
         let first_doubt = doubts.into_iter().flatten().min().unwrap_or(text.len());
         let end = floor_char(window, visible.raw_start(first_doubt));
 

@@ -45,3 +45,15 @@ pub fn open_quote(text: &[u8]) -> Option<usize> {
     }
     open
 }
+
+/// Where the last line has begun what may be a key's fence, as in `-----BEGIN RSA `.
+pub fn open_fence(text: &[u8]) -> Option<usize> {
+    let line = line_start(text, text.len());
+    let find = |edge: &str| memchr::memmem::find(&text[line..], edge.as_bytes());
+    let start = ["-----BEGIN ", "-----END "]
+        .into_iter()
+        .filter_map(find)
+        .max()?;
+    let is_closed = text[line + start..].trim_ascii_end().ends_with(b"-----");
+    (!is_closed).then_some(line + start)
+}

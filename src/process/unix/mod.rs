@@ -3,11 +3,12 @@
 mod length;
 mod link;
 mod pipe;
+mod terminal;
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use aioson_protocol::{Purpose, Start, descriptors};
@@ -18,7 +19,7 @@ pub use pipe::{InputPipe, OutputPipe};
 
 use super::launch::{Invocation, Launch, Pipes};
 use crate::error::Error;
-use crate::spec::{DEFAULT_SHELL, ShellFamily};
+use crate::spec::{DEFAULT_SHELL, ShellFamily, TerminalSize};
 
 pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
     let no_pipes = Error::cannot("open the command's pipes");
@@ -44,6 +45,37 @@ fn send_descriptors(
     control: &UnixStream,
     launch: &mut Launch,
 ) -> io::Result<(Pipes<InputPipe, OutputPipe>, Vec<Purpose>)> {
+    let (ours, theirs) = match launch.terminal {
+        Some(size) => open_terminal(size)?,
+        None => open_pipes(launch)?,
+    };
+    let side_channels = std::mem::take(&mut launch.side_channels);
+    let mut sent: Vec<(Purpose, BorrowedFd)> = Vec::new();
+    for (purposes, end) in &theirs {
+        sent.extend(purposes.iter().map(|&purpose| (purpose, end.as_fd())));
+    }
+    for (number, end) in &side_channels {
+        sent.push((Purpose::Inherited(*number), end.as_fd()));
+    }
+    for stream in [&ours.stdout].into_iter().chain(&ours.stderr) {
+        sent.push((Purpose::Output, stream.as_fd()));
+    }
+    let (purposes, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
+    descriptors::send(control, &ends)?;
+    Ok((ours, purposes))
+}
+
+/// Our ends, and the command's with all that each is for.
+type Opened = (
+    Pipes<InputPipe, OutputPipe>,
+    Vec<(&'static [Purpose], OwnedFd)>,
+);
+
+const STDIN: Purpose = Purpose::Inherited(0);
+const STDOUT: Purpose = Purpose::Inherited(1);
+const STDERR: Purpose = Purpose::Inherited(2);
+
+fn open_pipes(launch: &Launch) -> io::Result<Opened> {
     let (stdin, stdin_end) = launch
         .pipes_stdin
         .then(InputPipe::open)
@@ -52,36 +84,35 @@ fn send_descriptors(
     let stdin_end = stdin_end.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
     let (stdout, stdout_end) = OutputPipe::open()?;
     let (stderr, stderr_end) = (!launch.merged).then(OutputPipe::open).transpose()?.unzip();
-    let side_channels = std::mem::take(&mut launch.side_channels);
-
-    let mut sent = vec![
-        (Purpose::Inherited(0), stdin_end.as_fd()),
-        (Purpose::Inherited(1), stdout_end.as_fd()),
-        (
-            Purpose::Inherited(2),
-            stderr_end.as_ref().unwrap_or(&stdout_end).as_fd(),
-        ),
-        (Purpose::Output, stdout.as_fd()),
-    ];
-    sent.extend(
-        stderr
-            .iter()
-            .map(|stderr| (Purpose::Output, stderr.as_fd())),
-    );
-    sent.extend(
-        side_channels
-            .iter()
-            .map(|(number, end)| (Purpose::Inherited(*number), end.as_fd())),
-    );
-    let (purposes, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
-    descriptors::send(control, &ends)?;
+    let theirs: Vec<(&[Purpose], _)> = match stderr_end {
+        Some(stderr_end) => vec![
+            (&[STDIN], stdin_end),
+            (&[STDOUT], stdout_end),
+            (&[STDERR], stderr_end),
+        ],
+        None => vec![(&[STDIN], stdin_end), (&[STDOUT, STDERR], stdout_end)],
+    };
     Ok((
         Pipes {
             stdin,
             stdout,
             stderr,
         },
-        purposes,
+        theirs,
+    ))
+}
+
+fn open_terminal(size: TerminalSize) -> io::Result<Opened> {
+    let (ours, theirs) = terminal::open_pair(size)?;
+    let stdin = Some(InputPipe::writing(ours.try_clone()?)?);
+    let pipes = Pipes {
+        stdin,
+        stdout: OutputPipe::reading(ours)?,
+        stderr: None,
+    };
+    Ok((
+        pipes,
+        vec![(&[STDIN, STDOUT, STDERR, Purpose::Terminal], theirs)],
     ))
 }
 

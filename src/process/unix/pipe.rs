@@ -62,6 +62,10 @@ impl InputPipe {
         Ok(Self(Sender::from_owned_fd_unchecked(sink)?))
     }
 
+    pub fn gathers_lines(&self) -> bool {
+        super::terminal::gathers_lines(&self.0)
+    }
+
     pub async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.write_all(bytes).await
     }

@@ -24,6 +24,11 @@ use super::launch::{Launch, Pipes};
 use crate::error::Error;
 
 pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
+    if launch.terminal.is_some() {
+        return Err(Error::NotStarted(
+            "tty works only on Linux and macOS".into(),
+        ));
+    }
     faults::check_directory(launch.cwd).map_err(Error::NotStarted)?;
     let mut command = command::prepare(&launch)?;
     let (news, inbox) = std::sync::mpsc::channel();

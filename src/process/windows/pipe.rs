@@ -67,6 +67,11 @@ impl InputPipe {
         Ok((Self(ours), theirs))
     }
 
+    /// Only a terminal does.
+    pub fn gathers_lines(&self) -> bool {
+        false
+    }
+
     pub async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         // The runtime would copy all of a larger write.
         for piece in bytes.chunks(CAPACITY) {

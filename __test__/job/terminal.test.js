@@ -1,0 +1,189 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the shell's
+const assert = require('node:assert/strict');
+const { describe, test } = require('node:test');
+const { sandboxExec } = require('../..');
+const { readPrompt, readUntil, startJob } = require('../support/jobs');
+const needs = require('../support/needs');
+const { assertError, assertMistake, assertResult, resultWith } = require('../support/results');
+const { MASKED_TOKEN, TOKEN, TOKEN_BODY, numbers } = require('../support/samples');
+const { abortWhenReady, newTree } = require('../support/tree');
+const { until } = require('../support/wait');
+
+const UNIX = { skip: needs.posixShell };
+
+/** What a person would see of this output. */
+async function seen(output, options) {
+  const result = await sandboxExec(['printf', '%s', output], { tty: true, ...options });
+  assertResult(result, { ok: true, stderr: '' });
+  return result.stdout;
+}
+
+test('Windows refuses it clearly', { skip: needs.windows }, async () => {
+  assertError(await sandboxExec('exit 0', { tty: true }), /tty works only on Linux and macOS/);
+});
+
+test('a bad size rejects', async () => {
+  await assertMistake(sandboxExec('exit 0', { tty: { columns: 0 } }), /tty\.columns/);
+  await assertMistake(sandboxExec('exit 0', { tty: { cols: 80 } }), /unknown option "tty.cols"/);
+  await assertMistake(sandboxExec('exit 0', { tty: 'yes' }), /tty must be/);
+});
+
+describe('the command', UNIX, () => {
+  test('has a controlling terminal of the given size for all three streams', async () => {
+    const line = 'test -t 0 -a -t 1 -a -t 2 && stty size && echo "$TERM" >/dev/tty; echo e >&2';
+    const stdout = (size) => `${size}\nxterm-256color\ne\n`;
+    assert.deepEqual(
+      await sandboxExec(line, { tty: true }),
+      resultWith({ stdout: stdout('40 120') }),
+    );
+    const sized = await sandboxExec(line, { tty: { columns: 50, rows: 9 } });
+    assert.equal(sized.stdout, stdout('9 50'));
+  });
+
+  test('reads its input, and then the end of it', async () => {
+    assertResult(await sandboxExec('cat', { tty: true }), { ok: true, stdout: '' });
+    const typed = await sandboxExec('test "$(cat)" = "$(printf "a\\nb")"', {
+      tty: true,
+      input: 'a\nb',
+    });
+    assertResult(typed, { ok: true });
+  });
+
+  test('finds that end however often it asks', { skip: needs.linux }, async () => {
+    assertResult(await sandboxExec('cat; cat; cat', { tty: true }), { ok: true, stdout: '' });
+  });
+
+  test('is not sent a line that the terminal would cut short', async (t) => {
+    const long = 'x'.repeat(5000);
+    await assertMistake(sandboxExec('cat', { tty: true, input: long }), /line is too long/);
+    await assert.rejects(startJob(t, 'cat', { tty: true }).write(long), /line is too long/);
+  });
+
+  test('is interrupted by Ctrl-C', async (t) => {
+    const tree = newTree(t);
+    const job = startJob(t, tree.command(), { tty: true });
+    await tree.ready();
+    await job.write('\x03');
+    assertResult(await job.wait(), { signal: 'SIGINT', error: undefined });
+  });
+
+  test('is stopped with all that it started', async (t) => {
+    const run = (tree, signal) =>
+      sandboxExec(tree.line('with-setsid-child'), { tty: true, signal });
+    const { result, tree } = await abortWhenReady(t, run, 2);
+    assertResult(result, { aborted: true, error: undefined });
+    assert.deepEqual(tree.survivors(), []);
+  });
+
+  test("leaves background jobs that survive the shell's exit", async () => {
+    const line = '(while kill -0 $$ 2>/dev/null; do sleep 0.01; done; echo late) &';
+    assertResult(await sandboxExec(line, { tty: true }), { ok: true, stdout: 'late\n' });
+  });
+
+  test('is told where the cursor is', async (t) => {
+    const line = 'stty raw -echo; printf "ab\\033[6n"; reply=$(head -c 6); printf " ${reply#??}"';
+    assertResult(await startJob(t, line, { tty: true }).wait(), { stdout: 'ab 1;3R' });
+  });
+});
+
+describe('the text', UNIX, () => {
+  for (const [name, output, text] of [
+    ['colours', '\x1b[31mred\x1b[0m é 界\n', 'red é 界\n'],
+    ['a progress bar', '10%\r50%\r100%\ndone\n', '100%\ndone\n'],
+    ['lines drawn again', 'a: wait\nb: wait\n\x1b[2Aa: ok\x1b[K\nb: ok\x1b[K\n', 'a: ok\nb: ok\n'],
+    ['a cleared screen', 'old\n\x1b[H\x1b[2J\x1b[3Jnew\n', 'new\n'],
+    ['a full screen that has closed', 'a\n\x1b[?1049h\x1b[Hmenu\x1b[?1049lb\n', 'a\nb\n'],
+    ['a full screen that is open', 'a\n\x1b[?1049h\x1b[2;3Htwo\x1b[Hone', 'a\none\n  two\n'],
+    ['a wrapped line', `${'word '.repeat(99)}end\n`, `${'word '.repeat(99)}end\n`],
+    ['lines that fill the width', `${'a'.repeat(120)}\nb\n`, `${'a'.repeat(120)}\nb\n`],
+  ]) {
+    test(`of ${name} is what a person would see`, async () =>
+      assert.equal(await seen(output), text));
+  }
+
+  test('that scrolled off is kept, and is heard live once', async () => {
+    let live = '';
+    const onOutput = (text) => (live += text);
+    const text = `${numbers(5000)}end`;
+    assert.equal(await seen(text, { maxOutput: 50_000, onOutput }), text);
+    assert.equal(live, text);
+  });
+
+  test('is heard live before it scrolls off', async (t) => {
+    const heard = [];
+    startJob(t, 'echo first; cat', { tty: true, onOutput: (text) => heard.push(text) });
+    await until(() => heard.length > 0, 'a line is heard');
+    assert.deepEqual(heard, ['first\n']);
+  });
+
+  test('masks a secret however it is wrapped or drawn', async () => {
+    const tty = { columns: 20, rows: 2 };
+    const line = `0123456789 abc ${TOKEN} z`;
+    const byTheProgram = line.match(/.{1,20}/g).join('\n');
+    const overwritten = line.replace('ghp', 'ghx\bp');
+    for (const output of [line, byTheProgram, overwritten]) {
+      assert.equal(await seen(`${output}\n`, { tty }), `0123456789 abc ${MASKED_TOKEN} z\n`);
+    }
+  });
+
+  test('masks a secret that is echoed', async (t) => {
+    const job = startJob(t, 'read line', { tty: true, redact: { secrets: [TOKEN_BODY] } });
+    await job.write(`a ${TOKEN_BODY}\n`);
+    assertResult(await job.wait(), { stdout: 'a [REDACTED]\n' });
+  });
+});
+
+describe('waiting for input', { skip: needs.linux }, () => {
+  const python = (code) => [
+    'python3',
+    '-c',
+    `import select, sys; print('Name', end='', flush=True); ${code}`,
+  ];
+  const node = "process.stdout.write('Name'); process.stdin.once('data', () => process.exit())";
+  for (const [name, command, skip] of [
+    ['read', 'printf Name; read name'],
+    ['/dev/tty', 'printf Name; stty -echo; head -n 1 </dev/tty'],
+    ['epoll', [process.execPath, '-e', node]],
+    ['select', python('select.select([0], [], [])'), needs.program('python3')],
+    ['poll', python('p = select.poll(); p.register(0); p.poll()'), needs.program('python3')],
+  ]) {
+    test(`is noticed in ${name}, and releases the last word`, { skip }, async (t) => {
+      const job = startJob(t, command, { tty: true });
+      assert.equal((await readPrompt(job)).stdout, 'Name');
+      await job.write('Ann\n');
+      assertResult(await job.wait(), { ok: true });
+    });
+  }
+
+  test('is not seen in a command that sleeps or reads a pipe', async (t) => {
+    const job = startJob(t, 'echo ready; sleep 600 | cat', { tty: true });
+    await readUntil(job, /ready/);
+    assert.equal((await job.read({ wait: 300 })).waitingForInput, undefined);
+  });
+
+  test('lets questions be answered one by one, with nothing shown twice', async (t) => {
+    const line = 'for word in One Two Three; do printf "$word: "; read answer; done; echo bye';
+    const job = startJob(t, line, { tty: true });
+    const texts = [];
+    for (const answer of ['a', '', 'c']) {
+      texts.push((await readPrompt(job)).stdout);
+      await job.write(`${answer}\n`);
+    }
+    await job.wait();
+    texts.push((await job.read()).stdout);
+    assert.deepEqual(texts, ['One: ', 'a\nTwo: ', '\nThree: ', 'c\nbye\n']);
+  });
+
+  test('releases the last word to until as well', async (t) => {
+    await readUntil(startJob(t, 'printf "Sure?"; read answer', { tty: true }), /Sure\?/);
+  });
+
+  test("shows all of a full-screen program's frame when part of it changes", async (t) => {
+    const draw = (text) => `printf '\\033[2H${text}'; read key`;
+    const line = `stty -echo; printf '\\033[?1049h\\033[HTitle'; ${draw('one')}; ${draw('two')}`;
+    const job = startJob(t, line, { tty: true });
+    assert.equal((await readPrompt(job)).stdout, 'Title\none');
+    await job.write('\n');
+    assert.equal((await readPrompt(job)).stdout, 'Title\ntwo');
+  });
+});
