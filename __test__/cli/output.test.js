@@ -63,6 +63,20 @@ test("--log-dir names the log, or its error, after the command's stderr", async 
   assert.match(stderr, /\nend\naioson-sandbox: stderr: cannot write a log in .*\n$/);
 });
 
+test(
+  'advises only what a flag can do about a process that holds the output',
+  {
+    skip: needs.posixShell,
+  },
+  (t) =>
+    withEnoughTime(async (timeout) => {
+      const { stderr } = await startChild(t, [...EXEC, 'sleep 600 &', `--timeout=${timeout}`])
+        .ended;
+      assert.doesNotMatch(stderr, /release/);
+      return /still held its output open.*redirect/.test(stderr);
+    }),
+);
+
 describe('--stream', () => {
   test('prints everything once, redacted, with the exit status', async (t) => {
     const run = (stream) =>

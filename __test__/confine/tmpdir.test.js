@@ -2,11 +2,11 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { describe, test } = require('node:test');
 const { callsAs, folderOf, needsConfined } = require('../support/confined');
-const { startHost } = require('../support/host');
+const { inHost, startHost } = require('../support/host');
 const { assertError, assertResult } = require('../support/results');
 const { newTree, timeOutWhenReady } = require('../support/tree');
 const { USERS } = require('../support/users');
-const { until } = require('../support/wait');
+const { until, withEnoughTime } = require('../support/wait');
 
 const FILL = 'mkdir -p "$TMPDIR/a/b" && echo x > "$TMPDIR/a/b/file"';
 
@@ -48,6 +48,32 @@ for (const { name, become, skip } of USERS) {
       const { host, left } = start(t, user, line, { cwd });
       assertResult(await host.heard(), { ok: true });
       assert.deepEqual([left(), fs.readdirSync(cwd)], [[], ['file']]);
+    });
+
+    test("is removed after the deadline, however full or deep, and that is not the command's time", (t) => {
+      const user = become(t);
+      const fill = 'mkdir $_ or die for 1..20000; mkdir "d" and chdir "d" or die for 1..3000';
+      const scenario = async ({ sandboxExec }, { parent, cwd, fill, timeout }) => {
+        process.env.TMPDIR = parent;
+        const nearDeadline = (Date.now() + timeout - 100) / 1000;
+        const wait = `$left = ${nearDeadline} - time; $left > 0 or die; sleep $left`;
+        const script = `use Time::HiRes qw(time sleep); open DONE, '>done'; chdir $ENV{TMPDIR}; ${fill}; ${wait}; print DONE 1`;
+        return sandboxExec(['perl', '-e', script], { confine: true, cwd, timeout });
+      };
+      const launcher = ['/bin/sh', '-c', 'ulimit -n 256 && exec "$@"', 'sh'];
+      return withEnoughTime(async (timeout) => {
+        const [parent, cwd] = [folderOf(t, user), folderOf(t, user, { done: '' })];
+        const result = await inHost(
+          t,
+          scenario,
+          { parent, cwd, fill, timeout },
+          { user, launcher },
+        );
+        assert.deepEqual(fs.readdirSync(parent), []);
+        if (result.signal || fs.readFileSync(`${cwd}/done`, 'utf8') === '') return false;
+        assertResult(result, { ok: true });
+        return true;
+      }, 2500);
     });
 
     test('is removed if the program cannot start', async (t) => {

@@ -145,7 +145,11 @@ describe('waiting for input', { skip: needs.linux }, () => {
     ['/dev/tty', 'printf Name; stty -echo; head -n 1 </dev/tty'],
     ['epoll', [process.execPath, '-e', node]],
     ['select', python('select.select([0], [], [])'), needs.program('python3')],
-    ['poll', python('p = select.poll(); p.register(0); p.poll()'), needs.program('python3')],
+    [
+      'poll',
+      python('p = select.poll(); p.register(0, select.POLLIN); p.poll()'),
+      needs.program('python3'),
+    ],
   ]) {
     test(`is noticed in ${name}, and releases the last word`, { skip }, async (t) => {
       const job = startJob(t, command, { tty: true });

@@ -2,12 +2,13 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
+const { setTimeout: pause } = require('node:timers/promises');
 const { sandboxExec } = require('../..');
 const { fixture, quote, shellLine } = require('../support/commands');
 const { inHost, startHost } = require('../support/host');
 const needs = require('../support/needs');
 const { assertResult, resultWith } = require('../support/results');
-const { MASKED_TOKEN, TOKEN, TOKEN_BODY } = require('../support/samples');
+const { MASKED_TOKEN, TOKEN, TOKEN_BODY, numbers } = require('../support/samples');
 const { scratch } = require('../support/scratch');
 const { newForest } = require('../support/shapes');
 const { abortWhenReady, newTree } = require('../support/tree');
@@ -183,6 +184,20 @@ for (const background of ['wait', 'release', 'kill']) {
         2,
       );
       assert.deepEqual(tree.survivors(), []);
+    });
+
+    test('exec > >(tee log) loses nothing to a slow onOutput', {
+      skip: needs.posixShell || needs.program('bash'),
+    }, async (t) => {
+      let heard = '';
+      const onOutput = (text) => {
+        heard += text;
+        return pause(200);
+      };
+      const options = { background, shell: 'bash', cwd: scratch(t), onOutput };
+      const result = await sandboxExec('exec > >(tee log); seq 60000', options);
+      assert.ok(result.ok && result.stdout.endsWith('\n60000\n'), result.stdout.slice(-50));
+      assert.ok(heard === numbers(60_000), `heard ${heard.length} bytes`);
     });
 
     test('exec > >(tee log) keeps its output 20 times in a row', {

@@ -26,7 +26,10 @@ describe('a command never gets past its timeout', { skip: needs.posixShell }, ()
   test('while its own rules are being built', async (t) => {
     const cwd = scratch(t);
     const redact = { secrets: manySecrets('own') };
-    assertResult(await sandboxExec('sleep 0.3; touch late', { cwd, timeout: 20, redact }), TIMED_OUT);
+    assertResult(
+      await sandboxExec('sleep 0.3; touch late', { cwd, timeout: 20, redact }),
+      TIMED_OUT,
+    );
     assert.deepEqual(fs.readdirSync(cwd), []);
   });
 
@@ -42,9 +45,17 @@ describe('a command never gets past its timeout', { skip: needs.posixShell }, ()
 
 describe('another call', () => {
   const distinctErrors = () =>
-    manySecrets('x').flatMap((text) => [8, 28, 48].map((at) => `error: ${text.slice(at, at + 20).replace(/\d/g, (digit) => 'ghijklmnop'[digit])}\n`));
+    manySecrets('x').flatMap((text) =>
+      [8, 28, 48].map(
+        (at) =>
+          `error: ${text.slice(at, at + 20).replace(/\d/g, (digit) => 'ghijklmnop'[digit])}\n`,
+      ),
+    );
   const HEAVY = {
-    'that ranks 30,000 distinct errors': () => ({ input: distinctErrors().join(''), maxOutput: 500_000 }),
+    'that ranks 30,000 distinct errors': () => ({
+      input: distinctErrors().join(''),
+      maxOutput: 500_000,
+    }),
     'with 10,000 secrets that start alike': () => ({
       input: 'samehead and no more\n'.repeat(100_000),
       redact: { secrets: manySecrets('samehead') },
@@ -74,7 +85,9 @@ describe('another call', () => {
     const patterns = Array.from({ length: 100 }, (_, index) => `[a-z]{${index + 20}}!`);
     const redact = { patterns, secrets: manySecrets('busy') };
     const order = [];
-    const heavy = sandboxExec(fixture('say', '--out', 'a'.repeat(5000), '--touch', file), { redact });
+    const heavy = sandboxExec(fixture('say', '--out', 'a'.repeat(5000), '--touch', file), {
+      redact,
+    });
     heavy.then(() => order.push('heavy'));
     await until(tripped, 'the heavy command has run');
     await Promise.all(Array.from({ length: 10 }, () => sandboxExec('exit 0')));

@@ -52,11 +52,23 @@ describe('running out of descriptors gives an error result', { skip: needs.posix
 
   test('when there are too many calls at once', async (t) => {
     const scenario = async ({ sandboxExec }) => {
-      const run = () => sandboxExec('sleep 0.2; echo hi');
-      return [...(await Promise.all(Array.from({ length: 100 }, run))), await run()];
+      // None ends until one has failed, so the descriptors are sure to run out.
+      const controller = new AbortController();
+      const stay = async () => {
+        const result = await sandboxExec('sleep 600', {
+          signal: controller.signal,
+          timeout: Infinity,
+        });
+        controller.abort();
+        return result;
+      };
+      const crowd = await Promise.all(Array.from({ length: 100 }, stay));
+      return [...crowd, await sandboxExec('echo hi')];
     };
     const results = await inHost(t, scenario, null, { launcher });
-    for (const result of results.filter(({ ok }) => !ok)) assertError(result, CAUSE);
+    const failures = results.filter(({ ok, aborted }) => !ok && !aborted);
+    assert.notEqual(failures.length, 0);
+    for (const result of failures) assertError(result, CAUSE);
     assert.deepEqual(results.at(-1), SUCCESS);
   });
 });

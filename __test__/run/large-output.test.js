@@ -50,3 +50,16 @@ for (const [name, unit] of Object.entries({
     assert.ok(growth < 32e6, `the host grew by ${growth} bytes`);
   });
 }
+
+test('95 MB of NULs, whose JSON no string could hold, come back whole', {
+  skip: needs.posixShell,
+}, async (t) => {
+  const scenario = async ({ sandboxExec }) => {
+    const { ok, stdout } = await sandboxExec('head -c 95000000 /dev/zero', {
+      maxOutput: 1e8,
+      timeout: 600_000,
+    });
+    return { ok, isWhole: stdout === '\0'.repeat(95e6) };
+  };
+  assert.deepEqual(await inHost(t, scenario), { ok: true, isWhole: true });
+});

@@ -71,12 +71,17 @@ test('where orphans cannot be adopted, a stopped command says so', {
 
 test('paths start from a directory whose name is not UTF-8', { skip: needs.linux }, async (t) => {
   const folder = scratch(t);
-  const inside = (name) => Buffer.concat([Buffer.from(`${folder}/caf`), Buffer.of(0xe9), Buffer.from(name)]);
+  const inside = (name) =>
+    Buffer.concat([Buffer.from(`${folder}/caf`), Buffer.of(0xe9), Buffer.from(name)]);
   fs.mkdirSync(inside('/build'), { recursive: true });
   for (const file of ['/kept.txt', '/build/old.txt']) fs.writeFileSync(inside(file), '');
   const launcher = ['sh', '-c', 'cd "$0"/caf* && exec "$@"', folder];
   const scenario = async ({ confinementSupport, sandboxExec }) =>
-    sandboxExec('rm *.txt; seq 5000', { cwd: 'build', logDir: 'logs', confine: confinementSupport().available });
+    sandboxExec('rm *.txt; seq 5000', {
+      cwd: 'build',
+      logDir: 'logs',
+      confine: confinementSupport().available,
+    });
   assertResult(await inHost(t, scenario, null, { launcher }), { ok: true, stderr: '' });
   assert.deepEqual(fs.readdirSync(inside('')).sort(), ['build', 'kept.txt', 'logs']);
   assert.deepEqual(fs.readdirSync(inside('/build')), []);
@@ -89,7 +94,10 @@ test("the supervisor's command line holds no path for pkill -f to match", {
 });
 
 test("Linux's own signals have names", { skip: needs.linux }, async () => {
-  for (const [number, signal] of [[16, 'SIGSTKFLT'], [30, 'SIGPWR']]) {
+  for (const [number, signal] of [
+    [16, 'SIGSTKFLT'],
+    [30, 'SIGPWR'],
+  ]) {
     assertResult(await sandboxExec(`kill -${number} $$`), { signal });
   }
 });

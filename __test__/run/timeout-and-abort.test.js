@@ -119,7 +119,6 @@ describe('killGrace', { skip: needs.signals }, () => {
   for (const [killGrace, expected] of [
     [undefined, 500],
     [900, 900],
-    [0, 0],
   ]) {
     test(`of ${killGrace} gives ${expected} ms between TERM and KILL`, async (t) => {
       const { result, stoppingTime, tree } = await abortWhenReady(t, (tree, signal) =>
@@ -130,6 +129,15 @@ describe('killGrace', { skip: needs.signals }, () => {
       assert.deepEqual(tree.survivors(), []);
     });
   }
+
+  test('of 0 leaves no time to clean up, and one that is longer does', async (t) => {
+    const hasCleanedUp = async (killGrace) => {
+      const line = `trap 'sleep 0.4; : > cleaned; exit' TERM; : > $$.pid; sleep 600 & wait`;
+      const run = (tree, signal) => sandboxExec(line, { cwd: tree.folder, signal, killGrace });
+      return (await abortWhenReady(t, run)).tree.has('cleaned');
+    };
+    assert.deepEqual([await hasCleanedUp(0), await hasCleanedUp(PATIENCE)], [false, true]);
+  });
 
   // The grace outlasts the test, so only TERM can have ended these trees.
   for (const role of ['with-child', 'with-stopped-child', 'with-setsid-child']) {

@@ -8,8 +8,10 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
 const { locateBinaries } = require('../../js/core/platform.js');
+const { startChild } = require('../support/child.js');
 const { attempt, createProject, NPM, run } = require('../support/projects.js');
 const { needsRelease, packWholeRelease } = require('../support/release.js');
+const { until } = require('../support/wait.js');
 
 const RUNTIMES = [
   ['node', 22, []],
@@ -61,6 +63,29 @@ describe('a packed release', { skip }, () => {
       assertSmokePasses(project, [tool(t, name, major), ...flags]);
     });
   }
+
+  it('works again after a restart of deno run --watch', {
+    timeout: 2 * NEVER_EXITED,
+  }, async (t) => {
+    const file = path.join(project, 'watched.mjs');
+    const save = (word) =>
+      fs.writeFileSync(
+        file,
+        `import { sandboxExec } from 'aioson-sandbox';
+        console.log((await sandboxExec('echo ${word}')).stdout.trim());`,
+      );
+    save('first');
+    const deno = [tool(t, 'deno', 2), 'run', '--allow-all', '--watch', file];
+    const { child } = startChild(t, deno, { cwd: project, env: { ...process.env, ...QUIET } });
+    // npm's launcher runs the real program as a child, in the same group.
+    t.after(() => process.kill(-child.pid, 'SIGKILL'));
+    let output = '';
+    child.stdout.on('data', (text) => (output += text));
+    child.stderr.on('data', (text) => (output += text));
+    await until(() => /first.*Restarting on file change/s.test(output), 'it has run');
+    save('second');
+    await until(() => output.includes('second'), 'it has run again');
+  });
 
   it('works when pnpm installs it', (t) => {
     const { dependencies, overrides } = manifest;

@@ -60,9 +60,9 @@ const FOR_DASH: &str = r#"
 const TELL_AFTERWARDS: &str = "; { __aioson_tell && :; } 2>/dev/null";
 
 /// zsh has a hook for its exit that no trap replaces, but that `set -e` skips. Its `export -p` shows
-/// `PATH` as an array.
+/// `PATH` as an array. Its `eval` has no redirection, under which a trace could not be silenced.
 const FOR_ZSH: &str = r#"
-    exec {__aioson_fd}>&7;
+    exec {__aioson_fd}>&7 7>&-;
     __aioson_tell() {
       { emulate -L zsh; unsetopt xtrace errexit; } 2>/dev/null;
       (( ZSH_SUBSHELL )) && return;
@@ -74,7 +74,8 @@ const FOR_ZSH: &str = r#"
       } >&$__aioson_fd;
     };
     zshexit_functions+=(__aioson_tell);
-    trap '{ [[ ! -o errexit ]] || __aioson_tell; } 2>/dev/null' ZERR;"#;
+    trap '{ [[ ! -o errexit ]] || __aioson_tell; } 2>/dev/null' ZERR;
+    eval "$__aioson_command""#;
 
 pub fn suits(family: ShellFamily) -> bool {
     matches!(
@@ -91,7 +92,7 @@ pub fn compose(family: ShellFamily, is_long: bool, tells_state: bool) -> String 
     };
     let parts: &[&str] = match family {
         _ if !tells_state => &[take, RUN],
-        ShellFamily::Zsh => &[take, FOR_ZSH, RUN],
+        ShellFamily::Zsh => &[take, FOR_ZSH],
         ShellFamily::Bash => &[take, TELL, FOR_BASH, RUN, TELL_AFTERWARDS],
         // `sh` may be either.
         _ => &[
