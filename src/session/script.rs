@@ -59,23 +59,21 @@ const FOR_DASH: &str = r#"
 /// For a command that replaced our trap and then simply ran to its end.
 const TELL_AFTERWARDS: &str = "; { __aioson_tell && :; } 2>/dev/null";
 
-/// zsh has a hook for its exit that no trap replaces, but that `set -e` skips. Its `export -p` shows
-/// `PATH` as an array. Its `eval` has no redirection, under which a trace could not be silenced.
+/// zsh has a hook for its exit that no trap replaces, but that `set -e` skips. A function defined
+/// under `emulate` keeps those options, and so is never traced. Its `export -p` shows `PATH` as an array.
 const FOR_ZSH: &str = r#"
-    exec {__aioson_fd}>&7 7>&-;
-    __aioson_tell() {
-      { emulate -L zsh; unsetopt xtrace errexit; } 2>/dev/null;
+    exec {__aioson_fd}>&7;
+    emulate -R zsh +o xtrace +o errexit -c '__aioson_tell() {
       (( ZSH_SUBSHELL )) && return;
       local name;
       {
-        builtin printf '\0%s\0' "$PWD";
+        builtin printf "\0%s\0" "$PWD";
         for name in ${(k)parameters[(R)*-export*]}; do builtin print -r -- "export $name=${(qq)${(P)name}}"; done;
-        builtin printf '\0';
+        builtin printf "\0";
       } >&$__aioson_fd;
-    };
+    }';
     zshexit_functions+=(__aioson_tell);
-    trap '{ [[ ! -o errexit ]] || __aioson_tell; } 2>/dev/null' ZERR;
-    eval "$__aioson_command""#;
+    trap '{ [[ ! -o errexit ]] || __aioson_tell; } 2>/dev/null' ZERR;"#;
 
 pub fn suits(family: ShellFamily) -> bool {
     matches!(
@@ -92,7 +90,7 @@ pub fn compose(family: ShellFamily, is_long: bool, tells_state: bool) -> String 
     };
     let parts: &[&str] = match family {
         _ if !tells_state => &[take, RUN],
-        ShellFamily::Zsh => &[take, FOR_ZSH],
+        ShellFamily::Zsh => &[take, FOR_ZSH, RUN],
         ShellFamily::Bash => &[take, TELL, FOR_BASH, RUN, TELL_AFTERWARDS],
         // `sh` may be either.
         _ => &[
