@@ -1,6 +1,7 @@
 //! Signals and descriptors, as every Unix has them.
 
 use std::io::{self, Read};
+use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::sync::atomic::{AtomicI32, Ordering};
 
@@ -13,8 +14,9 @@ const STOP_REQUESTS: [libc::c_int; 4] = [libc::SIGTERM, libc::SIGINT, libc::SIGH
 
 static SIGNAL_PIPE: AtomicI32 = AtomicI32::new(-1);
 
-/// The signals that we receive, as a descriptor to poll.
-pub struct Signals(io::PipeReader);
+/// The signals that we receive, as a descriptor to poll. It is never closed: the handler's write would
+/// then raise SIGPIPE, and so call the handler again without end.
+pub struct Signals(ManuallyDrop<io::PipeReader>);
 
 impl Signals {
     pub fn install() -> io::Result<Self> {
@@ -34,7 +36,7 @@ impl Signals {
             }
             libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
         }
-        Ok(Self(reader))
+        Ok(Self(ManuallyDrop::new(reader)))
     }
 
     /// Forgets the signals so far, and says whether one of them asked us to end.
