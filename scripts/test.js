@@ -1,11 +1,27 @@
 'use strict';
 
 // Runs the node:test suites: the files named as arguments, or else every __test__/**/*.test.js.
-// Neither Node 20 nor the Windows shell expands that pattern. Flags are passed on to Node.
+// Neither Node 20 nor the Windows shell expands that pattern. Other flags are passed on to Node.
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+
+/** What `--quick` leaves out: they build, pack, flood, or wait for many processes. */
+const SLOW = [
+  'package/',
+  'confine/work',
+  'confine/tmpdir',
+  'policy/differential',
+  'run/deadline',
+  'run/host-death',
+  'run/large-output',
+  'run/supervision',
+];
+
+/** @param {string} suite */
+const isQuick = (suite) =>
+  !SLOW.some((slow) => suite.replaceAll(path.sep, '/').includes(`__test__/${slow}`));
 
 function allSuites() {
   const folder = path.join(__dirname, '..', '__test__');
@@ -18,9 +34,12 @@ function allSuites() {
 }
 
 const args = process.argv.slice(2);
-const flags = args.filter((arg) => arg.startsWith('-'));
+const flags = args.filter((arg) => arg.startsWith('-') && arg !== '--quick');
 const named = args.filter((arg) => !arg.startsWith('-'));
-const suites = named.length > 0 ? named : allSuites();
+const suites =
+  named.length > 0
+    ? named
+    : allSuites().filter((suite) => !args.includes('--quick') || isQuick(suite));
 
 const { status } = spawnSync(
   process.execPath,

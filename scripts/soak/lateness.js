@@ -1,19 +1,21 @@
 'use strict';
 
-// Whether floods delay the timeouts of other commands.
+// Whether heavy calls, or many calls, delay a timeout.
 
 const assert = require('node:assert/strict');
 const { sandboxExec } = require('../../index.js');
 const { SLEEP } = require('./resources.js');
+const { distinctErrors } = require('./scenarios.js');
 
-const TIMEOUT = 100;
+/** Long enough for all the calls to have started. */
+const TIMEOUT = 1500;
 
-/** More than the addon has threads, so that some share the flood's. */
-const SLEEPERS = 16;
-
-/** The most milliseconds by which a call outlasts its timeout. */
-async function worstLateness() {
-  const calls = Array.from({ length: SLEEPERS }, async () => {
+/**
+ * The most milliseconds by which a call outlasts its timeout.
+ * @param {number} sleepers How many time out together.
+ */
+async function worstLateness(sleepers) {
+  const calls = Array.from({ length: sleepers }, async () => {
     const started = performance.now();
     assert.ok((await sandboxExec(SLEEP, { timeout: TIMEOUT })).timedOut);
     return performance.now() - started - TIMEOUT;
@@ -21,17 +23,33 @@ async function worstLateness() {
   return Math.round(Math.max(...(await Promise.all(calls))));
 }
 
-async function timeoutLateness() {
-  const alone = await worstLateness();
+/** @param {(signal: AbortSignal) => Promise<import('../../index.js').Result>} heavyCall */
+async function latenessBeside(heavyCall) {
   const controller = new AbortController();
-  const flood = sandboxExec('yes error: flood', { signal: controller.signal });
+  const load = (async () => {
+    while (!controller.signal.aborted)
+      assert.equal((await heavyCall(controller.signal)).error, undefined);
+  })();
   try {
-    return { alone, flooded: await worstLateness() };
+    return await worstLateness(30);
   } finally {
     controller.abort();
-    const { aborted, truncated } = await flood;
-    assert.ok(aborted && truncated?.stdout, 'the flood did not last through the timeouts');
+    await load;
   }
+}
+
+async function timeoutLateness() {
+  const input = distinctErrors('heavy', 30_000);
+  return {
+    '30 together': await worstLateness(30),
+    '300 together': await worstLateness(300),
+    '30 beside a flood': await latenessBeside((signal) =>
+      sandboxExec('yes error: flood', { signal }),
+    ),
+    '30 beside heavy summaries': await latenessBeside((signal) =>
+      sandboxExec('cat; exit 1', { input, maxOutput: 500_000, signal }),
+    ),
+  };
 }
 
 module.exports = { timeoutLateness };

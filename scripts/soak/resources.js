@@ -4,11 +4,16 @@
 
 const fs = require('node:fs');
 const { setTimeout: delay } = require('node:timers/promises');
+const { sandboxExec } = require('../../index.js');
+const { loadAddon } = require('../../js/core/loader.js');
 
 /** Outlasts any soak. The fraction tells our sleepers from others, wherever they were reparented. */
 const SLEEP = `sleep 3600.${process.pid}`;
 
-/** How much each may grow. Allocators keep some of what was freed. */
+/**
+ * How much each may grow. Resident memory is shown and not judged, since allocators and V8 keep what
+ * was freed. The addon's live allocations are judged in its place: one for each run would be thousands.
+ */
 const ALLOWANCE = {
   descriptors: 0,
   threads: 0,
@@ -16,7 +21,7 @@ const ALLOWANCE = {
   zombies: 0,
   sleepers: 0,
   'heap MB': 2,
-  'resident MB': 32,
+  'native allocations': 200,
 };
 
 /** @typedef {Record<string, number>} Resources */
@@ -50,6 +55,7 @@ function count() {
     zombies: children.filter(({ state }) => state === 'Z').length,
     sleepers: sleepers().length,
     'heap MB': Math.round(heapUsed / 1e5) / 10,
+    'native allocations': loadAddon().liveAllocations(),
     'resident MB': Math.round(rss / 1e6),
   };
 }
@@ -63,19 +69,25 @@ const leaks = (before, after) =>
     .filter(([name, allowance]) => after[name] > before[name] + allowance)
     .map(([name]) => `${name} grew from ${before[name]} to ${after[name]}`);
 
+/** Longer than an idle thread of the addon stays. */
+const SETTLING_MS = 3000;
+
 /**
- * Counts once things are at rest, or else after ten seconds. It has to poll: no event tells when a
+ * Counts once things are at rest, or else after twenty seconds. It has to poll: no event tells when a
  * terminated worker's command has been cleared away.
  * @param {Resources} [before]
  */
 async function countAtRest(before) {
-  const deadline = performance.now() + 10_000;
+  const deadline = performance.now() + 20_000;
+  // The addon keeps the rules of its last few calls, and these calls make them the same each time.
+  for (const letter of 'abcdefgh') await sandboxExec('true', { env: { LETTER: letter } });
   for (;;) {
+    count();
+    await delay(SETTLING_MS);
     const now = count();
-    const idle = now.children + now.sleepers === 0;
-    if ((idle && leaks(before ?? now, now).length === 0) || performance.now() > deadline)
-      return now;
-    await delay(50);
+    const isIdle = now.children + now.sleepers === 0;
+    const isOver = performance.now() > deadline;
+    if ((isIdle && leaks(before ?? now, now).length === 0) || isOver) return now;
   }
 }
 

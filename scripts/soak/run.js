@@ -29,7 +29,7 @@ function fault(message) {
 
 /**
  * @param {string} name
- * @param {() => Promise<void>} check
+ * @param {() => Promise<unknown>} check
  */
 async function watched(name, check) {
   const watchdog = setTimeout(() => {
@@ -63,9 +63,11 @@ async function runMix(phase, runs, seed) {
 }
 
 async function checkLateness() {
-  const { alone, flooded } = await timeoutLateness();
-  console.log(`Timeouts came at worst ${alone} ms late, and ${flooded} ms beside a flood.`);
-  if (flooded > LATENESS_LIMIT_MS) throw new Error(`over ${LATENESS_LIMIT_MS} ms`);
+  const lateness = await timeoutLateness();
+  console.log('The latest timeout, in milliseconds past its deadline:');
+  console.table(lateness);
+  const late = Object.entries(lateness).find(([, ms]) => ms > LATENESS_LIMIT_MS);
+  if (late) throw new Error(`${late[0]}: over ${LATENESS_LIMIT_MS} ms`);
 }
 
 async function main() {
@@ -77,20 +79,16 @@ async function main() {
   console.error('warming up');
 
   await runMix('warm-up', WARM_UP_RUNS, seed);
+  await watched('lateness', timeoutLateness);
   const before = await countAtRest();
   if (before.children + before.sleepers > 0) fault('the warm-up left processes behind');
 
-  const firstHalf = await runMix('first', Math.ceil(runs / 2), seed);
-  const halfway = await countAtRest();
-  const secondHalf = await runMix('second', Math.floor(runs / 2), seed);
-  console.table({ firstHalf, secondHalf });
+  console.table(await runMix('run', runs, seed));
   await watched('lateness', checkLateness);
 
-  // Allocators take thousands of runs to reach their high-water mark. A leak would go on growing.
-  const baseline = { ...before, 'resident MB': halfway['resident MB'] };
-  const after = await countAtRest(baseline);
-  console.table({ before, halfway, after });
-  leaks(baseline, after).forEach(fault);
+  const after = await countAtRest(before);
+  console.table({ before, after });
+  leaks(before, after).forEach(fault);
   console.log(process.exitCode ? 'The soak failed.' : 'The soak passed.');
 }
 

@@ -8,7 +8,7 @@ const { on } = require('node:events');
 const path = require('node:path');
 const { setTimeout: delay } = require('node:timers/promises');
 const { Worker } = require('node:worker_threads');
-const { sandboxExec } = require('../../index.js');
+const { createSession, sandboxExec, sandboxSpawn } = require('../../index.js');
 const { SLEEP } = require('./resources.js');
 
 /** @typedef {(tag: string, random: (limit: number) => number) => Promise<void>} Scenario */
@@ -107,19 +107,85 @@ async function terminatedWorker(tag, random) {
   }
 }
 
+/** @type {Scenario} */
+async function conversation(tag, random) {
+  const job = sandboxSpawn('while read line; do echo "got $line"; done; exit 3');
+  const lines = Array.from({ length: 1 + random(4) }, (_, turn) => `${tag} ${turn}\n`);
+  for (const line of lines) {
+    await job.write(line);
+    assert.equal((await job.read({ wait: Infinity, until: line })).stdout, `got ${line}`);
+  }
+  job.closeInput();
+  const stdout = lines.map((line) => `got ${line}`).join('');
+  assert.deepEqual(await job.wait(), { ...QUIET, ok: false, exitCode: 3, stdout });
+}
+
+/** @type {Scenario} */
+async function stoppedJob(tag, random) {
+  const job = sandboxSpawn(`echo ${tag}; ${HANGS[random(HANGS.length)]}`, { killGrace: 50 });
+  const { stdout, running } = await job.read({ wait: Infinity, until: '\n' });
+  assert.deepEqual([stdout, running], [`${tag}\n`, true]);
+  const { aborted, error } = await job.stop();
+  assert.deepEqual([aborted, error, job.running], [true, undefined, false]);
+}
+
+/** @type {Scenario} */
+async function prompt(tag) {
+  const job = sandboxSpawn('printf "Name: "; read name; echo "Hello $name"', { tty: true });
+  const { stdout, waitingForInput } = await job.read({ wait: Infinity });
+  assert.deepEqual([stdout, waitingForInput], ['Name: ', true]);
+  await job.write(`${tag}\n`);
+  assert.deepEqual(await job.wait(), { ...QUIET, stdout: `Name: ${tag}\nHello ${tag}\n` });
+}
+
+/** @type {Scenario} */
+async function session(tag) {
+  const { exec, close } = createSession({ killGrace: 50 });
+  try {
+    await exec(`cd /; export TAG=${tag}; setsid ${SLEEP} >/dev/null 2>&1 &`);
+    assert.deepEqual(await exec('echo "$PWD$TAG"'), { ...QUIET, stdout: `/${tag}\n` });
+  } finally {
+    await close();
+  }
+}
+
+/**
+ * Failures that differ in their words, so that none can be told as a repeat of another.
+ * @param {string} tag
+ * @param {number} count
+ */
+function distinctErrors(tag, count) {
+  /** @param {number} number */
+  const word = (number) => String(number).replace(/\d/g, (digit) => 'abcdefghij'[Number(digit)]);
+  return Array.from({ length: count }, (_, line) => `error: ${word(line)} of ${tag}\n`).join('');
+}
+
+/** @type {Scenario} */
+async function heavySummary(tag, random) {
+  const input = distinctErrors(tag, 500 + random(5000));
+  const { exitCode, stdout, truncated } = await sandboxExec('cat; exit 1', { input });
+  assert.deepEqual([exitCode, truncated?.stdout?.totalBytes], [1, input.length]);
+  assert.ok(stdout.length <= 5120 && stdout.endsWith(input.slice(-40)));
+}
+
 /** @type {[Scenario, number][]} */
 const PERCENTAGES = [
-  [success, 38],
-  [failure, 15],
+  [success, 25],
+  [failure, 12],
   [timeout, 12],
-  [abort, 12],
+  [abort, 10],
   [abortNearExit, 8],
-  [flood, 8],
-  [missingDirectory, 5],
-  [terminatedWorker, 2],
+  [conversation, 8],
+  [stoppedJob, 6],
+  [flood, 5],
+  [session, 4],
+  [prompt, 3],
+  [missingDirectory, 3],
+  [heavySummary, 3],
+  [terminatedWorker, 1],
 ];
 
 /** @type {Scenario[]} */
 const MIX = PERCENTAGES.flatMap(([scenario, share]) => Array(share).fill(scenario));
 
-module.exports = { MIX };
+module.exports = { distinctErrors, MIX };
