@@ -1,7 +1,8 @@
 'use strict';
 
 // Runs the node:test suites: the files named as arguments, or else every __test__/**/*.test.js.
-// Neither Node 20 nor the Windows shell expands that pattern. Other flags are passed on to Node.
+// Neither Node 20 nor the Windows shell expands that pattern. `--except=package` leaves out those whose
+// path there starts so. Flags other than that and `--quick` are passed on to Node.
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
@@ -19,9 +20,14 @@ const SLOW = [
   'run/supervision',
 ];
 
-/** @param {string} suite */
-const isQuick = (suite) =>
-  !SLOW.some((slow) => suite.replaceAll(path.sep, '/').includes(`__test__/${slow}`));
+const EXCEPT = '--except=';
+
+/**
+ * @param {string} suite
+ * @param {string[]} starts
+ */
+const isAmong = (suite, starts) =>
+  starts.some((start) => suite.replaceAll(path.sep, '/').includes(`__test__/${start}`));
 
 function allSuites() {
   const folder = path.join(__dirname, '..', '__test__');
@@ -33,13 +39,17 @@ function allSuites() {
   return suites.sort();
 }
 
-const args = process.argv.slice(2);
-const flags = args.filter((arg) => arg.startsWith('-') && arg !== '--quick');
-const named = args.filter((arg) => !arg.startsWith('-'));
-const suites =
-  named.length > 0
-    ? named
-    : allSuites().filter((suite) => !args.includes('--quick') || isQuick(suite));
+const flags = [];
+const named = [];
+/** @type {string[]} */
+const leftOut = [];
+for (const arg of process.argv.slice(2)) {
+  if (arg === '--quick') leftOut.push(...SLOW);
+  else if (arg.startsWith(EXCEPT)) leftOut.push(arg.slice(EXCEPT.length));
+  else if (arg.startsWith('-')) flags.push(arg);
+  else named.push(arg);
+}
+const suites = named.length > 0 ? named : allSuites().filter((suite) => !isAmong(suite, leftOut));
 
 const { status } = spawnSync(
   process.execPath,

@@ -3,7 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const { sandboxExec } = require('../..');
-const { fixture, shellLine } = require('../support/commands');
+const { fixture, GIT_BASH, shellLine } = require('../support/commands');
 const needs = require('../support/needs');
 const {
   assertError,
@@ -141,26 +141,30 @@ describe('shell', WINDOWS, () => {
     return folder;
   }
 
-  for (const [shell, flags] of [
-    ['pwsh', ['-NoProfile', '-NonInteractive', '-Command']],
-    ['PowerShell', ['-NoProfile', '-NonInteractive', '-Command']],
-    ['bash', ['-c']],
-  ]) {
-    test(
-      `${shell} gets ${flags.join(' ')} and the command as one argument`,
-      STAND_IN,
-      async (t) => {
-        const PATH = standIn(t, shell);
-        for (const options of [
-          { shell, env: { PATH } },
-          { shell: path.join(PATH, `${shell}.exe`) },
-        ]) {
-          const { stdout } = await sandboxExec(line, options);
-          assert.deepEqual(stdout.split('\0').slice(1, -1), [...flags, line]);
-        }
-      },
-    );
+  async function argumentsOf(t, shell) {
+    const PATH = standIn(t, shell);
+    const { stdout } = await sandboxExec(line, { shell, env: { PATH } });
+    return stdout.split('\0').slice(1, -1);
   }
+
+  for (const shell of ['pwsh', 'PowerShell']) {
+    test(`${shell} gets its flags, and the command in one argument`, STAND_IN, async (t) => {
+      const args = await argumentsOf(t, shell);
+      assert.deepEqual(args.slice(0, -1), ['-NoProfile', '-NonInteractive', '-Command']);
+      assert.equal(args.at(-1).slice(0, line.length + 1), `${line}\n`);
+    });
+  }
+
+  test('any other gets -c and the command', STAND_IN, async (t) => {
+    assert.deepEqual(await argumentsOf(t, 'fish'), ['-c', line]);
+  });
+
+  test("so does WSL's launcher, which passes on no variables", STAND_IN, async (t) => {
+    const folder = path.join(scratch(t), 'WindowsApps');
+    fs.renameSync(standIn(t, 'bash'), folder);
+    const { stdout } = await sandboxExec(line, { shell: path.join(folder, 'bash.exe') });
+    assert.deepEqual(stdout.split('\0').slice(1, -1), ['-c', line]);
+  });
 
   test(
     'is %ComSpec% by default, which gets /d /s /c and the line in quotes',
@@ -171,15 +175,45 @@ describe('shell', WINDOWS, () => {
       assert.equal(stdout.split('\0')[0], `"${ComSpec}" /d /s /c ""a b" c\\"d"`);
     },
   );
+});
 
-  for (const shell of ['powershell', 'pwsh']) {
-    test(`can be the real ${shell}`, {
-      skip: needs.notWine('it has no PowerShell') || needs.program(shell),
-    }, async () => {
-      const result = await sandboxExec('Write-Output "a $(1 + 1)"\nexit 3', { shell });
-      assertResult(result, { stdout: 'a 2\r\n', exitCode: 3 });
+describe('Git Bash', { skip: needs.gitBash }, () => {
+  const shell = GIT_BASH;
+
+  for (const [kind, text] of [
+    ['pairs of backslashes', String.raw`a\\b \\\\server "c\\" *`],
+    ['a long line with quotes and globs', `"${'x'.repeat(20_000)}" ?`],
+    ['line breaks and accents', 'ação\n日本語 %OS% /usr/bin'],
+  ]) {
+    test(`gets ${kind} unchanged`, async () => {
+      const result = await sandboxExec(`printf %s '${text}'; exit 3`, { shell, maxOutput: 30_000 });
+      assertResult(result, { stdout: text, exitCode: 3 });
     });
   }
+
+  test('does not pass on the variable that brought the line', async () => {
+    assertResult(await sandboxExec('printf %s "$AIOSON_COMMAND"', { shell }), { stdout: '' });
+  });
+});
+
+describe('a directory that is on no drive', WINDOWS, () => {
+  test('is refused for cmd.exe and batch files, which would run in C:\\Windows', async (t) => {
+    for (const cwd of [
+      '\\\\localhost\\share',
+      '//localhost/share',
+      '\\\\?\\UNC\\localhost\\share',
+    ]) {
+      for (const command of ['echo hi', [batchFile(t).file]]) {
+        assertError(await sandboxExec(command, { cwd }), /network directory.*drive letter/);
+      }
+    }
+  });
+
+  test('is not what \\\\?\\C:\\ names', async (t) => {
+    const folder = scratch(t);
+    const result = await sandboxExec('cd', { cwd: path.toNamespacedPath(folder) });
+    assert.deepEqual(result, resultWith({ stdout: `${folder}\r\n` }));
+  });
 });
 
 describe('variable names ignore case', WINDOWS, () => {

@@ -5,6 +5,7 @@ const path = require('node:path');
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 const ROOT = path.resolve(__dirname, '../..');
+const GIT_BASH = process.env.GIT_BASH ?? 'C:\\Program Files\\Git\\bin\\bash.exe';
 
 /** The array command that runs a fixture program from the given copy of Node and of the package. */
 function fixtureAt({ node, root }, name, ...args) {
@@ -22,4 +23,4 @@ function quote(word) {
 /** An array command as a line for the platform's default shell. */
 const shellLine = (words) => words.map(quote).join(' ');
 
-module.exports = { ROOT, fixture, fixtureAt, quote, shellLine };
+module.exports = { GIT_BASH, ROOT, fixture, fixtureAt, quote, shellLine };

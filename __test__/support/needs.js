@@ -1,9 +1,12 @@
 // Values for a test's `skip` option: false where it can run, and the reason where it cannot.
 const fs = require('node:fs');
 const path = require('node:path');
+const { GIT_BASH } = require('./commands');
 
 const windows = process.platform === 'win32';
 const wine = windows && 'WINECONFIGDIR' in process.env;
+/** scripts/cross/as-macos.sh sets the variable. */
+const macos = process.platform === 'darwin' || 'AS_MACOS' in process.env;
 
 function isInstalled(program) {
   const names = windows ? [`${program}.exe`, `${program}.cmd`] : [program];
@@ -14,10 +17,11 @@ function isInstalled(program) {
 module.exports = {
   posixShell: windows && 'needs a POSIX shell and its utilities',
   signals: windows && 'needs POSIX signals',
-  linux: process.platform !== 'linux' && 'needs Linux',
+  linux: (process.platform !== 'linux' || macos) && 'needs Linux',
   windows: !windows && 'needs Windows',
+  gitBash: !(windows && fs.existsSync(GIT_BASH)) && 'needs Git Bash',
   notWine: (because) => wine && `Wine cannot show this: ${because}`,
   root: process.getuid?.() !== 0 && 'needs root',
-  orphanTracking: process.platform === 'darwin' && 'macOS has no subreaper to keep hold of orphans',
+  orphanTracking: macos && 'macOS has no subreaper to keep hold of orphans',
   program: (name) => !isInstalled(name) && `needs ${name}`,
 };

@@ -59,12 +59,18 @@ create_prefix() {
   export WINEPATH='C:\Program Files\nodejs'
 }
 
+# MSYS2's bash, which Git Bash is a build of. It stays off PATH, since it cannot fork under Wine.
+add_git_bash() {
+  conda_install --platform win-64 m2-bash
+  cp -R "$prefix/Library" "$WINEPREFIX/drive_c/msys"
+  mkdir -p "$WINEPREFIX/drive_c/msys/tmp"
+  export GIT_BASH='C:\msys\usr\bin\bash.exe'
+}
+
 copy_package() {
   mkdir -p "$package"
   tar -c -C "$root" --anchored --exclude=./.git --exclude=./native --exclude=./node_modules \
     --exclude=./target --exclude=./fuzz . | tar -x -C "$package"
-  echo "Leaving out __test__/package: it packs the package, with tools that Wine lacks."
-  rm -r "$package/__test__/package"
 }
 
 clean_up() {
@@ -85,10 +91,13 @@ trap 'exit 130' INT TERM
 
 fetch_nodejs
 create_prefix
+add_git_bash
 copy_package
 build_addon
 cd "$package"
 # What `npm run` exported describes this machine's npm, and would mislead the one for Windows.
+# shellcheck disable=SC2046
 unset $(env | sed -n 's/^\(npm_[A-Za-z0-9_]*\)=.*/\1/p')
 export npm_config_update_notifier=false
-windows node.exe scripts/test.js --test-concurrency="$(nproc)" "$@"
+# Packing needs git and cargo, which Wine lacks.
+windows node.exe scripts/test.js --except=package --test-concurrency="$(nproc)" "$@"

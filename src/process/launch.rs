@@ -44,6 +44,9 @@ pub enum Invocation<'a> {
         line: &'a str,
         shell: Option<&'a str>,
     },
+    /// A line into which a session has put commands of its own.
+    #[cfg(windows)]
+    Wrapped { line: String, shell: Option<String> },
     /// A program and its arguments.
     Words(Vec<OsString>),
 }

@@ -1,7 +1,10 @@
 //! What several jobs share: a directory, variables, the secrets among those, and a place for logs.
 
+#[cfg(any(windows, test))]
+mod cmd;
 #[cfg(unix)]
 mod exports;
+mod powershell;
 #[cfg(unix)]
 mod script;
 mod state;

@@ -13,7 +13,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::UnixStream;
 
 use super::state::Left;
-use super::{exports, script};
+use super::{exports, powershell, script};
 use crate::error::Error;
 use crate::process::{self, Invocation, Launch};
 use crate::spec::{Command, ShellFamily};
@@ -60,21 +60,24 @@ impl Wrapper {
         let family = ShellFamily::of(shell);
         let mut words = vec![path.clone().into_os_string()];
         words.extend(family.flags().iter().map(OsString::from));
-        if !script::suits(family) {
+        let is_long = script::suits(family) && line.len() > LONGEST_IN_A_VARIABLE;
+        if family == ShellFamily::PowerShell {
+            words.push(powershell::compose(tells_state).into());
+        } else if script::suits(family) {
+            words.push(script::compose(family, is_long, tells_state).into());
+            // This becomes `$0`, by which the shell calls itself in its errors.
+            words.push(shell.map_or(path.into(), OsString::from));
+        } else {
             words.push(line.into());
             launch.invocation = Invocation::Words(words);
             return Ok(None);
         }
-
-        let is_long = line.len() > LONGEST_IN_A_VARIABLE;
-        words.push(script::compose(family, is_long, tells_state).into());
-        // This becomes `$0`, by which the shell calls itself in its errors.
-        words.push(shell.map_or(path.into(), OsString::from));
         launch.invocation = Invocation::Words(words);
         if !is_long {
+            let command = family.script_for(line);
             launch
                 .env
-                .push((script::COMMAND_VARIABLE.into(), line.into()));
+                .push((script::COMMAND_VARIABLE.into(), command.into()));
         }
         if !is_long && !tells_state {
             return Ok(None);
@@ -128,7 +131,7 @@ impl Wrapper {
         let [_, cwd, variables] = whole.as_chunks().0.last()?;
         Some(Left {
             cwd: OsString::from_vec(cwd.to_vec()).into(),
-            variables: Some(exports::parse(variables)),
+            variables: (!variables.is_empty()).then(|| exports::parse(variables)),
         })
     }
 }

@@ -3,6 +3,11 @@
 /// On Windows, `ComSpec` can name another.
 pub const DEFAULT_SHELL: &str = if cfg!(windows) { "cmd.exe" } else { "/bin/sh" };
 
+/// Left to itself, PowerShell exits with 1 for every failure. The blank line and the `;` keep a line
+/// that ends with a backtick or a `|` from running on into this.
+const PASS_ON_EXIT_CODE: &str =
+    "\n\n;if (-not $?) { Set-StrictMode -Off; if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ShellFamily {
     Posix,
@@ -38,6 +43,14 @@ impl ShellFamily {
             Self::Cmd => &["/d", "/s", "/c"],
             Self::PowerShell => &["-NoProfile", "-NonInteractive", "-Command"],
             Self::Posix | Self::Bash | Self::Zsh | Self::Other => &["-c"],
+        }
+    }
+
+    /// What the shell is given to run, so that it exits with the status of the line's last command.
+    pub fn script_for(self, line: &str) -> String {
+        match self {
+            Self::PowerShell => format!("{line}{PASS_ON_EXIT_CODE}"),
+            _ => line.to_owned(),
         }
     }
 }

@@ -120,7 +120,9 @@ fn words(invocation: Invocation) -> Vec<OsString> {
     match invocation {
         Invocation::Line { line, shell } => {
             let program = [shell.unwrap_or(DEFAULT_SHELL)];
-            let words = [&program[..], ShellFamily::of(shell).flags(), &[line]].concat();
+            let family = ShellFamily::of(shell);
+            let script = family.script_for(line);
+            let words = [&program[..], family.flags(), &[&script]].concat();
             words.into_iter().map(OsString::from).collect()
         }
         Invocation::Words(words) => words,

@@ -1,7 +1,7 @@
 //! Finds the program and writes its command line.
 
 use std::os::windows::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use crate::error::Error;
 use crate::process::launch::{Invocation, Launch};
@@ -15,23 +15,38 @@ const EXTENSIONS: [&str; 4] = ["com", "exe", "bat", "cmd"];
 const BATCH_EXTENSIONS: [&str; 2] = ["bat", "cmd"];
 /// What std adds to each `%` in a batch file's argument, so that cmd does not expand it.
 const PERCENT_ESCAPE: usize = "%%cd:~,".len();
+/// Git Bash splits its command line by rules of its own: it halves `\\`, and cuts an argument at 8,186
+/// characters. So the line comes in a variable.
+const LINE_VARIABLE: &str = "AIOSON_COMMAND";
+const RUN_LINE_VARIABLE: &str =
+    r#"__aioson_command=$AIOSON_COMMAND; unset AIOSON_COMMAND; eval "$__aioson_command""#;
 
 pub fn prepare(launch: &Launch) -> Result<std::process::Command, Error> {
-    let mut command = match &launch.invocation {
-        Invocation::Line { line, shell } => in_shell(line, *shell, launch)?,
+    match &launch.invocation {
+        Invocation::Line { line, shell } => in_shell(line, *shell, launch),
+        Invocation::Wrapped { line, shell } => in_shell(line, shell.as_deref(), launch),
         Invocation::Words(words) => {
             let words: Vec<_> = words
                 .iter()
                 .map(|word| word.to_string_lossy().into_owned())
                 .collect();
-            without_shell(&words, launch)?
+            without_shell(&words, launch)
         }
-    };
+    }
+}
+
+/// The program in its directory and with its variables, but with no arguments yet.
+fn bare_command(program: &Path, launch: &Launch) -> std::process::Command {
+    let mut command = std::process::Command::new(program);
     command.current_dir(launch.cwd).env_clear();
     // Much of Windows, sockets and random numbers included, fails in a process that lacks this one.
-    command.envs(variable(launch, "SystemRoot").map(|root| ("SystemRoot", root)));
+    command.envs(
+        launch
+            .variable("SystemRoot")
+            .map(|root| ("SystemRoot", root)),
+    );
     command.envs(launch.env.iter().map(|(name, value)| (name, value)));
-    Ok(command)
+    command
 }
 
 fn in_shell(
@@ -39,34 +54,72 @@ fn in_shell(
     shell: Option<&str>,
     launch: &Launch,
 ) -> Result<std::process::Command, Error> {
-    let comspec = variable(launch, "ComSpec").unwrap_or_else(|| DEFAULT_SHELL.into());
+    let comspec = launch
+        .variable("ComSpec")
+        .unwrap_or_else(|| DEFAULT_SHELL.into());
     let shell = shell.unwrap_or(&comspec);
     let family = ShellFamily::of(Some(shell));
-    let mut command = std::process::Command::new(find(shell, launch)?);
+    let program = find(shell, launch)?;
+    let mut command = bare_command(&program, launch);
     command.args(family.flags());
-    if family != ShellFamily::Cmd {
-        command.arg(line);
-        return Ok(command);
+    match family {
+        ShellFamily::Cmd => {
+            command.current_dir(on_a_drive(launch.cwd)?);
+            // With `/s`, cmd takes off the outer quotes and reads the rest as it was typed.
+            command.raw_arg(format!("\"{}\"", only_line(line)?));
+        }
+        ShellFamily::Posix | ShellFamily::Bash | ShellFamily::Zsh if !starts_wsl(&program) => {
+            command.arg(RUN_LINE_VARIABLE).env(LINE_VARIABLE, line);
+        }
+        _ => {
+            command.arg(family.script_for(line));
+        }
     }
-    let line = line.trim_matches(['\r', '\n']);
-    // cmd would drop the other lines, and report the first one's success.
+    Ok(command)
+}
+
+/// cmd would drop any other lines, and report the first one's success.
+fn only_line(text: &str) -> Result<&str, Error> {
+    let line = text.trim_matches(['\r', '\n']);
     if line.trim_end().contains('\n') {
         return Err(Error::NotStarted(
             "cmd.exe runs only one line: join the lines with &&, or name another shell".into(),
         ));
     }
-    // With `/s`, cmd takes off the outer quotes and reads the rest as it was typed.
-    command.raw_arg(format!("\"{line}\""));
-    Ok(command)
+    Ok(line)
+}
+
+/// The directory as `C:\folder`. Given any other form, cmd would run the command in `C:\Windows`.
+fn on_a_drive(cwd: &Path) -> Result<PathBuf, Error> {
+    let mut components = cwd.components();
+    if let Some(Component::Prefix(prefix)) = components.next()
+        && let Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) = prefix.kind()
+    {
+        let drive = PathBuf::from(format!("{}:", char::from(letter)));
+        return Ok(drive.join(components.collect::<PathBuf>()));
+    }
+    Err(Error::NotStarted(format!(
+        "cmd.exe and batch files cannot run in the network directory {}: map it to a drive letter, or name another shell",
+        cwd.display()
+    )))
+}
+
+/// The `bash.exe` that Windows itself provides, which passes no variable on to Linux.
+fn starts_wsl(shell: &Path) -> bool {
+    let folder = shell.parent().and_then(Path::file_name).unwrap_or_default();
+    ["System32", "Sysnative", "WindowsApps"]
+        .iter()
+        .any(|name| folder.eq_ignore_ascii_case(name))
 }
 
 fn without_shell(words: &[String], launch: &Launch) -> Result<std::process::Command, Error> {
     let program = find(words.first().map_or("", String::as_str), launch)?;
     let args = words.get(1..).unwrap_or_default();
+    let mut command = bare_command(&program, launch);
     if has_extension(&program, &BATCH_EXTENSIONS) {
         check_batch_arguments(&program, args)?;
+        command.current_dir(on_a_drive(launch.cwd)?);
     }
-    let mut command = std::process::Command::new(program);
     // For a batch file, std escapes these by cmd's rules.
     command.args(args);
     Ok(command)
@@ -89,14 +142,16 @@ fn check_batch_arguments(program: &Path, args: &[String]) -> Result<(), Error> {
     )
 }
 
-/// The command's value of a variable, or else the host's.
-fn variable(launch: &Launch, wanted: &str) -> Option<String> {
-    let own = launch
-        .env
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-    own.map(|(_, value)| value.to_string_lossy().into_owned())
-        .or_else(|| std::env::var(wanted).ok())
+impl Launch<'_> {
+    /// The command's value of a variable, or else the host's.
+    pub fn variable(&self, wanted: &str) -> Option<String> {
+        let own = self
+            .env
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        own.map(|(_, value)| value.to_string_lossy().into_owned())
+            .or_else(|| std::env::var(wanted).ok())
+    }
 }
 
 /// A bare name is looked for on `PATH` alone: a file in the working directory must not pass for `git`.
@@ -104,7 +159,7 @@ fn find(program: &str, launch: &Launch) -> Result<PathBuf, Error> {
     let folders: Vec<PathBuf> = if program.contains(['/', '\\']) {
         vec![launch.cwd.to_owned()]
     } else {
-        std::env::split_paths(&variable(launch, "PATH").unwrap_or_default())
+        std::env::split_paths(&launch.variable("PATH").unwrap_or_default())
             .filter(|folder| folder.is_absolute())
             .collect()
     };

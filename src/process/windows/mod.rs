@@ -29,8 +29,8 @@ pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputP
             "tty works only on Linux and macOS".into(),
         ));
     }
-    faults::check_directory(launch.cwd).map_err(Error::NotStarted)?;
     let mut command = command::prepare(&launch)?;
+    faults::check_directory(launch.cwd).map_err(Error::NotStarted)?;
     let (news, inbox) = std::sync::mpsc::channel();
     let no_pipes = Error::cannot("open the command's pipes");
     let (stdout, stdout_end) = OutputPipe::open(news.clone()).await.map_err(&no_pipes)?;
