@@ -38,6 +38,13 @@ describe('cwd', () => {
     assert.deepEqual(await sandboxExec(['./build'], { cwd }), resultWith({ stdout: 'built\n' }));
   });
 
+  test('can hold a script with no #!', { skip: needs.posixShell }, async (t) => {
+    const cwd = scratch(t);
+    fs.writeFileSync(path.join(cwd, 'build'), 'echo "$1"\n', { mode: 0o755 });
+    const result = await sandboxExec(['./build', 'a $b'], { cwd });
+    assert.deepEqual(result, resultWith({ stdout: 'a $b\n' }));
+  });
+
   test("gives an error result when the host's own has been removed", {
     skip: needs.posixShell,
   }, async (t) => {

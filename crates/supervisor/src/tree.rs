@@ -66,9 +66,15 @@ impl Tree {
                 }
                 Ok(Some(_)) | Err(Errno::INTR) => {}
                 Ok(None) => return false,
-                Err(_) => return self.adopts_orphans || self.living().is_empty(),
+                Err(_) => return self.adopts_orphans || self.is_seen_empty_twice(),
             }
         }
+    }
+
+    /// One look can miss a process that forks and exits meanwhile: its child was not listed yet, and it
+    /// has ended by the time that it is read.
+    fn is_seen_empty_twice(&mut self) -> bool {
+        (0..2).all(|_| self.living().is_empty())
     }
 
     /// Asks every process to end, once each.

@@ -1,15 +1,34 @@
 //! macOS: no subreaper and no pidfds, so the tree is what the process table shows of it.
 
+use std::io;
 use std::ptr::null_mut;
 
 use rustix::process::{self, Pid, Signal};
 
 use super::entry::{Entry, FileIdentity};
 
-const MOST_PROCESSES: usize = 32 * 1024;
 /// The kernel's flags for a process that has begun to exit, and for one that has called `exec`.
-const PROC_FLAG_INEXIT: u32 = 0x4;
-const PROC_FLAG_EXEC: u32 = 0x4000;
+const P_WEXIT: i32 = 0x2000;
+const P_EXEC: i32 = 0x4000;
+/// For processes that start between asking for the table's size and reading it.
+const SPARE_ROWS: usize = 64;
+
+/// `struct kinfo_proc` of `<sys/sysctl.h>`, which the libc crate lacks. `proc_pidinfo` would not do:
+/// it hides other users' processes, and so all that `sudo` starts.
+#[repr(C)]
+struct Row {
+    started: libc::timeval,
+    _before_flags: [u8; 16],
+    flags: i32,
+    status: u8,
+    pid: i32,
+    _before_parent: [u8; 516],
+    parent: i32,
+    group: i32,
+    _rest: [u8; 80],
+}
+
+const _: () = assert!(size_of::<Row>() == 648);
 
 pub const USUALLY_ADOPTS: bool = false;
 
@@ -18,38 +37,51 @@ pub fn adopt_orphans() -> bool {
 }
 
 pub fn process_table() -> Vec<Entry> {
-    let mut pids = vec![0i32; MOST_PROCESSES];
-    // SAFETY: the buffer has the size given.
-    let count =
-        unsafe { libc::proc_listallpids(pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as i32) };
-    pids.into_iter()
-        .take(count.max(0) as usize)
-        .filter_map(|pid| entry(Pid::from_raw(pid)?))
-        .collect()
+    let rows = read_rows(libc::KERN_PROC_ALL, 0);
+    rows.iter().filter_map(to_entry).collect()
 }
 
 fn entry(pid: Pid) -> Option<Entry> {
-    let size = size_of::<libc::proc_bsdinfo>() as i32;
-    // SAFETY: the struct is plain numbers, for which zeroes are valid, and it has the size given.
-    let (info, written) = unsafe {
-        let mut info: libc::proc_bsdinfo = std::mem::zeroed();
-        let written = libc::proc_pidinfo(
-            pid.as_raw_pid(),
-            libc::PROC_PIDTBSDINFO,
-            0,
-            (&raw mut info).cast(),
-            size,
-        );
-        (info, written)
+    to_entry(read_rows(libc::KERN_PROC_PID, pid.as_raw_pid()).first()?)
+}
+
+fn read_rows(selector: i32, argument: i32) -> Vec<Row> {
+    let mut name = [libc::CTL_KERN, libc::KERN_PROC, selector, argument];
+    let mut ask = |buffer: *mut Row, size: &mut usize| {
+        let (parts, length) = (name.as_mut_ptr(), name.len() as u32);
+        // SAFETY: both calls below pass null, which asks for the size, or a buffer of that size.
+        unsafe { libc::sysctl(parts, length, buffer.cast(), size, null_mut(), 0) == 0 }
     };
-    (written == size).then(|| Entry {
+    let mut size = 0;
+    while ask(null_mut(), &mut size) {
+        let mut rows = Vec::<Row>::with_capacity(size / size_of::<Row>() + SPARE_ROWS);
+        size = rows.capacity() * size_of::<Row>();
+        if ask(rows.as_mut_ptr(), &mut size) {
+            // SAFETY: the kernel has written `size` bytes, and any bytes are a valid row.
+            unsafe { rows.set_len(size / size_of::<Row>()) };
+            return rows;
+        }
+        let has_grown = io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
+        if !has_grown {
+            break;
+        }
+    }
+    Vec::new()
+}
+
+fn to_entry(row: &Row) -> Option<Entry> {
+    let pid = Pid::from_raw(row.pid)?;
+    let microseconds = row.started.tv_sec * 1_000_000 + i64::from(row.started.tv_usec);
+    // SAFETY: it takes a number and returns one. rustix's would not survive the kernel's own 0.
+    let session = unsafe { libc::getsid(row.pid) };
+    Some(Entry {
         pid,
-        parent: Pid::from_raw(info.pbi_ppid.cast_signed()),
-        group: Pid::from_raw(info.pbi_pgid.cast_signed()),
-        session: process::getsid(Some(pid)).ok(),
-        started: info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec,
-        may_exec: info.pbi_flags & PROC_FLAG_EXEC == 0,
-        ended: info.pbi_status == libc::SZOMB || info.pbi_flags & PROC_FLAG_INEXIT != 0,
+        parent: Pid::from_raw(row.parent),
+        group: Pid::from_raw(row.group),
+        session: Pid::from_raw(session.max(0)),
+        started: microseconds.cast_unsigned(),
+        may_exec: row.flags & P_EXEC == 0,
+        ended: u32::from(row.status) == libc::SZOMB || row.flags & P_WEXIT != 0,
     })
 }
 

@@ -1,7 +1,7 @@
 //! Makes a process, and turns it into a program. glibc's `posix_spawn` would not do: it leaves two
 //! signals ignored in the child, and has no room for the steps of confinement.
 
-use std::ffi::{CString, OsString, c_char};
+use std::ffi::{CStr, CString, OsString, c_char};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
@@ -11,6 +11,8 @@ use rustix::process::{Pid, getpid};
 
 /// The status of a child that could not become its program.
 const NOT_STARTED: i32 = 127;
+/// Runs a script that has no `#!`. Every libc but musl does this itself.
+const THROUGH_SH: [&CStr; 3] = [c"/bin/sh", c"-c", cr#"exec "$0" "$@""#];
 
 pub struct Program {
     words: Vec<CString>,
@@ -40,11 +42,15 @@ impl Program {
     /// Looks for the program on its own `PATH`. Returns only if it could not be started.
     pub fn exec(&self) -> io::Error {
         let (words, variables) = (pointers(&self.words), pointers(&self.variables));
-        // SAFETY: both lists end with null and are never freed after a success. The supervisor has
+        // SAFETY: the lists end with null and are never freed after a success. The supervisor has
         // one thread, and reads no variable once it has begun to start the command.
         unsafe {
             let own_variables = environment().replace(variables.as_ptr());
             libc::execvp(words[0], words.as_ptr());
+            if io::Error::last_os_error().raw_os_error() == Some(libc::ENOEXEC) {
+                let words = [&THROUGH_SH.map(CStr::as_ptr)[..], &words].concat();
+                libc::execv(words[0], words.as_ptr());
+            }
             environment().write(own_variables);
         }
         io::Error::last_os_error()
