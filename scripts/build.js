@@ -16,9 +16,11 @@ const profile = process.argv.includes('--quick') ? 'quick' : 'release';
 
 /** @typedef {{ reason: string, filenames: string[], executable: string | null }} CargoMessage */
 
-/** Rust links musl statically unless told not to, and then cannot make a shared library. */
 function cargoEnvironment() {
+  // Stripping can misalign a library's strings, and macOS 27 then refuses to load it.
+  if (process.platform === 'darwin') return { ...process.env, CARGO_PROFILE_RELEASE_STRIP: 'none' };
   if (!platform.endsWith('-musl')) return process.env;
+  // Rust links musl statically unless told not to, and then cannot make a shared library.
   const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ''} -C target-feature=-crt-static`;
   return { ...process.env, RUSTFLAGS };
 }

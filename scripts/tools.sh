@@ -1,7 +1,8 @@
 # shellcheck shell=sh
-# Sourced by the shell scripts of the checks, to install what they need. Linux only.
+# Sourced by the shell scripts of the checks, to install what they need. The functions are for Linux.
 
-root=$(cd "$(dirname "$0")" && npm prefix)
+root=$(cd "$(dirname "$0")" && pwd)
+until [ -e "$root/Cargo.lock" ]; do root=$(dirname "$root"); done
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/aioson-sandbox
 mkdir -p "$cache"
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$root/target}"

@@ -14,19 +14,20 @@ const {
   COMMAND,
   createProject,
   evaluate,
+  finishedBuild,
   installed,
   NPM,
-  quickBuild,
   RESULT,
   RUN_COMMAND,
   run,
   scratch,
-  warmBuild,
 } = require('../support/projects.js');
+const { assertTyped } = require('../support/typed-use.js');
 
 const { root, platform, addon, supervisor } = locateBinaries();
 const binaries = needsSupervisor(platform) ? { addon, supervisor } : { addon };
 const skip = needs.program('npm') || needs.program('cargo') || needs.program('git');
+const OWN_TSC = path.join(root, 'node_modules', 'typescript', 'bin', 'tsc');
 
 function installInto(name, spec, env) {
   const project = createProject(name);
@@ -34,73 +35,22 @@ function installInto(name, spec, env) {
   return project;
 }
 
-/** Copies the files that a commit would hold. They keep their times, so cargo finds them built. */
+/** Copies the files that a commit would hold. */
 function copyWorkTree(name) {
   const copy = path.join(scratch, name);
   const files = run(root, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
     .split('\0')
     .filter((file) => file !== '' && fs.existsSync(path.join(root, file)));
   for (const file of files) {
-    fs.cpSync(path.join(root, file), path.join(copy, file), { preserveTimestamps: true });
+    fs.cpSync(path.join(root, file), path.join(copy, file));
   }
   return copy;
 }
-
-const TYPED_USE = `
-import { executeInSandbox, redactCredentials, sandboxExec, summarizeOutput } from 'aioson-sandbox';
-import type { Options, Result } from 'aioson-sandbox';
-
-export async function use(maybe: string | undefined): Promise<string> {
-  const options: Options = { timeout: 500, env: { CI: '1', HOME: undefined }, background: 'kill' };
-  const result: Result = await sandboxExec(['git', 'status'], options);
-  const omitted: number | undefined = result.truncated?.stdout?.omittedBytes;
-  await executeInSandbox('npm test', { timeout: '60000', shell: false });
-
-  // @ts-expect-error
-  await sandboxExec('npm test', { timeOut: 500 });
-  // @ts-expect-error
-  await sandboxExec('npm test', { shell: false });
-  // @ts-expect-error
-  redactCredentials(maybe).length;
-
-  return summarizeOutput(redactCredentials(result.stdout), 'status', omitted);
-}
-`;
-
-const TYPED_TOOL_USE = `
-import { createShellTool, toAnthropicTool } from 'aioson-sandbox/tool';
-import type { ShellTool, ShellToolOptions } from 'aioson-sandbox/tool';
-
-export async function use(signal: AbortSignal): Promise<string> {
-  const options: ShellToolOptions = { cwd: 'app', maxTimeout: 120_000, confine: true };
-  const shell: ShellTool = createShellTool(options);
-  const reply: string = await shell.execute({ command: 'npm test' }, { signal });
-  await shell.close();
-
-  // @ts-expect-error
-  createShellTool({ maxTimeOut: 500 });
-  // @ts-expect-error
-  await toAnthropicTool(shell).run({ timeout: 500 });
-
-  return reply;
-}
-`;
 
 const TOOL_IMPORTS = {
   require: "const { createShellTool } = require('aioson-sandbox/tool');",
   'a named import': "import { createShellTool } from 'aioson-sandbox/tool';",
 };
-
-/** Type-checks a source as CommonJS and as an ES module, without @types/node. */
-function assertTyped(project, source) {
-  const files = ['use.cts', 'use.mts'];
-  for (const file of files) fs.writeFileSync(path.join(project, file), source);
-  const compilerOptions = { module: 'node16', strict: true, noEmit: true, types: [] };
-  const config = JSON.stringify({ compilerOptions, files });
-  fs.writeFileSync(path.join(project, 'tsconfig.json'), config);
-  const tsc = path.join(root, 'node_modules', 'typescript', 'bin', 'tsc');
-  assert.equal(run(project, [process.execPath, tsc]), '');
-}
 
 function itWorksEveryWay(getProject) {
   it('works through require', () => {
@@ -123,7 +73,7 @@ function itWorksEveryWay(getProject) {
   });
 
   it('has types for CommonJS and ES modules that need no @types/node', () => {
-    assertTyped(getProject(), TYPED_USE);
+    assertTyped(getProject(), [process.execPath, OWN_TSC]);
   });
 
   for (const [way, load] of Object.entries(TOOL_IMPORTS)) {
@@ -137,10 +87,6 @@ function itWorksEveryWay(getProject) {
     });
   }
 
-  it('has types for the shell tool', () => {
-    assertTyped(getProject(), TYPED_TOOL_USE);
-  });
-
   it('works through its bin', () => {
     const bin = [...NPM, 'exec', '--offline', '--no', '--', 'aioson-sandbox'];
     assert.equal(run(getProject(), [...bin, 'exec', COMMAND]), RESULT.stdout);
@@ -153,7 +99,7 @@ describe('installed from a tarball', { skip }, () => {
 
   before(() => {
     // Packing builds, which in the work tree could replace binaries that other suites are using.
-    run(copyWorkTree('packed'), [...NPM, 'pack', '--pack-destination', scratch], warmBuild());
+    run(copyWorkTree('packed'), [...NPM, 'pack', '--pack-destination', scratch], finishedBuild());
     const file = fs.readdirSync(scratch).find((name) => name.endsWith('.tgz'));
     tarball = path.join(scratch, file);
     project = installInto('tarball', tarball);
@@ -203,6 +149,15 @@ describe('installed from a tarball', { skip }, () => {
     });
   }
 
+  it("starts the supervisor from beside Electron's archive", { skip: needs.signals }, () => {
+    const app = installInto('app.asar', tarball);
+    const inElectron = `process.versions.electron = '40.0.0'; return ${RUN_COMMAND};`;
+    assert.match(evaluate(app, inElectron).error, /inside an archive: have the packager unpack it/);
+    fs.cpSync(app, `${app}.unpacked`, { recursive: true });
+    fs.writeFileSync(installed(app, supervisor), 'cannot be started');
+    assertRan(evaluate(app, inElectron));
+  });
+
   it('throws from the synchronous functions when the addon is damaged', () => {
     const damaged = installInto('damaged', tarball);
     fs.writeFileSync(installed(damaged, addon), 'not a shared library');
@@ -228,7 +183,7 @@ describe('installed from git', { skip }, () => {
     run(repository, ['git', 'init']);
     run(repository, ['git', 'add', '.']);
     run(repository, ['git', ...identity, 'commit', '--no-gpg-sign', '-m', 'Copy the work tree']);
-    project = installInto('git', `git+${pathToFileURL(repository)}`, quickBuild());
+    project = installInto('git', `git+${pathToFileURL(repository)}`, finishedBuild());
   });
 
   itWorksEveryWay(() => project);

@@ -3,6 +3,7 @@
 // A release as its users get it: the main package, and one platform's package chosen by npm.
 
 const assert = require('node:assert/strict');
+const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
@@ -22,10 +23,10 @@ const {
   run,
   scratch,
 } = require('../support/projects.js');
-const { needsRelease, packWholeRelease } = require('../support/release.js');
+const { needsRelease, packWholeRelease, REPOSITORY, SCOPE } = require('../support/release.js');
 
 const { root, platform, addon } = locateBinaries();
-const platformPackage = `aioson-sandbox-${platform}`;
+const platformPackage = `${SCOPE}/aioson-sandbox-${platform}`;
 
 const hasRust = (folder) =>
   ['cargo', 'rustc', 'cargo.exe'].some((name) => fs.existsSync(path.join(folder, name)));
@@ -41,8 +42,12 @@ function withoutRust() {
   return { PATH: [links, ...folders.filter((folder) => !hasRust(folder))].join(path.delimiter) };
 }
 
-const packagesIn = (project) =>
-  fs.readdirSync(path.join(project, 'node_modules')).filter((name) => !name.startsWith('.'));
+function packagesIn(project) {
+  const record = path.join(project, 'node_modules', '.package-lock.json');
+  const folders = Object.keys(JSON.parse(fs.readFileSync(record)).packages);
+  return folders.map((folder) => folder.replace('node_modules/', '')).reverse();
+}
+
 const prebuiltIn = (project) => path.join(project, 'node_modules', platformPackage);
 const runIn = (project, env) => evaluate(project, `return ${RUN_COMMAND};`, env);
 const howToBuild = (project) =>
@@ -74,8 +79,24 @@ describe('installed from a release', { skip: needsRelease }, () => {
 
   it('asks for no install script and no other dependency', () => {
     const { packages } = JSON.parse(fs.readFileSync(path.join(project, 'package-lock.json')));
-    assert.equal(Object.keys(packages).length, 2 + Object.keys(PLATFORMS).length);
+    assert.equal(Object.keys(packages).length, 2 + PLATFORMS.size);
     for (const entry of Object.values(packages)) assert.equal(entry.hasInstallScript, undefined);
+  });
+
+  it('names its repository in each manifest, as trusted publishing requires', () => {
+    for (const folder of [installed(project), prebuiltIn(project)]) {
+      const { repository } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json')));
+      assert.deepEqual(repository, { type: 'git', url: `git+${REPOSITORY}.git` });
+    }
+  });
+
+  it('has the notices of the crates in its binaries', () => {
+    const notices = fs.readFileSync(path.join(prebuiltIn(project), 'NOTICES'), 'utf8');
+    for (const crate of ['napi', 'regex', 'tokio']) {
+      assert.match(notices, new RegExp(`^${crate} \\d`, 'm'));
+    }
+    assert.match(notices, /^Copyright .*Tokio Contributors/m);
+    assert.doesNotMatch(notices, /^(proptest|syn|aioson-\w+) \d/m);
   });
 
   it('ships a supervisor that can run from a read-only install', { skip: needs.signals }, () => {
@@ -90,10 +111,10 @@ describe('installed from a release', { skip: needsRelease }, () => {
   ]) {
     it(`brings ${name} for ${flags}`, () => {
       const other = install(name, ...flags.split(' '));
-      assert.deepEqual(packagesIn(other), ['aioson-sandbox', `aioson-sandbox-${name}`]);
+      assert.deepEqual(packagesIn(other), ['aioson-sandbox', `${SCOPE}/aioson-sandbox-${name}`]);
       assert.deepEqual(
-        fs.readdirSync(path.join(other, 'node_modules', `aioson-sandbox-${name}`)).sort(),
-        ['LICENSE', 'README.md', 'aioson-sandbox.node', ...files, 'package.json'],
+        fs.readdirSync(path.join(other, 'node_modules', `${SCOPE}/aioson-sandbox-${name}`)).sort(),
+        ['LICENSE', 'NOTICES', 'README.md', 'aioson-sandbox.node', ...files, 'package.json'],
       );
     });
   }
@@ -127,7 +148,7 @@ describe('installed from a release', { skip: needsRelease }, () => {
     );
   });
 
-  it('tells another platform how to build, which works', { skip: needs.program('cargo') }, () => {
+  it('tells another platform how to build, which works', () => {
     const other = install('riscv64', '--cpu=riscv64');
     assert.deepEqual(packagesIn(other), ['aioson-sandbox']);
     const preload = path.join(other, 'riscv64.js');
@@ -164,6 +185,39 @@ describe('packing a release', () => {
   it('covers the platforms that the workflow builds', () => {
     const workflow = fs.readFileSync(path.join(root, '.github', 'workflows', 'ci.yml'), 'utf8');
     const built = [...workflow.matchAll(/\{ platform: ([\w-]+)/g)].map(([, name]) => name);
-    assert.deepEqual(built, Object.keys(PLATFORMS));
+    assert.deepEqual(built, [...PLATFORMS.keys()]);
+  });
+});
+
+describe('publishing a release', { skip: needsRelease || needs.posixShell }, () => {
+  const folder = path.join(scratch, 'release');
+  const main = `aioson-sandbox-${version}.tgz`;
+
+  /** Runs the script against a stand-in for npm, to which every package is published as `integrity`. */
+  function publish(tag, integrity) {
+    const bin = fs.mkdtempSync(path.join(scratch, 'npm'));
+    const npm = `#!/bin/sh\nif [ "$1" = view ]; then echo '${integrity}'; else echo "$2"; fi\n`;
+    fs.writeFileSync(path.join(bin, 'npm'), npm, { mode: 0o755 });
+    const script = path.join(root, '.github', 'publish.sh');
+    const env = { PATH: `${bin}:${process.env.PATH}` };
+    const { status, stdout } = attempt(folder, ['sh', script, tag], env);
+    return { status, published: stdout.match(/[^/\n]+\.tgz/g) ?? [] };
+  }
+
+  before(() => fs.existsSync(folder) || packWholeRelease());
+
+  it("sends the main package last, and does not take another's package for ours", () => {
+    const { status, published } = publish(`v${version}`, 'sha512-another');
+    assert.deepEqual([status, published.length, published.at(-1)], [0, PLATFORMS.size + 1, main]);
+  });
+
+  it('skips a package that is already there', () => {
+    const hash = createHash('sha512').update(fs.readFileSync(path.join(folder, main)));
+    const { published } = publish(`v${version}`, `sha512-${hash.digest('base64')}`);
+    assert.deepEqual([published.length, published.includes(main)], [PLATFORMS.size, false]);
+  });
+
+  it('sends nothing for the tag of another version', () => {
+    assert.deepEqual(publish('v999.0.0', ''), { status: 1, published: [] });
   });
 });

@@ -1,9 +1,16 @@
 // A short tour of the package that any runtime can take. It never calls `process.exit`, so ending
 // at all shows that the package leaves nothing to keep the runtime alive.
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import process from 'node:process';
 import { text } from 'node:stream/consumers';
-import { createRedactor, redactCredentials, sandboxExec } from 'aioson-sandbox';
+import {
+  createRedactor,
+  createSession,
+  redactCredentials,
+  sandboxExec,
+  sandboxSpawn,
+} from 'aioson-sandbox';
 
 const node = (script) => ['node', '-e', script];
 const STAY = node('console.log(process.pid); setTimeout(() => {}, 60_000)');
@@ -36,6 +43,22 @@ await sandboxExec(node('console.log("secret=xyz"); console.error("warning")'), {
 });
 assert.deepEqual(live, { stdout: 'secret=[REDACTED]\n', stderr: 'warning\n' });
 
+const job = sandboxSpawn(node('process.stdin.pipe(process.stdout)'));
+await job.write('password=hunter2\n');
+assert.equal((await job.read({ wait: 60_000, until: '\n' })).stdout, 'password=[REDACTED]\n');
+assert.equal((await job.stop()).aborted, true);
+
+const session = createSession();
+await session.exec('cd ..');
+assert.equal(session.cwd, path.dirname(process.cwd()));
+await session.close();
+
+// Long enough for the searches that use the processor's vector instructions.
+const filler = 'an ordinary line\n'.repeat(100);
+assert.equal(
+  redactCredentials(`${filler}ghp_abc123 ${filler}`),
+  `${filler}ghp_[REDACTED] ${filler}`,
+);
 assert.equal(redactCredentials('secret=xyz'), 'secret=[REDACTED]');
 const redactor = createRedactor();
 redactor.write('password=hun');

@@ -12,6 +12,7 @@ const { startChild } = require('../support/child.js');
 const { attempt, createProject, NPM, run } = require('../support/projects.js');
 const { needsRelease, packWholeRelease } = require('../support/release.js');
 const { until } = require('../support/wait.js');
+const { assertTyped } = require('../support/typed-use.js');
 
 const RUNTIMES = [
   ['node', 22, []],
@@ -21,22 +22,23 @@ const RUNTIMES = [
   ['deno', 2, ['run', '--allow-read', '--allow-env', '--allow-ffi', '--allow-run']],
 ];
 const PNPM = 10;
+const OLDEST_TYPESCRIPT = '5.0';
 const QUIET = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
 const NEVER_EXITED = 60_000;
 
 /** Returns the program, installed if need be, and reports the version that is really there. */
-function tool(t, name, major) {
-  const folder = path.join(locateBinaries().root, 'target', 'tools', `${name}-${major}`);
-  const program = path.join(folder, 'node_modules', '.bin', name);
+function tool(t, name, wanted, bin = name) {
+  const folder = path.join(locateBinaries().root, 'target', 'tools', `${name}-${wanted}`);
+  const program = path.join(folder, 'node_modules', '.bin', bin);
   fs.mkdirSync(folder, { recursive: true });
   if (attempt(folder, [program, '--version'], QUIET).status !== 0) {
     fs.rmSync(path.join(folder, 'node_modules'), { recursive: true, force: true });
-    const manifest = { private: true, dependencies: { [name]: `${major}` } };
+    const manifest = { private: true, dependencies: { [name]: `${wanted}` } };
     fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify(manifest));
     run(folder, [...NPM, 'install', '--no-audit', '--no-package-lock']);
   }
   const [version] = run(folder, [program, '--version'], QUIET).match(/\d+\.\d+\.\d+/);
-  assert.equal(Number.parseInt(version, 10), major);
+  assert.ok(version.startsWith(`${wanted}.`), `${name} is ${version}`);
   t.diagnostic(`${name} ${version}`);
   return program;
 }
@@ -85,6 +87,10 @@ describe('a packed release', { skip }, () => {
     await until(() => /first.*Restarting on file change/s.test(output), 'it has run');
     save('second');
     await until(() => output.includes('second'), 'it has run again');
+  });
+
+  it(`has types that TypeScript ${OLDEST_TYPESCRIPT} accepts`, (t) => {
+    assertTyped(project, [tool(t, 'typescript', OLDEST_TYPESCRIPT, 'tsc')]);
   });
 
   it('works when pnpm installs it', (t) => {

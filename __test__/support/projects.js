@@ -57,7 +57,17 @@ function warmBuild() {
   return { CARGO_TARGET_DIR: target };
 }
 
-/** The same without optimization, which is most of a build's time and nothing to do with packaging. */
+/** The same, dated tomorrow, so that cargo takes a new copy of the sources for built already. */
+function finishedBuild() {
+  const settings = warmBuild();
+  const tomorrow = new Date(Date.now() + 24 * 60 * 60 * 1000);
+  for (const file of fs.readdirSync(settings.CARGO_TARGET_DIR, { recursive: true })) {
+    fs.utimesSync(path.join(settings.CARGO_TARGET_DIR, file), tomorrow, tomorrow);
+  }
+  return settings;
+}
+
+/** A real build, without optimization, which is most of a build's time and nothing to do with packaging. */
 function quickBuild() {
   if (process.platform === 'win32') return warmBuild();
   const wrapper = path.join(scratch, 'unoptimized');
@@ -89,6 +99,7 @@ module.exports = {
   COMMAND,
   createProject,
   evaluate,
+  finishedBuild,
   installed,
   NPM,
   quickBuild,
@@ -96,5 +107,4 @@ module.exports = {
   RUN_COMMAND,
   run,
   scratch,
-  warmBuild,
 };

@@ -69,10 +69,11 @@ function findPrebuilt(local) {
   const { optionalDependencies } = readManifest(path.join(local.root, 'package.json'));
   if (!optionalDependencies) throw lacking('addon', local);
 
-  const name = packageFor(local.platform);
-  const wanted = optionalDependencies[name];
-  if (!wanted) throw lacking('addon', local, 'there is no prebuilt one for this platform');
+  const isOurs = (/** @type {string} */ name) => path.basename(name) === packageFor(local.platform);
+  const name = Object.keys(optionalDependencies).find(isOurs);
+  if (!name) throw lacking('addon', local, 'there is no prebuilt one for this platform');
 
+  const wanted = optionalDependencies[name];
   const remedy = `Install ${name}@${wanted}, or build the addon`;
   const manifest = findManifest(name);
   if (!manifest) throw lacking('addon', local, `an optional dependency is missing. ${remedy}`);
@@ -103,11 +104,24 @@ function load() {
   return loaded;
 }
 
+/**
+ * Electron reads files inside its archive, but the system cannot start one. Packagers put a copy beside it.
+ * @param {string} file
+ */
+function outsideArchive(file) {
+  const unpacked = file.replace(/\.asar(?=[\\/])/, '.asar.unpacked');
+  if (!process.versions.electron || unpacked === file) return file;
+  if (exists(unpacked)) return unpacked;
+  throw new Error(
+    `aioson-sandbox cannot start ${file} from inside an archive: have the packager unpack it`,
+  );
+}
+
 /** Some packers and archives drop the run bit, so this puts it back. */
 function prepareSupervisor() {
   const { binaries } = load();
-  const file = binaries.supervisor;
-  if (!needsSupervisor(binaries.platform)) return file;
+  if (!needsSupervisor(binaries.platform)) return binaries.supervisor;
+  const file = outsideArchive(binaries.supervisor);
   // Not `accessSync`, for which Deno wants one more permission.
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) throw lacking('supervisor', binaries);

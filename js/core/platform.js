@@ -8,7 +8,9 @@ const path = require('node:path');
 /** The C library that this process runs on. `process.report` knows too, but takes milliseconds. */
 function libc() {
   try {
-    return fs.readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-') ? 'musl' : 'gnu';
+    // glibc's is `libc.so.6`. Outside Alpine, musl's loader is a link to a plain `libc.so`.
+    const mapped = fs.readFileSync('/proc/self/maps', 'latin1');
+    return mapped.includes('/ld-musl-') || mapped.includes('/libc.so\n') ? 'musl' : 'gnu';
   } catch {
     return fs.existsSync('/etc/alpine-release') ? 'musl' : 'gnu';
   }
@@ -41,7 +43,7 @@ function locateBinaries() {
   return { root, platform, ...binariesIn(path.join(root, 'native', platform)) };
 }
 
-/** The package that holds a platform's prebuilt binaries. */
+/** The package that holds a platform's prebuilt binaries, less the scope that a release gives it. */
 const packageFor = (/** @type {string} */ platform) => `aioson-sandbox-${platform}`;
 
 module.exports = { binariesIn, locateBinaries, needsSupervisor, packageFor };
