@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const { describe, test } = require('node:test');
 const { callsAs, folderOf, needsConfined } = require('../support/confined');
@@ -50,30 +51,46 @@ for (const { name, become, skip } of USERS) {
       assert.deepEqual([left(), fs.readdirSync(cwd)], [[], ['file']]);
     });
 
-    test("is removed after the deadline, however full or deep, and that is not the command's time", (t) => {
-      const user = become(t);
-      const fill = 'mkdir $_ or die for 1..20000; mkdir "d" and chdir "d" or die for 1..3000';
-      const scenario = async ({ sandboxExec }, { parent, cwd, fill, timeout }) => {
+    /** The result of a command that is run with few descriptors, once its folder has gone. */
+    async function runAndExpectRemoval(t, user, command, options) {
+      const parent = folderOf(t, user);
+      const scenario = async ({ sandboxExec }, { parent, command, options }) => {
         process.env.TMPDIR = parent;
-        const nearDeadline = (Date.now() + timeout - 100) / 1000;
-        const wait = `$left = ${nearDeadline} - time; $left > 0 or die; sleep $left`;
-        const script = `use Time::HiRes qw(time sleep); open DONE, '>done'; chdir $ENV{TMPDIR}; ${fill}; ${wait}; print DONE 1`;
-        return sandboxExec(['perl', '-e', script], { confine: true, cwd, timeout });
+        return sandboxExec(command, { confine: true, ...options });
       };
       const launcher = ['/bin/sh', '-c', 'ulimit -n 256 && exec "$@"', 'sh'];
-      return withEnoughTime(async (timeout) => {
-        const [parent, cwd] = [folderOf(t, user), folderOf(t, user, { done: '' })];
-        const result = await inHost(
-          t,
-          scenario,
-          { parent, cwd, fill, timeout },
-          { user, launcher },
-        );
-        assert.deepEqual(fs.readdirSync(parent), []);
-        if (result.signal || fs.readFileSync(`${cwd}/done`, 'utf8') === '') return false;
-        assertResult(result, { ok: true });
-        return true;
-      }, 2500);
+      const result = await inHost(t, scenario, { parent, command, options }, { user, launcher });
+      assert.deepEqual(fs.readdirSync(parent), []);
+      return result;
+    }
+
+    test("with 20,000 folders is removed outside the command's time", async (t) => {
+      const user = become(t);
+      const cwd = folderOf(t, user);
+      const { uid, gid } = user;
+      execFileSync('sh', ['-c', 'mkdir full && cd full && seq 20000 | xargs mkdir'], {
+        cwd,
+        uid,
+        gid,
+      });
+      // Moving them in takes an instant, and removing them takes longer than the timeout.
+      const result = await withEnoughTime(async (timeout) => {
+        const result = await runAndExpectRemoval(t, user, 'exec mv full "$TMPDIR"', {
+          cwd,
+          timeout,
+        });
+        return !fs.existsSync(`${cwd}/full`) && result;
+      }, 200);
+      assertResult(result, { ok: true });
+    });
+
+    test('is removed however deep it is', async (t) => {
+      const user = become(t);
+      const script = 'chdir $ENV{TMPDIR}; mkdir "d" and chdir "d" or die for 1..3000';
+      const options = { cwd: folderOf(t, user), timeout: 600_000 };
+      assertResult(await runAndExpectRemoval(t, user, ['perl', '-e', script], options), {
+        ok: true,
+      });
     });
 
     test('is removed if the program cannot start', async (t) => {
