@@ -1,16 +1,22 @@
 //! Replaces secrets with `[REDACTED]`.
 //!
-//! The detectors (`tokens`, `context`, `private_key`, `known`, `patterns`) are pure functions of some
-//! whole lines, and note what they find in a `Scan`. [`Rules`] runs them. [`Redactor`] feeds them a
-//! stream in a way that gives the same text however the stream is chunked.
+//! The detectors (`tokens`, `context`, `private_key`, `encoded`, `known`, `patterns`) read some whole
+//! lines, and note what they find in a `Scan`. [`Rules`] runs them. [`Redactor`] feeds them a stream in
+//! a way that gives the same text however the stream is chunked, and [`Filter`] decodes it first.
 
+mod built_in;
 mod context;
+pub mod dotenv;
+mod encoded;
+mod explain;
 mod filter;
 mod known;
+mod masks;
 mod partial_match;
 mod patterns;
 mod private_key;
 mod rows;
+mod rule_id;
 mod rules;
 mod scan;
 mod shape;
@@ -19,17 +25,15 @@ mod tokens;
 mod unfinished;
 mod utf16;
 mod visible;
-
-use std::collections::BTreeMap;
+mod window;
 
 pub use aioson_text::MASK;
+pub use explain::Decision;
 pub use filter::Filter;
-pub use known::holds_secret;
+pub use known::{MOST_LEARNED, holds_secret};
+pub use masks::Counts;
 pub use patterns::{BadPattern, Pattern, Patterns};
 pub use rules::{RedactOptions, Rules};
 pub use stream::Redactor;
 pub use unfinished::LastWord;
 pub use utf16::redact_utf16;
-
-/// How many masks each rule made.
-pub type Counts = BTreeMap<&'static str, u64>;

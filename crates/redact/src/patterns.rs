@@ -6,6 +6,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::partial_match::PartialMatcher;
+use super::rule_id::RuleId;
 use super::scan::{Kind, Scan};
 use aioson_text::{line_start, next_line};
 
@@ -135,7 +136,7 @@ fn scan_line(pattern: &Regex, scan: &mut Scan, line: &[u8], first: usize, mut po
             .and_then(|groups| groups.name("secret"));
         let secret = group.unwrap_or(whole);
         scan.found(
-            "pattern",
+            RuleId::Pattern,
             Kind::Whole,
             first + whole.start(),
             first + secret.start()..first + secret.end(),

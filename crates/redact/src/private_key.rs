@@ -9,14 +9,14 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::rows;
-use super::rules::Detect;
-use super::scan::{Kind, Scan};
+use super::rule_id::RuleId;
+use super::scan::{Detect, Kind, Scan};
 use super::shape::{has_both_cases, is_base64};
 use aioson_text::{
     byte_at, byte_before, contains, is_blank, is_line_end, line_start, next_line, skip, skip_back,
 };
 
-const RULE: &str = "private-key";
+const RULE: RuleId = RuleId::PrivateKey;
 const LABELS: [&str; 2] = ["PRIVATE KEY", "Static key V1"];
 const HEADERS: [&str; 5] = [
     "Proc-Type:",
@@ -110,7 +110,7 @@ fn after_putty_header(scan: &mut Scan, header: usize) {
                 .iter_mut()
                 .for_each(|finding| finding.from = header);
             if scan.undecided != waiting {
-                scan.must_wait(header, usize::MAX);
+                scan.hold_back(header);
             }
             return;
         }

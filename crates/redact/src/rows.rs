@@ -1,13 +1,15 @@
 //! Rows of base64 or hex, as encoders wrap them. The stream holds a run of them back until it ends, so
 //! detectors may look back over one: to a key's body from its END fence, or to the start of an encoded value.
 
-use super::shape::{has_both_cases, is_base64, looks_generated};
+use super::shape::{has_both_cases, is_base64, is_generated};
 use aioson_text::{contains, line_start, skip_back};
 
 /// Room for a row behind a log prefix.
 const LONGEST_LINE: usize = 400;
-const FULL_ROW: usize = 60;
+pub const FULL_ROW: usize = 60;
 const SHORTEST_ROW: usize = 16;
+/// Of PEM, OpenSSH and MIME. A diff's `+` may add one, and padding take one away.
+const USUAL_WIDTHS: [usize; 3] = [64, 70, 76];
 
 /// Where the run of rows that ends at `end`, the start of a line, begins. Without one, `end`.
 pub fn start_before(text: &[u8], end: usize) -> usize {
@@ -37,27 +39,25 @@ pub fn start_before(text: &[u8], end: usize) -> usize {
 
 fn is_row(line: &[u8]) -> bool {
     let (run, alone) = final_run(line);
-    run.len() >= FULL_ROW && (alone || is_encoded(run))
-        || run.len() >= SHORTEST_ROW && alone && is_encoded(run)
+    if run.len() >= FULL_ROW {
+        return alone || is_encoded(run);
+    }
+    run.len() >= SHORTEST_ROW && alone && is_encoded(run)
 }
 
 /// Whether a run of base64's characters is data, rather than a long name or a path.
 pub fn is_encoded(run: &[u8]) -> bool {
     // By chance, one real row in thousands reads as words, so the usual widths count by themselves.
-    let has_usual_width = matches!(
-        run.strip_prefix(b"+").unwrap_or(run).len(),
-        63 | 64 | 69 | 70 | 75 | 76
-    );
+    let has_usual_width = USUAL_WIDTHS.iter().any(|width| run.len().abs_diff(*width) <= 1);
     // OpenSSH's padding of zeroes is long runs of `A`.
-    has_both_cases(run) && (has_usual_width || looks_generated(run) || contains(run, "AAAA"))
+    has_both_cases(run) && (has_usual_width || is_generated(run) || contains(run, "AAAA"))
 }
 
 fn could_be_last_row(line: &[u8]) -> bool {
     let (run, alone) = final_run(line);
     let padded = line.trim_ascii_end().ends_with(b"=");
-    !run.is_empty()
-        && (padded
-            || (run.len() % 4 == 0 && has_both_cases(run) && (alone || looks_generated(run))))
+    let is_whole_groups = run.len().is_multiple_of(4) && has_both_cases(run);
+    !run.is_empty() && (padded || (is_whole_groups && (alone || is_generated(run))))
 }
 
 /// The base64 that a line ends with, less its padding, and whether no word comes before it.

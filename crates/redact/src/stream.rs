@@ -7,13 +7,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use aioson_text::{floor_char, into_string, line_start, skip};
 use memchr::{memchr, memrchr};
 
-use super::scan::{Finding, Kind, Scan};
-use super::unfinished::{self, LastWord};
-use super::visible::Visible;
-use super::{Counts, MASK, Rules, rows};
-use aioson_text::{floor_char, line_start, skip};
+use crate::explain::{Decision, Explainer};
+use crate::masks::{Counts, write_masked};
+use crate::rules::Rules;
+use crate::scan::{Finding, Scan};
+use crate::unfinished::{self, LastWord};
+use crate::visible::Visible;
+use crate::window::{Memory, Window};
 
 /// The most text that is ever held back.
 const WINDOW: usize = 16 * 1024;
@@ -31,13 +34,8 @@ pub struct Redactor {
     held: Vec<u8>,
     /// How many bytes at the start of `held` are released already: 0 except within a divided line.
     context: usize,
+    memory: Memory,
     counts: Counts,
-}
-
-/// What a scan of one window found, in raw positions.
-struct Found {
-    findings: Vec<Finding>,
-    undecided: Option<usize>,
 }
 
 enum Step {
@@ -46,14 +44,31 @@ enum Step {
     Wait,
 }
 
+impl Rules {
+    pub fn redact(self: &Arc<Self>, text: &str) -> String {
+        let mut redactor = Redactor::new(Arc::clone(self));
+        let mut redacted = Vec::with_capacity(text.len());
+        redactor.push(text.as_bytes(), &mut redacted);
+        redactor.finish(&mut redacted);
+        into_string(redacted)
+    }
+}
+
 impl Redactor {
     pub fn new(rules: Arc<Rules>) -> Self {
         Self {
             rules,
             held: Vec::new(),
             context: 0,
+            memory: Memory::default(),
             counts: Counts::new(),
         }
+    }
+
+    /// Also keeps its decisions, for [`Self::take_decisions`].
+    pub fn explaining(mut self) -> Self {
+        self.memory.explainer = Some(Explainer::default());
+        self
     }
 
     pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
@@ -74,30 +89,28 @@ impl Redactor {
     /// have begun. The text stays held, so this changes nothing that comes later. Returns the
     /// counts with this view's masks among them.
     pub fn preview(&self, last_word: LastWord, out: &mut Vec<u8>) -> Counts {
-        let window = unfinished::before_open_sequence(&self.held);
-        let visible = Visible::of(window);
-        let text = &visible.text[..];
-        let word = (last_word == LastWord::Withheld).then(|| unfinished::last_word_start(text));
-        let value = self
-            .rules
-            .unfinished_start(&Scan::new(text, &visible.seams, true));
-        let doubts = [
-            word,
-            value,
-            unfinished::open_quote(text),
-            unfinished::open_fence(text),
-        ];
-        let first_doubt = doubts.into_iter().flatten().min().unwrap_or(text.len());
-        let end = floor_char(window, visible.raw_start(first_doubt));
-
         let mut counts = self.counts.clone();
+        let raw = unfinished::before_open_sequence(&self.held);
+        if raw.len() <= self.context {
+            return counts;
+        }
+        let visible = Visible::of(raw);
+        let mut memory = self.memory.clone();
+        let window = Window::scan(&self.rules, &visible, self.context, true, &memory);
+        let findings = window.conclude(raw.len(), &mut memory);
+
+        let scan = Scan::new(&visible.text, &visible.escapes, true);
+        let doubts = [
+            (last_word == LastWord::Withheld).then(|| unfinished::last_word_start(scan.text)),
+            unfinished::open_quote(scan.text),
+            unfinished::open_fence(scan.text),
+            self.rules.unfinished_start(&scan),
+            memory.learned.unfinished_start(&scan),
+        ];
+        let first_doubt = doubts.into_iter().flatten().min().unwrap_or(scan.text.len());
+        let end = floor_char(raw, visible.raw_start(first_doubt));
         if end > self.context {
-            let mut findings = self.scan(&visible, window, true).findings;
-            findings.retain(|finding| finding.secret.start < end);
-            for finding in &mut findings {
-                finding.secret.end = finding.secret.end.min(end);
-            }
-            write_masked(window, self.context..end, findings, &mut counts, out);
+            write_masked(raw, self.context..end, findings, &mut counts, out);
         }
         counts
     }
@@ -111,185 +124,115 @@ impl Redactor {
         &self.counts
     }
 
+    /// The values that the text released so far has shown to be secrets.
+    pub fn learned(&self) -> &[String] {
+        self.memory.learned.values()
+    }
+
+    /// The decisions about the text released since the last call.
+    pub fn take_decisions(&mut self) -> Vec<Decision> {
+        let explainer = self.memory.explainer.as_mut();
+        explainer.map_or_else(Vec::new, |it| std::mem::take(&mut it.decisions))
+    }
+
     fn advance(&mut self, at_end: bool, out: &mut Vec<u8>) {
+        let mut held = std::mem::take(&mut self.held);
         let mut start = 0;
-        while start + self.context < self.held.len() {
-            let window = &self.held[start..self.held.len().min(start + self.context + WINDOW)];
-            match self.step(window, at_end) {
+        while start + self.context < held.len() {
+            let raw = &held[start..held.len().min(start + self.context + WINDOW)];
+            match self.step(raw, at_end) {
                 Step::Release { findings, end } => {
-                    write_masked(window, self.context..end, findings, &mut self.counts, out);
-                    self.context = CONTEXT.min(end - line_start(window, end));
+                    write_masked(raw, self.context..end, findings, &mut self.counts, out);
+                    self.context = CONTEXT.min(end - line_start(raw, end));
                     start += end - self.context;
                 }
                 Step::Discard(middle) => {
-                    self.held.drain(start + middle.start..start + middle.end);
+                    if let Some(explainer) = &mut self.memory.explainer {
+                        explainer.lose(&raw[middle.clone()]);
+                    }
+                    held.drain(start + middle.start..start + middle.end);
                 }
                 Step::Wait => break,
             }
         }
-        self.held.drain(..start);
+        held.drain(..start);
+        self.held = held;
     }
 
-    fn step(&self, window: &[u8], at_end: bool) -> Step {
-        let full = window.len() - self.context == WINDOW;
-        if at_end && !full {
-            return Step::Release {
-                findings: self.scan(&Visible::of(window), window, true).findings,
-                end: window.len(),
+    fn step(&mut self, raw: &[u8], at_end: bool) -> Step {
+        let is_full = raw.len() - self.context == WINDOW;
+        let is_all = at_end && !is_full;
+        let lines = if is_all { raw } else { &raw[..line_start(raw, raw.len())] };
+        if lines.len() > self.context {
+            let visible = Visible::of(lines);
+            let window = Window::scan(&self.rules, &visible, self.context, is_all, &self.memory);
+            let snap = |position| line_start(lines, position);
+            let end = match window.undecided() {
+                Some(undecided) => {
+                    let spans: Vec<_> = spans(&window).chain(window.units()).collect();
+                    clear_of(&spans, snap(undecided), snap)
+                }
+                None => lines.len(),
             };
-        }
-        if let Some(newline) = memrchr(b'\n', window) {
-            let lines = &window[..=newline];
-            let Found {
-                findings,
-                undecided,
-            } = self.scan(&Visible::of(lines), lines, false);
-            let decided = undecided.map_or(lines.len(), |position| line_start(lines, position));
-            let end = clear_of(&findings, decided, |position| line_start(lines, position));
             if end > self.context {
+                let findings = window.conclude(end, &mut self.memory);
                 return Step::Release { findings, end };
             }
         }
-        if full { self.force(window) } else { Step::Wait }
+        if is_full { self.force(raw) } else { Step::Wait }
     }
 
-    fn force(&self, window: &[u8]) -> Step {
+    fn force(&mut self, raw: &[u8]) -> Step {
         // The window may end inside a character, and no finding must.
-        let window = &window[..floor_char(window, window.len() - 1)];
-        let visible = Visible::of(window);
-        let findings = self.scan(&visible, window, true).findings;
-        let safe = |position| visible.outside_sequences(floor_char(window, position));
+        let raw = &raw[..floor_char(raw, raw.len() - 1)];
+        let visible = Visible::of(raw);
+        let window = Window::scan(&self.rules, &visible, self.context, true, &self.memory);
+        let spans: Vec<_> = spans(&window).collect();
+        let safe = |position| visible.outside_sequences(floor_char(raw, position));
         let limit = self.context + FORCED;
-        let wanted =
-            memrchr(b'\n', &window[..limit]).map_or_else(|| safe(limit), |newline| newline + 1);
-        let end = clear_of(&findings, wanted, safe);
-        if end > self.context {
-            return Step::Release { findings, end };
-        }
-        let longest = findings
-            .iter()
-            .map(|finding| &finding.secret)
-            .max_by_key(|secret| secret.len());
-        if let Some(secret) = longest.filter(|secret| secret.len() > 4 * KEPT_ENDS) {
-            // Neither edge may part a backslash from what it escapes.
-            let edge =
-                |position| safe(skip(&window[..position + 64], position, |byte| byte == b'\\') + 2);
-            let middle = edge(secret.start + KEPT_ENDS)..edge(secret.end - KEPT_ENDS);
-            if middle.len() > KEPT_ENDS && middle.start > secret.start {
+        let wanted = memrchr(b'\n', &raw[..limit]).map_or_else(|| safe(limit), |newline| newline + 1);
+        let mut end = clear_of(&spans, wanted, safe);
+        if end <= self.context {
+            if let Some(middle) = middle_of_long_secret(&window, raw, safe) {
                 return Step::Discard(middle);
             }
+            // Each finding overlaps the one before it, back to the window's start, as the rows of a
+            // private key do. With no gap before `wanted`, the division goes at the first one after it.
+            end = wanted;
+            while let Some(further) = spanning(&spans, end).map(|span| span.end).max() {
+                end = further;
+            }
         }
-        // Findings follow one another from the very start, so the division goes after them.
-        let mut end = wanted;
-        while let Some(further) = spanning(&findings, end)
-            .map(|finding| finding.secret.end)
-            .max()
-        {
-            end = further;
-        }
+        let findings = window.conclude(end, &mut self.memory);
         Step::Release { findings, end }
     }
+}
 
-    fn scan(&self, visible: &Visible, raw: &[u8], complete: bool) -> Found {
-        let mut scan = Scan::new(&visible.text, &visible.seams, complete);
-        self.rules
-            .scan(&mut scan, visible.visible_before(self.context));
-        // The line that tells what rows of base64 were may be yet to come.
-        let rows = rows::start_before(scan.text, scan.text.len());
-        if rows < scan.text.len() {
-            scan.must_wait(rows, usize::MAX);
-        }
-        let mut findings = scan.findings;
-        for finding in &mut findings {
-            finding.from = visible.raw_start(finding.from);
-            finding.secret = visible.raw_range(&finding.secret);
-        }
-        for payload in visible
-            .payloads
-            .iter()
-            .filter(|payload| payload.start >= self.context)
-        {
-            let mut inner = Scan::new(&raw[payload.clone()], &[], true);
-            self.rules.scan(&mut inner, 0);
-            findings.extend(inner.findings.into_iter().map(|finding| Finding {
-                from: payload.start + finding.from,
-                secret: payload.start + finding.secret.start..payload.start + finding.secret.end,
-                ..finding
-            }));
-        }
-        Found {
-            findings,
-            undecided: scan.undecided.map(|position| visible.raw_start(position)),
-        }
+fn middle_of_long_secret(window: &Window, raw: &[u8], safe: impl Fn(usize) -> usize) -> Option<Range<usize>> {
+    const MOST_BACKSLASHES: usize = 64;
+    let secret = window.findings().map(|finding| finding.secret).max_by_key(Range::len)?;
+    if secret.len() <= 4 * KEPT_ENDS {
+        return None;
     }
+    // Neither edge may part a backslash from what it escapes.
+    let edge = |position| safe(skip(&raw[..position + MOST_BACKSLASHES], position, |byte| byte == b'\\') + 2);
+    let middle = edge(secret.start + KEPT_ENDS)..edge(secret.end - KEPT_ENDS);
+    (middle.len() > KEPT_ENDS && middle.start > secret.start).then_some(middle)
 }
 
-fn spanning(findings: &[Finding], position: usize) -> impl Iterator<Item = &Finding> {
-    findings
-        .iter()
-        .filter(move |finding| finding.from < position && position < finding.secret.end)
+/// From the evidence of each finding to the end of its secret.
+fn spans(window: &Window) -> impl Iterator<Item = Range<usize>> {
+    window.findings().map(|finding| finding.from..finding.secret.end)
 }
 
-/// Moves `end` back until no finding spans it. `snap` moves a position back to where a division may fall.
-fn clear_of(findings: &[Finding], mut end: usize, snap: impl Fn(usize) -> usize) -> usize {
-    while let Some(from) = spanning(findings, end).map(|finding| finding.from).min() {
-        end = snap(from);
+fn spanning(spans: &[Range<usize>], position: usize) -> impl Iterator<Item = &Range<usize>> {
+    spans.iter().filter(move |span| span.start < position && position < span.end)
+}
+
+/// Moves `end` back until it divides no span. `snap` moves a position back to where a division may fall.
+fn clear_of(spans: &[Range<usize>], mut end: usize, snap: impl Fn(usize) -> usize) -> usize {
+    while let Some(start) = spanning(spans, end).map(|span| span.start).min() {
+        end = snap(start);
     }
     end
-}
-
-/// Writes `part` of the window with one mask for each group of findings that touch.
-fn write_masked(
-    window: &[u8],
-    part: Range<usize>,
-    mut findings: Vec<Finding>,
-    counts: &mut Counts,
-    out: &mut Vec<u8>,
-) {
-    findings.retain(|finding| finding.from < part.end && finding.secret.end > part.start);
-    spare_prefixes(&mut findings);
-    findings.sort_by_key(|finding| (finding.secret.start, finding.kind != Kind::Token));
-    let mut written = None;
-    for Finding {
-        rule, secret, kind, ..
-    } in findings
-    {
-        if written.is_none_or(|written| secret.start > written) {
-            let quote = if let Kind::Number { quote } = kind {
-                quote
-            } else {
-                ""
-            };
-            out.extend_from_slice(
-                &window[written.unwrap_or(part.start)..secret.start.max(part.start)],
-            );
-            [quote, MASK, quote]
-                .iter()
-                .for_each(|piece| out.extend_from_slice(piece.as_bytes()));
-            *counts.entry(rule).or_default() += 1;
-        }
-        written = written.max(Some(secret.end));
-    }
-    out.extend_from_slice(&window[written.unwrap_or(part.start)..part.end]);
-}
-
-/// A value that starts with a token keeps the token's public prefix.
-fn spare_prefixes(findings: &mut [Finding]) {
-    let tokens = findings
-        .iter()
-        .filter(|finding| finding.kind == Kind::Token);
-    let mut prefixes: Vec<_> = tokens
-        .map(|token| (token.from, token.secret.start))
-        .collect();
-    prefixes.sort_unstable();
-    for value in findings
-        .iter_mut()
-        .filter(|finding| finding.kind == Kind::Value)
-    {
-        if let Ok(index) = prefixes.binary_search_by_key(&value.secret.start, |prefix| prefix.0)
-            && prefixes[index].1 < value.secret.end
-        {
-            value.secret.start = prefixes[index].1;
-        }
-    }
 }

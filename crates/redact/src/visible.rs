@@ -6,9 +6,10 @@ use std::ops::Range;
 use aioson_text::escape::{self, ESC, Parsed};
 
 pub struct Visible<'a> {
+    pub raw: &'a [u8],
     pub text: Cow<'a, [u8]>,
     /// For each escape sequence, where in `text` it was taken out.
-    pub seams: Vec<usize>,
+    pub escapes: Vec<usize>,
     /// For each escape sequence, where it is in the raw bytes.
     sequences: Vec<Range<usize>>,
     /// Where in the raw bytes sequences carry text of their own.
@@ -18,8 +19,9 @@ pub struct Visible<'a> {
 impl<'a> Visible<'a> {
     pub fn of(raw: &'a [u8]) -> Self {
         let mut this = Self {
+            raw,
             text: raw.into(),
-            seams: Vec::new(),
+            escapes: Vec::new(),
             sequences: Vec::new(),
             payloads: Vec::new(),
         };
@@ -31,7 +33,7 @@ impl<'a> Visible<'a> {
             {
                 text.extend_from_slice(&raw[copied..start]);
                 copied = start + length;
-                this.seams.push(text.len());
+                this.escapes.push(text.len());
                 this.sequences.push(start..copied);
                 if !payload.is_empty() {
                     this.payloads
@@ -49,11 +51,11 @@ impl<'a> Visible<'a> {
     /// The raw position of the visible byte at `position`.
     pub fn raw_start(&self, position: usize) -> usize {
         match self
-            .seams
-            .partition_point(|&seam| seam <= position)
+            .escapes
+            .partition_point(|&escape| escape <= position)
             .checked_sub(1)
         {
-            Some(last) => self.sequences[last].end + position - self.seams[last],
+            Some(last) => self.sequences[last].end + position - self.escapes[last],
             None => position,
         }
     }
@@ -70,7 +72,7 @@ impl<'a> Visible<'a> {
             .partition_point(|sequence| sequence.start < raw)
             .checked_sub(1)
         {
-            Some(last) => self.seams[last] + raw.saturating_sub(self.sequences[last].end),
+            Some(last) => self.escapes[last] + raw.saturating_sub(self.sequences[last].end),
             None => raw,
         }
     }

@@ -1,440 +1,235 @@
-//! Judges a name by its words: `dbPassword`, `X-Api-Key`, `SMTP_PASS`.
+//! What a name says about its value, going by its words: `dbPassword`, `X-Api-Key`, `SENHA_ADMIN`.
 
-use crate::shape::{is_number, is_upper_case, words};
-use aioson_text::{contains_ignoring_case, ends_ignoring_case, is_one_of};
+use aioson_text::{ends_ignoring_case, starts_ignoring_case};
 
-/// In every name that `strength` accepts, a word ends with one of these.
-#[rustfmt::skip]
-pub const STEMS: &[&str] = &[
-    "pass", "password", "passwords", "passwd", "passcode", "phrase", "pwd", "_pw", "pw=", "pw:", "bindpw", "rootpw",
-    "senha", "mnemonic", "secret", "secrets", "token", "tokens", "key", "keys", "psk", "auth", "authorization",
-    "creds", "credential", "credentials", "session", "sessionid", "sid", "sig", "signature", "salt", "pepper",
-    "jwt", "_pat", "_pin", "hmac", "cookie", "webhook",
-];
+use super::vocabulary::*;
+use crate::shape::{WordSet, is_number, is_upper_case, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// The surer the key, the less is asked of its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
-    /// Often names something else, so only a random value counts: `session`, `STRIPE_KEY`.
+    /// Nearly always names something else: `key`, `session`.
+    Faint,
+    /// Often names something else: `auth`, `STRIPE_KEY`.
     Weak,
-    /// Starts like a switch, so only a value with letters and digits counts: `NO_REPLY_PASSWORD`.
-    Unsure,
-    /// Also a common word in code, so a value that reads as words does not count: `token`, `auth`.
+    /// Usually a secret, but also a common word in code: `token`, `PASSWORD_FOR_BACKUPS`.
     Likely,
-    /// Any literal counts: `password`, `api_key`.
+    /// `password`, `api_key`
     Strong,
 }
 
-/// Words that name a secret even when run together with what precedes them, as in `PGPASSWORD`.
-const SECRET_ENDINGS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "secret",
-    "apikey",
-    "secretkey",
-    "privatekey",
-    "privkey",
-    "accesskey",
-    "authkey",
-    "masterkey",
-    "apitoken",
-    "authtoken",
-    "accesstoken",
-    "sshpass",
-    "requirepass",
-    "masterauth",
-    "storepass",
-    "keypass",
-    "dbpass",
-    "bindpw",
-    "rootpw",
-    "senha",
-    "mnemonic",
-    "psk",
-];
-/// Words that name a secret only some of the time.
-const WEAK_WORDS: &[&str] = &[
-    "auth",
-    "credential",
-    "credentials",
-    "creds",
-    "secrets",
-    "passwords",
-    "tokens",
-    "session",
-    "sid",
-    "sig",
-    "signature",
-    "salt",
-    "pepper",
-    "jwt",
-    "pat",
-    "hmac",
-    "cookie",
-    "webhook",
-    "appkey",
-];
-/// Before `key`, these make it a secret one.
-const SECRET_KEYS: &[&str] = &[
-    "api",
-    "secret",
-    "private",
-    "priv",
-    "access",
-    "auth",
-    "master",
-    "account",
-    "signing",
-    "encryption",
-    "decryption",
-    "license",
-    "licence",
-    "subscription",
-    "shared",
-    "preshared",
-    "deploy",
-    "admin",
-    "hmac",
-    "jwt",
-    "aes",
-    "crypto",
-    "unseal",
-    "recovery",
-];
-/// Before `token`, these make it a credential.
-const SECRET_TOKENS: &[&str] = &[
-    "api", "access", "refresh", "auth", "oauth", "bearer", "session", "secret", "private",
-    "personal", "bot", "deploy", "security", "service", "admin", "root", "vault", "github",
-    "gitlab", "npm", "slack",
-];
-/// Before `token`, these make it a place in a list or a piece of text.
-const HARMLESS_TOKENS: &[&str] = &[
-    "page",
-    "next",
-    "continuation",
-    "pagination",
-    "cursor",
-    "resume",
-    "cancel",
-    "cancellation",
-    "request",
-    "eos",
-    "bos",
-    "pad",
-    "unk",
-    "sep",
-    "cls",
-    "mask",
-    "unexpected",
-    "idempotency",
-    "lock",
-    "publishable",
-    "type",
-];
-/// Before `key` or a weak word, these make it something harmless.
-const HARMLESS_KINDS: &[&str] = &[
-    "public",
-    "pub",
-    "publishable",
-    "site",
-    "cache",
-    "idempotency",
-    "primary",
-    "foreign",
-    "partition",
-    "sort",
-    "row",
-    "routing",
-    "object",
-    "s3",
-    "lock",
-    "dedup",
-    "dedupe",
-    "host",
-    "gpg",
-    "pgp",
-    "kms",
-    "page",
-    "next",
-    "continuation",
-    "pagination",
-    "cursor",
-    "sync",
-    "resume",
-    "request",
-    "websocket",
-    "project",
-    "issue",
-    "hash",
-    "unique",
-    "translation",
-    "index",
-    "item",
-    "group",
-    "user",
-    "owner",
-    "trace",
-    "term",
-    "file",
-    "commit",
-    "git",
-    "method",
-    "function",
-    "type",
-];
-/// Before `pass` or `pwd`, these give it another meaning.
-const OTHER_PASSES: &[&str] = &[
-    "first", "second", "last", "render", "single", "multi", "low", "high", "proxy", "tests",
-    "fastcgi", "uwsgi", "old", "by",
-];
-/// A name that starts with one of these is likely a switch or a count.
-const SWITCHES: &[&str] = &[
-    "is",
-    "has",
-    "use",
-    "no",
-    "require",
-    "enable",
-    "disable",
-    "allow",
-    "skip",
-    "show",
-    "hide",
-    "ask",
-    "prompt",
-    "max",
-    "min",
-    "num",
-    "invalid",
-    "missing",
-    "forgot",
-    "incorrect",
-    "wrong",
-    "err",
-    "error",
-    "label",
-    "msg",
-];
-/// After the secret's word, these leave it the secret itself: `SECRET_KEY_BASE`, `TOKEN_PROD`.
-const SAME_THING: &[&str] = &[
-    "base",
-    "b",
-    "value",
-    "val",
-    "data",
-    "hex",
-    "raw",
-    "plain",
-    "plaintext",
-    "text",
-    "string",
-    "str",
-    "encoded",
-    "old",
-    "new",
-    "prod",
-    "production",
-    "staging",
-    "dev",
-    "test",
-    "live",
-    "confirm",
-    "confirmation",
-    "v",
-    "pem",
-    "json",
-];
-/// After the secret's word, these name something about it: `PASSWORD_FILE`, `token_type`.
-const ABOUT_IT: &[&str] = &[
-    "id",
-    "ids",
-    "uid",
-    "uuid",
-    "guid",
-    "name",
-    "names",
-    "file",
-    "path",
-    "dir",
-    "url",
-    "uri",
-    "endpoint",
-    "arn",
-    "ref",
-    "type",
-    "version",
-    "hash",
-    "digest",
-    "checksum",
-    "sha",
-    "md",
-    "fingerprint",
-    "thumbprint",
-    "etag",
-    "prefix",
-    "suffix",
-    "length",
-    "len",
-    "size",
-    "count",
-    "pattern",
-    "regex",
-    "chars",
-    "alphabet",
-    "format",
-    "header",
-    "field",
-    "param",
-    "label",
-    "hint",
-    "policy",
-    "user",
-    "username",
-    "provider",
-    "helper",
-    "store",
-    "accessor",
-    "revision",
-    "public",
-    "pub",
-    "cert",
-    "certificate",
-    "at",
-    "time",
-    "expiry",
-    "expires",
-    "ttl",
-    "sock",
-    "socket",
-    "oid",
-];
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// A service issued it, so it is seldom made of words.
+    Machine,
+    /// A person may have chosen it.
+    Person,
+}
 
-pub fn strength(name: &[u8]) -> Option<Strength> {
-    // In `spring.datasource.password` and `api.key`, only the last few words matter.
-    let mut list = [&name[..0]; 12];
-    let mut count = 0;
-    for word in words(name) {
-        list[count.min(11)] = word;
-        count = (count + 1).min(12);
-    }
-    let mut list = &list[..count];
-    let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    let is_switch = list.len() > 1
-        && words(last_part)
-            .next()
-            .is_some_and(|first| is_one_of(first, SWITCHES));
-    while let [rest @ .., last] = list
-        && !rest.is_empty()
-        && (is_number(last) || is_one_of(last, SAME_THING))
-    {
-        list = rest;
-    }
-    match of_last_word(list) {
-        Some(Strength::Likely | Strength::Strong) if is_switch => Some(Strength::Unsure),
-        // Environment variables are not the names in a parser or a test report.
-        Some(Strength::Likely) if is_upper_case(name) && list.len() > 1 => Some(Strength::Strong),
-        None if list.last().is_some_and(|last| !is_one_of(last, ABOUT_IT)) => {
-            let leads =
-                (1..list.len()).any(|end| of_last_word(&list[..end]) >= Some(Strength::Likely));
-            leads.then_some(Strength::Weak)
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    pub strength: Strength,
+    pub origin: Origin,
+}
+
+/// Of a longer name, only the last words count.
+const MOST_WORDS: usize = 12;
+
+impl Key {
+    /// `None` if the name is not a secret's.
+    pub fn of(name: &[u8]) -> Option<Self> {
+        let mut list = [&name[..0]; MOST_WORDS];
+        let mut count = 0;
+        for word in words(name).filter(|word| !is_number(word)) {
+            if count == MOST_WORDS {
+                list.rotate_left(1);
+                count -= 1;
+            }
+            list[count] = word;
+            count += 1;
         }
-        strength => strength,
+        let list = &list[..count];
+        let kept = list.iter().skip(1).rposition(|word| !SAME_THING.has(word));
+        let last = kept.map_or(0, |position| position + 1);
+        if last > 0 && ABOUT_IT.has(list[last]) {
+            // Vault's `secret_id` is the secret half of a login.
+            let is_secret_id =
+                ends_ignoring_case(name, "secret_id") || ends_ignoring_case(name, "secret-id");
+            return is_secret_id.then_some(Self::machine(Strength::Weak));
+        }
+
+        let is_switch = count > 1 && starts_like_a_switch(name);
+        let is_variable = count > 1 && is_upper_case(name);
+        let keys = (0..count.min(last + 1)).filter_map(|index| {
+            let key = of_word(list, index, is_variable)?;
+            let is_qualified = index < last && !LEADING_KEYS.has(list[index]);
+            if is_qualified || is_switch {
+                key.demoted(is_qualified)
+            } else {
+                Some(key)
+            }
+        });
+        keys.max()
+    }
+
+    fn machine(strength: Strength) -> Self {
+        let origin = Origin::Machine;
+        Self { strength, origin }
+    }
+
+    fn person(strength: Strength) -> Self {
+        let origin = Origin::Person;
+        Self { strength, origin }
+    }
+
+    /// Other words cast doubt on the secret's word, but never clear a random value after a sure one.
+    fn demoted(self, is_qualified: bool) -> Option<Self> {
+        match (self.strength, self.origin) {
+            (Strength::Strong, Origin::Person) => Some(Self::person(Strength::Likely)),
+            (Strength::Strong | Strength::Likely, _) => Some(Self {
+                strength: Strength::Weak,
+                ..self
+            }),
+            _ if is_qualified => None,
+            _ => Some(self),
+        }
     }
 }
 
-fn of_last_word(list: &[&[u8]]) -> Option<Strength> {
-    let (&last, rest) = list.split_last()?;
-    let before = rest.last().copied().unwrap_or_default();
-    let is = |listed: &[&str]| is_one_of(last, listed);
-    let ends = |ending: &str| ends_ignoring_case(last, ending);
-    if SECRET_ENDINGS.iter().any(|ending| ends(ending)) {
+/// `showPassword`, or `login.forgotPassword`.
+fn starts_like_a_switch(name: &[u8]) -> bool {
+    let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
+    words(last_part).next().is_some_and(|first| SWITCHES.has(first))
+}
+
+/// What the word at `index` means among the others.
+fn of_word(list: &[&[u8]], index: usize, is_variable: bool) -> Option<Key> {
+    let word = list[index];
+    let previous = index.checked_sub(1).map_or(&word[..0], |at| list[at]);
+    if let Some(strength) = as_password(word, previous, is_variable) {
+        return Some(Key::person(strength));
+    }
+    if ends_ignoring_case(word, "secret") || SECRETS.has(word) {
+        return Some(Key::machine(Strength::Strong));
+    }
+    let strength = if GLUED_KEYS.has(word) {
+        Strength::Strong
+    } else if ends_ignoring_case(word, "token") {
+        as_token(previous, is_variable)?
+    } else if word.eq_ignore_ascii_case(b"authorization") {
+        Strength::Likely
+    } else if LEADING_KEYS.has(word) {
+        return as_leading_key(list, index);
+    } else {
+        as_key_or_weak_word(word, previous, is_variable)?
+    };
+    let is_public = list.iter().any(|word| PUBLIC.has(word));
+    (!is_public).then_some(Key::machine(strength))
+}
+
+fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Strength> {
+    let is = |listed: &str| word.eq_ignore_ascii_case(listed.as_bytes());
+    let is_password = PASSWORD_ENDINGS.iter().any(|ending| ends_ignoring_case(word, ending))
+        || PASSWORDS.has(word)
+        // `contraseña`, however its `ñ` is written.
+        || starts_ignoring_case(word, "contrase")
+        || (is("phrase") && SECRET_PHRASES.has(previous));
+    if is_password {
         return Some(Strength::Strong);
     }
-    if is(&["pass", "pwd", "pw"]) {
+    if SHORT_PASSWORDS.has(word) {
         // nginx has `proxy_pass`, but `PROXY_PASS` is a password.
-        let is_variable = before == b"PROXY";
-        return (!is_one_of(before, OTHER_PASSES) || is_variable).then_some(if rest.is_empty() {
-            Strength::Likely
-        } else {
-            Strength::Strong
+        let is_proxy_variable = is_variable && previous == b"PROXY";
+        return Some(match previous {
+            [] => Strength::Likely,
+            _ if OTHER_PASSES.has(previous) && !is_proxy_variable => Strength::Weak,
+            _ => Strength::Strong,
         });
     }
-    let harmless = is_one_of(before, HARMLESS_KINDS);
-    let is_public = rest.iter().any(|word| is_one_of(word, &["public", "pub"]));
-    if ends("token") {
-        return match is_one_of(before, SECRET_TOKENS) {
-            _ if is_public || is_one_of(before, HARMLESS_TOKENS) => None,
-            true => Some(Strength::Strong),
-            false => Some(Strength::Likely),
-        };
-    }
-    if is(&["key", "keys"]) {
-        // A database has a primary key, but a variable of that name holds a service's.
-        let is_variable =
-            is_upper_case(last) && is_one_of(before, &["primary", "routing", "user", "project"]);
-        let is_secret = is_one_of(before, SECRET_KEYS) && is(&["key"]);
-        return ((!harmless || is_variable) && !is_public).then_some(if is_secret {
-            Strength::Strong
-        } else {
-            Strength::Weak
-        });
-    }
-    if is(&["phrase"]) {
-        return is_one_of(before, &["pass", "seed", "recovery", "secret"])
-            .then_some(Strength::Strong);
-    }
-    if is(&["authorization"])
-        || (is(&["pin"]) && is_one_of(before, &["card", "sim", "hsm", "so", "user"]))
-    {
-        return Some(Strength::Likely);
-    }
-
-    // Vault's `secret_id` is the secret half of a login.
-    let is_session_id =
-        ends("sessid") || ends("sessionid") || is(&["id"]) && is_one_of(before, &["secret"]);
-    ((is(WEAK_WORDS) || is_session_id) && !harmless).then_some(Strength::Weak)
+    let is_pin = is("pin") && SECRET_PINS.has(previous);
+    (is_pin || LOGINS.has(word)).then_some(Strength::Likely)
 }
 
-/// After these keys a token goes whole, with its prefix.
-pub fn takes_whole_value(name: &[u8]) -> bool {
-    ["password", "passwd", "secret", "api_key"]
-        .iter()
-        .any(|key| ends_ignoring_case(name, key))
+fn as_token(previous: &[u8], is_variable: bool) -> Option<Strength> {
+    if HARMLESS_TOKENS.has(previous) {
+        None
+    } else if is_variable || SECRET_TOKENS.has(previous) {
+        Some(Strength::Strong)
+    } else {
+        Some(Strength::Likely)
+    }
 }
 
-/// Whether the value may be several plain words.
-pub fn takes_a_phrase(name: &[u8]) -> bool {
-    ["phrase", "mnemonic", "psk"]
-        .iter()
-        .any(|key| ends_ignoring_case(name, key))
+fn as_leading_key(list: &[&[u8]], index: usize) -> Option<Key> {
+    let mentions = |set: &WordSet| list.iter().any(|word| set.has(word));
+    if mentions(&HARMLESS_KEYS) || mentions(&PUBLIC) {
+        None
+    } else if mentions(&SECRET_KEYS) {
+        Some(Key::machine(Strength::Strong))
+    } else if list[index].eq_ignore_ascii_case(b"clave") {
+        // Also the everyday Spanish for a password.
+        Some(Key::person(Strength::Likely))
+    } else if list.len() > 1 {
+        Some(Key::machine(Strength::Weak))
+    } else {
+        Some(Key::machine(Strength::Faint))
+    }
 }
 
-/// Whether some text speaks of a secret, as a variable's name or a message does.
+fn as_key_or_weak_word(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Strength> {
+    let is_session_id = ends_ignoring_case(word, "sessid") || ends_ignoring_case(word, "sessionid");
+    let is_key = KEYS.has(word);
+    let is_faint = is_key || FAINT_WORDS.has(word);
+    if !is_faint && !is_session_id && !WEAK_WORDS.has(word) {
+        // `monkey` or `deepgramkey`, and `OPENAI_API`.
+        let may_be_key = ends_ignoring_case(word, "key") || (is_variable && word == b"API");
+        return may_be_key.then_some(Strength::Faint);
+    }
+    let is_one_key = is_key && !ends_ignoring_case(word, "s");
+    if previous.is_empty() {
+        Some(if is_faint { Strength::Faint } else { Strength::Weak })
+    } else if is_one_key && SECRET_KEYS.has(previous) {
+        Some(Strength::Strong)
+    } else if HARMLESS_KEYS.has(previous) {
+        None
+    } else if DOUBTFUL_KEYS.has(previous) {
+        Some(Strength::Faint)
+    } else {
+        Some(Strength::Weak)
+    }
+}
+
+/// Whether a word of some text is a secret's, as in a variable's name or a message.
 pub fn mentions_a_secret(text: &[u8]) -> bool {
     words(text).any(|word| {
-        is_one_of(
-            word,
-            &[
-                "pass",
-                "pwd",
-                "pw",
-                "key",
-                "keys",
-                "auth",
-                "creds",
-                "credential",
-                "credentials",
-            ],
-        ) || [
-            "password",
-            "passwd",
-            "passphrase",
-            "secret",
-            "token",
-            "apikey",
-        ]
-        .iter()
-        .any(|stem| contains_ignoring_case(word, stem) && word.len() <= stem.len() + 1)
+        let key = of_word(&[word], 0, false);
+        key.is_some_and(|key| key.strength > Strength::Faint) || KEYS.has(word)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Strength::*;
+    use super::*;
+
+    #[test]
+    fn a_name_is_as_strong_as_its_words() {
+        let table = [
+            (
+                Some(Strong),
+                "password PGPASSWORD OLD_PASS X-Api-Key SECRET_KEY_BASE DEPLOY_TOKEN SENHA_ADMIN \
+                senhaDoBanco CHAVE_API CONTRASEÑA Kennwort A_B_C_D_E_F_G_H_I_J_K_PASSWORD_PROD",
+            ),
+            (Some(Likely), "token pass PASSWORD_REPORTING NO_REPLY_PASSWORD clave creds"),
+            (Some(Weak), "auth STRIPE_KEY FIRST_PASS existingSecret secretForWebhooks secret_id"),
+            (Some(Faint), "key session primary_key chave"),
+            (None, "PASSWORD_FILE token_type publicKey next_page_token restore-keys chave_primaria"),
+        ];
+        for (strength, names) in table {
+            for name in names.split_whitespace() {
+                let key = Key::of(name.as_bytes());
+                assert_eq!(key.map(|key| key.strength), strength, "{name}");
+            }
+        }
+    }
 }

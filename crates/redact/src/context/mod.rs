@@ -1,43 +1,21 @@
 //! Secrets that only their surroundings give away.
 //!
-//! Most are a key, a separator and a value: `key` judges the name, `assignment` reads what joins it to a
-//! value, `value` finds where that ends, and `literal` tells a secret from `code` or a `stand_in`. The
-//! other files cover the few syntaxes that have no key.
+//! ```text
+//! trigger → reader → cue, layout and value → features → rules, in order → verdict
+//! ```
+//!
+//! A reader, in `read/`, knows one family of syntaxes. It finds where a value lies and judges nothing.
+//! The rules, in `judge/`, know no syntax. The first that applies decides, and is the explanation.
 
-mod assignment;
-mod code;
-mod commands;
-mod http;
+mod awaited;
+mod candidate;
+mod judge;
 mod key;
-mod layouts;
-mod literal;
-mod stand_in;
-mod url;
-mod value;
+mod read;
+mod reading;
+mod vocabulary;
 
-pub use assignment::at_key;
-pub use key::STEMS;
-pub use stand_in::is_path;
-pub use url::credentials_before_host;
-
-use self::key::Strength;
-use super::rules::Detect;
-use super::shape::{is_chosen, is_short_random};
-
-pub fn triggers() -> impl Iterator<Item = (&'static str, Detect)> {
-    http::TRIGGERS
-        .iter()
-        .chain(url::TRIGGERS)
-        .copied()
-        .chain(commands::triggers())
-}
-
-/// Whether an environment variable's name says that `value` is a secret.
-pub fn names_a_secret(name: &str, value: &str) -> bool {
-    match key::strength(name.as_bytes()) {
-        _ if value.is_empty() || name == "PWD" => false,
-        Some(Strength::Weak) => is_short_random(value.as_bytes()) && !is_path(value.as_bytes()),
-        Some(Strength::Unsure) => is_short_random(value.as_bytes()) || is_chosen(value.as_bytes()),
-        strength => strength.is_some(),
-    }
-}
+pub use judge::{is_distinctive, names_a_secret};
+pub use read::{LaterLines, at_key, before_host, triggers};
+pub use reading::{Read, Reading};
+pub use vocabulary::STEMS;

@@ -1,7 +1,6 @@
 //! The ways in which programs print one value.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
@@ -10,6 +9,7 @@ use aioson_text::floor_char;
 
 /// A longer form is looked for in pieces, so that each fits in the text that is held back.
 pub const LONGEST_PIECE: usize = 2048;
+pub const SHORTEST_FORM: usize = 4;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Form {
@@ -25,7 +25,7 @@ pub fn add(forms: &mut BTreeSet<Form>, value: &str, counts: impl Fn(&str) -> boo
     let value = value.trim_end_matches(['\r', '\n']);
     let mut add = |form: &str, wraps: bool| {
         let mut rest = form.as_bytes();
-        while rest.len() >= 4 {
+        while rest.len() >= SHORTEST_FORM {
             let length = if rest.len() > LONGEST_PIECE {
                 floor_char(rest, LONGEST_PIECE / 2)
             } else {
@@ -60,6 +60,16 @@ pub fn add(forms: &mut BTreeSet<Form>, value: &str, counts: impl Fn(&str) -> boo
     encoded(value.as_bytes())
         .iter()
         .for_each(|form| add(form, true));
+    if let Some(bytes) = in_latin1(value) {
+        forms.insert(Form { bytes, wraps: false, public: 0 });
+    }
+}
+
+/// As a program prints an accented value in the most common legacy encoding.
+fn in_latin1(value: &str) -> Option<Vec<u8>> {
+    let (bytes, _, has_other_characters) = encoding_rs::WINDOWS_1252.encode(value);
+    let fits = (SHORTEST_FORM..=LONGEST_PIECE).contains(&bytes.len()) && !value.contains('\n');
+    (fits && !value.is_ascii() && !has_other_characters).then(|| bytes.into_owned())
 }
 
 /// As URLs, JSON, XML and the shell write it. Encoders differ in what they leave alone.
@@ -93,9 +103,9 @@ fn with_unicode_escapes(text: &str, is_escaped: impl Fn(char) -> bool) -> String
     let mut written = String::new();
     for char in text.chars() {
         if is_escaped(char) {
-            char.encode_utf16(&mut [0; 2])
-                .iter()
-                .for_each(|unit| _ = write!(written, "\\u{unit:04x}"));
+            for unit in char.encode_utf16(&mut [0; 2]) {
+                written += &format!("\\u{unit:04x}");
+            }
         } else {
             written.push(char);
         }
@@ -111,7 +121,9 @@ fn percent_encoded(value: &str, kept: &str) -> (String, String) {
             upper.push(byte.into());
             lower.push(byte.into());
         } else {
-            _ = (write!(upper, "%{byte:02X}"), write!(lower, "%{byte:02x}"));
+            let escape = format!("%{byte:02X}");
+            upper += &escape;
+            lower += &escape.to_ascii_lowercase();
         }
     }
     (upper, lower)

@@ -1,28 +1,31 @@
 //! Values that are known to be secret, found wherever they appear and however they are encoded.
 
 mod forms;
+mod learned;
 mod sorted;
 mod variables;
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+pub use learned::{Learned, MOST_LEARNED};
 pub use variables::holds_secret;
 
 use self::forms::Form;
 use self::sorted::SortedForms;
 use super::rows;
+use super::rule_id::RuleId;
 use super::scan::{Kind, Scan};
-use super::shape::{is_base64, looks_generated};
+use super::shape::{is_base64, is_generated};
 use aioson_text::literals::Literals;
 use aioson_text::{byte_at, byte_before, is_blank, is_word_byte, line_start, skip, skip_back};
 
-const RULE: &str = "known-value";
+const RULE: RuleId = RuleId::KnownValue;
 /// The most and the fewest of a form's bytes that the fast search looks for.
 const ANCHOR: usize = 8;
 const SHORTEST_ANCHOR: usize = 4;
 /// The start of a value counts from this length, as when a log shortens it.
-const TELLING_START: usize = 16;
+const SHORTEST_START: usize = 16;
 const LONGEST_INDENT: usize = 64;
 
 pub struct KnownValues {
@@ -45,7 +48,7 @@ impl KnownValues {
             .iter()
             .filter(|secret| !allowed.contains(secret.as_bytes()))
         {
-            forms::add(&mut forms, secret, |line| line.len() >= 4);
+            forms::add(&mut forms, secret, |line| line.len() >= forms::SHORTEST_FORM);
         }
         for (name, value) in variables
             .into_iter()
@@ -140,7 +143,7 @@ fn find_plain(scan: &mut Scan, form: &Form, start: usize) {
     } else {
         length == form.bytes.len()
             || (end == text.len() && length >= ANCHOR)
-            || is_telling_start(text, start..end)
+            || is_shortened_value(text, start..end)
     };
     if is_match {
         scan.found(
@@ -153,15 +156,15 @@ fn find_plain(scan: &mut Scan, form: &Form, start: usize) {
 }
 
 /// Long, unlike words, and not merely the start that the value shares with some other word.
-fn is_telling_start(text: &[u8], part: Range<usize>) -> bool {
+fn is_shortened_value(text: &[u8], part: Range<usize>) -> bool {
     let next = byte_at(text, part.end);
     let start = &text[part];
-    start.len() >= TELLING_START
+    start.len() >= SHORTEST_START
         && !is_word_byte(next)
         && start
             .iter()
             .all(|&byte| is_base64(byte) || b"_-".contains(&byte))
-        && looks_generated(start)
+        && is_generated(start)
 }
 
 fn common_length(one: &[u8], other: &[u8]) -> usize {
@@ -201,7 +204,7 @@ fn find_wrapped(scan: &mut Scan, form: &Form, start: usize, anchor_length: usize
     let matched = form.bytes.len() - rest.len();
     if rest.is_empty()
         || (end == text.len() && matched >= ANCHOR)
-        || (matched >= 2 * TELLING_START && !is_base64(byte_at(text, end)))
+        || (matched >= 2 * SHORTEST_START && !is_base64(byte_at(text, end)))
     {
         // The value's last bits share a character with what follows, which is often just a newline.
         let tail = skip(&text[..text.len().min(end + 4)], end, is_base64);

@@ -23,7 +23,8 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::scan::{Kind, Scan};
-use super::shape::{has_both_cases, is_base64, is_mostly_words, is_random, looks_generated};
+use super::rule_id::RuleId;
+use super::shape::{has_both_cases, is_base64, is_generated, randomness};
 use made_up::is_made_up;
 
 pub const FAMILIES: &[Family] = &[
@@ -136,10 +137,18 @@ pub fn verifiers() -> impl Iterator<Item = Verifier> {
 }
 
 /// A body must match within this many bytes, which bounds the cost of a near miss.
-const PROOF: usize = 1024;
+const JUDGED: usize = 1024;
 const LONGEST_LEAD: usize = 128;
 /// A longer body is no identifier or placeholder, whatever it reads like.
 const LONGEST_NAME: usize = 256;
+/// A token that follows a word with no space, as in `usingglpat-…`, needs this much of each part.
+const SHORTEST_GLUED_PREFIX: usize = 5;
+const SHORTEST_GLUED_BODY: usize = 30;
+/// Base64 spells a literal of up to this length by chance. That is taken to have happened when the
+/// bytes before it are this random.
+const LONGEST_BY_CHANCE: usize = 5;
+const SEEN_BEFORE: usize = 32;
+const RANDOM_BEFORE: f32 = 12.0;
 
 impl Verifier {
     pub fn literal(&self) -> &'static str {
@@ -152,7 +161,7 @@ impl Verifier {
             return;
         }
         let glued = self.rule.lead.is_none() && !scan.starts_word(position);
-        let is_distinctive = self.literal.len() >= 5 || self.literal.starts_with("gh");
+        let is_distinctive = self.literal.len() >= SHORTEST_GLUED_PREFIX || self.literal.starts_with("gh");
         if glued && !(is_distinctive && self.literal.ends_with(['_', '-'])) {
             return;
         }
@@ -177,29 +186,29 @@ impl Verifier {
             body.find(&text[position..limit])
                 .map(|it| position + it.end())
         };
-        let Some(end) = end_within(text.len().min(after + PROOF)) else {
+        let Some(end) = end_within(text.len().min(after + JUDGED)) else {
             return;
         };
-        let proof = &text[after..end];
+        let judged = &text[after..end];
         // A word may happen to end in the prefix, as `highp_vec3` does.
-        if glued && (proof.len() < 30 || !is_random(&proof[..proof.len().min(64)])) {
+        if glued && (judged.len() < SHORTEST_GLUED_BODY || !is_generated(judged)) {
             return;
         }
-        if !self.rule.unconditional && proof.len() <= LONGEST_NAME && is_made_up(&text[secret..end])
+        if !self.rule.unconditional && judged.len() <= LONGEST_NAME && is_made_up(&text[secret..end])
         {
             return;
         }
-        let end = if proof.len() < PROOF / 2 {
+        let end = if judged.len() < JUDGED / 2 {
             end
         } else {
             end_within(text.len()).unwrap_or(end)
         };
-        scan.found(self.rule.id, Kind::Token, from, secret..end);
+        scan.found(RuleId::Token(self.rule.id), Kind::Token, from, secret..end);
     }
 
     /// Whether the token would start in the middle of base64, which spells any short literal now and then.
     fn is_chance(&self, scan: &Scan, start: usize) -> bool {
-        if self.literal.len() > 5 || scan.seams.binary_search(&start).is_ok() {
+        if self.literal.len() > LONGEST_BY_CHANCE || scan.follows_escape(start) {
             return false;
         }
         let alphabets: [fn(u8) -> bool; 2] = [is_base64, |byte| {
@@ -212,14 +221,11 @@ impl Verifier {
                 let length = scan.text[..start]
                     .iter()
                     .rev()
-                    .take(32)
+                    .take(SEEN_BEFORE)
                     .take_while(|&&byte| has(byte))
                     .count();
                 let before = &scan.text[start - length..start];
-                length >= 8
-                    && has_both_cases(before)
-                    && looks_generated(before)
-                    && !is_mostly_words(before)
+                has_both_cases(before) && randomness(before) >= RANDOM_BEFORE
             })
     }
 

@@ -1,0 +1,102 @@
+//! The one pass over the text that tells which built-in detector to try where.
+
+use std::sync::LazyLock;
+
+use aioson_text::literals::Literals;
+use aioson_text::{byte_at, starts_ignoring_case};
+
+use crate::context::{self, LaterLines, Read, Reading};
+use crate::private_key;
+use crate::scan::{Detect, Finding, Kind, Scan};
+use crate::tokens::{self, Verifier};
+
+enum Trigger {
+    Token(Verifier),
+    /// The literal counts only as spelt.
+    PrivateKey(&'static str, Detect),
+    /// The literal counts in any case, where it ends a word.
+    Key(&'static str),
+    /// The literal counts in any case.
+    Context(&'static str, Read),
+}
+
+impl Trigger {
+    fn literal(&self) -> &'static str {
+        match self {
+            Self::Token(verifier) => verifier.literal(),
+            Self::Key(literal) | Self::Context(literal, _) | Self::PrivateKey(literal, _) => literal,
+        }
+    }
+}
+
+static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
+    // In the order in which they are tried at one position: of two prefixes, the longer first.
+    let mut triggers: Vec<_> = tokens::verifiers().map(Trigger::Token).collect();
+    triggers.sort_by_key(|token| std::cmp::Reverse(token.literal().len()));
+    let keys = private_key::TRIGGERS.iter();
+    triggers.extend(keys.map(|&(literal, detect)| Trigger::PrivateKey(literal, detect)));
+    triggers.extend(context::STEMS.split_ascii_whitespace().map(Trigger::Key));
+    triggers.extend(context::triggers().map(|(literal, read)| Trigger::Context(literal, read)));
+    let literals: Vec<_> = triggers.iter().map(|it| it.literal().as_bytes()).collect();
+    (Literals::new(&literals), triggers)
+});
+
+/// Notes every secret whose evidence is at `start` or later.
+pub fn scan(reading: &mut Reading, start: usize) {
+    let (literals, triggers) = &*TRIGGERS;
+    let text = reading.text();
+    for (offset, index) in literals.candidates(&text[start..]) {
+        let (position, trigger) = (start + offset, &triggers[index]);
+        let last = reading.scan.findings.last();
+        if last.is_some_and(|last| is_settled_by(last, position, trigger)) {
+            continue;
+        }
+        let rest = &text[position..];
+        match *trigger {
+            Trigger::Token(ref verifier) => verifier.verify(&mut reading.scan, position),
+            Trigger::PrivateKey(literal, detect) if rest.starts_with(literal.as_bytes()) => {
+                detect(&mut reading.scan, position);
+            }
+            Trigger::Key(stem) if ends_word(rest, stem) => context::at_key(reading, position),
+            Trigger::Context(literal, read) if starts_ignoring_case(rest, literal) => {
+                read(reading, position);
+            }
+            _ => {}
+        }
+    }
+    for offset in memchr::memchr_iter(b'@', &text[start..]) {
+        context::before_host(reading, start + offset);
+    }
+}
+
+/// For a text that stands by itself, such as a variable's value.
+pub fn findings_in(text: &[u8]) -> Vec<Finding> {
+    let mut reading = Reading::new(Scan::new(text, &[], true));
+    scan(&mut reading, 0);
+    LaterLines::default().read(&mut reading, 0..text.len());
+    reading.scan.findings
+}
+
+/// Not looking inside a secret again is what keeps the time linear.
+fn is_settled_by(last: &Finding, position: usize, trigger: &Trigger) -> bool {
+    /// A value may end in the key of the next, as in `token=abc;password: "xyz"`. So this much of
+    /// its end is looked at all the same.
+    const ROOM_FOR_A_KEY: usize = 48;
+
+    if last.kind == Kind::Token {
+        let is_shorter_prefix = position == last.from && matches!(trigger, Trigger::Token(_));
+        return is_shorter_prefix || (last.from < position && position < last.secret.end);
+    }
+    // A value may turn out to be a token, whose prefix stays, or the start of a key block.
+    let may_refine = position == last.secret.start
+        && matches!(trigger, Trigger::Token(_) | Trigger::PrivateKey(..));
+    last.secret.start <= position && position + ROOM_FOR_A_KEY < last.secret.end && !may_refine
+}
+
+/// Whether `text` starts with `stem`, and a word ends there: `passOld` and `PASS=`, but not `passed`.
+fn ends_word(text: &[u8], stem: &str) -> bool {
+    let (last, next) = (byte_at(text, stem.len() - 1), byte_at(text, stem.len()));
+    let goes_on = (last.is_ascii_alphabetic() && next.is_ascii_lowercase())
+        || (last.is_ascii_uppercase() && next.is_ascii_uppercase());
+    !goes_on && starts_ignoring_case(text, stem)
+}

@@ -1,0 +1,179 @@
+//! Tells source code from a secret that has no quotes around it.
+
+use aioson_text::{byte_at, byte_before, is_word_byte, skip};
+
+use super::features::{Features, is_spelt_like_words};
+use super::lexicon::NAMESPACES;
+use crate::context::candidate::Layout;
+use crate::context::key::mentions_a_secret;
+use crate::shape::{Makeup, is_generated, is_upper_case, words};
+
+/// What may stand before a name: `&x`, `*x`, `!x`, `@x`, `:x`, `-x`.
+const PREFIX_OPERATORS: &[u8] = b"&*!@$:-+~?/^\\.#=<>";
+/// What may follow a name and go on with the expression.
+const POSTFIXES: [&str; 12] = [
+    "(", "[", "<", "{", "!(", "::", "->", "?.", "||", "&&", "??", "=>",
+];
+/// What may follow a whole operand on its line.
+const CONTINUATIONS: [&str; 21] = [
+    ";", ",", ")", "]", "}", " | ", " || ", " ? ", " ?? ", " + ", " && ", " = ", " == ", " === ",
+    " {", " }", " )", " if ", " or ", " and ", " as ",
+];
+
+/// Whether no language would reject it outright. `a(b[0])` could be code, but `a(7xQ!b` could not.
+pub fn could_be_code(value: &[u8]) -> bool {
+    /// `4i32` and `10px` are numbers, but `45aBcD` is none.
+    const LONGEST_SUFFIX: usize = 3;
+    const SHORTEST_GENERATED_NAME: usize = 7;
+
+    // Anything may stand inside a string.
+    let code = &value[..skip(value, 0, |byte| !b"\"'`".contains(&byte))];
+    let has_stray_symbol = (1..code.len()).any(|at| {
+        b"!@#^~%".contains(&code[at])
+            && byte_before(code, at).is_ascii_alphanumeric()
+            && byte_at(code, at + 1).is_ascii_alphanumeric()
+    });
+    let is_name_or_number = |run: &[u8]| {
+        let digits = skip(run, 0, |byte| byte.is_ascii_digit());
+        if digits > 0 {
+            return run.len() - digits <= LONGEST_SUFFIX || run.starts_with(b"0x");
+        }
+        run.len() < SHORTEST_GENERATED_NAME || is_spelt_like_words(run) || !is_generated(run)
+    };
+    !has_stray_symbol && code.split(|&byte| !is_word_byte(byte)).all(is_name_or_number)
+}
+
+/// A call, an index, a literal of a collection, or a name after an operator.
+pub fn is_expression(it: &Features) -> bool {
+    if it.quoted || it.makeup.has_only(Makeup::ALPHANUMERIC) {
+        return false;
+    }
+    let value = it.value;
+    let operators = skip(value, 0, |byte| PREFIX_OPERATORS.contains(&byte));
+    let path_end = skip(value, operators, |byte| is_word_byte(byte) || byte == b'.');
+    let (path, rest) = (&value[operators..path_end], &value[path_end..]);
+    let is_applied = POSTFIXES.iter().any(|postfix| rest.starts_with(postfix.as_bytes()));
+    let is_code = match it.layout {
+        _ if value[0] == b'`' => return true,
+        // JSON has no bare strings.
+        Layout::Colon if it.cue.quoted && matches!(value[0], b'[' | b'{') => return true,
+        Layout::Query | Layout::Column => false,
+        Layout::Variable => is_applied && matches!(rest, [.., b')' | b']'] | [b'(' | b'[']),
+        // `--secret id=npmrc` takes settings.
+        Layout::Flag => value[0] == b'-' || (rest.starts_with(b"=") && rest.len() > 2),
+        _ => is_applied || (operators > 0 && !path.iter().any(u8::is_ascii_digit)),
+    };
+    is_code && could_be_code(value)
+}
+
+/// `config.password`, as opposed to `correct.horse1`.
+pub fn is_member(it: &Features) -> bool {
+    if !it.has(Makeup::JOINER) {
+        return false;
+    }
+    let path_end = skip(it.value, 0, |byte| is_word_byte(byte) || byte == b'.');
+    let (path, rest) = it.value.split_at(path_end);
+    let names = || path.split(|&byte| byte == b'.');
+    let is_name = |name: &[u8]| name.first().is_some_and(|first| !first.is_ascii_digit());
+    let is_path = names().count() > 1
+        && names().all(is_name)
+        && matches!(rest, [] | [b'!' | b'?' | b',' | b';' | b':' | b'|' | b'&', ..])
+        && could_be_code(path);
+    if !is_path {
+        return false;
+    }
+    let object = names().next().unwrap_or_default();
+    let names_a_secret = !object.iter().any(u8::is_ascii_digit) && mentions_a_secret(path);
+    if it.quoted || it.layout == Layout::Variable {
+        return names_a_secret && (it.quoted || NAMESPACES.has(object));
+    }
+    let has_compound_name = names().any(|name| words(name).count() > 1 && !name.iter().any(u8::is_ascii_digit));
+    let is_long = names().count() > 2;
+    NAMESPACES.has(object)
+        || names_a_secret
+        || is_operand(it)
+        || (it.layout != Layout::Pair && (has_compound_name || is_long))
+        || (it.layout == Layout::Spaced && !it.has(Makeup::DIGIT))
+}
+
+/// A name where code would pass one on: `connect(password=blob)`, `password = entered_text`.
+pub fn is_variable(it: &Features) -> bool {
+    use Layout::{Colon, Pair, Spaced, Terse};
+    let may_be_code = matches!(it.layout, Pair | Spaced | Colon | Terse);
+    if it.quoted || !may_be_code || it.value.contains(&b'-') || !it.is_name() {
+        return false;
+    }
+    let is_constant = it.is_upper_case() && it.value.contains(&b'_');
+    if is_constant && it.layout != Pair {
+        return true;
+    }
+    // `biscuit25` is a password even in `{ password: biscuit25, port: 25 }`. Variables count to 1 or 2.
+    let is_numbered_word = match it.digits() {
+        0 => false,
+        1 => !it.has_several_words() && !it.mentions_a_secret() && it.value.len() > 3,
+        _ => !it.value.contains(&b'_') || it.value.last().is_some_and(u8::is_ascii_digit),
+    };
+    let is_in_a_function = it.layout == Spaced
+        && (it.cue.name.starts_with(b"self.")
+            || it.cue.name.starts_with(b"this.")
+            || (it.cue.before.ends_with(b"    ") && it.has_several_words()));
+    !is_numbered_word && (is_operand(it) || is_in_a_function)
+}
+
+/// Whether the line goes on as an expression, a statement or a list of arguments does.
+fn is_operand(it: &Features) -> bool {
+    let goes_on = CONTINUATIONS.iter().any(|next| it.after.starts_with(next.as_bytes()));
+    if it.layout != Layout::Pair {
+        return goes_on;
+    }
+    // `password=swordfish, user=ann` is a log's line, unless it is in a call or indented like one.
+    let before = it.cue.before;
+    let is_in_a_call = before.contains(&b'(') || before.contains(&b'{') || before.starts_with(b"  ");
+    let is_last_argument = before.starts_with(b"    ") && it.ends_line() && it.mentions_a_secret();
+    let is_member_assignment = it.cue.name.contains(&b'.') && it.value.len() <= 2;
+    (goes_on && (is_in_a_call || it.mentions_a_secret()) && !it.after.starts_with(b";"))
+        || is_last_argument
+        || is_member_assignment
+}
+
+/// The name of a field, a header, a route or a constant: `"X-Api-Key"`, `RESET_PASSWORD`, `SecretStr`.
+pub fn is_name_of_something(it: &Features) -> bool {
+    let is_data = matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query);
+    let name = it.value.strip_prefix(b"#").unwrap_or(it.value);
+    let is_spelt_like_one = Makeup::of(name).has_only(Makeup::NAME)
+        || (it.quoted && !it.has(Makeup::DIGIT | Makeup::SYMBOL | Makeup::SPACE));
+    let has_a_long_number = words(name).any(|word| word.len() > 1 && word[0].is_ascii_digit());
+    if (is_data && !it.quoted) || !is_spelt_like_one || has_a_long_number || it.is_generated() {
+        return false;
+    }
+    if !it.has_several_words() {
+        return !it.quoted && it.mentions_a_secret() && it.layout == Layout::Spaced;
+    }
+    let is_constant = it.is_upper_case() && !it.has(Makeup::DIGIT);
+    let shares_words_with_its_key = || {
+        let is_shared = |word: &&[u8]| words(it.cue.name).any(|own| own.eq_ignore_ascii_case(word));
+        words(name).filter(is_shared).count() >= 2
+    };
+    // `"my-secret-pw"` is a poor password, but nobody spells one like a class or a header.
+    let is_spelt_like_code = !it.quoted
+        || name[0].is_ascii_uppercase()
+        || name.len() < it.value.len()
+        || it.has(Makeup::BASE64 | Makeup::PUNCTUATION)
+        || (is_upper_case(it.cue.name) && !it.cue.quoted && !is_data && !name.contains(&b'-'));
+    is_constant
+        || shares_words_with_its_key()
+        || (is_spelt_like_code && it.mentions_a_secret() && !it.has(Makeup::DIGIT))
+        || (!it.quoted && it.ends_in_an_ordinary_word())
+}
+
+/// How Java and Android print an object: `android.os.BinderProxy@2d3a1f0`.
+pub fn is_object(it: &Features) -> bool {
+    const LONGEST_HASH_CODE: usize = 8;
+    let Some(at) = it.value.iter().position(|&byte| byte == b'@') else {
+        return false;
+    };
+    let (class, code) = (&it.value[..at], &it.value[at + 1..]);
+    let digits = skip(code, 0, |byte| byte.is_ascii_hexdigit());
+    let is_class = class == b"[B" || class == b"[C" || (class.contains(&b'.') && could_be_code(class));
+    is_class && (1..=LONGEST_HASH_CODE).contains(&digits)
+}

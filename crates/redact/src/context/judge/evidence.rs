@@ -1,0 +1,240 @@
+//! What a value must show, after a key of each strength, to count as a secret.
+
+use aioson_text::{contains_ignoring_case, ends_ignoring_case, is_blank, skip_back};
+
+use super::features::Features;
+use super::lexicon::{FUNCTION_WORDS, ORDINARY_WORDS};
+use crate::context::candidate::Layout;
+use crate::context::key::Strength;
+use crate::shape::{Makeup, is_digest, is_upper_case, is_uuid, words};
+
+/// After a key that is not sure, a shorter value is too likely an identifier.
+const SHORTEST_TOKEN: usize = 16;
+const SHORTEST_PASSWORD: usize = 6;
+const SHORTEST_LOOSE_PASSWORD: usize = 8;
+
+/// Whether it is in an environment, a URL or a command line, where no code or prose is.
+fn is_in_data(it: &Features) -> bool {
+    match it.layout {
+        Layout::Variable | Layout::Query => true,
+        Layout::Pair => is_upper_case(it.cue.name) || b";-".contains(&it.cue.opener()),
+        _ => false,
+    }
+}
+
+/// A faint key needs a value that nothing but a secret looks like.
+pub fn is_unmistakable(it: &Features) -> bool {
+    if is_in_data(it) {
+        return it.value.len() >= SHORTEST_TOKEN && it.is_generated();
+    }
+    let is_a_key = ["key", "chave"].iter().any(|end| ends_ignoring_case(it.cue.name, end));
+    let is_unbroken = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::BASE64);
+    // Caches and indexes have digests for keys.
+    let is_hex = it.value.iter().all(u8::is_ascii_hexdigit);
+    let is_set_in_code = it.quoted && matches!(it.layout, Layout::Spaced | Layout::Pair);
+    is_a_key
+        && it.value.len() >= SHORTEST_TOKEN
+        && (is_unbroken || (it.makeup.has_all(Makeup::LETTER) && it.makeup.has_only(Makeup::TOKEN)))
+        && (!is_hex || is_set_in_code)
+        && it.is_generated()
+}
+
+pub fn is_random_enough_for_a_weak_key(it: &Features) -> bool {
+    let is_long_enough = it.value.len() >= SHORTEST_TOKEN
+        || (is_in_data(it) && it.makeup.has_all(Makeup::LETTER));
+    is_long_enough && it.is_generated()
+}
+
+/// `Flamengo@1981`: both cases, a digit and a symbol, as password policies demand.
+pub fn meets_a_password_policy(it: &Features) -> bool {
+    it.makeup.has_all(Makeup::ALPHANUMERIC | Makeup::SYMBOL)
+        && !it.has(Makeup::SPACE)
+        && it.value.len() >= SHORTEST_LOOSE_PASSWORD
+}
+
+/// With so loose a tie, only a value that would make no sense as anything else counts.
+pub fn stands_out(it: &Features) -> bool {
+    let is_for_a_person = it.key_is_a_password() || it.layout == Layout::LoginArgument;
+    if !is_for_a_person {
+        let is_a_token = it.makeup.has_only(Makeup::TOKEN) || it.quoted;
+        return it.value.len() >= SHORTEST_TOKEN
+            && (is_a_token || meets_a_password_policy(it))
+            && !it.has(Makeup::SPACE)
+            && it.is_generated();
+    }
+    let is_numbered_word = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::SYMBOL)
+        && it.has(Makeup::SMALL)
+        && it.has(Makeup::DIGIT)
+        && (it.has(Makeup::SYMBOL) || it.digits() >= 2 || (it.quoted && !it.mentions_a_secret()));
+    let shortest = if it.quoted { SHORTEST_PASSWORD } else { SHORTEST_LOOSE_PASSWORD };
+    let is_a_plain_word = it.makeup.has_only(Makeup::LETTER | Makeup::JOINER)
+        && it.value.len() < SHORTEST_TOKEN;
+    it.value.len() >= shortest
+        && !it.has(Makeup::SPACE)
+        && (is_numbered_word || meets_a_password_policy(it) || (it.is_generated() && !is_a_plain_word))
+}
+
+/// After a likely key: `abc123` or `Sword!fish`, but not `shop-db-v2` or `nextToken2`.
+pub fn is_mixed_enough_for_a_likely_key(it: &Features) -> bool {
+    const FEWEST_DIGITS_IN_A_NAME: usize = 3;
+    let alphabet = match it.key_is_a_password() {
+        true => Makeup::TOKEN | Makeup::SYMBOL | Makeup::PUNCTUATION | Makeup::NOT_ASCII,
+        false => Makeup::TOKEN,
+    };
+    let is_a_name = it.makeup.has_only(Makeup::TOKEN)
+        && (it.has(Makeup::JOINER | Makeup::BASE64) || it.has_several_words())
+        && it.digits() < FEWEST_DIGITS_IN_A_NAME;
+    let is_a_question = !it.has(Makeup::DIGIT) && matches!(it.value.last(), Some(b'?' | b'!'));
+    it.value.len() >= SHORTEST_PASSWORD
+        && it.is_mixed()
+        && (it.makeup.has_only(alphabet) || meets_a_password_policy(it))
+        && !is_a_name
+        && !is_a_question
+}
+
+/// `?token=word`, `TOKEN=word` or `--token=word`.
+pub fn is_word_in_data(it: &Features) -> bool {
+    const SHORTEST: usize = 4;
+    let is_one_word = words(it.cue.name).count() == 1 || !it.key_is_a_password();
+    is_in_data(it)
+        && is_one_word
+        && it.value.len() >= SHORTEST
+        && !it.has(Makeup::SPACE)
+        && !it.mentions_a_secret()
+}
+
+/// A PIN, as opposed to a count, a status or a round number of seconds.
+pub fn is_numeric_secret(it: &Features) -> bool {
+    const SHORTEST: usize = 4;
+    let is_round = !it.quoted && it.value.ends_with(b"00");
+    let is_a_constant = !it.quoted && it.layout == Layout::Spaced && is_upper_case(it.cue.name);
+    let may_be_a_count = matches!(it.layout, Layout::Directive | Layout::Terse);
+    it.is_number() && it.value.len() >= SHORTEST && !is_round && !is_a_constant && !may_be_a_count
+}
+
+/// Whether the value may be several plain words.
+pub fn takes_a_phrase(name: &[u8]) -> bool {
+    ["phrase", "mnemonic", "psk"].iter().any(|end| ends_ignoring_case(name, end))
+}
+
+/// Several words are a passphrase unless they read as a message.
+pub fn is_passphrase(it: &Features) -> bool {
+    if it.layout == Layout::Variable {
+        return true;
+    }
+    if it.mentions_a_secret() || it.layout == Layout::Column {
+        return false;
+    }
+    let starts_small = it.value[0].is_ascii_lowercase();
+    if it.layout == Layout::Pair || (takes_a_phrase(it.cue.name) && starts_small) {
+        return true;
+    }
+    let is_a_message = words(it.value).any(|word| ORDINARY_WORDS.has(word) || FUNCTION_WORDS.has(word))
+        || matches!(it.value.last(), Some(b':' | b' ' | b'.' | b'?'));
+    starts_small && !is_a_message && it.makeup.has_only(Makeup::TOKEN | Makeup::SPACE | Makeup::SYMBOL)
+}
+
+/// A word with no quotes is a password only where neither code nor a sentence would have it.
+pub fn is_word_in_a_setting(it: &Features) -> bool {
+    const SHORTEST: usize = 4;
+    let is_a_line_of_its_own = it.cue.starts_line() && it.ends_line();
+    let is_an_identifier = it.has_several_words() && !it.value.contains(&b'-');
+    if it.value.len() < SHORTEST || it.is_upper_case() || (is_an_identifier && !it.key_is_a_password()) {
+        return false;
+    }
+    match it.layout {
+        Layout::Colon => is_a_line_of_its_own || (it.ends_line() && follows_a_user(it)),
+        // Git indents its settings once, and a function's statements are often further in.
+        Layout::Spaced => {
+            let is_deep = it.cue.before.ends_with(b"      ") || it.cue.before.ends_with(b"\t\t");
+            is_a_line_of_its_own && !is_deep && it.value.len() >= SHORTEST_PASSWORD
+        }
+        // A manual's columns are two spaces apart.
+        Layout::Flag => {
+            let is_prose = FUNCTION_WORDS.has(it.next_word()) || FUNCTION_WORDS.has(previous_word(it));
+            it.value.len() >= SHORTEST_PASSWORD && !is_prose && !it.after.starts_with(b"  ")
+        }
+        // At the start of a line, `password expired` is a message, and `requirepass word` is none.
+        Layout::Directive => {
+            let is_a_coinage = it.cue.name.len() > "pass".len()
+                && (it.cue.name.ends_with(b"pass") || it.cue.name.ends_with(b"pw"));
+            !it.cue.starts_line() || is_a_coinage
+        }
+        Layout::Column => it.key_is_a_password(),
+        _ => false,
+    }
+}
+
+/// `user: ann password: swordfish`
+fn follows_a_user(it: &Features) -> bool {
+    ["user:", "username:", "login:", "usuario:", "usuário:"]
+        .iter()
+        .any(|label| contains_ignoring_case(it.cue.before, label))
+}
+
+fn previous_word<'a>(it: &Features<'a>) -> &'a [u8] {
+    let before = it.cue.before;
+    let end = skip_back(before, before.len(), before.len(), |byte| is_blank(byte) || byte == b'-');
+    &before[skip_back(before, end, end, |byte| !is_blank(byte))..end]
+}
+
+/// `login.blankPassword=Please enter one`: the line goes on as a sentence.
+pub fn starts_a_message(it: &Features) -> bool {
+    let next = it.next_word();
+    let is_a_word = |word: &[u8]| !word.is_empty() && !word.contains(&b'=') && word[0] != b'#';
+    it.layout == Layout::Pair
+        && !it.quoted
+        && it.cue.starts_line()
+        && words(it.cue.name).count() > 1
+        && it.cue.opener() != b'-'
+        && is_a_word(next)
+        && !it.has(Makeup::DIGIT)
+}
+
+/// `key:value` inside a longer name: an ARN, an image's tag, or a line from grep.
+pub fn is_inside_a_name(it: &Features) -> bool {
+    let is_in_a_path = it.cue.opener() == b'/' && !it.key_is_a_password();
+    // Two colons may be from `grep -n`.
+    let colons = previous_word(it).iter().filter(|&&byte| byte == b':').count();
+    let is_in_a_list = b":@".contains(&it.cue.opener()) && (colons > 2 || !it.cue.starts_line());
+    let has_more_fields = it.value.contains(&b':') && !it.is_generated();
+    let is_a_location = matches!(it.value, [b'0'..=b'9', ..]) && it.value.contains(&b':');
+    it.layout == Layout::Terse && (is_in_a_path || is_in_a_list || has_more_fields || is_a_location)
+}
+
+/// `Linux-maven-<digest>` names a cache, and `checksum/secret` holds a digest of one.
+pub fn is_labelled_digest(it: &Features) -> bool {
+    if ends_ignoring_case(it.cue.before, "checksum/") {
+        return true;
+    }
+    let parts = || it.value.split(|&byte| byte == b'-');
+    !it.key_is_at_least(Strength::Likely) && parts().count() > 2 && parts().any(is_digest)
+}
+
+/// AWS names the UUID that makes a request idempotent `ClientToken`.
+pub fn is_request_id(it: &Features) -> bool {
+    it.cue.name.eq_ignore_ascii_case(b"clienttoken") && is_uuid(it.value)
+}
+
+/// `Authorization` is followed by a scheme and `Cookie` by pairs, which `read::http` takes apart.
+pub fn has_its_own_reader(it: &Features) -> bool {
+    let is_scheme = !it.quoted && it.after.starts_with(b" ");
+    // Padding is no pair.
+    let is_pair = it.value[..it.value.len().saturating_sub("==".len())].contains(&b'=');
+    (is_scheme && ends_ignoring_case(it.cue.name, "authorization"))
+        || (is_pair && ends_ignoring_case(it.cue.name, "cookie"))
+}
+
+/// `PASSWORD=value` or `password=value`, as opposed to a catalogue's `login.password=value`.
+pub fn is_plain_pair(it: &Features) -> bool {
+    let is_a_pair = matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query);
+    is_a_pair && it.key_is(Strength::Strong) && !it.cue.name.contains(&b'.')
+}
+
+pub fn is_recovery_phrase(it: &Features) -> bool {
+    const FEWEST_WORDS: usize = 4;
+    takes_a_phrase(it.cue.name)
+        && it.makeup == Makeup::SMALL | Makeup::SPACE
+        && words(it.value).count() >= FEWEST_WORDS
+        && !words(it.value).any(|word| FUNCTION_WORDS.has(word))
+}

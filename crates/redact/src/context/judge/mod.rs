@@ -1,0 +1,72 @@
+//! Decides whether a value is a secret. `rules` is the place to start reading.
+
+mod code;
+mod evidence;
+mod features;
+mod lexicon;
+mod logins;
+mod rules;
+mod stand_ins;
+#[cfg(test)]
+mod tests;
+
+pub use evidence::takes_a_phrase;
+pub use features::Features;
+pub use rules::Verdict;
+
+use self::rules::{ASSIGNED, DOUBTFUL, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS};
+use super::candidate::{Cue, Layout, Value};
+use super::key::{Key, Strength};
+use crate::shape::{Makeup, words};
+
+/// The first rule that applies.
+pub fn judge(features: &Features) -> &'static Rule {
+    let has_a_key = features.layout.is_assignment() || features.layout.is_loose();
+    let groups: &[&[Rule]] = match has_a_key {
+        true => &[STAND_INS, LOOKALIKES, DOUBTFUL, ASSIGNED],
+        false => &[STAND_INS, KEYLESS],
+    };
+    let mut rules = groups.iter().copied().flatten();
+    rules.find(|rule| (rule.applies)(features)).unwrap_or(&NO_EVIDENCE)
+}
+
+/// Whether an environment variable's name says that `value` is a secret.
+pub fn names_a_secret(name: &str, value: &str) -> bool {
+    let key = Key::of(name.as_bytes());
+    if value.is_empty() || key.is_none() || name == "PWD" {
+        return false;
+    }
+    let cue = Cue {
+        key,
+        ..Cue::keyless(name.as_bytes(), 0)
+    };
+    let whole = Value::quoted(0..value.len());
+    let features = Features::of(value.as_bytes(), &cue, Layout::Variable, &whole);
+    // A variable holds no code, so under a strong name nothing else is asked.
+    features.key_is(Strength::Strong) || judge(&features).verdict != Verdict::Spare
+}
+
+/// Whether masking `value` wherever it appears would leave ordinary text alone. `Flamengo@1981` is
+/// distinctive, while `acme-shop` may also be a folder and `12345678` a size.
+pub fn is_distinctive(value: &[u8]) -> bool {
+    const SHORTEST: usize = 8;
+    const SHORTEST_NUMBER: usize = 16;
+    /// So many words in a row are not met by chance.
+    const SHORTEST_PHRASE: usize = 24;
+    const FEWEST_WORDS: usize = 4;
+
+    let value = value.trim_ascii();
+    if value.len() < SHORTEST {
+        return false;
+    }
+    let cue = Cue::keyless(&[], 0);
+    let it = Features::of(value, &cue, Layout::Variable, &Value::quoted(0..value.len()));
+    if it.is_number() {
+        return value.len() >= SHORTEST_NUMBER;
+    }
+    let is_a_name = it.makeup.has_only(Makeup::NAME) && it.has(Makeup::JOINER) && !it.has(Makeup::CAPITAL);
+    let is_chosen = it.is_mixed() && !is_a_name && !stand_ins::is_technical_term(&it);
+    let is_a_phrase = value.len() >= SHORTEST_PHRASE && words(value).count() >= FEWEST_WORDS;
+    let is_a_stand_in = stand_ins::is_path(&it) || stand_ins::is_blanked(&it);
+    (it.is_generated() || is_chosen || is_a_phrase) && !is_a_stand_in
+}

@@ -1,0 +1,442 @@
+//! The rules, in the order in which they are asked.
+//!
+//! A rule's examples are texts in which it decides, which the tests check. In them `{random}` stands for
+//! 20 random letters and digits, and `{hex}` for 32 hex digits.
+
+use aioson_text::{MASK, contains};
+
+use super::features::Features;
+use super::lexicon::{CONSTANTS, FUNCTION_WORDS};
+use super::{code, evidence, logins, stand_ins};
+use crate::context::candidate::Layout::*;
+use crate::context::key::Strength::{Faint, Likely, Strong, Weak};
+use crate::shape::{Makeup, is_digest, is_uuid};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Spare,
+    Mask,
+    /// So sure that the value, if it is distinctive, is masked wherever it appears afterwards.
+    MaskAndLearn,
+}
+use Verdict::*;
+
+pub struct Rule {
+    pub name: &'static str,
+    pub verdict: Verdict,
+    pub applies: fn(&Features) -> bool,
+    #[cfg_attr(not(test), expect(dead_code, reason = "read by the tests"))]
+    pub examples: &'static [&'static str],
+}
+
+/// These come first, whatever announced the value.
+pub const STAND_INS: &[Rule] = &[
+    Rule {
+        name: "already-masked",
+        verdict: Spare,
+        applies: |it| it.has(Makeup::PUNCTUATION) && contains(it.value, MASK),
+        examples: &["password=[REDACTED]", "TOKEN=ghp_[REDACTED]"],
+    },
+    Rule {
+        name: "constant",
+        verdict: Spare,
+        applies: |it| CONSTANTS.has(it.value),
+        examples: &["secret=false", "\"password\": null"],
+    },
+    Rule {
+        name: "blanked",
+        verdict: Spare,
+        applies: stand_ins::is_blanked,
+        examples: &["password=********", "api_key: xxxx-xxxx"],
+    },
+    Rule {
+        name: "placeholder",
+        verdict: Spare,
+        applies: stand_ins::is_placeholder,
+        examples: &["api_key=<your-key>", "--password $DB_PASS", "db://app:${PASS}@db"],
+    },
+    Rule {
+        name: "path",
+        verdict: Spare,
+        applies: |it| it.layout != UrlPassword && stand_ins::is_path(it),
+        examples: &["DB_PASSWORD=/run/secrets/db", "private_key: server.pem"],
+    },
+    Rule {
+        name: "reference",
+        verdict: Spare,
+        applies: |it| it.layout != UrlPassword && stand_ins::is_reference(it),
+        examples: &["secret: arn:aws:ssm:eu-west-1:1:db", "token: https://example.com/t"],
+    },
+    Rule {
+        name: "metavariable",
+        verdict: Spare,
+        applies: |it| {
+            let is_in_a_manual = match it.layout {
+                Flag | ProgramArgument | UrlPassword | BareLogin | Bearer | Authorization => true,
+                Pair => it.cue.opener() == b'-',
+                _ => false,
+            };
+            is_in_a_manual && it.is_upper_case() && it.is_words()
+        },
+        examples: &["--password=WORD", "db://USER:PASSWORD@HOST"],
+    },
+];
+
+/// For the layouts that have no key.
+pub const KEYLESS: &[Rule] = &[
+    Rule {
+        name: "url-password",
+        verdict: MaskAndLearn,
+        applies: |it| it.layout == UrlPassword,
+        examples: &["postgres://app:hunter2@db/shop"],
+    },
+    Rule {
+        name: "url-token",
+        verdict: MaskAndLearn,
+        applies: |it| {
+            const SHORTEST: usize = 16;
+            it.layout == UrlUser && it.value.len() >= SHORTEST && it.is_generated()
+        },
+        examples: &["https://{random}@git.example.com/app", "https://{hex}:@example.com"],
+    },
+    Rule {
+        name: "login-before-host",
+        verdict: Mask,
+        applies: |it| it.layout == BareLogin && logins::is_login(it),
+        examples: &["ann:hunter2@db:5432", "app:hunter2@tcp(db)/shop"],
+    },
+    Rule {
+        name: "talk-of-a-token",
+        verdict: Spare,
+        applies: |it| {
+            matches!(it.layout, Bearer | Basic | Authorization)
+                && (logins::is_parameter(it)
+                    || logins::is_unfinished(it)
+                    || stand_ins::is_technical_term(it)
+                    || (it.is_words() && it.mentions_a_secret()))
+        },
+        examples: &["Bearer realm=api", "Bearer access_token", "Bearer OAuth2"],
+    },
+    Rule {
+        name: "bearer-token",
+        verdict: MaskAndLearn,
+        applies: |it| it.layout == Bearer && logins::is_bearer_token(it),
+        examples: &["Bearer abc123"],
+    },
+    Rule {
+        name: "basic-login",
+        verdict: MaskAndLearn,
+        applies: |it| it.layout == Basic && logins::is_basic_login(it),
+        examples: &["Basic YW5uOmh1bnRlcjI="],
+    },
+    Rule {
+        name: "authorization",
+        verdict: MaskAndLearn,
+        applies: |it| it.layout == Authorization && logins::is_authorization(it),
+        examples: &["Authorization: Token abc123", "Authorization: Custom {random}"],
+    },
+    Rule {
+        name: "session-cookie",
+        verdict: Mask,
+        applies: |it| it.layout == Cookie && logins::is_secret_cookie(it),
+        examples: &["Cookie: lang=en; sid=abc123"],
+    },
+    Rule {
+        name: "not-a-password-argument",
+        verdict: Spare,
+        applies: |it| {
+            const LONGEST_PORT: usize = 5;
+            const LONGEST_STAND_IN: usize = "password".len();
+            let is_port = |part: &[u8]| part.len() <= LONGEST_PORT;
+            let is_ports = !it.has(Makeup::LETTER) && it.value.split(|&byte| byte == b':').all(is_port);
+            let is_stand_in = it.value.len() <= LONGEST_STAND_IN && it.is_words() && it.mentions_a_secret();
+            let is_prose = !it.quoted && FUNCTION_WORDS.has(it.value);
+            it.layout == ProgramArgument && (is_ports || is_stand_in || is_prose || it.value[0] == b'-')
+        },
+        examples: &["docker run mysql -p3306:3306", "curl -u user:password"],
+    },
+    Rule {
+        name: "password-argument",
+        verdict: MaskAndLearn,
+        applies: |it| it.layout == ProgramArgument,
+        examples: &[
+            "mysql -phunter2",
+            "curl --user=ann:hunter2",
+            "curl -uann:hunter2",
+            "curl example.com \\\n  -u ann:hunter2",
+            "db:6432:shop:ann:hunter2",
+            "CREATE USER ann IDENTIFIED BY hunter2;",
+        ],
+    },
+    Rule {
+        name: "kubernetes-secret",
+        verdict: Mask,
+        applies: |it| it.layout == Manifest,
+        examples: &[
+            "kind: Secret\ndata:\n  smtp: aHVudGVyMg==",
+            "data:\n  smtp: aHVudGVyMg==\nkind: Secret",
+            r#"{"data":{"smtp":"aHVudGVyMg=="},"kind":"Secret"}"#,
+        ],
+    },
+    Rule {
+        name: "wrapped-secret",
+        verdict: Mask,
+        applies: |it| {
+            let is_an_id = (is_digest(it.value) || is_uuid(it.value)) && !it.quoted;
+            let is_a_short_tail = it.makeup.has_all(Makeup::ALPHANUMERIC) && it.has_several_words();
+            it.layout == Wrapped && !is_an_id && (it.is_generated() || is_a_short_tail)
+        },
+        examples: &["export API_TOKEN=abc{random}\n{random}"],
+    },
+];
+
+/// What follows a key and is no secret. Generated values are asked these too.
+pub const LOOKALIKES: &[Rule] = &[
+    Rule {
+        name: "expression",
+        verdict: Spare,
+        applies: code::is_expression,
+        examples: &["password = read(prompt)", "password: !Ref Database", "secret: &[u8]"],
+    },
+    Rule {
+        name: "member",
+        verdict: Spare,
+        applies: code::is_member,
+        examples: &["password: config.db", "ClientSecret: cfg.OAuth2.Secret,"],
+    },
+    Rule {
+        name: "object",
+        verdict: Spare,
+        applies: code::is_object,
+        examples: &["token=android.os.BinderProxy@2d3a1f0"],
+    },
+    Rule {
+        name: "inside-a-name",
+        verdict: Spare,
+        applies: evidence::is_inside_a_name,
+        examples: &["/etc/passwd:root:x:0:0", "acme/token:build1234"],
+    },
+    Rule {
+        name: "scheme-or-cookie",
+        verdict: Spare,
+        applies: evidence::has_its_own_reader,
+        examples: &["Authorization: OAuth2Custom x", "Cookie: theme=dark"],
+    },
+    Rule {
+        name: "digest",
+        verdict: Spare,
+        applies: evidence::is_labelled_digest,
+        examples: &["build-key: Linux-maven-{hex}", "checksum/secret: {hex}"],
+    },
+    Rule {
+        name: "request-id",
+        verdict: Spare,
+        applies: evidence::is_request_id,
+        examples: &["ClientToken: 0b1c2d3e-4f5a-4b6c-8d7e-9f0a1b2c3d4e"],
+    },
+    Rule {
+        name: "test-result",
+        verdict: Spare,
+        applies: |it| it.cue.name == b"PASS" && matches!(it.layout, Colon | Directive | Sentence),
+        examples: &["PASS: test-base64url"],
+    },
+    Rule {
+        name: "translation",
+        verdict: Spare,
+        applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_translation(it),
+        examples: &["\"password\": \"Contraseña\"", "password: Wachtwoord", "a.password=\\u30ed\\u30b0"],
+    },
+    Rule {
+        name: "quantity",
+        verdict: Spare,
+        applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_quantity(it),
+        examples: &["\"reset_password\": \"3/hour\"", "auth-token: ^5.0.2", "token = 0x1f"],
+    },
+    Rule {
+        name: "email-address",
+        verdict: Spare,
+        applies: |it| {
+            let is_sure = it.key_is(Strong) && it.layout.is_assignment();
+            !is_sure && stand_ins::is_email_address(it)
+        },
+        examples: &["password for: ann1984@example.com"],
+    },
+];
+
+/// For a key that is not strong, or a value that is not plainly the key's.
+pub const DOUBTFUL: &[Rule] = &[
+    Rule {
+        name: "generated-after-faint-key",
+        verdict: Mask,
+        applies: |it| it.key_is(Faint) && it.layout.is_assignment() && evidence::is_unmistakable(it),
+        examples: &["GET /a?sig={hex}", "key = \"{hex}\"", "/callback?code={random}"],
+    },
+    Rule {
+        name: "faint-key",
+        verdict: Spare,
+        applies: |it| it.key_is(Faint),
+        examples: &["key: {hex}", "session={random}"],
+    },
+    Rule {
+        name: "stands-out-near-key",
+        verdict: Mask,
+        applies: |it| {
+            it.layout.is_loose() && evidence::stands_out(it) && !stand_ins::is_technical_term(it)
+        },
+        examples: &[
+            "if (token !== '{random}')",
+            "smtp.login(\"ann\", \"Flamengo@1981\")",
+            "Senha temporária: Flamengo@1981",
+            "<apiToken>\n  {random}\n</apiToken>",
+        ],
+    },
+    Rule {
+        name: "passphrase-below-key",
+        verdict: Mask,
+        applies: |it| it.layout == NextLine && evidence::is_recovery_phrase(it),
+        examples: &["mnemonic:\n  anchor bramble cobalt drizzle ember"],
+    },
+    Rule {
+        name: "only-near-key",
+        verdict: Spare,
+        applies: |it| it.layout.is_loose(),
+        examples: &["say('password', 'utf8')", "the password is swordfish"],
+    },
+    Rule {
+        name: "generated-after-weak-key",
+        verdict: Mask,
+        applies: |it| {
+            it.key_is(Weak)
+                && (evidence::is_random_enough_for_a_weak_key(it) || evidence::meets_a_password_policy(it))
+        },
+        examples: &["STRIPE_KEY={random}", "FIRST_PASS={random}", "APP_KEY=Flamengo@1981"],
+    },
+    Rule {
+        name: "weak-key",
+        verdict: Spare,
+        applies: |it| it.key_is(Weak),
+        examples: &["existingSecret: shop-db-v2"],
+    },
+];
+
+/// For a likely or strong key, and a value that is plainly its own.
+pub const ASSIGNED: &[Rule] = &[
+    Rule {
+        name: "generated",
+        verdict: MaskAndLearn,
+        applies: |it| it.is_generated(),
+        examples: &["token: {random}", "id,api_key\n7,{random}", "- name: DB_PASSWORD\n  value: {random}"],
+    },
+    Rule {
+        name: "repeats-its-key",
+        verdict: Spare,
+        applies: stand_ins::repeats_its_key,
+        examples: &["password=password", "FIELD_API_KEY = \"apiKey\""],
+    },
+    Rule {
+        name: "ordinary-word",
+        verdict: Spare,
+        applies: |it| {
+            it.layout != Variable && (stand_ins::is_ordinary_word(it) || FUNCTION_WORDS.has(it.value))
+        },
+        examples: &["password: string;", "'password' => 'required|min:8'"],
+    },
+    Rule {
+        name: "technical-term",
+        verdict: Spare,
+        applies: |it| !(it.key_is(Strong) && it.layout == Variable) && stand_ins::is_technical_term(it),
+        examples: &["secret: Uint8Array", "PASSWORD_STORAGE=argon2"],
+    },
+    Rule {
+        name: "variable",
+        verdict: Spare,
+        applies: code::is_variable,
+        examples: &["q.filter_by(access_token=token_string).first()", "{ password: entered, user }"],
+    },
+    Rule {
+        name: "name",
+        verdict: Spare,
+        applies: code::is_name_of_something,
+        examples: &["API_KEY = \"X-Api-Key\"", "billingAccountKey = \"billing_account\""],
+    },
+    Rule {
+        name: "message",
+        verdict: Spare,
+        applies: evidence::starts_a_message,
+        examples: &["login.password=Please enter one"],
+    },
+    Rule {
+        name: "mixed-after-likely-key",
+        verdict: MaskAndLearn,
+        applies: |it| it.key_is(Likely) && evidence::is_mixed_enough_for_a_likely_key(it),
+        examples: &["token: abc123", "DB_PASSWORD_REPORTING=Flamengo@1981"],
+    },
+    Rule {
+        name: "word-in-data",
+        verdict: Mask,
+        applies: |it| it.key_is(Likely) && evidence::is_word_in_data(it),
+        examples: &["/lab?token=swordfish"],
+    },
+    Rule {
+        name: "likely-key",
+        verdict: Spare,
+        applies: |it| it.key_is(Likely),
+        examples: &["token: identifier"],
+    },
+    Rule {
+        name: "passphrase",
+        verdict: Mask,
+        applies: |it| it.has(Makeup::SPACE) && evidence::is_passphrase(it),
+        examples: &["password = 'open sesame'"],
+    },
+    Rule {
+        name: "sentence",
+        verdict: Spare,
+        applies: |it| it.has(Makeup::SPACE),
+        examples: &["\"password\": \"At least 8 characters\""],
+    },
+    Rule {
+        name: "paired",
+        verdict: MaskAndLearn,
+        applies: |it| matches!(it.layout, Variable | Pair | Query) && it.value.len() > 1,
+        examples: &["secret=xyz", "SENHA_ADMIN=Flamengo@1981"],
+    },
+    Rule {
+        name: "mixed",
+        verdict: MaskAndLearn,
+        applies: |it| {
+            const SHORTEST: usize = 4;
+            it.is_mixed() && it.value.len() >= SHORTEST
+        },
+        examples: &["password: hunter2", "password: correct.horse1", "password: hunter2.key"],
+    },
+    Rule {
+        name: "number",
+        verdict: Mask,
+        applies: evidence::is_numeric_secret,
+        examples: &["\"password\": 481516"],
+    },
+    Rule {
+        name: "quoted-word",
+        verdict: Mask,
+        applies: |it| {
+            const SHORTEST: usize = 3;
+            it.quoted && it.has(Makeup::LETTER) && it.value.len() >= SHORTEST
+        },
+        examples: &["\"password\": \"Swordfish\"", "password = \"Swordfish\""],
+    },
+    Rule {
+        name: "word-in-a-setting",
+        verdict: Mask,
+        applies: |it| it.is_words() && evidence::is_word_in_a_setting(it),
+        examples: &["password: Swordfish", "password: sword_fish", "\tpassword = swordfish"],
+    },
+];
+
+/// For what no other rule applies to.
+pub const NO_EVIDENCE: Rule = Rule {
+    name: "no-evidence",
+    verdict: Spare,
+    applies: |_| true,
+    examples: &["the bearer of bad news", "[Heartbeat:worker@node-7:9000]", "\"password\": 86400"],
+};

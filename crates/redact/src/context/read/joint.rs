@@ -1,0 +1,178 @@
+//! Reads what joins a key to its value.
+
+use aioson_text::{
+    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_one_of, is_word_byte, skip,
+};
+
+use super::name::{Name, REACH};
+use super::value::{is_quoted, opens_quote};
+use crate::context::candidate::Layout;
+use crate::shape::{is_upper_case, words};
+
+pub const BOX_BAR: &str = "│";
+
+#[derive(Clone, Copy)]
+pub struct Joint {
+    pub layout: Layout,
+    /// Where the value starts.
+    pub value: usize,
+}
+
+pub fn after_blanks(text: &[u8], position: usize) -> usize {
+    skip(&text[..text.len().min(position + REACH)], position, is_blank)
+}
+
+pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
+    let cue = &name.cue;
+    let after = after_emphasis(text, name, name.after);
+    let at = after_blanks(text, after);
+    let is_glued = at == after && !cue.quoted;
+    let glued = |layout, length: usize| Some(Joint { layout, value: at + length });
+    let spaced = |layout, length: usize| {
+        let value = after_blanks(text, at + length);
+        Some(Joint { layout, value })
+    };
+    let before_string = |layout, length| spaced(layout, length).filter(|it| is_quoted(text, it.value));
+
+    match &text[at..] {
+        [b'=' | b'!', b'=', b'=', ..] => before_string(compared(name), 3),
+        [b'=' | b'!', b'=', ..] => before_string(compared(name), 2),
+        [b'=', b'~', b' ' | b'/' | b'^', ..] => None,
+        [b'=', b'>', ..] if cue.quoted => spaced(Layout::Spaced, 2),
+        [b'=', b'>', ..] | [b'<', b'-', ..] => before_string(Layout::Spaced, 2),
+        [b':' | b'?', b'=', ..] => spaced(Layout::Spaced, 2),
+        [b':', b':', b'=', ..] => spaced(Layout::Spaced, 3),
+        [b':', b':', b':', b'=', ..] => spaced(Layout::Spaced, 4),
+        [b':', b':', ..] => None,
+        [b'=', b' ' | b'\t', ..] if is_glued => after_empty_pair(text, name, at),
+        [b'=', ..] if is_glued => glued(kind_of_pair(name), 1),
+        [b'=', ..] => spaced(Layout::Spaced, 1),
+        [b'%', b'3', b'D' | b'd', ..] if is_glued => glued(Layout::Query, 3),
+        // The shell's `${KEY:-default}`.
+        [b':', b'-', ..] if cue.before.ends_with(b"${") => glued(Layout::Pair, 2),
+        [b':', b'*', ..] if after_emphasis(text, name, at + 1) > at + 1 => {
+            spaced(Layout::Colon, after_emphasis(text, name, at + 1) - at)
+        }
+        [b':', b'!'..=0xff, ..] if is_glued => glued(Layout::Terse, 1),
+        // The second half of `a ? 'key' : 'b'`.
+        [b':', ..] if at > after && follows_question_mark(name) => None,
+        // A symbol, as in `validates password :length`.
+        [b':', b'a'..=b'z', ..] if at > after => None,
+        [b':', ..] => after_type(text, after_blanks(text, at + 1)).or(spaced(Layout::Colon, 1)),
+        [b'(', ..] if is_glued && is_a_setter(cue.name) => before_string(Layout::Spaced, 1),
+        [b',', ..] => before_string(in_list(name)?, 1),
+        [b'|', b'|', ..] | [b'?', b'?', ..] if is_a_variable(cue.name) => before_string(Layout::Spaced, 2),
+        _ if at == after => None,
+        _ if name.dashes > 0 => after_dashes(name, at),
+        [b'|', ..] if cue.starts_line() => spaced(Layout::Directive, 1),
+        rest if rest.starts_with(BOX_BAR.as_bytes()) && cue.starts_line() => {
+            spaced(Layout::Directive, BOX_BAR.len())
+        }
+        _ if is_directive(text, name, at) => glued(Layout::Directive, 0),
+        _ => None,
+    }
+}
+
+/// Markdown's emphasis may close on either side of a colon.
+fn after_emphasis(text: &[u8], name: &Name, position: usize) -> usize {
+    let is_mark = |byte: u8| b"*`".contains(&byte);
+    match is_mark(name.cue.opener()) {
+        true => skip(&text[..text.len().min(position + 3)], position, is_mark),
+        false => position,
+    }
+}
+
+fn follows_question_mark(name: &Name) -> bool {
+    let operator = name.cue.before.iter().rposition(|byte| !b"\"' ".contains(byte));
+    operator.is_some_and(|at| name.cue.before[..=at].ends_with(b" ?"))
+}
+
+fn kind_of_pair(name: &Name) -> Layout {
+    let cue = &name.cue;
+    if b"?&".contains(&cue.opener()) {
+        Layout::Query
+    } else if is_upper_case(cue.name) && cue.starts_line() && !cue.before.ends_with(b"\\n") {
+        Layout::Variable
+    } else {
+        Layout::Pair
+    }
+}
+
+/// `KEY= command` gives the key no value, but people also write `key= value`.
+fn after_empty_pair(text: &[u8], name: &Name, equals: usize) -> Option<Joint> {
+    let value = after_blanks(text, equals + 1);
+    let is_meant = opens_quote(text, value) || (name.cue.starts_line() && !is_upper_case(name.cue.name));
+    let layout = if is_meant { Layout::Spaced } else { Layout::Sentence };
+    Some(Joint { layout, value })
+}
+
+/// Code compares a `password` with its value, but a `token` or a `grant_password` with all sorts.
+fn compared(name: &Name) -> Layout {
+    let last_part = name.cue.name.rsplit(|&byte| byte == b'.').next();
+    match last_part.is_some_and(|part| is_one_of(part, &["password", "senha"])) {
+        true => Layout::Spaced,
+        false => Layout::Nearby,
+    }
+}
+
+/// `dataSource.setPassword`
+fn is_a_setter(name: &[u8]) -> bool {
+    let method = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
+    words(method).next().is_some_and(|verb| is_one_of(verb, &["set", "with"]))
+}
+
+/// `process.env.DB_PASSWORD`
+fn is_a_variable(name: &[u8]) -> bool {
+    name.rsplit(|&byte| byte == b'.').next().is_some_and(is_upper_case)
+}
+
+/// The key and its value are neighbours: in `["--password", "value"]`, `getenv("PASSWORD", "value")` or
+/// Erlang's `{password, "value"}`.
+fn in_list(name: &Name) -> Option<Layout> {
+    let cue = &name.cue;
+    let opener = cue.before.iter().rfind(|byte| !b"\"'\\ ".contains(byte))?;
+    match opener {
+        b'-' if cue.quoted && name.dashes > 0 => Some(Layout::Flag),
+        b'(' if cue.quoted && is_upper_case(cue.name) => Some(Layout::Spaced),
+        b'{' if !cue.quoted => Some(Layout::Colon),
+        _ => None,
+    }
+}
+
+/// In `key: &str = "value"`, the first thing after the colon is a type.
+fn after_type(text: &[u8], start: usize) -> Option<Joint> {
+    const LONGEST_TYPE: usize = 32;
+    let end = skip(&text[..text.len().min(start + LONGEST_TYPE)], start, |byte| {
+        is_word_byte(byte) || b"&[]<>?".contains(&byte)
+    });
+    let (layout, value) = (Layout::Spaced, end + " = ".len());
+    (text[end..].starts_with(b" = ") && opens_quote(text, value)).then_some(Joint { layout, value })
+}
+
+fn after_dashes(name: &Name, value: usize) -> Option<Joint> {
+    let before = name.cue.before;
+    let is_a_line_of_a_diff = before == b"-";
+    let layout = if is_a_line_of_a_diff { Layout::Directive } else { Layout::Flag };
+    let first_dash = before.len().saturating_sub(name.dashes);
+    (!is_word_byte(byte_before(before, first_dash))).then_some(Joint { layout, value })
+}
+
+/// Whether a space is all the joint that there is to be, as in a configuration file.
+fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
+    let cue = &name.cue;
+    if cue.starts_line() {
+        return true;
+    }
+    let mut earlier = cue.before.rsplit(|&byte| is_blank(byte)).filter(|word| !word.is_empty());
+    let previous = earlier.next().unwrap_or_default();
+    let is_setting = is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
+    let is_macro = previous == b"#define" && opens_quote(text, value);
+    let is_netrc = cue.name == b"password"
+        && earlier.next() == Some(b"login")
+        && (contains(cue.before, "machine ") || cue.before.starts_with(b"default "));
+    let is_sql = byte_at(text, value) == b'\''
+        && cue.name.eq_ignore_ascii_case(b"password")
+        && (cue.name == b"PASSWORD"
+            || ["user ", "role "].iter().any(|word| contains_ignoring_case(cue.before, word)));
+    is_setting || is_macro || is_netrc || is_sql
+}

@@ -1,0 +1,170 @@
+//! Kubernetes Secrets, in YAML or JSON: every entry of their data is secret, whatever its name.
+
+use std::ops::Range;
+
+use aioson_text::{byte_at, is_line_end, line_before, next_line, skip};
+use memchr::memmem;
+
+use super::name::{REACH, is_name_byte};
+use super::value;
+use crate::context::awaited::{Awaited, Progress};
+use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::reading::{Read, Reading};
+use crate::shape::is_base64;
+
+pub const TRIGGERS: &[(&str, Read)] = &[
+    ("kind: secret", at_kind),
+    ("kind\": \"secret\"", at_kind),
+    ("data:", at_data),
+    ("data\": {", at_data),
+    ("data\":{", on_one_line),
+];
+
+/// A line of YAML or of indented JSON.
+struct Field<'a> {
+    /// How far in its name starts. The dash of a list's item counts as indent.
+    depth: usize,
+    name: &'a [u8],
+    value: Range<usize>,
+}
+
+impl<'a> Field<'a> {
+    fn of(text: &'a [u8], line: Range<usize>) -> Option<Self> {
+        let text = &text[..line.end];
+        let indent_end = skip(text, line.start, |byte| b" -+".contains(&byte));
+        let start = skip(text, indent_end, |byte| byte == b'"');
+        let end = skip(text, start, is_name_byte);
+        let colon = skip(text, end, |byte| byte == b'"');
+        let value = skip(text, colon + 1, |byte| byte == b' ');
+        (end > start && byte_at(text, colon) == b':').then(|| Self {
+            depth: indent_end - line.start,
+            name: &text[start..end],
+            value: unquoted(text, value..line.end),
+        })
+    }
+
+    fn holds_data(&self) -> bool {
+        matches!(self.name, b"data" | b"stringData")
+    }
+
+    fn offer(&self, reading: &mut Reading, start: usize) {
+        let cue = Cue::keyless(self.name, start);
+        reading.offer(&cue, Layout::Manifest, Value::quoted(self.value.clone()));
+    }
+}
+
+fn unquoted(text: &[u8], value: Range<usize>) -> Range<usize> {
+    match text[value.clone()] {
+        [b'"' | b'\'', .., b'"' | b'\''] => value.start + 1..value.end - 1,
+        [b'"', .., b'"', b','] => value.start + 1..value.end - 2,
+        _ => value,
+    }
+}
+
+/// The field whose name holds `position`, if it is the first thing on its line.
+fn field_around<'a>(reading: &Reading<'a>, position: usize) -> Option<(usize, Field<'a>)> {
+    const DEEPEST: usize = 32;
+    let before = line_before(reading.text(), position, DEEPEST);
+    let is_first = before.len() < DEEPEST && before.iter().all(|byte| b" -+\"string".contains(byte));
+    let start = position - before.len();
+    let field = Field::of(reading.text(), is_first.then(|| reading.line_from(start))?)?;
+    Some((start, field))
+}
+
+/// People write the kind first.
+fn at_kind(reading: &mut Reading, position: usize) {
+    if let Some((_, field)) = field_around(reading, position)
+        && reading.text()[field.value] == *b"Secret"
+    {
+        let (depth, in_data) = (field.depth, false);
+        reading.expect(&Cue::keyless(field.name, position), Awaited::Manifest { depth, in_data });
+    }
+}
+
+pub fn read_line(reading: &mut Reading, line: Range<usize>, depth: usize, in_data: bool) -> Progress {
+    let text = reading.text();
+    let Some(field) = Field::of(text, line.clone()) else {
+        return if text[line] == *b"---" { Progress::Done } else { Progress::NotYet };
+    };
+    let starts_an_item = text[line.start..line.start + field.depth].ends_with(b"- ");
+    if field.depth < depth || (field.depth == depth && (starts_an_item || field.name == b"kind")) {
+        return Progress::Done;
+    }
+    if field.depth == depth {
+        let in_data = field.holds_data();
+        return Progress::Next(Awaited::Manifest { depth, in_data });
+    }
+    if !in_data {
+        return Progress::NotYet;
+    }
+    field.offer(reading, line.start);
+    Progress::Next(Awaited::Manifest { depth, in_data })
+}
+
+/// kubectl sorts the fields, so the data is held back until the kind that follows it is known.
+fn at_data(reading: &mut Reading, position: usize) {
+    let text = reading.text();
+    if !is_line_end(byte_at(text, skip(text, position + "data".len(), |byte| b"\": {".contains(&byte)))) {
+        return;
+    }
+    let Some((start, data)) = field_around(reading, position).filter(|(_, it)| it.holds_data()) else {
+        return;
+    };
+    let first = next_line(text, start);
+    let mut line = first;
+    loop {
+        if reading.scan.must_wait(start, line) || line == text.len() {
+            return;
+        }
+        let row = reading.line_from(line);
+        match Field::of(text, row.clone()) {
+            Some(entry) if entry.depth > data.depth && is_encoded(&text[entry.value.clone()]) => {}
+            Some(field) if field.depth == data.depth && field.name == b"immutable" => {}
+            Some(field) if field.depth == data.depth && text[field.value.clone()] == *b"Secret" => break,
+            None if text[row].trim_ascii_start() == b"}," => {}
+            _ => return,
+        }
+        line = next_line(text, line);
+    }
+    let kind = line;
+    line = first;
+    while line < kind {
+        if let Some(entry) = Field::of(text, reading.line_from(line)).filter(|it| it.depth > data.depth) {
+            entry.offer(reading, start);
+        }
+        line = next_line(text, line);
+    }
+    reading.scan.keep_together(start..kind + 1);
+}
+
+fn is_encoded(value: &[u8]) -> bool {
+    let is_spelt = |byte: &u8| is_base64(*byte) || *byte == b'=';
+    value.len().is_multiple_of(4) && value.iter().all(is_spelt)
+}
+
+/// `{"data":{"name":"value"},"kind":"Secret"}`, as in an annotation or the API's reply.
+fn on_one_line(reading: &mut Reading, position: usize) {
+    const KIND: &[u8] = b"\"kind\":\"Secret\"";
+    let text = reading.text();
+    if !text[..position].ends_with(b"\"") && !text[..position].ends_with(b"\"string") {
+        return;
+    }
+    let first = position + "data\":{".len();
+    let end = skip(text, first, |byte| !b"{}".contains(&byte) && !is_line_end(byte));
+    let is_kind_after = text.get(end + "},".len()..).is_some_and(|rest| rest.starts_with(KIND));
+    if !is_kind_after && memmem::find(line_before(text, position, 4 * REACH), KIND).is_none() {
+        return;
+    }
+    let text = &text[..end];
+    let mut at = first;
+    while byte_at(text, at) == b'"' {
+        let name = at + 1..skip(text, at + 1, is_name_byte);
+        let is_a_string = text[name.end..].starts_with(b"\":\"");
+        let opening = name.end + "\":".len();
+        let Some(string) = is_a_string.then(|| value::quoted(text, opening)).flatten() else {
+            return;
+        };
+        at = string.end + "\",".len();
+        reading.offer(&Cue::keyless(&text[name], position), Layout::Manifest, Value::quoted(string));
+    }
+}

@@ -1,0 +1,28 @@
+//! The readers. Each knows a family of syntaxes, finds where a value lies, and offers it to the judge.
+
+mod assignment;
+mod commands;
+mod http;
+mod joint;
+mod later_lines;
+mod manifest;
+mod markup;
+mod name;
+mod nearby;
+mod next_line;
+mod table;
+mod url;
+mod value;
+mod wrapped;
+
+pub use assignment::at_key;
+pub use later_lines::LaterLines;
+pub use url::before_host;
+
+use super::reading::Read;
+
+/// The literals, besides a key's stem, that set a reader off. They count in any case.
+pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
+    let lists = [http::TRIGGERS, url::TRIGGERS, manifest::TRIGGERS, nearby::TRIGGERS];
+    lists.into_iter().flatten().copied().chain(commands::triggers())
+}

@@ -1,0 +1,183 @@
+//! Values that are merely near a key: a string in the same expression, or a word of the same sentence.
+
+use aioson_text::{byte_at, byte_before, is_blank, is_line_end, is_one_of, skip, skip_back};
+
+use super::joint::{Joint, after_blanks};
+use super::name::{LONGEST_NAME, Name, is_name_byte, name_end};
+use super::value::{self, JUDGED};
+use crate::context::awaited::Awaited;
+use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::key::{Origin, Strength};
+use crate::context::reading::{Read, Reading};
+use crate::context::vocabulary::ABOUT_IT;
+use crate::shape::WordSet;
+
+/// Calls that take a password or a key after their first argument.
+pub const TRIGGERS: &[(&str, Read)] = &[
+    ("login(", in_login_call),
+    ("authenticate(", in_login_call),
+    ("connect(", in_login_call),
+    ("connection(", in_login_call),
+    (".sign(", in_login_call),
+    ("jwt.encode(", in_login_call),
+    ("jwt.decode(", in_login_call),
+    ("jwt.verify(", in_login_call),
+    ("directoryentry(", in_login_call),
+];
+
+/// How far from a key a string may start.
+const REACH: usize = 120;
+const MOST_WORDS: usize = 7;
+
+/// In a sentence, the value may come after these.
+static ANNOUNCERS: WordSet = WordSet::new("is was = == -> => - – é e eh era es est ist lautet");
+/// It may also come after these and `to`.
+static CHANGES: WordSet = WordSet::new("set changed reset updated alterada trocada cambiada");
+
+/// `strcmp(password, "value")`, `token = wrap("value")`, `"value".equals(secret)`
+pub fn in_code(reading: &mut Reading, name: &Name, assigned: Option<Joint>) {
+    let walk = Walk {
+        position: assigned.map_or(name.after, |joint| joint.value),
+        stops_at_comma: assigned.is_some(),
+        skipped_arguments: 0,
+    };
+    walk.offer_strings(reading, &name.cue, Layout::Nearby);
+    compared_with_string_before(reading, &name.cue);
+}
+
+fn in_login_call(reading: &mut Reading, word: usize) {
+    let text = reading.text();
+    let bracket = skip(text, word, |byte| byte != b'(');
+    let walk = Walk {
+        position: bracket,
+        stops_at_comma: true,
+        skipped_arguments: 1,
+    };
+    let cue = Cue::keyless(&text[word..bracket], word);
+    walk.offer_strings(reading, &cue, Layout::LoginArgument);
+}
+
+/// A walk along an expression.
+struct Walk {
+    position: usize,
+    /// Whether a comma outside brackets starts another field.
+    stops_at_comma: bool,
+    skipped_arguments: usize,
+}
+
+impl Walk {
+    fn offer_strings(self, reading: &mut Reading, cue: &Cue, layout: Layout) {
+        let text = reading.text();
+        let limit = text.len().min(self.position + REACH);
+        let mut at = self.position;
+        let (mut depth, mut commas, mut words_in_a_row) = (0, 0, 0);
+        while at < limit {
+            match text[at] {
+                b'"' | b'\'' | b'\\' if value::opens_quote(text, at) => {
+                    let near = &text[..text.len().min(at + JUDGED)];
+                    let Some(string) = value::quoted(near, at) else {
+                        return;
+                    };
+                    let next = skip(near, string.end, |byte| byte == b'\\') + 1;
+                    let is_a_label = byte_at(text, next) == b':' || text.get(next..next + 3) == Some(b" =>");
+                    if is_a_label || is_line_end(byte_at(text, string.end)) {
+                        return;
+                    }
+                    if commas >= self.skipped_arguments && value::offer(reading, cue, layout, at) {
+                        return;
+                    }
+                    (at, words_in_a_row) = (next, 0);
+                    continue;
+                }
+                byte if is_name_byte(byte) => {
+                    let end = name_end(text, at);
+                    // Another argument's name, or prose.
+                    let is_a_label = commas > 0 && b"=:".contains(&byte_at(text, after_blanks(text, end)));
+                    words_in_a_row += 1;
+                    if words_in_a_row > 2 || (is_a_label && !text[at..end].starts_with(b"default")) {
+                        return;
+                    }
+                    at = end;
+                    continue;
+                }
+                b' ' | b'\t' => {
+                    at += 1;
+                    continue;
+                }
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth -= 1,
+                b',' if depth < 0 || (depth == 0 && self.stops_at_comma) => return,
+                b',' => commas += 1,
+                b'=' | b'!' | b'|' | b'?' | b':' | b'<' | b'>' | b'$' | b'@' | b'*' | b'{' => {}
+                b'}' if layout == Layout::LoginArgument => {}
+                _ => return,
+            }
+            (at, words_in_a_row) = (at + 1, 0);
+        }
+    }
+}
+
+fn compared_with_string_before(reading: &mut Reading, cue: &Cue) {
+    const COMPARISONS: [&str; 5] = [".equals(", " == ", " === ", " != ", " !== "];
+    let mut strings = COMPARISONS.iter().filter_map(|it| cue.before.strip_suffix(it.as_bytes()));
+    let Some([inside @ .., quote @ (b'"' | b'\'')]) = strings.next() else {
+        return;
+    };
+    let start = skip_back(inside, inside.len(), LONGEST_NAME, |byte| byte != *quote);
+    let line = cue.start - cue.before.len();
+    if byte_before(inside, start) == *quote {
+        reading.offer(cue, Layout::Nearby, Value::quoted(line + start..line + inside.len()));
+    }
+}
+
+/// `token value`, `password is value`, `password for deploy: value`
+pub fn in_sentence(reading: &mut Reading, name: &Name) {
+    let Some(key) = name.cue.key.filter(|key| key.strength >= Strength::Likely) else {
+        return;
+    };
+    let text = reading.text();
+    let near = &text[..text.len().min(name.after + REACH)];
+    let mut end = name.after;
+    let mut previous: &[u8] = &[];
+    let mut is_announced = !name.cue.quoted;
+    for count in 0..MOST_WORDS {
+        let start = skip(near, end, is_blank);
+        if start == end || (is_announced && value::offer(reading, &name.cue, Layout::Sentence, start)) {
+            return;
+        }
+        end = skip(near, start, |byte| byte > b' ' && !b":,;".contains(&byte));
+        let word = &text[start..end];
+        if byte_at(text, end) == b':' {
+            // A service's secret is not announced at the end of a long message.
+            let is_a_label = key.origin == Origin::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
+            if is_a_label && !ABOUT_IT.has(word) {
+                after_label(reading, name, end + 1);
+            }
+            return;
+        }
+        if word.ends_with(b".") || (count == 0 && ABOUT_IT.has(word)) {
+            return;
+        }
+        let is_a_change = is_one_of(word, &["to", "para"]) && (count == 0 || CHANGES.has(previous));
+        is_announced = ANNOUNCERS.has(word) || is_a_change;
+        previous = word;
+    }
+}
+
+fn after_label(reading: &mut Reading, name: &Name, label_end: usize) {
+    let start = after_blanks(reading.text(), label_end);
+    if is_line_end(byte_at(reading.text(), start)) {
+        reading.expect(&name.cue, Awaited::Value);
+    } else {
+        value::offer(reading, &name.cue, Layout::Sentence, start);
+    }
+}
+
+/// `credentials: ann / value`
+pub fn after_user(reading: &mut Reading, name: &Name, joint: Joint) {
+    let text = reading.text();
+    let user_end = skip(&text[..text.len().min(joint.value + LONGEST_NAME)], joint.value, |byte| byte > b' ');
+    if text[user_end..].starts_with(b" / ") {
+        value::offer(reading, &name.cue, Layout::Sentence, user_end + " / ".len());
+    }
+}

@@ -1,0 +1,207 @@
+//! Columns whose header is a key: CSV, the tables that programs draw, and SQL's `INSERT` and `COPY`.
+
+use std::ops::Range;
+
+use aioson_text::{byte_at, contains, contains_ignoring_case, is_blank, is_continuation, is_line_end, skip, skip_back, starts_ignoring_case};
+
+use super::joint::{BOX_BAR, after_blanks};
+use super::name::{Name, REACH, is_name_byte};
+use super::value;
+use crate::context::awaited::{Awaited, Column, Divider, Progress};
+use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::reading::Reading;
+use crate::shape::{WordSet, is_generated, words};
+
+const MARKS: [&str; 5] = [BOX_BAR, "|", "\t", ",", ";"];
+const LONGEST_TITLE: usize = 40;
+const MOST_WORDS_IN_A_TITLE: usize = 4;
+
+static OWNERS: WordSet = WordSet::new(
+    "id user username login email mail account name host usuario usuário nome nombre correo utilisateur benutzer",
+);
+
+pub fn at_header(reading: &mut Reading, name: &Name) {
+    let text = reading.text();
+    let next = after_blanks(text, name.after + usize::from(byte_at(text, name.after) == b'`'));
+    let is_in_a_list = b",)".contains(&byte_at(text, next));
+    if is_in_a_list && in_sql(reading, name) {
+        return;
+    }
+    let is_last = is_line_end(byte_at(text, next));
+    let is_spaced = next > name.after + 1 || text[name.after..next].contains(&b'\t');
+    let is_marked = MARKS.iter().any(|mark| text[next..].starts_with(mark.as_bytes()));
+    if !(is_last || is_spaced || is_marked) || name.cue.before.len() == REACH {
+        return;
+    }
+    let start = name.cue.start - name.cue.before.len();
+    let end = skip(&text[..text.len().min(next + 2 * REACH)], next, |byte| !is_line_end(byte));
+    if let Some(column) = column_of(&text[start..end], name.cue.before.len())
+        && is_line_end(byte_at(text, end))
+    {
+        reading.expect(&name.cue, Awaited::Column(column));
+    }
+}
+
+/// `None` unless `line` is a row of titles. The key is at `offset`.
+fn column_of(line: &[u8], offset: usize) -> Option<Column> {
+    let has = |mark: &&str| contains(line, mark);
+    let mut divider = MARKS.into_iter().find(has).map_or(Divider::Spaces(0), Divider::Mark);
+    let (mut index, mut count, mut titles) = (None, 0, 0);
+    let mut has_owner = false;
+    for cell in cells(line, divider) {
+        // Prose and code put a space after a comma, and CSV does not.
+        let is_a_list = matches!(divider, Divider::Mark("," | ";")) && byte_at(line, cell.start) == b' ';
+        let title = trimmed(line, cell.clone());
+        if is_a_list || !is_title(&line[title.clone()]) {
+            return None;
+        }
+        has_owner |= words(&line[title.clone()]).any(|word| OWNERS.has(word));
+        if cell.contains(&offset) {
+            index = Some(count);
+            if let Divider::Spaces(start) = &mut divider {
+                *start = cell.start;
+            }
+        }
+        count += 1;
+        titles += usize::from(!title.is_empty());
+    }
+    // One title alone is a table only if it is in a box.
+    let is_a_table = titles > 1 || matches!(divider, Divider::Mark("|" | BOX_BAR));
+    is_a_table.then_some(Column { divider, index: index?, count, has_owner })
+}
+
+fn is_title(cell: &[u8]) -> bool {
+    let is_spelt = |byte: &u8| is_name_byte(*byte) || b" #/()?%*".contains(byte) || !byte.is_ascii();
+    cell.len() <= LONGEST_TITLE
+        && cell.iter().all(is_spelt)
+        && cell.split(|&byte| byte == b' ').count() <= MOST_WORDS_IN_A_TITLE
+        && !cell.first().is_some_and(|first| first.is_ascii_digit() || *first == b'-')
+        && !is_generated(cell)
+}
+
+/// `INSERT INTO users (name, password) VALUES …` or `COPY users (name, password) FROM stdin;`
+fn in_sql(reading: &mut Reading, name: &Name) -> bool {
+    let text = reading.text();
+    let is_in_list = |byte: u8| is_name_byte(byte) || b", `\"[]".contains(&byte);
+    let before = name.cue.before;
+    let opening = skip_back(before, before.len(), REACH, is_in_list);
+    let closing = skip(&text[..text.len().min(name.end + 2 * REACH)], name.end, is_in_list);
+    if !before[..opening].ends_with(b"(") || byte_at(text, closing) != b')' {
+        return false;
+    }
+    let commas = |part: &[u8]| part.iter().filter(|&&byte| byte == b',').count();
+    let index = commas(&before[opening..]);
+    let count = index + 1 + commas(&text[name.end..closing]);
+    let rest = after_blanks(text, closing + 1);
+    let column = |divider| Column { divider, index, count, has_owner: true };
+    if starts_ignoring_case(&text[rest..], "from stdin") {
+        reading.expect(&name.cue, Awaited::Column(column(Divider::Mark("\t"))));
+    } else if contains_ignoring_case(before, "insert ") {
+        let column = column(Divider::Tuple);
+        if read_tuples(reading, &name.cue, rest, column) {
+            reading.expect(&name.cue, Awaited::Column(column));
+        }
+    }
+    true
+}
+
+pub fn read_row(reading: &mut Reading, cue: &Cue, line: Range<usize>, column: Column) -> Progress {
+    let text = reading.text();
+    let goes_on = Progress::Next(Awaited::Column(column));
+    if column.divider == Divider::Tuple {
+        let has_more = read_tuples(reading, cue, line.start, column);
+        return if has_more { goes_on } else { Progress::Done };
+    }
+    // The tabs before empty cells at the end are part of the row.
+    let row = &text[line.start..skip(text, line.end, is_blank)];
+    if !row.iter().any(u8::is_ascii_alphanumeric) {
+        return if row.is_empty() { Progress::Done } else { Progress::NotYet };
+    }
+    let count = cells(row, column.divider).count();
+    let is_cut_short = count < column.count && line.start + row.len() == text.len();
+    let cell = match column.divider {
+        _ if count == column.count || is_cut_short => cells(row, column.divider).nth(column.index),
+        Divider::Spaces(offset) => cell_under(row, offset),
+        _ => None,
+    };
+    let Some(cell) = cell.map(|cell| trimmed(row, cell)) else {
+        return Progress::Done;
+    };
+    // A row of a manual's table, like `password | none`, may pass for a header.
+    let layout = if column.has_owner { Layout::Column } else { Layout::NextLine };
+    reading.offer(cue, layout, Value::bare(line.start + cell.start..line.start + cell.end));
+    goes_on
+}
+
+/// Offers the column of each `(…)` from `position`, and says whether the statement goes on below.
+fn read_tuples(reading: &mut Reading, cue: &Cue, mut position: usize, column: Column) -> bool {
+    let text = reading.text();
+    let (mut depth, mut index) = (0_usize, 0);
+    loop {
+        match byte_at(text, position) {
+            byte if is_line_end(byte) => return depth == 0,
+            b'(' if depth == 0 => (depth, index) = (1, 0),
+            b'(' => depth += 1,
+            b')' => depth = depth.saturating_sub(1),
+            b',' if depth == 1 => index += 1,
+            b'\'' | b'"' if depth > 0 => {
+                let quote = text[position];
+                let plain = position + 1..skip(text, position + 1, |byte| byte != quote && !is_line_end(byte));
+                let string = value::quoted(text, position).unwrap_or(plain);
+                if is_line_end(byte_at(text, string.end)) {
+                    return false;
+                }
+                position = string.end;
+                if index == column.index {
+                    reading.offer(cue, Layout::Column, Value::quoted(string));
+                }
+            }
+            _ if starts_ignoring_case(&text[position..], "values") => position += "values".len() - 1,
+            b',' | b' ' | b'\t' => {}
+            _ if depth == 0 => return false,
+            _ => {}
+        }
+        position += 1;
+    }
+}
+
+/// The cells of a row, with their padding and quotes.
+fn cells(row: &[u8], divider: Divider) -> impl Iterator<Item = Range<usize>> {
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let (start, mark) = match divider {
+            Divider::Mark(mark) => (next?, mark.as_bytes()),
+            _ => (Some(skip(row, next?, is_blank)).filter(|&start| start < row.len())?, &b"  "[..]),
+        };
+        let mut end = start;
+        let mut is_in_quotes = false;
+        while end < row.len() && (is_in_quotes || row[end] != mark[0] || !row[end..].starts_with(mark)) {
+            is_in_quotes ^= row[end] == b'"' && row[start] == b'"';
+            end += 1;
+        }
+        next = (end < row.len()).then_some(end + mark.len());
+        Some(start..end)
+    })
+}
+
+/// The word that covers the character at `offset`, for a row with empty or crowded cells.
+fn cell_under(row: &[u8], offset: usize) -> Option<Range<usize>> {
+    let position = (0..row.len()).filter(|&at| !is_continuation(row[at])).nth(offset)?;
+    let start = skip_back(row, position, position, |byte| !is_blank(byte));
+    let end = skip(row, position, |byte| !is_blank(byte));
+    let is_set_off = start == 0 || row[..start].ends_with(b"  ") || start == position;
+    is_set_off.then_some(start..end)
+}
+
+fn trimmed(row: &[u8], cell: Range<usize>) -> Range<usize> {
+    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+    let mut start = skip(&row[..cell.end], cell.start, is_blank);
+    if row[start..cell.end].starts_with(BYTE_ORDER_MARK) {
+        start += BYTE_ORDER_MARK.len();
+    }
+    let end = start + row[start..cell.end].trim_ascii_end().len();
+    match row[start..end] {
+        [first @ (b'"' | b'\'' | b'`'), .., last] if first == last => start + 1..end - 1,
+        _ => start..end,
+    }
+}

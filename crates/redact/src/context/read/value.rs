@@ -1,0 +1,232 @@
+//! Finds where a value ends, by its syntax.
+
+use std::ops::Range;
+
+use aioson_text::{MASK, byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back};
+
+use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::judge::takes_a_phrase;
+use crate::context::reading::Reading;
+
+/// A value is judged by this many bytes, which bounds the cost of a near miss.
+pub const JUDGED: usize = 512;
+
+/// What languages and object dumps put before a string.
+const WRAPPERS: [&str; 16] = [
+    "b", "u", "f", "r", "N", "L", "@", "$", "[", "[ ", "<<", "Some(", "String(", "Some(String(",
+    "SecretStr(", "Secret(",
+];
+const BRACKETS: [(u8, u8); 4] = [(b'(', b')'), (b'[', b']'), (b'{', b'}'), (b'<', b'>')];
+
+/// Offers the value at `position`, and says whether it was masked.
+pub fn offer(reading: &mut Reading, cue: &Cue, layout: Layout, position: usize) -> bool {
+    let text = reading.text();
+    let near = &text[..text.len().min(position + JUDGED)];
+    let Some(value) = read(near, cue, layout, position) else {
+        return false;
+    };
+    let range = value.range.clone();
+    reading.offer_start(cue, layout, value, || {
+        let may_be_cut = range.len() > JUDGED / 2;
+        let whole = may_be_cut.then(|| read(text, cue, layout, position)).flatten();
+        whole.map_or(range, |value| value.range)
+    })
+}
+
+pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<Value> {
+    let position = after_wrapper(text, after_yaml_properties(text, layout, position));
+    if opens_quote(text, position) {
+        return quoted(text, position).map(Value::quoted);
+    }
+    let rest = text.get(position..)?;
+    // The shell runs what is between backticks, while Markdown and Go quote it.
+    if rest.starts_with(b"`") && !matches!(layout, Layout::Variable | Layout::Pair | Layout::Flag) {
+        let end = skip(text, position + 1, |byte| byte > b' ' && byte != b'`');
+        if byte_at(text, end) == b'`' {
+            return Some(Value::quoted(position + 1..end));
+        }
+    }
+    // Go prints a header's values as `Key:[value]`.
+    let is_a_list = layout == Layout::Terse && rest.starts_with(b"[") && !rest.starts_with(MASK.as_bytes());
+    let start = position + usize::from(is_a_list);
+    Some(Value::bare(start..bare_end(text, cue, layout, start)))
+}
+
+/// Past an anchor or a tag: `&name value`, `!!str value`.
+fn after_yaml_properties(text: &[u8], layout: Layout, position: usize) -> usize {
+    let has_one = matches!(text.get(position..), Some([b'&', b'a'..=b'z', ..] | [b'!', b'!', ..]));
+    if layout != Layout::Colon || !has_one {
+        return position;
+    }
+    let end = skip(text, position + 2, |byte| is_word_byte(byte) || byte == b'-');
+    let is_a_reference = &text[position..end] == b"&mut";
+    match byte_at(text, end) == b' ' && byte_at(text, end + 1) != b'=' && !is_a_reference {
+        true => end + 1,
+        false => position,
+    }
+}
+
+/// Past what stands before a string's last opening quote: `b'…'`, `string(8) "…"`, `"""…"""`.
+fn after_wrapper(text: &[u8], position: usize) -> usize {
+    let rest = text.get(position..).unwrap_or_default();
+    if rest.starts_with(b"\"\"\"") || rest.starts_with(b"'''") {
+        return position + 2;
+    }
+    if let Some(size) = rest.strip_prefix(b"string(") {
+        return position + "string() ".len() + skip(size, 0, |byte| byte.is_ascii_digit());
+    }
+    let length = WRAPPERS.iter().find_map(|wrapper| {
+        let is_here = rest.first() == wrapper.as_bytes().first() && rest.starts_with(wrapper.as_bytes());
+        (is_here && opens_quote(text, position + wrapper.len())).then_some(wrapper.len())
+    });
+    position + length.unwrap_or(0)
+}
+
+pub fn is_quoted(text: &[u8], position: usize) -> bool {
+    opens_quote(text, after_wrapper(text, position))
+}
+
+/// A quote, escaped or not.
+pub fn opens_quote(text: &[u8], position: usize) -> bool {
+    /// In a string within a string within a string.
+    const MOST_BACKSLASHES: usize = 7;
+    let near = &text[..text.len().min(position + MOST_BACKSLASHES)];
+    matches!(byte_at(text, skip(near, position, |byte| byte == b'\\')), b'"' | b'\'')
+}
+
+/// What lies inside the quotes that open at `position`. Without a closing one, the rest of the line.
+pub fn quoted(text: &[u8], position: usize) -> Option<Range<usize>> {
+    let opening = skip(text, position, |byte| byte == b'\\');
+    // In a string within a string, the quotes have one backslash and an escaped quote has three.
+    let (quote, depth) = (*text.get(opening)?, opening - position);
+    let start = opening + 1;
+    if closes_a_string(&text[start..]) {
+        return None;
+    }
+    let mut at = start;
+    loop {
+        at = skip(text, at, |byte| byte != quote && byte != b'"' && !is_line_end(byte));
+        let backslashes = at - skip_back(text, at, at - start, |byte| byte == b'\\');
+        let rest = &text[at..];
+        match byte_at(text, at) {
+            byte if is_line_end(byte) => return Some(start..at),
+            // The shell's and SQL's ways to put a quote inside quotes.
+            b'\'' if rest.starts_with(br"'\''") => at += 4,
+            b'\'' if rest.starts_with(b"'\"'\"'") => at += 5,
+            b'\'' if rest.starts_with(b"''") && !rest.starts_with(b"'''") && at > start => at += 2,
+            byte if byte == quote && backslashes % (2 * depth + 2) == depth => {
+                return Some(start..at - depth);
+            }
+            // The string that all this is inside has ended.
+            b'"' if backslashes.is_multiple_of(2) && (depth > 0 || closes_a_string(&rest[1..])) => {
+                return Some(start..at);
+            }
+            _ => at += 1,
+        }
+    }
+}
+
+/// Whether the quote before `rest` ended a string, as in `"Password: ") or …` and `"token=" + …`.
+fn closes_a_string(rest: &[u8]) -> bool {
+    match rest {
+        [] | [b'\n' | b'\r' | b' ' | b'\t', ..] => true,
+        [b',' | b':' | b';' | b')' | b']' | b'}', rest @ ..] => rest
+            .first()
+            .is_none_or(|next| next.is_ascii_whitespace() || b"\"'\\,;.)]}{[".contains(next)),
+        [b'+' | b'.' | b'%', next, ..] => b" $(".contains(next),
+        _ => false,
+    }
+}
+
+fn bare_end(text: &[u8], cue: &Cue, layout: Layout, start: usize) -> usize {
+    let surroundings = Surroundings::of(text, cue, layout, start);
+    let mut end = start;
+    loop {
+        end = skip(text, end, is_word_byte);
+        if surroundings.end_value_at(&text[start..end], &text[end..]) {
+            break;
+        }
+        end += if text[end..].starts_with(b"\\\\") { 2 } else { 1 };
+    }
+    let may_have_spaces = layout == Layout::Variable
+        || (surroundings.is_own_line && takes_a_phrase(cue.name) && layout != Layout::Directive);
+    if may_have_spaces {
+        let phrase_end = skip(text, start, |byte| byte.is_ascii_alphabetic() || byte == b' ');
+        if phrase_end > end && is_line_end(byte_at(text, phrase_end)) {
+            return start + text[start..phrase_end].trim_ascii_end().len();
+        }
+    }
+    match layout {
+        Layout::Sentence => skip_back(text, end, end - start, |byte| b".:".contains(&byte)),
+        _ => end,
+    }
+}
+
+/// Punctuation ends a value with no quotes only where it belongs to the text around it.
+struct Surroundings<'a> {
+    cue: &'a Cue<'a>,
+    layout: Layout,
+    /// In a file of settings, as opposed to a log's line or a string.
+    is_own_line: bool,
+    is_percent_encoded: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    fn of(text: &[u8], cue: &'a Cue<'a>, layout: Layout, start: usize) -> Self {
+        let is_in_a_string = cue.quoted || cue.before.trim_ascii_end().ends_with(b"\\n");
+        Self {
+            cue,
+            layout,
+            is_own_line: cue.starts_line() && !is_in_a_string,
+            is_percent_encoded: text[..start].ends_with(b"%3D"),
+        }
+    }
+
+    fn end_value_at(&self, value: &[u8], rest: &[u8]) -> bool {
+        let before = self.cue.before;
+        match rest {
+            [] | [b' ' | b'\t' | b'\n' | b'\r' | 0, ..] | [b'<', b'/', ..] | [b';', b' ', ..] => true,
+            [b'"', after @ ..] => !self.is_own_line || (closes_a_string(after) && before.contains(&b'"')),
+            [quote @ (b'\'' | b'`'), ..] => before.contains(quote),
+            [b'\\', b'n' | b'r' | b't' | b'u' | b'"', ..] => !self.is_own_line,
+            [mark @ (b';' | b'|'), ..] if self.cue.opener() == *mark => true,
+            _ if self.layout == Layout::Variable => false,
+            [b'&' | b'#' | b',' | b';' | b'|', ..] if self.layout == Layout::Query => true,
+            [b'%', b'2', b'6', ..] => self.is_percent_encoded,
+            [mark @ (b'&' | b';' | b','), after @ ..] => self.is_separator(*mark, after),
+            [closer @ (b')' | b']' | b'}' | b'>'), after @ ..] => self.closes_a_bracket(value, *closer, after),
+            _ => rest.starts_with("”".as_bytes()) || rest.starts_with("’".as_bytes()),
+        }
+    }
+
+    fn is_separator(&self, mark: u8, after: &[u8]) -> bool {
+        const LONGEST_NAME: usize = 40;
+        /// A random password spells `&xy=` now and then.
+        const SHORTEST_NAME: usize = 3;
+
+        if after.first().is_none_or(|next| b" \t\r\n\"'&".contains(next)) {
+            return true;
+        }
+        let is_one_setting = self.is_own_line && matches!(self.layout, Layout::Colon | Layout::Spaced);
+        let end = skip(&after[..after.len().min(LONGEST_NAME)], 0, |byte| {
+            is_word_byte(byte) || b"-. ".contains(&byte)
+        });
+        let is_a_name = end >= SHORTEST_NAME || self.cue.opener() == mark || after.starts_with(b"id");
+        let starts_a_pair = end > 0 && b"=:".contains(&byte_at(after, end)) && !is_blank(after[end - 1]);
+        starts_a_pair && is_a_name && !is_one_setting
+    }
+
+    /// Whether the bracket closes one that opened before the value.
+    fn closes_a_bracket(&self, value: &[u8], closer: u8, after: &[u8]) -> bool {
+        const MOST_CLOSERS: usize = 16;
+        let opener = BRACKETS.iter().find(|pair| pair.1 == closer).map_or(0, |pair| pair.0);
+        let recent = &value[value.len().saturating_sub(JUDGED)..];
+        let count = |wanted: u8| recent.iter().filter(|&&byte| byte == wanted).count();
+        let closers_end = skip(&after[..after.len().min(MOST_CLOSERS)], 0, |byte| b")]}>:.,;".contains(&byte));
+        let next = byte_at(after, closers_end);
+        let ends_the_word = next <= b' ' || b"\"'\\".contains(&next);
+        let was_opened = self.cue.before.contains(&opener) && !byte_at(after, 0).is_ascii_alphanumeric();
+        let is_an_arrow = closer == b'>' && matches!(value.last(), Some(b'-' | b'='));
+        (ends_the_word || was_opened) && !is_an_arrow && count(opener) <= count(closer)
+    }
+}

@@ -1,0 +1,104 @@
+//! The words that keys are made of, in English, Portuguese, Spanish, French and German.
+
+use crate::shape::WordSet;
+
+/// In every name that is a key, a word ends with one of these.
+pub const STEMS: &str = "
+    pass password passwords passwd passcode phrase pwd pswd psw passw _pw pw= pw: bindpw rootpw mnemonic psk
+    secret secrets token tokens key keys auth authorization bearer creds credential credentials
+    session sessid sessionid sid sig signature salt pepper jwt _pat _pin hmac cookie webhook _api
+    senha senhas segredo chave credenciais contrasena contrase clave llave secreto
+    passe mdp clef cle_ clé passwort kennwort geheimnis schl schluessel schlussel";
+
+/// A person chose it. These count even when glued to what precedes them, as in `PGPASSWORD`.
+pub const PASSWORD_ENDINGS: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "senha",
+    "passwort",
+    "kennwort",
+];
+pub static PASSWORDS: WordSet = WordSet::new(
+    "sshpass requirepass masterauth storepass keypass dbpass adminpass rootpass userpass bindpw rootpw
+    pswd passw motdepasse mnemonic psk",
+);
+/// Alone these often mean something else, but not in a longer name: `pass`, `SMTP_PASS`.
+pub static SHORT_PASSWORDS: WordSet = WordSet::new("pass pwd pw psw passe mdp");
+/// Before `pass`, these give it another meaning.
+pub static OTHER_PASSES: WordSet = WordSet::new(
+    "first second last render single multi low high band proxy tests all fastcgi uwsgi grpc by",
+);
+pub static LOGINS: WordSet =
+    WordSet::new("credential credentials creds credenciais passwords senhas");
+/// Before `phrase`, these make it a password.
+pub static SECRET_PHRASES: WordSet = WordSet::new("pass seed recovery secret mnemonic");
+/// Before `pin`, these make it a password.
+pub static SECRET_PINS: WordSet = WordSet::new("card sim hsm so user admin");
+
+pub static SECRETS: WordSet = WordSet::new("segredo secreto geheimnis");
+pub static GLUED_KEYS: WordSet = WordSet::new(
+    "apikey secretkey privatekey privkey accesskey authkey masterkey apitoken authtoken accesstoken",
+);
+pub static KEYS: WordSet = WordSet::new("key keys schluessel schlussel schlüssel");
+/// These come before the words that qualify them: `CHAVE_API`.
+pub static LEADING_KEYS: WordSet = WordSet::new("chave clave llave cle clé clef");
+/// Beside `key`, these make it a secret one.
+pub static SECRET_KEYS: WordSet = WordSet::new(
+    "api secret private priv access auth master account signing encryption decryption license licence
+    subscription shared preshared deploy admin hmac jwt aes crypto unseal recovery
+    secreta privada mestra maestra criptografia secrete secrète privee privée geheimer privater",
+);
+/// Beside `key`, these make it no secret.
+pub static HARMLESS_KEYS: WordSet = WordSet::new(
+    "site cache restore idempotency foreign partition sort row object s3 lock dedup dedupe host gpg pgp kms
+    page next continuation pagination cursor request websocket issue unique translation index item trace
+    term commit git method function type primaria estrangeira foranea pix nfe busca",
+);
+/// Before `key` or a weak word, these make it more likely an identifier.
+pub static DOUBTFUL_KEYS: WordSet =
+    WordSet::new("primary routing user project hash group owner file sync resume");
+
+/// Before `token`, these make it a credential.
+pub static SECRET_TOKENS: WordSet = WordSet::new(
+    "api access refresh auth oauth bearer session secret private personal bot deploy security service
+    admin root vault github gitlab npm slack",
+);
+/// Before `token`, these make it a place in a list or a piece of text.
+pub static HARMLESS_TOKENS: WordSet = WordSet::new(
+    "page next continuation pagination cursor resume cancel cancellation request eos bos pad unk sep cls
+    mask unexpected idempotency lock type",
+);
+
+/// These name a secret only some of the time.
+pub static WEAK_WORDS: WordSet =
+    WordSet::new("auth secrets tokens pepper jwt pat hmac cookie webhook appkey bearer");
+/// These are as weak in a longer name, and weaker still alone.
+pub static FAINT_WORDS: WordSet = WordSet::new("session sid sig signature salt");
+
+pub static PUBLIC: WordSet =
+    WordSet::new("public pub publishable publica pública publique verifying");
+/// A name that starts with one of these is likely a switch, a message or a reference.
+pub static SWITCHES: WordSet = WordSet::new(
+    "is has use no require enable disable allow skip show hide ask prompt max min num invalid missing
+    forgot forgotten incorrect wrong blank empty bad weak enter reset change confirm repeat retype err error
+    label msg existing tls pull image
+    tem usa exibir mostrar esqueci esqueceu trocar alterar redefinir recuperar confirmar tipo tamanho erro",
+);
+/// After the secret's word, these leave it the secret itself: `SECRET_KEY_BASE`, `SENHA_DO_BANCO`.
+pub static SAME_THING: WordSet = WordSet::new(
+    "base b value val data hex raw plain plaintext text string str encoded old new prod production staging
+    dev test live confirm confirmation v pem json db database admin root smtp replica
+    de do da del banco bd dados datos producao atual nova antiga",
+);
+/// At the end of a name, these name something about the secret: `PASSWORD_FILE`, `token_type`.
+pub static ABOUT_IT: WordSet = WordSet::new(
+    "id ids uid uuid guid name names file path dir url uri endpoint arn ref type version hash hasher digest
+    checksum sha md fingerprint thumbprint etag prefix suffix length len size count pattern regex chars
+    characters alphabet format header field param label hint policy user username email host provider helper
+    store accessor revision cert certificate at on time date expiry expires ttl timeout sock socket oid
+    algorithm alg method scheme template view form page title message description placeholder error help
+    link issuer audience domain region commit branch request
+    nome arquivo tipo em usuario usuário nombre archivo",
+);

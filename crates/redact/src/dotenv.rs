@@ -1,0 +1,131 @@
+//! Reads the text of a dotenv file.
+//!
+//! Loaders disagree about escapes and comments. Where they do, a name gets an entry for each reading,
+//! since any of them may be the value that a program prints.
+
+/// The names and values. A line that sets nothing is skipped, and nothing is substituted.
+pub fn entries(text: &str) -> Vec<(String, String)> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut entries = Vec::new();
+    let mut rest = text.as_str();
+    // A quote that is never closed is looked for only once.
+    let mut unclosed = Vec::new();
+    while !rest.is_empty() {
+        let (line, next) = rest.split_once('\n').unwrap_or((rest, ""));
+        let Some((name, value)) = split(line) else {
+            rest = next;
+            continue;
+        };
+        let from_value = &rest[line.len() - value.len()..];
+        let readings = match quoted(from_value, &mut unclosed) {
+            Some((inside, after)) => {
+                rest = after.split_once('\n').map_or("", |(_, next)| next);
+                vec![inside.to_owned(), unescaped(inside)]
+            }
+            None => {
+                rest = next;
+                bare_readings(value)
+            }
+        };
+        for (index, reading) in readings.iter().enumerate() {
+            if !reading.is_empty() && !readings[..index].contains(reading) {
+                entries.push((name.to_owned(), reading.clone()));
+            }
+        }
+    }
+    entries
+}
+
+/// The name, and the line from where its value starts.
+fn split(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start();
+    let line = line.strip_prefix("export").filter(|rest| rest.starts_with([' ', '\t'])).unwrap_or(line);
+    let (name, value) = line.split_once(['=', ':'])?;
+    let name = name.trim();
+    let is_name = |char: char| char.is_alphanumeric() || "_.-".contains(char);
+    let is_a_url = value.starts_with("//");
+    (!name.is_empty() && name.chars().all(is_name) && !is_a_url).then_some((name, value.trim_start()))
+}
+
+/// What is between the quotes that `text` starts with, and what follows them.
+fn quoted<'a>(text: &'a str, unclosed: &mut Vec<char>) -> Option<(&'a str, &'a str)> {
+    let quote = text.chars().next().filter(|it| "\"'`".contains(*it) && !unclosed.contains(it))?;
+    let inside = &text[1..];
+    let mut is_escaped = false;
+    for (at, char) in inside.char_indices() {
+        if char == quote && !is_escaped {
+            return Some((&inside[..at], &inside[at + 1..]));
+        }
+        // In single quotes a backslash escapes nothing if the quote after it ends the line.
+        let is_literal = quote == '\'' && inside[at..].starts_with("\\'\n");
+        is_escaped = char == '\\' && !is_escaped && !is_literal;
+    }
+    unclosed.push(quote);
+    None
+}
+
+fn unescaped(text: &str) -> String {
+    let mut plain = String::new();
+    let mut chars = text.chars();
+    while let Some(char) = chars.next() {
+        if char != '\\' {
+            plain.push(char);
+            continue;
+        }
+        match chars.next() {
+            Some('n') => plain.push('\n'),
+            Some('r') => plain.push('\r'),
+            Some('t') => plain.push('\t'),
+            Some(escaped @ ('\\' | '"' | '\'' | '$')) => plain.push(escaped),
+            other => plain.extend(['\\'].into_iter().chain(other)),
+        }
+    }
+    plain
+}
+
+/// The shell starts a comment at ` #`, and Node's loaders at any `#`.
+fn bare_readings(value: &str) -> Vec<String> {
+    let comment = value.match_indices('#').map(|(at, _)| at).find(|&at| at == 0 || value[..at].ends_with([' ', '\t']));
+    let in_shell = value[..comment.unwrap_or(value.len())].trim_end();
+    let in_node = in_shell.split('#').next().unwrap_or_default();
+    vec![in_shell.to_owned(), in_node.to_owned()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values(text: &str) -> Vec<String> {
+        entries(text).into_iter().map(|(_, value)| value).collect()
+    }
+
+    #[test]
+    fn the_way_an_entry_is_written_makes_no_difference() {
+        for text in [
+            "A=one",
+            "\u{feff}A=one\r\n",
+            "# B=two\n\nexport A = one  # three\n",
+            "  A='one'\r\n",
+            "A=\"one\" # two\nnot an entry\nB=\n",
+            "A: `one`",
+        ] {
+            assert_eq!(entries(text), [("A".into(), "one".into())], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_quoted_value_may_span_lines() {
+        assert_eq!(values("A=\"one\r\nB=two\"\nC=three"), ["one\nB=two", "three"]);
+    }
+
+    #[test]
+    fn an_unclosed_quote_hides_no_later_entry() {
+        assert_eq!(values("A=\"one\nB=two"), ["\"one", "two"]);
+    }
+
+    #[test]
+    fn each_reading_of_a_disputed_value_counts() {
+        assert_eq!(values("A=one#two"), ["one#two", "one"]);
+        assert_eq!(values(r#"A="one\"two""#), [r#"one\"two"#, r#"one"two"#]);
+    }
+}

@@ -1,0 +1,13 @@
+//! What a piece of text looks like: words that a person wrote, or characters that a machine drew.
+
+mod makeup;
+mod randomness;
+mod word_set;
+mod words;
+
+pub use makeup::{
+    Makeup, has_both_cases, is_base64, is_digest, is_number, is_upper_case, is_uuid,
+};
+pub use randomness::{is_generated, randomness};
+pub use word_set::WordSet;
+pub use words::words;
