@@ -31,7 +31,7 @@ impl Trigger {
 
 static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
     // In the order in which they are tried at one position: of two prefixes, the longer first.
-    let mut triggers: Vec<_> = tokens::verifiers().map(Trigger::Token).collect();
+    let mut triggers: Vec<_> = tokens::searched_for().map(Trigger::Token).collect();
     triggers.sort_by_key(|token| std::cmp::Reverse(token.literal().len()));
     let keys = private_key::TRIGGERS.iter();
     triggers.extend(keys.map(|&(literal, detect)| Trigger::PrivateKey(literal, detect)));

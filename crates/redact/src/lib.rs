@@ -18,6 +18,7 @@ mod private_key;
 mod rows;
 mod rule_id;
 mod rules;
+mod runs;
 mod scan;
 mod shape;
 mod stream;

@@ -1,5 +1,6 @@
 //! The caller's own regular expressions.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -96,12 +97,10 @@ impl Patterns {
 
     /// Where in the last line of `text` a match has begun that more text could complete.
     pub(super) fn unfinished_start(&self, text: &[u8]) -> Option<usize> {
-        let line = line_start(text, text.len());
-        let starts = self
-            .0
-            .iter()
-            .filter_map(|pattern| pattern.unfinished_start(&text[line..]));
-        starts.min().map(|start| line + start)
+        let start = line_start(text, text.len());
+        let line = Line::of(&text[start..], start);
+        let starts = self.0.iter().filter_map(|pattern| pattern.unfinished_start(&line.text));
+        starts.min().map(|offset| line.position_of(offset))
     }
 
     pub(super) fn scan(&self, scan: &mut Scan, start: usize) {
@@ -112,36 +111,65 @@ impl Patterns {
             let line = &text[first..next];
             let line = line.strip_suffix(b"\n").unwrap_or(line);
             let line = line.strip_suffix(b"\r").unwrap_or(line);
+            let line = Line::of(line, first);
             for pattern in &self.0 {
-                scan_line(
-                    &pattern.regex,
-                    scan,
-                    line,
-                    first,
-                    start.saturating_sub(first),
-                );
+                scan_line(&pattern.regex, scan, &line, start);
             }
             first = next;
         }
     }
 }
 
-/// `line` begins at `first` in the scan's text, and is searched from `position` in itself.
-fn scan_line(pattern: &Regex, scan: &mut Scan, line: &[u8], first: usize, mut position: usize) {
-    while position < line.len()
-        && let Some(whole) = pattern.find_at(line, position)
+/// Finds the matches that begin at `start` or later in the scan's text.
+fn scan_line(pattern: &Regex, scan: &mut Scan, line: &Line, start: usize) {
+    let mut position = line.offset_of(start);
+    while position < line.text.len()
+        && let Some(whole) = pattern.find_at(&line.text, position)
     {
         let group = pattern
-            .captures_at(line, whole.start())
+            .captures_at(&line.text, whole.start())
             .and_then(|groups| groups.name("secret"));
         let secret = group.unwrap_or(whole);
-        scan.found(
-            RuleId::Pattern,
-            Kind::Whole,
-            first + whole.start(),
-            first + secret.start()..first + secret.end(),
-        );
+        let secret = line.position_of(secret.start())..line.position_of(secret.end());
+        scan.found(RuleId::Pattern, Kind::Whole, line.position_of(whole.start()), secret);
         position = whole.end().max(whole.start() + 1);
+    }
+}
+
+/// A line as patterns see it. They match only UTF-8, so any other byte is read as Latin-1.
+struct Line<'a> {
+    text: Cow<'a, [u8]>,
+    /// Where it starts in the scan's text.
+    start: usize,
+    /// Where in `text` a character is that was one byte and has become two.
+    widened: Vec<usize>,
+}
+
+impl<'a> Line<'a> {
+    fn of(bytes: &'a [u8], start: usize) -> Self {
+        let mut line = Self { text: bytes.into(), start, widened: Vec::new() };
+        if str::from_utf8(bytes).is_err() {
+            let mut text = String::new();
+            for chunk in bytes.utf8_chunks() {
+                text += chunk.valid();
+                for &byte in chunk.invalid() {
+                    line.widened.push(text.len());
+                    text.push(char::from(byte));
+                }
+            }
+            line.text = text.into_bytes().into();
+        }
+        line
+    }
+
+    /// From `text` to the scan's text.
+    fn position_of(&self, offset: usize) -> usize {
+        self.start + offset - self.widened.partition_point(|&at| at < offset)
+    }
+
+    fn offset_of(&self, position: usize) -> usize {
+        let before = self.widened.iter().take_while(|&&at| self.position_of(at) < position);
+        position.saturating_sub(self.start) + before.count()
     }
 }
 

@@ -9,7 +9,8 @@ use crate::context::Reading;
 use crate::known::KnownValues;
 use crate::patterns::{BadPattern, Pattern, Patterns};
 use crate::scan::{Finding, Scan};
-use crate::{built_in, encoded};
+use crate::encoded::{base64, dump};
+use crate::{built_in, runs, tokens};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
@@ -64,23 +65,18 @@ impl Rules {
             .min()
     }
 
-    /// Where one of the caller's values or patterns has begun, if the text's end may have cut it short.
-    pub(super) fn unfinished_start(&self, scan: &Scan) -> Option<usize> {
-        let value = self
-            .known
-            .as_ref()
-            .and_then(|known| known.unfinished_start(scan));
-        value
-            .into_iter()
-            .chain(self.patterns.unfinished_start(scan.text))
-            .min()
-    }
-
     /// Notes every secret whose evidence is at `start` or later.
     pub(super) fn scan(&self, reading: &mut Reading, start: usize) {
         built_in::scan(reading, start);
         let scan = &mut reading.scan;
-        encoded::scan(scan, start);
+        let mut decoded_to = start;
+        for run in runs::from(scan.text, start) {
+            tokens::at_run(scan, run.clone());
+            if run.start >= decoded_to {
+                decoded_to = base64::read_run(scan, run);
+            }
+        }
+        dump::scan(scan, start);
         let built_in = scan.findings.len();
         if let Some(known) = &self.known {
             known.scan(scan, start);

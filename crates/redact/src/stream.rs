@@ -90,7 +90,7 @@ impl Redactor {
     /// counts with this view's masks among them.
     pub fn preview(&self, last_word: LastWord, out: &mut Vec<u8>) -> Counts {
         let mut counts = self.counts.clone();
-        let raw = unfinished::before_open_sequence(&self.held);
+        let raw = unfinished::before_open_sequence(unfinished::before_open_character(&self.held));
         if raw.len() <= self.context {
             return counts;
         }

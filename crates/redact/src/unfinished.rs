@@ -1,7 +1,7 @@
 //! How much of an unfinished line can be shown before its end has come.
 
 use aioson_text::escape::{self, ESC, Parsed};
-use aioson_text::{byte_before, line_start};
+use aioson_text::{byte_before, floor_char, line_start};
 
 /// What a provisional view does with a word that touches the end of the text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +10,13 @@ pub enum LastWord {
     Withheld,
     /// The writer is waiting for an answer, so the word is whole.
     Shown,
+}
+
+/// `raw` up to a character whose last bytes have not come yet.
+pub fn before_open_character(raw: &[u8]) -> &[u8] {
+    let last = floor_char(raw, raw.len().saturating_sub(1));
+    let is_open = str::from_utf8(&raw[last..]).is_err_and(|error| error.error_len().is_none());
+    if is_open { &raw[..last] } else { raw }
 }
 
 /// `raw` up to an escape sequence whose end has not come yet.

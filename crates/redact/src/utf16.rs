@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use encoding_rs::mem::{convert_utf8_to_utf16, convert_utf16_to_utf8_partial};
 
-use crate::{Redactor, Rules};
+use crate::rules::Rules;
+use crate::stream::Redactor;
 
 /// Small enough to stay in cache between conversion and scanning.
 const PIECE: usize = 64 * 1024;

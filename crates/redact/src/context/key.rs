@@ -58,7 +58,8 @@ impl Key {
             return is_secret_id.then_some(Self::machine(Strength::Weak));
         }
 
-        let is_switch = count > 1 && starts_like_a_switch(name);
+        let is_switch =
+            count > 1 && (starts_like_a_switch(name) || list.iter().any(|word| INTERFACE_WORDS.has(word)));
         let is_variable = count > 1 && is_upper_case(name);
         let keys = (0..count.min(last + 1)).filter_map(|index| {
             let key = of_word(list, index, is_variable)?;
@@ -109,12 +110,10 @@ fn of_word(list: &[&[u8]], index: usize, is_variable: bool) -> Option<Key> {
     if let Some(strength) = as_password(word, previous, is_variable) {
         return Some(Key::person(strength));
     }
-    if ends_ignoring_case(word, "secret") || SECRETS.has(word) {
+    if ends_with_any(word, SECRET_ENDINGS) || SECRETS.has(word) {
         return Some(Key::machine(Strength::Strong));
     }
-    let strength = if GLUED_KEYS.has(word) {
-        Strength::Strong
-    } else if ends_ignoring_case(word, "token") {
+    let strength = if ends_ignoring_case(word, "token") {
         as_token(previous, is_variable)?
     } else if word.eq_ignore_ascii_case(b"authorization") {
         Strength::Likely
@@ -127,9 +126,13 @@ fn of_word(list: &[&[u8]], index: usize, is_variable: bool) -> Option<Key> {
     (!is_public).then_some(Key::machine(strength))
 }
 
+fn ends_with_any(word: &[u8], endings: &[&str]) -> bool {
+    endings.iter().any(|ending| ends_ignoring_case(word, ending))
+}
+
 fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Strength> {
     let is = |listed: &str| word.eq_ignore_ascii_case(listed.as_bytes());
-    let is_password = PASSWORD_ENDINGS.iter().any(|ending| ends_ignoring_case(word, ending))
+    let is_password = ends_with_any(word, PASSWORD_ENDINGS)
         || PASSWORDS.has(word)
         // `contraseña`, however its `ñ` is written.
         || starts_ignoring_case(word, "contrase")

@@ -6,7 +6,7 @@ use crate::shape::WordSet;
 pub const STEMS: &str = "
     pass password passwords passwd passcode phrase pwd pswd psw passw _pw pw= pw: bindpw rootpw mnemonic psk
     secret secrets token tokens key keys auth authorization bearer creds credential credentials
-    session sessid sessionid sid sig signature salt pepper jwt _pat _pin hmac cookie webhook _api
+    session sessid sessionid sid sig signature salt pepper jwt pat _pin hmac cookie webhook _api
     senha senhas segredo chave credenciais contrasena contrase clave llave secreto
     passe mdp clef cle_ clé passwort kennwort geheimnis schl schluessel schlussel";
 
@@ -38,9 +38,11 @@ pub static SECRET_PHRASES: WordSet = WordSet::new("pass seed recovery secret mne
 pub static SECRET_PINS: WordSet = WordSet::new("card sim hsm so user admin");
 
 pub static SECRETS: WordSet = WordSet::new("segredo secreto geheimnis");
-pub static GLUED_KEYS: WordSet = WordSet::new(
-    "apikey secretkey privatekey privkey accesskey authkey masterkey apitoken authtoken accesstoken",
-);
+/// A service issued it. These too count when glued to what precedes them.
+pub const SECRET_ENDINGS: &[&str] = &[
+    "secret", "apikey", "secretkey", "privatekey", "privkey", "accesskey", "authkey", "masterkey", "apitoken",
+    "authtoken", "accesstoken",
+];
 pub static KEYS: WordSet = WordSet::new("key keys schluessel schlussel schlüssel");
 /// These come before the words that qualify them: `CHAVE_API`.
 pub static LEADING_KEYS: WordSet = WordSet::new("chave clave llave cle clé clef");
@@ -83,9 +85,12 @@ pub static PUBLIC: WordSet =
 pub static SWITCHES: WordSet = WordSet::new(
     "is has use no require enable disable allow skip show hide ask prompt max min num invalid missing
     forgot forgotten incorrect wrong blank empty bad weak enter reset change confirm repeat retype err error
-    label msg existing tls pull image
+    msg existing tls pull image
     tem usa exibir mostrar esqueci esqueceu trocar alterar redefinir recuperar confirmar tipo tamanho erro",
 );
+/// Anywhere in a name, these make it part of a user interface.
+pub static INTERFACE_WORDS: WordSet =
+    WordSet::new("label placeholder title subtitle hint button btn tooltip heading caption");
 /// After the secret's word, these leave it the secret itself: `SECRET_KEY_BASE`, `SENHA_DO_BANCO`.
 pub static SAME_THING: WordSet = WordSet::new(
     "base b value val data hex raw plain plaintext text string str encoded old new prod production staging

@@ -7,21 +7,13 @@ use aioson_text::{byte_at, byte_before, is_blank, skip, skip_back};
 use crate::built_in;
 use crate::rows;
 use crate::rule_id::RuleId;
+use crate::runs::is_run_byte;
 use crate::scan::{Kind, Scan};
 
-/// The search looks at blocks of this many bytes, each half over the last.
-const BLOCK: usize = 16;
-/// The shortest run that is sure to cover a block. It encodes `password=hunter2`.
+/// This much is decoded to see whether it is text. It is the length of `password=hunter2` in base64.
 const SHORTEST: usize = 24;
 /// A longer run, such as a source map, loses only the groups that spell the secret.
 const LONGEST_MASKED_WHOLE: usize = 4096;
-
-/// Either alphabet, or padding. It has no branches, so that a block is tested at once.
-fn is_encoded_byte(byte: u8) -> bool {
-    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
-    let is_digit_or_slash = byte.wrapping_sub(b'/') < 11;
-    is_letter | is_digit_or_slash | (byte == b'+') | (byte == b'=')
-}
 
 fn sextet(byte: u8) -> Option<u8> {
     match byte {
@@ -34,22 +26,8 @@ fn sextet(byte: u8) -> Option<u8> {
     }
 }
 
-pub fn scan(scan: &mut Scan, start: usize) {
-    let text = scan.text;
-    let mut position = start;
-    while let Some(block) = text[position..].first_chunk::<BLOCK>() {
-        if !block.iter().fold(true, |all, &byte| all & is_encoded_byte(byte)) {
-            position += BLOCK / 2;
-            continue;
-        }
-        let run = skip_back(text, position, position - start, is_encoded_byte)
-            ..skip(text, position + BLOCK, is_encoded_byte);
-        position = read_run(scan, run);
-    }
-}
-
 /// Returns where it stopped reading.
-fn read_run(scan: &mut Scan, run: Range<usize>) -> usize {
+pub fn read_run(scan: &mut Scan, run: Range<usize>) -> usize {
     let text = scan.text;
     // In `NAME=…` the name is part of the run.
     let padding = skip_back(text, run.end, run.len(), |byte| byte == b'=');
@@ -91,7 +69,7 @@ fn end_of_rows(scan: &mut Scan, first: Range<usize>) -> Option<usize> {
             return None;
         }
         let start = skip(text, next, is_blank);
-        let following = start..skip(text, start, is_encoded_byte);
+        let following = start..skip(text, start, is_run_byte);
         let is_a_row = (1..=first.len()).contains(&following.len())
             && following.len().is_multiple_of(4)
             && byte_at(text, following.end) < b' ';

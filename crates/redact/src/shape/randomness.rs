@@ -31,6 +31,10 @@ const NUMBER: f32 = 1.0;
 /// A number straight after a letter, as in `x7`.
 const GLUED_NUMBER: f32 = 4.0;
 const GLUED_WORD: f32 = 1.0;
+/// One or two letters straight after others, or after a number, as in `7xQ`.
+const GLUED_FRAGMENT: f32 = 3.0;
+/// Each digit of a glued number after its fourth. Names seldom have more than a year.
+const LATE_DIGIT: f32 = 2.0;
 /// Programmers cut words short, so no ending is very surprising.
 const DEAREST_ENDING: f32 = 4.0;
 const SYMBOL: f32 = 8.0;
@@ -43,10 +47,13 @@ const FOREIGN_BYTE: f32 = 1.0;
 const LONGEST_ABBREVIATION: usize = 4;
 
 pub fn is_generated(text: &[u8]) -> bool {
-    let is_long_hex = text.len() >= SHORTEST_HEX
-        && text.iter().all(u8::is_ascii_hexdigit)
-        && text.iter().any(u8::is_ascii_alphabetic);
-    is_long_hex || is_uuid(text) || randomness(text) >= GENERATED
+    let is_long_hex = |run: &[u8]| {
+        run.len() >= SHORTEST_HEX
+            && run.iter().all(u8::is_ascii_hexdigit)
+            && run.iter().any(u8::is_ascii_alphabetic)
+    };
+    let mut runs = text.split(|byte| !byte.is_ascii_alphanumeric());
+    is_uuid(text) || runs.any(is_long_hex) || randomness(text) >= GENERATED
 }
 
 pub fn randomness(text: &[u8]) -> f32 {
@@ -93,13 +100,18 @@ fn alphabet_size(text: &[u8]) -> u8 {
 
 fn cost_of(word: &[u8], is_glued: bool) -> f32 {
     if word[0].is_ascii_digit() {
-        let start = if is_glued { GLUED_NUMBER } else { NUMBER };
+        let late_digits = word.len().saturating_sub("2025".len()) as f32;
+        let start = if is_glued { GLUED_NUMBER + LATE_DIGIT * late_digits } else { NUMBER };
         return start + DIGIT * word.len() as f32;
     }
     if !word.is_ascii() {
         return FOREIGN_BYTE * word.len() as f32;
     }
-    let mut bits = if is_glued { GLUED_WORD } else { 0.0 };
+    let mut bits = match word {
+        _ if !is_glued => 0.0,
+        [_] | [_, _] => GLUED_FRAGMENT,
+        _ => GLUED_WORD,
+    };
     let mut previous = [EDGE, EDGE];
     for letter in word {
         let symbol = usize::from(letter.to_ascii_lowercase() - b'a') + 1;

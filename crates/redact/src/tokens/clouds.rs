@@ -8,7 +8,7 @@ pub const FAMILY: Family = Family { name: "Clouds", rules: &[
     Rule::prefixed("aws-temporary-key", &["ASIA", "ABIA", "ACCA"], r"[A-Z0-9]{16}\b", &["*{B16}"]),
     Rule::marked("aws-session", "", &["IQoJb3JpZ2lu", "FwoGZXIvYXdz", "FQoGZXIvYXdz", "FQoDYXdz", "AQoDYXdz"],
         base64!(16), &["*{b600}==", "*{b40}%2B{b300}%3D"]),
-    Rule::prefixed("aws-bedrock", &["ABSK"], r"Qm[\w+/=]{16,}", &["*QmVkcm9ja{b110}="]),
+    Rule::prefixed("aws-bedrock", &["ABSK"], r"Qm[\w+/=]{16,}|[\w+/=]{60,}", &["*QmVkcm9ja{b110}=", "*{b128}"]),
     Rule::prefixed("aws-bedrock-temporary", &["bedrock-api-key-"], base64!(16), &["*{b400}="]),
     Rule::prefixed("aws-appsync", &["da2-"], r"[a-z0-9]{26,}\b", &["*{l26}"]),
     Rule::prefixed("amazon-mws", &["amzn.mws."], url!(12), &["*{U}"]),
@@ -53,4 +53,5 @@ pub const FAMILY: Family = Family { name: "Clouds", rules: &[
     Rule::prefixed("tailscale", &["tskey-auth-", "tskey-api-", "tskey-client-", "tskey-scim-", "tskey-webhook-", "tskey-"],
         url!(12), &["*k{a10}CNTRL-{a33}"]),
     Rule::prefixed("defined-networking", &["dnkey-"], url!(12), &["*{B26}-{B52}"]),
+    Rule::prefixed("upcloud", &["ucat_"], alnum!(20), &["*{B26}"]),
 ] };

@@ -35,4 +35,9 @@ pub const FAMILY: Family = Family { name: "Generic formats and webhooks", rules:
     Rule::prefixed("netlify-build-hook", &["api.netlify.com/build_hooks/"], hex!(12), &["*{h24}"]),
     Rule::prefixed("vercel-deploy-hook", &["api.vercel.com/v1/integrations/deploy/"],
         r"prj_\w+/\w{6,}", &["*prj_{a28}/{a10}"]),
+    Rule::marked("labelled-token", "[a-z]{3,12}",
+        &["_live_", "_prod_", "_production_", "_secret_", "_key_", "_apikey_", "_api_", "_token_", "_pat_", "_sk_", "_server_"],
+        r"(?:[a-z0-9]*[A-Z][[:alnum:]]*[a-z]|[A-Z0-9]*[a-z][[:alnum:]]*[A-Z])[[:alnum:]]{20}\w*", &["acme*aB{a38}"]),
+    Rule::prefixed("password-hash", &["$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$8$", "$y$", "$apr1$", "$argon2id$", "$argon2i$"],
+        r"(?:[\w./+=,]{1,32}\$){1,3}[\w./+]{21,}[\w/+]", &["*12${a53}", "*v=19$m=65536,t=3,p=4${b22}${b43}"]),
 ] };

@@ -4,7 +4,7 @@ use super::{Family, Rule};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Hosting and databases", rules: &[
-    Rule::prefixed("vercel", &["vcp_", "vci_", "vca_", "vcr_", "vck_"], alnum!(20), &["*{a56}"]),
+    Rule::prefixed("vercel", &["vcp_", "vci_", "vca_", "vcr_", "vck_"], url!(20), &["*{a56}"]),
     Rule::prefixed("vercel-blob", &["vercel_blob_rw_"], alnum!(12), &["*{a16}_{a30}"]),
     Rule::prefixed("netlify", &["nfp_", "nfc_", "nfo_", "nfu_", "nfb_"], alnum!(20), &["*{a36}"]),
     Rule::prefixed("heroku", &["HRKU-"], url!(12), &["*AA{u58}", "*{U}"]),
@@ -13,11 +13,11 @@ pub const FAMILY: Family = Family { name: "Hosting and databases", rules: &[
     Rule::prefixed("render", &["rnd_"], alnum!(24), &["*{a28}"]),
     Rule::prefixed("deno-deploy", &["ddp_", "ddo_"], alnum!(24), &["*{a36}"]),
     Rule::prefixed("scalingo", &["tk-us-"], url!(16), &["*{u48}"]),
-    Rule::prefixed("supabase-access", &["sbp_", "sbp_v0_", "sbp_oauth_"], hex!(12), &["*{h40}"]),
+    Rule::prefixed("supabase-access", &["sbp_", "sbp_v0_", "sbp_oauth_"], alnum!(12), &["*{h40}"]),
     Rule::prefixed("supabase-secret", &["sb_secret_"], url!(8), &["*{u22}_{u8}"]),
     Rule::prefixed("planetscale-token", &["pscale_tkn_", "pscale_oauth_"], dotted!(8), &["*{u43}"]),
     Rule::prefixed("planetscale-password", &["pscale_pw_"], dotted!(8), &["*{u43}"]),
-    Rule::prefixed("neon-api", &["napi_"], r"[a-z0-9]{40,}\b", &["*{l64}"]),
+    Rule::prefixed("neon-api", &["napi_"], word!(40), &["*{l64}"]),
     Rule::prefixed("neon-password", &["npg_"], alnum!(12), &["*{a12}"]),
     Rule::prefixed("aiven-password", &["AVNS_"], url!(12), &["*{u19}"]),
     Rule::prefixed("databricks", &["dapi", "dose"], r"[0-9a-f]{24}\w*(?:-\d+)?", &["*{h32}", "*{h32}-2"]),
@@ -31,4 +31,7 @@ pub const FAMILY: Family = Family { name: "Hosting and databases", rules: &[
     Rule::prefixed("mapbox-secret", &["sk.eyJ", "tk.eyJ"], dotted!(16), &["*{u80}.{u22}"]).keeping(3),
     Rule::prefixed("contentful", &["CFPAT-"], url!(12), &["*{u43}"]),
     Rule::prefixed("confluent", &["cflt"], base64!(56), &["*{b60}"]),
+    Rule::prefixed("clickhouse-cloud", &["4b1d"], r"[[:alnum:]]{38}\b", &["*{a38}"]),
+    Rule::prefixed("settlemint", &["sm_pat_", "sm_aat_", "sm_sat_"], alnum!(16), &["*{a16}"]),
+    Rule::prefixed("zuplo", &["zpka_"], alnum!(20), &["*{h32}_{h8}"]),
 ] };

@@ -21,4 +21,7 @@ pub const FAMILY: Family = Family { name: "Secret managers and identity", rules:
         dotted!(24), &["00D{a12}*{a30}.{u62}"]),
     Rule::prefixed("salesforce-refresh", &["5Aep861"], dotted!(16), &["*{a30}.{u48}"]),
     Rule::prefixed("dotenv-vault", &["dotenv://:key_"], hex!(12), &["*{h64}"]),
+    Rule::prefixed("vault-legacy", &["s."], r"[[:alnum:]]{24}\b", &["*{a24}"]),
+    Rule::prefixed("onfido", &["api_live.", "api_live_us.", "api_live_ca.", "api_sandbox."], dotted!(16), &["*{u11}.{u32}"]),
+    Rule::prefixed("unkey", &["unkey_"], alnum!(20), &["*{a24}"]),
 ] };

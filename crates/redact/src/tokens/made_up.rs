@@ -4,8 +4,8 @@ use crate::shape::{is_number, randomness, words};
 
 /// After a provider's prefix, a body is spared only if it is less random than this.
 const WORD_LIKE: f32 = 3.0;
-/// A name may hold a year, and no longer number.
-const LONGEST_NUMBER: usize = 4;
+/// A name may hold a date, and no longer number.
+const LONGEST_NUMBER: usize = 8;
 const SHORTEST_RUN: usize = 6;
 
 /// `xxxxxxxx`, `your-token-goes-here`, `config_user_agent` or `DownloadManagerFactory`.

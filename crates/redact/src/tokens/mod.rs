@@ -18,8 +18,10 @@ mod source_hosts;
 mod tests;
 mod work_tools;
 
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
 
+use aioson_text::{byte_at, byte_before, skip_back};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::scan::{Kind, Scan};
@@ -55,7 +57,8 @@ pub struct Family {
 
 pub struct Rule {
     pub id: &'static str,
-    /// What a token starts with, and keeps. With `lead`, a mark somewhere inside it. Three bytes or more.
+    /// What a token starts with, and keeps. With `lead`, a mark somewhere inside it.
+    /// One of two bytes or none is too common to search for, so it counts only at a long run: see `at_run`.
     pub literals: &'static [&'static str],
     /// For a token with no public prefix: a pattern for what comes before the mark. It is masked whole.
     pub lead: Option<&'static str>,
@@ -103,6 +106,11 @@ impl Rule {
         }
     }
 
+    /// For a token that has nothing but its lengths to go by, and starts with a long run.
+    const fn unmarked(id: &'static str, body: &'static str, examples: &'static [&'static str]) -> Self {
+        Self::marked(id, "", &[""], body, examples)
+    }
+
     const fn keeping(self, bytes: usize) -> Self {
         Self {
             kept: Some(bytes),
@@ -125,7 +133,7 @@ pub struct Verifier {
     compiled: OnceLock<Option<(Regex, Option<Regex>)>>,
 }
 
-pub fn verifiers() -> impl Iterator<Item = Verifier> {
+fn verifiers() -> impl Iterator<Item = Verifier> {
     let rules = FAMILIES.iter().flat_map(|family| family.rules);
     rules.flat_map(|rule| {
         rule.literals.iter().map(move |literal| Verifier {
@@ -136,6 +144,30 @@ pub fn verifiers() -> impl Iterator<Item = Verifier> {
     })
 }
 
+pub fn searched_for() -> impl Iterator<Item = Verifier> {
+    verifiers().filter(|verifier| verifier.literal.len() > SHORT_LITERAL)
+}
+
+/// Tries the short literals on the letters and digits that a long run ends with.
+pub fn at_run(scan: &mut Scan, run: Range<usize>) {
+    static SHORT: LazyLock<Vec<Verifier>> =
+        LazyLock::new(|| verifiers().filter(|it| it.literal.len() <= SHORT_LITERAL).collect());
+
+    let mut start = skip_back(scan.text, run.end, run.len(), |byte| byte.is_ascii_alphanumeric());
+    // The `n` of an escaped line end is no part of it.
+    start += usize::from(byte_before(scan.text, start) == b'\\' && start < run.end);
+    let goes_on = b".-".contains(&byte_at(scan.text, run.end));
+    for verifier in SHORT.iter() {
+        match verifier.rule.lead {
+            None => verifier.verify(scan, start.saturating_sub(SHORT_LITERAL)),
+            // With no prefix, it is the later parts that tell a token from any other run.
+            Some(_) if goes_on => verifier.verify(scan, start),
+            Some(_) => {}
+        }
+    }
+}
+
+const SHORT_LITERAL: usize = 2;
 /// A body must match within this many bytes, which bounds the cost of a near miss.
 const JUDGED: usize = 1024;
 const LONGEST_LEAD: usize = 128;

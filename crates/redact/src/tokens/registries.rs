@@ -20,4 +20,5 @@ pub const FAMILY: Family = Family { name: "Package registries", rules: &[
     Rule::prefixed("open-vsx", &["ovsxat_", "ovsxp_"], url!(12), &["*{U}"]),
     Rule::prefixed("prefix-dev", &["pfx_", "pfx-"], alnum!(28), &["*{a36}"]),
     Rule::prefixed("crates-io", &["cio"], r"[[:alnum:]]{32}\b", &["*{a32}"]),
+    Rule::prefixed("cloudsmith", &["csa_"], hex!(30), &["*{h30}{a6}"]),
 ] };

@@ -40,4 +40,7 @@ pub const FAMILY: Family = Family { name: "Source hosts and CI", rules: &[
     Rule::prefixed("snyk", &["snyk_uat.", "snyk_sat."], dotted!(12), &["*{h8}.{J}"]),
     Rule::prefixed("socket", &["sktsec_"], url!(12), &["*{u44}_api"]),
     Rule::prefixed("prefect", &["pnu_", "pnb_"], alnum!(16), &["*{a36}"]),
+    Rule::prefixed("octopus-deploy", &["API-"], r"[A-Z0-9]{26,}\b", &["*{B26}"]),
+    Rule::prefixed("dependency-track", &["odt_"], r"\w{32,}", &["*{a32}"]),
+    Rule::prefixed("aikido", &["AIK_CI_", "AIK_SECRET_"], alnum!(20), &["*{a44}"]),
 ] };

@@ -209,10 +209,7 @@ fn rules_are_well_formed() {
             rule.id
         );
         for literal in rule.literals {
-            assert!(
-                literal.len() >= 3 && literals.insert(literal),
-                "{literal} is short or repeated"
-            );
+            assert!(literals.insert(literal), "{literal} is repeated");
         }
     }
     for verifier in verifiers() {
@@ -232,9 +229,10 @@ These are masked wherever they appear, with no key name beside them. The public 
 Most formats match well below their real length and have no upper limit, so a token that is cut off or
 lengthened is still masked. Where the prefix is weak, the length must be nearly or exactly right.
 Publishable keys stay. So do bodies that read as words or as `xxxx`, except after `ghp_`, `github_pat_`,
-`ya29.` and `AKIA`. `discord-bot` covers bots made since mid-2022.
+`ya29.` and `AKIA`.
 
-This page is generated from `src/redact/tokens/` by `UPDATE_DOCS=1 cargo test --lib tokens`.
+This page is generated from `crates/redact/src/tokens/` by
+`UPDATE_DOCS=1 cargo test -p aioson-redact --lib tokens`.
 ";
 
 #[test]

@@ -29,4 +29,5 @@ pub const FAMILY: Family = Family { name: "Work tools", rules: &[
     Rule::prefixed("riot-games", &["RGAPI-"], url!(12), &["*{U}"]),
     Rule::marked("maxmind", "[[:alnum:]]{6}_[[:alnum:]]{29}", &["_mmk"], r"\b", &["{a6}_{a29}*"]),
     Rule::prefixed("airtable", &["pat"], r"[[:alnum:]]{14}\.[0-9a-f]{16}\w*", &["*{a14}.{h64}"]),
+    Rule::prefixed("canva", &["cnvca"], url!(40), &["*{u51}"]),
 ] };

@@ -50,7 +50,7 @@ pub fn is_expression(it: &Features) -> bool {
     }
     let value = it.value;
     let operators = skip(value, 0, |byte| PREFIX_OPERATORS.contains(&byte));
-    let path_end = skip(value, operators, |byte| is_word_byte(byte) || byte == b'.');
+    let path_end = skip(value, operators, |byte| is_word_byte(byte) || b".$".contains(&byte));
     let (path, rest) = (&value[operators..path_end], &value[path_end..]);
     let is_applied = POSTFIXES.iter().any(|postfix| rest.starts_with(postfix.as_bytes()));
     let is_code = match it.layout {
@@ -152,7 +152,9 @@ pub fn is_name_of_something(it: &Features) -> bool {
     let is_constant = it.is_upper_case() && !it.has(Makeup::DIGIT);
     let shares_words_with_its_key = || {
         let is_shared = |word: &&[u8]| words(it.cue.name).any(|own| own.eq_ignore_ascii_case(word));
-        words(name).filter(is_shared).count() >= 2
+        // `API-nyckel` after `apiKey` is its label.
+        let is_a_label = name[0].is_ascii_uppercase() && !it.key_is_a_password() && it.is_words();
+        words(name).filter(is_shared).count() >= if is_a_label { 1 } else { 2 }
     };
     // `"my-secret-pw"` is a poor password, but nobody spells one like a class or a header.
     let is_spelt_like_code = !it.quoted

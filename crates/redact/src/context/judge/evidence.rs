@@ -2,6 +2,7 @@
 
 use aioson_text::{contains_ignoring_case, ends_ignoring_case, is_blank, skip_back};
 
+use super::code::could_be_code;
 use super::features::Features;
 use super::lexicon::{FUNCTION_WORDS, ORDINARY_WORDS};
 use crate::context::candidate::Layout;
@@ -40,8 +41,8 @@ pub fn is_unmistakable(it: &Features) -> bool {
 }
 
 pub fn is_random_enough_for_a_weak_key(it: &Features) -> bool {
-    let is_long_enough = it.value.len() >= SHORTEST_TOKEN
-        || (is_in_data(it) && it.makeup.has_all(Makeup::LETTER));
+    let is_one_run = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::SYMBOL);
+    let is_long_enough = it.value.len() >= SHORTEST_TOKEN || (is_upper_case(it.cue.name) && is_one_run);
     is_long_enough && it.is_generated()
 }
 
@@ -54,6 +55,9 @@ pub fn meets_a_password_policy(it: &Features) -> bool {
 
 /// With so loose a tie, only a value that would make no sense as anything else counts.
 pub fn stands_out(it: &Features) -> bool {
+    if it.has(Makeup::PUNCTUATION) && could_be_code(it.value) && !meets_a_password_policy(it) {
+        return false;
+    }
     let is_for_a_person = it.key_is_a_password() || it.layout == Layout::LoginArgument;
     if !is_for_a_person {
         let is_a_token = it.makeup.has_only(Makeup::TOKEN) || it.quoted;
@@ -100,7 +104,7 @@ pub fn is_word_in_data(it: &Features) -> bool {
         && is_one_word
         && it.value.len() >= SHORTEST
         && !it.has(Makeup::SPACE)
-        && !it.mentions_a_secret()
+        && (!it.mentions_a_secret() || it.cue.opener() == b';')
 }
 
 /// A PIN, as opposed to a count, a status or a round number of seconds.

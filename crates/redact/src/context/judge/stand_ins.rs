@@ -159,9 +159,10 @@ pub fn is_quantity(it: &Features) -> bool {
         _ if major == 0 || major == value.len() => false,
         _ if matches!(value[major..], [b'.', b'0'..=b'9' | b'x', ..]) => !it.is_generated(),
         _ => {
-            let mut parts = value.split(|byte| b"/,".contains(byte)).flat_map(words);
-            let has_a_unit_or_mark = !it.has(Makeup::SYMBOL) && major <= 6;
-            has_a_unit_or_mark && parts.all(|word| is_number(word) || UNITS.has(word))
+            let is_measure = |word: &[u8]| is_number(word) || UNITS.has(word);
+            // A rate may go on to say what is counted: `20/m/ip`.
+            let judged = if value[major] == b'/' { 2 } else { usize::MAX };
+            !it.has(Makeup::SYMBOL) && !it.is_generated() && words(value).take(judged).all(is_measure)
         }
     }
 }

@@ -18,7 +18,8 @@ pub fn expect_value(reading: &mut Reading, name: &Name, assigned: Option<Joint>)
     let ends_line = |position| is_line_end(byte_at(text, after_blanks(text, position)));
     let Some(joint) = assigned else {
         let after = name.after + usize::from(byte_at(text, name.after) == b',');
-        let is_a_heading = name.cue.before.trim_ascii().is_empty()
+        let is_a_heading = !name.cue.before.trim_ascii().contains(&b' ')
+            && name.cue.before.iter().all(|byte| byte.is_ascii_alphabetic() || is_blank(*byte))
             && name.cue.key.is_some_and(|key| key.strength == Strength::Strong);
         if name.dashes > 0 && is_list_item(name.cue.before) && ends_line(after) {
             reading.expect(&name.cue, Awaited::FlagValue);
