@@ -193,6 +193,9 @@ export interface Options {
    */
   lineNumbers?: boolean | undefined;
 
+  /** The encoding of output lines that are not UTF-8, such as `'windows-1252'` or `'cp850'`. */
+  encoding?: string | undefined;
+
   /** A folder for the whole redacted text of each summarized stream. `truncated` names the files. */
   logDir?: string | undefined;
 
@@ -345,6 +348,13 @@ export interface RedactOptions {
 
   /** Exact values that are never masked. */
   allow?: readonly string[] | undefined;
+
+  /**
+   * Up to 64 dotenv files, whose secrets are masked wherever they appear. A run's default is the usual
+   * names in its directory, such as `.env` and `.env.local`, and `[]` reads none. `redactCredentials`
+   * and `createRedactor` have no default. What is absent or not a regular file is skipped.
+   */
+  files?: readonly string[] | undefined;
 }
 
 /**

@@ -29,7 +29,10 @@ function textOf(source) {
 
 /** @param {string} text */
 function distinctWords(text) {
-  const plain = text.normalize('NFD').replace(/\p{M}/gu, '').replace(/\w*\d\w*/g, '');
+  const plain = text
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .replace(/\w*\d\w*/g, '');
   const words = plain.match(/[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])/g) ?? [];
   return new Set(words.map((word) => word.toLowerCase()));
 }
@@ -56,7 +59,8 @@ for (const source of process.argv.slice(2)) {
 for (const [pair, row] of afterTwo.entries()) {
   const fallback = afterOne[pair % SYMBOLS];
   const cells = row.map((count, symbol) => {
-    const chance = (count + (TRUSTED * fallback[symbol]) / total(fallback)) / (total(row) + TRUSTED);
+    const chance =
+      (count + (TRUSTED * fallback[symbol]) / total(fallback)) / (total(row) + TRUSTED);
     return Math.min(MOST_BITS, Math.round(-Math.log2(chance))).toString(16);
   });
   console.log(cells.join(''));

@@ -11,6 +11,7 @@
 
 mod binding;
 mod confinement;
+mod env_files;
 mod error;
 mod job;
 pub mod output;

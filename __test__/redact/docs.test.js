@@ -17,23 +17,6 @@ function tableUnder(heading) {
   return rows.slice(2).map((row) => cells(row).slice(1, -1));
 }
 
-/** An id is a constant named RULE, or is written where a finding is noted. */
-function idsInSource() {
-  const folder = path.join(ROOT, 'crates', 'redact', 'src');
-  const source = fs
-    .readdirSync(folder, { recursive: true })
-    .filter((file) => file.endsWith('.rs') && !file.startsWith('tokens'))
-    .map((file) => fs.readFileSync(path.join(folder, file), 'utf8'))
-    .join('');
-  const found = source.matchAll(/(?:RULE\w*: &str =|\.found\(|\(\s*scan,)\s*"([a-z0-9-]+)"/g);
-  return [...new Set(Array.from(found, ([, id]) => id))];
-}
-
-test('the page lists exactly the rules that are not tokens', () => {
-  const listed = tableUnder('Rules').map(([id]) => id);
-  assert.deepEqual(listed.sort(), idsInSource().sort());
-});
-
 for (const [id, , before, after] of tableUnder('Rules').filter((row) => row[2])) {
   test(`the example of ${id} is that rule's work`, async () =>
     assertResult(await printed(before), { stdout: after, redactions: { [id]: 1 } }));

@@ -51,7 +51,7 @@ const EFFECTS = {
 };
 
 // No rule would mask this value, so only leaving it out keeps it from a message.
-const VALUE = 'plum-orchard';
+const VALUE = 'Plum-orchard-42';
 const MISTAKES = [
   [VALUE, TypeError, /(options|redact) must be an object/],
   [null, TypeError, /(options|redact) must be an object/],

@@ -3,7 +3,9 @@
 // Every flag: how it is read, which option it sets, and what `--help` says of it.
 
 const fs = require('node:fs');
+const path = require('node:path');
 const DEFAULTS = require('../core/defaults.js');
+const { isEncoding } = require('../core/encoding.js');
 const { CHOICES, MAX_BYTES, OPTIONS } = require('../core/options.js');
 const { isLongEnough } = require('../core/redact-options.js');
 
@@ -21,7 +23,7 @@ const { isLongEnough } = require('../core/redact-options.js');
  * @property {Value} [value] Without one, the flag is a switch.
  * @property {boolean} [repeats] Its values are gathered in an array.
  * @property {boolean} [shared] Every subcommand takes it.
- * @property {'exec' | 'mcp'} [only] With neither this nor `shared`, both of these take it.
+ * @property {'exec' | 'mcp' | 'redact'} [only] With neither this nor `shared`, exec and mcp take it.
  * @property {keyof import('../../index.js').Options | 'maxTimeout'} [option]
  */
 
@@ -102,6 +104,20 @@ const policyFile = {
       return undefined;
     }
   },
+};
+
+/** @type {Value} */
+const existingFile = {
+  placeholder: '<path>',
+  expected: 'the path of a file that exists',
+  parse: (file) => (fs.existsSync(file) ? path.resolve(file) : undefined),
+};
+
+/** @type {Value} */
+const encodingLabel = {
+  placeholder: '<label>',
+  expected: 'the label of an encoding, such as windows-1252 or cp850',
+  parse: (label) => (isEncoding(label) ? label : undefined),
 };
 
 /** @type {Record<string, Flag>} */
@@ -195,6 +211,19 @@ const FLAGS = {
     value: { ...filledText('regular expression'), placeholder: '<regex>' },
     help: 'Also mask what this matches (repeatable)',
   },
+  'redact-file': {
+    shared: true,
+    repeats: true,
+    value: existingFile,
+    help: "Also mask this dotenv file's secrets (repeatable)",
+  },
+  encoding: {
+    shared: true,
+    option: 'encoding',
+    value: encodingLabel,
+    help: 'Read lines that are not UTF-8 in this encoding',
+  },
+  explain: { only: 'redact', help: 'Say on stderr which rule masked or spared each value' },
   'redact-env': {
     shared: true,
     repeats: true,
@@ -219,6 +248,7 @@ const toRedactOptions = (flags) =>
   /** @type {import('../../index.js').RedactOptions} */ ({
     secrets: flags['redact-env'],
     patterns: flags['redact-pattern'],
+    files: flags['redact-file'],
   });
 
 /**

@@ -37,6 +37,9 @@ ${flagLines('exec')}
 Flags of mcp:
 ${flagLines('mcp')}
 
+Flags of redact:
+${flagLines('redact')}
+
 Flags of exec and mcp:
 ${flagLines('exec', 'mcp')}
 

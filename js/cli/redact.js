@@ -5,7 +5,7 @@
 const fs = require('node:fs');
 const { pipeline } = require('node:stream/promises');
 const { getSystemErrorMap } = require('node:util');
-const { createRedactor } = require('../core/redactor.js');
+const { redactingStream } = require('../core/redactor.js');
 const { redactCredentials } = require('../core/text.js');
 const { findForeignFlag, toRedactOptions } = require('./flags.js');
 const { failure, print, write } = require('./reply.js');
@@ -35,6 +35,19 @@ async function toStdout(chunks, writing) {
   }
 }
 
+/**
+ * @param {string} file
+ * @param {import('../core/wire.js').Decision[]} decisions
+ */
+function explain(file, decisions) {
+  const lines = decisions.map(({ line, key, rule, masked }) => {
+    const subject = key === '' ? '' : ` ${key}:`;
+    return `${file}:${line}:${subject} ${masked ? 'masked' : 'spared'} by ${rule}\n`;
+  });
+  // Whoever has closed stderr still gets the text.
+  if (lines.length > 0) write(process.stderr, lines.join('')).catch(() => {});
+}
+
 /** @param {unknown} error */
 function reasonFor(error) {
   const { errno, message } = /** @type {NodeJS.ErrnoException} */ (error);
@@ -58,12 +71,15 @@ async function redact({ operands, verbatim, flags }) {
 
   for (const file of files.length > 0 ? files : [STDIN]) {
     // One for each file, which may have its own encoding or end in the middle of a secret.
-    const redactor = createRedactor(options);
+    const name = file === STDIN ? 'stdin' : redactCredentials(file, options);
+    const redactor = redactingStream(options, {
+      encoding: /** @type {string | undefined} */ (flags.encoding),
+      explain: flags.explain ? (decisions) => explain(name, decisions) : undefined,
+    });
     try {
       await pipeline(open(file), redactor, (chunks) => toStdout(chunks, writing), { signal });
     } catch (error) {
       if (signal.aborted) break;
-      const name = file === STDIN ? 'stdin' : redactCredentials(file, options);
       status = await print(failure(`cannot read ${name}: ${reasonFor(error)}`));
     }
   }

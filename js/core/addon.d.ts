@@ -15,8 +15,20 @@ export interface Addon {
    */
   redact(text: string, options?: string): string | null;
 
-  /** As `redact`, for a stream. Each method returns the text that it has decided. */
-  redactor(options?: string): { push(bytes: Uint8Array): Buffer; finish(): Buffer };
+  /** As `redact`, for a stream. `push` and `finish` return the text that they have decided. */
+  redactor(
+    options?: string,
+    encoding?: string,
+    explains?: boolean,
+  ): {
+    push(bytes: Uint8Array): Buffer;
+    finish(): Buffer;
+    /** The `Decision`s since the last call, as JSON. */
+    takeDecisions(): string;
+  };
+
+  /** Whether the `encoding` option takes this label. */
+  isEncoding(label: string): boolean;
 
   summarize(text: string, intent?: string, maxOutput?: number): string;
 

@@ -3,6 +3,7 @@
 // What `sandboxExec` accepts: its command, and a table with one check for each option.
 
 const check = require('./checks.js');
+const { checkEncoding } = require('./encoding.js');
 const { checkRedactOptions } = require('./redact-options.js');
 
 /** The most that `input` and `maxOutput` may be. */
@@ -157,6 +158,7 @@ const OPTIONS = {
   summary: check.oneOf(...CHOICES.summary),
   plain: check.oneOf(true, false),
   lineNumbers: check.oneOf(true, false),
+  encoding: checkEncoding,
   logDir: check.filledOsString,
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),

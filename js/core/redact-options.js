@@ -6,6 +6,7 @@ const check = require('./checks.js');
 
 const MAX_SECRETS = 10_000;
 const MAX_PATTERNS = 256;
+const MAX_FILES = 64;
 
 /**
  * A shorter value would be masked all over ordinary text, and values are looked for line by line.
@@ -38,6 +39,7 @@ const OPTIONS = {
   secrets: check.array('strings', checkSecret, MAX_SECRETS),
   patterns: check.array('strings or RegExps', checkPattern, MAX_PATTERNS),
   allow: check.array('strings', check.string),
+  files: check.array('paths', check.filledOsString, MAX_FILES),
 };
 
 /**

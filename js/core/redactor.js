@@ -7,32 +7,48 @@ const { toJson } = require('./json.js');
 const { loadAddon } = require('./loader.js');
 const { checkRedactOptions } = require('./redact-options.js');
 
-/** @param {Partial<import('./wire.js').RedactOptions>} options */
-function startRedactor(options) {
+/**
+ * What only the command line asks of a redactor.
+ * @typedef {object} Extras
+ * @property {string | undefined} [encoding]
+ * @property {((decisions: import('./wire.js').Decision[]) => void) | undefined} [explain]
+ */
+
+/**
+ * @param {unknown} options
+ * @param {Extras} extras
+ */
+function startRedactor(options, { encoding, explain }) {
+  const json = toJson(checkRedactOptions(options, 'createRedactor'));
   try {
-    return loadAddon().redactor(toJson(options));
+    return loadAddon().redactor(json, encoding, explain !== undefined);
   } catch (error) {
     throw withProperClass(error);
   }
 }
 
 /**
- * @param {() => Buffer} step
- * @param {import('node:stream').TransformCallback} done
+ * @param {unknown} options
+ * @param {Extras} extras
  */
-function passOn(step, done) {
-  let bytes;
-  try {
-    bytes = step();
-  } catch (error) {
-    return done(/** @type {Error} */ (error));
-  }
-  done(null, bytes.length > 0 ? bytes : undefined);
-}
+function redactingStream(options, extras) {
+  const redactor = startRedactor(options, extras);
 
-/** @type {typeof import('../../index.js').createRedactor} */
-function createRedactor(options) {
-  const redactor = startRedactor(checkRedactOptions(options, 'createRedactor'));
+  /**
+   * @param {() => Buffer} step
+   * @param {import('node:stream').TransformCallback} done
+   */
+  function passOn(step, done) {
+    let bytes;
+    try {
+      bytes = step();
+      extras.explain?.(JSON.parse(redactor.takeDecisions()));
+    } catch (error) {
+      return done(/** @type {Error} */ (error));
+    }
+    done(null, bytes.length > 0 ? bytes : undefined);
+  }
+
   // Loaded here, so that a program that never streams does not pay for it.
   const { Transform } = require('node:stream');
   return new Transform({
@@ -41,4 +57,9 @@ function createRedactor(options) {
   });
 }
 
-module.exports = { createRedactor };
+/** @type {typeof import('../../index.js').createRedactor} */
+function createRedactor(options) {
+  return redactingStream(options, {});
+}
+
+module.exports = { createRedactor, redactingStream };

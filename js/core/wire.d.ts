@@ -68,7 +68,7 @@ privateLogsIn: string | null,
  */
 removesAllLogs: boolean, };
 
-export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
+export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
 
 export type Millis = number;
 
@@ -94,9 +94,23 @@ export type Network = "none" | "loopback" | "all";
 
 export type Support = { available: boolean, reason: string | null, loopback: boolean, notEnforced: Array<string>, };
 
+export type Decision = {
+/**
+ * Of the value, counted from 1.
+ */
+line: number,
+/**
+ * Empty if the rule needed none.
+ */
+key: string, rule: string, masked: boolean, };
+
 export type Pattern = { source: string, ignoreCase?: boolean, };
 
-export type RedactOptions = { secrets: Array<string>, patterns: Array<Pattern>, allow: Array<string>, };
+export type RedactOptions = { secrets: Array<string>, patterns: Array<Pattern>, allow: Array<string>,
+/**
+ * Dotenv files. The engine reads them, and passes on what they hold as variables.
+ */
+files: Array<string> | null, };
 
 export type Style = "auto" | "failures" | "ends";
 

@@ -1,14 +1,17 @@
 //! Redaction and summaries of text that the caller already has.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use aioson_redact::{Filter, Patterns, RedactOptions, Rules, redact_utf16, secrets_in_dotenv};
+use aioson_text::decode::Legacy;
 use napi::bindgen_prelude::{Buffer, Result, Utf16String};
 use napi_derive::napi;
 
 use super::{guarded, parse};
+use crate::env_files;
 use crate::error::Error;
 use crate::spec::Options;
-use aioson_redact::{Filter, Rules, redact_utf16};
 
 /// `None` if there is nothing to mask. V8 copies UTF-16 several times faster than it converts to UTF-8.
 #[napi]
@@ -39,8 +42,25 @@ pub fn summarize(
 pub struct Redactor(Filter);
 
 #[napi]
-pub fn redactor(options: Option<String>) -> Result<Redactor, &'static str> {
-    guarded(|| Ok(Redactor(Filter::lossless(rules(options)?))))
+pub fn redactor(
+    options: Option<String>,
+    encoding: Option<String>,
+    explains: Option<bool>,
+) -> Result<Redactor, &'static str> {
+    guarded(|| {
+        let fallback = encoding.as_deref().and_then(Legacy::for_label);
+        let filter = Filter::lossless(rules(options)?).with_fallback(fallback);
+        Ok(Redactor(if explains == Some(true) {
+            filter.explaining()
+        } else {
+            filter
+        }))
+    })
+}
+
+#[napi]
+pub fn is_encoding(label: String) -> bool {
+    Legacy::for_label(&label).is_some()
 }
 
 #[napi]
@@ -54,6 +74,12 @@ impl Redactor {
     pub fn finish(&mut self) -> Result<Buffer, &'static str> {
         collect(|out| self.0.finish(out))
     }
+
+    /// A list of `Decision`s, as JSON.
+    #[napi]
+    pub fn take_decisions(&mut self) -> String {
+        serde_json::json!(self.0.take_decisions()).to_string()
+    }
 }
 
 fn collect(write: impl FnOnce(&mut Vec<u8>)) -> Result<Buffer, &'static str> {
@@ -65,8 +91,21 @@ fn collect(write: impl FnOnce(&mut Vec<u8>)) -> Result<Buffer, &'static str> {
 }
 
 fn rules(options: Option<String>) -> std::result::Result<Arc<Rules>, Error> {
-    Ok(Arc::new(options.map_or_else(
-        || Ok(Rules::default()),
-        |options| Ok::<_, Error>(Rules::new(&parse(&options)?)?),
-    )?))
+    let Some(options) = options else {
+        return Ok(Arc::default());
+    };
+    let options: RedactOptions = parse(&options)?;
+    let files = options.files.as_deref().unwrap_or_default();
+    let texts = env_files::read(Path::new("."), Some(files));
+    let secrets: Vec<_> = texts
+        .iter()
+        .flat_map(|text| secrets_in_dotenv(text))
+        .collect();
+    let variables = secrets
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()));
+    let patterns = Patterns::compile(&options.patterns)?;
+    Ok(Arc::new(Rules::with_variables(
+        &options, patterns, variables,
+    )))
 }

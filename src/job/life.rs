@@ -30,6 +30,7 @@ pub async fn live(mut plan: Plan, inbox: Inbox, events: &Events) {
         Ok(patterns) => patterns,
         Err(mistake) => return events(Event::Mistake(mistake.into())),
     };
+    plan.read_env_files();
     // Checking the arguments is not the command's time.
     plan.deadline += compiling.elapsed();
 
@@ -178,6 +179,7 @@ impl Story<'_> {
         let pipelines = streams
             .take_pipelines()
             .expect("the streams have been read");
+        self.plan.share_learned(&pipelines);
         let mut outcome = reporter.finished(&ending, pipelines);
         let has_run = !matches!(ending.cause, Cause::Failed(Error::NotStarted(_)));
         outcome.confinement = confinement.filter(|_| has_run);
@@ -217,7 +219,7 @@ fn pipeline(plan: &Plan, reporter: &Reporter, stream: Stream) -> Pipeline {
         .logs
         .clone()
         .map(|folder| Log::new(folder, stream.name()));
-    let mut pipeline = Pipeline::new(reporter.rules(), settings, log);
+    let mut pipeline = Pipeline::new(reporter.rules(), settings, log).with_fallback(plan.fallback_encoding());
     if let Some(size) = options.tty.filter(|_| stream == Stream::Stdout) {
         pipeline = pipeline.on_screen(Screen::new(size, reporter.rules()), plan.request.terms.live);
     }

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use aioson_protocol::Goal;
+use aioson_text::decode::Legacy;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::typed_line::{LINE_TOO_LONG, line_length_after};
+use crate::env_files;
 use crate::error::Error;
-use crate::output::LogFolder;
+use crate::output::{LogFolder, Pipeline};
 use crate::process;
 use crate::session::{self, Session, Snapshot};
 use crate::spec::{Background, Request};
@@ -32,6 +34,8 @@ pub struct Plan {
     pub(super) cwd: Result<PathBuf, Error>,
     pub(super) logs: Option<LogFolder>,
     pub(super) deadline: Instant,
+    /// The texts of the dotenv files, as they were before the command started.
+    pub(super) env_files: Vec<String>,
 }
 
 impl Plan {
@@ -88,7 +92,32 @@ impl Plan {
             host,
             session,
             logs,
+            env_files: Vec::new(),
         })
+    }
+
+    pub(super) fn read_env_files(&mut self) {
+        let Ok(cwd) = &self.cwd else {
+            return;
+        };
+        let listed = self.request.options.redact.files.as_deref();
+        self.env_files = match &self.session {
+            Some((session, _)) => session.read_env_files(cwd, listed),
+            None => env_files::read(cwd, listed),
+        };
+    }
+
+    /// Lets the session's later jobs know what a stream has learned.
+    pub(super) fn share_learned(&self, pipelines: &[Pipeline]) {
+        if let Some((session, _)) = &self.session {
+            session.remember_learned(pipelines.iter().flat_map(Pipeline::learned));
+        }
+    }
+
+    /// The encoding of lines that are not UTF-8.
+    pub(super) fn fallback_encoding(&self) -> Option<Legacy> {
+        let label = self.request.options.encoding.as_deref();
+        label.and_then(Legacy::for_label)
     }
 
     pub(super) fn snapshot(&self) -> Option<&Snapshot> {

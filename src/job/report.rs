@@ -31,6 +31,10 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    pub fn plan(&self) -> &Plan {
+        self.plan
+    }
+
     pub fn rules(&self) -> Arc<Rules> {
         Arc::clone(&self.rules)
     }

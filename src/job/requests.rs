@@ -88,6 +88,7 @@ impl Requests<'_> {
         if let (Some(mut pipelines), Some(reporter)) =
             (self.streams.pipelines(), self.reporter.get())
         {
+            reporter.plan().share_learned(&*pipelines);
             // What a server prints is searched for failures too: its exit may never come.
             let failed = running || exit_code != Some(0);
             let captured = pipelines.each_mut().map(|pipeline| {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use aioson_redact::{Patterns, RedactOptions, Rules};
+use aioson_redact::{Patterns, RedactOptions, Rules, secrets_in_dotenv};
 
 use super::environment;
 use super::plan::Plan;
@@ -20,13 +20,20 @@ static REMEMBERED: Mutex<Vec<(Arc<Sources>, Arc<Rules>)>> = Mutex::new(Vec::new(
 struct Sources {
     options: RedactOptions,
     variables: Vec<(String, String)>,
+    env_files: Vec<String>,
 }
 
 impl Sources {
     fn build(&self, patterns: Patterns) -> Rules {
+        let in_files: Vec<_> = self
+            .env_files
+            .iter()
+            .flat_map(|text| secrets_in_dotenv(text))
+            .collect();
         let variables = self
             .variables
             .iter()
+            .chain(&in_files)
             .map(|(name, value)| (name.as_str(), value.as_str()));
         Rules::with_variables(&self.options, patterns, variables)
     }
@@ -35,8 +42,13 @@ impl Sources {
 /// `patterns` are the plan's own, compiled.
 pub async fn of(plan: &Plan, patterns: Patterns) -> Arc<Rules> {
     let variables = environment::in_reach(plan).map(|(name, value)| (name.into(), value.into()));
+    let mut options = plan.request.options.redact.clone();
+    if let Some(snapshot) = plan.snapshot() {
+        options.secrets.extend_from_slice(&snapshot.learned);
+    }
     let sources = Arc::new(Sources {
-        options: plan.request.options.redact.clone(),
+        options,
+        env_files: plan.env_files.clone(),
         variables: variables.collect(),
     });
     if let Some((_, rules)) = remembered().iter().find(|(earlier, _)| *earlier == sources) {
@@ -54,7 +66,12 @@ pub async fn of(plan: &Plan, patterns: Patterns) -> Arc<Rules> {
 }
 
 async fn build(sources: &Arc<Sources>, patterns: Patterns) -> Rules {
-    if sources.options.secrets.len() > MOST_BUILT_IN_PLACE {
+    let lines_in_files: usize = sources
+        .env_files
+        .iter()
+        .map(|text| text.lines().count())
+        .sum();
+    if sources.options.secrets.len() + lines_in_files > MOST_BUILT_IN_PLACE {
         let (sources, patterns) = (Arc::clone(sources), patterns.clone());
         if let Ok(rules) = workers::elsewhere(move || sources.build(patterns)).await {
             return rules;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use aioson_redact::{Counts, Filter, LastWord, Rules};
 use aioson_summary::{Settings, Summarizer};
+use aioson_text::decode::Legacy;
 use aioson_text::{into_string, line_start};
 
 use super::captured::Captured;
@@ -52,6 +53,19 @@ impl Pipeline {
             live_screen,
             ..self
         }
+    }
+
+    /// Reads lines that are not UTF-8 in this encoding.
+    pub fn with_fallback(self, encoding: Option<Legacy>) -> Self {
+        Self {
+            filter: self.filter.with_fallback(encoding),
+            ..self
+        }
+    }
+
+    /// The values that the stream has shown to be secrets.
+    pub fn learned(&self) -> &[String] {
+        self.filter.learned()
     }
 
     /// Also keeps what has not been read yet.

@@ -23,6 +23,7 @@ pub use self::state::{Left, Variables};
 pub use self::wrapper::{Wrapper, check_length};
 
 use self::state::State;
+use crate::env_files;
 use crate::error::Error;
 use crate::output::{LogFolder, OwnedLogs};
 use crate::spec::SessionRequest;
@@ -45,8 +46,10 @@ pub struct Snapshot {
     /// The session's directory, if that no longer exists and `cwd` stands in for it.
     pub missing: Option<PathBuf>,
     pub variables: Variables,
-    /// Every secret that a variable of the session has held, with that variable's name.
+    /// Every secret that a variable or a dotenv file of the session has held, with its name.
     pub secrets: Vec<(String, String)>,
+    /// What the output of earlier jobs has shown to be secrets.
+    pub learned: Vec<String>,
 }
 
 impl Session {
@@ -102,6 +105,7 @@ impl Session {
             missing,
             variables: state.variables.clone(),
             secrets: state.secrets.iter().cloned().collect(),
+            learned: state.learned.iter().cloned().collect(),
         }
     }
 
@@ -117,6 +121,24 @@ impl Session {
     /// Remembers the secrets among a shell's variables, and carries nothing else.
     pub fn learn(&self, began: &Left, ended: &Left) {
         lock(&self.state).learn(began, ended);
+    }
+
+    pub fn remember_learned<'a>(&self, values: impl Iterator<Item = &'a String>) {
+        let mut state = lock(&self.state);
+        for value in values {
+            state.remember_learned(value);
+        }
+    }
+
+    /// The dotenv files of a job that runs in `cwd`. Their secrets stay known, whatever becomes of them.
+    pub fn read_env_files(&self, cwd: &Path, listed: Option<&[PathBuf]>) -> Vec<String> {
+        let home = self.confined_directory(cwd);
+        let mut texts = env_files::read(home, listed);
+        if listed.is_none() && cwd != home {
+            texts.extend(env_files::read(cwd, None));
+        }
+        lock(&self.state).remember_env_files(&texts);
+        texts
     }
 
     /// Where the shell of this name is. A name that is not found is left for the system to refuse.

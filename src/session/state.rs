@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use aioson_redact::holds_secret;
+use aioson_redact::{holds_secret, secrets_in_dotenv};
 
 use crate::spec::EnvChanges;
 
@@ -24,7 +24,7 @@ const NEVER_CARRIED: [&str; 9] = [
 const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
 /// For all carried variables together: half of what macOS allows a program, arguments included.
 const MOST_CARRIED_BYTES: usize = 512 * 1024;
-/// Beyond this many, the oldest secret that no variable holds any more is forgotten.
+/// Beyond this many from variables and files, or this many from output, the oldest is forgotten.
 const MOST_SECRETS: usize = 1000;
 
 /// Changes to the host's variables. `None` removes one.
@@ -41,6 +41,10 @@ pub struct State {
     pub cwd: PathBuf,
     pub variables: Variables,
     pub secrets: VecDeque<(String, String)>,
+    /// What the jobs' output has shown to be secrets.
+    pub learned: VecDeque<String>,
+    /// The texts of the dotenv files that the last job read. Their secrets are in `secrets`.
+    env_files: Vec<String>,
 }
 
 impl State {
@@ -49,6 +53,8 @@ impl State {
             cwd,
             variables: Variables::new(),
             secrets: VecDeque::new(),
+            learned: VecDeque::new(),
+            env_files: Vec::new(),
         };
         for (name, value) in env {
             if let Some(value) = &value {
@@ -100,14 +106,33 @@ impl State {
             name.to_string_lossy().into_owned(),
             value.to_string_lossy().into_owned(),
         );
-        if !holds_secret(&variable.0, &variable.1) || self.secrets.contains(&variable) {
-            return;
+        if holds_secret(&variable.0, &variable.1) {
+            remember(&mut self.secrets, &variable);
         }
-        if self.secrets.len() == MOST_SECRETS {
-            self.secrets.pop_front();
-        }
-        self.secrets.push_back(variable);
     }
+
+    pub fn remember_env_files(&mut self, texts: &[String]) {
+        for text in texts.iter().filter(|text| !self.env_files.contains(text)) {
+            for secret in secrets_in_dotenv(text).iter().take(MOST_SECRETS) {
+                remember(&mut self.secrets, secret);
+            }
+        }
+        self.env_files = texts.to_vec();
+    }
+
+    pub fn remember_learned(&mut self, value: &String) {
+        remember(&mut self.learned, value);
+    }
+}
+
+fn remember<Secret: Clone + PartialEq>(secrets: &mut VecDeque<Secret>, secret: &Secret) {
+    if secrets.contains(secret) {
+        return;
+    }
+    if secrets.len() == MOST_SECRETS {
+        secrets.pop_front();
+    }
+    secrets.push_back(secret.clone());
 }
 
 /// The variables that a shell set or changed, and with `None` those that it unset.

@@ -49,6 +49,7 @@ fn the_generated_types_are_current() {
         aioson_policy::RefusalKind,
         aioson_protocol::confinement::Network,
         aioson_protocol::confinement::Support,
+        aioson_redact::Decision,
         aioson_redact::Pattern,
         aioson_redact::RedactOptions,
         aioson_summary::Style,

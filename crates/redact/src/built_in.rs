@@ -24,7 +24,9 @@ impl Trigger {
     fn literal(&self) -> &'static str {
         match self {
             Self::Token(verifier) => verifier.literal(),
-            Self::Key(literal) | Self::Context(literal, _) | Self::PrivateKey(literal, _) => literal,
+            Self::Key(literal) | Self::Context(literal, _) | Self::PrivateKey(literal, _) => {
+                literal
+            }
         }
     }
 }

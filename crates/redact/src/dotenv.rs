@@ -39,17 +39,24 @@ pub fn entries(text: &str) -> Vec<(String, String)> {
 /// The name, and the line from where its value starts.
 fn split(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start();
-    let line = line.strip_prefix("export").filter(|rest| rest.starts_with([' ', '\t'])).unwrap_or(line);
+    let line = line
+        .strip_prefix("export")
+        .filter(|rest| rest.starts_with([' ', '\t']))
+        .unwrap_or(line);
     let (name, value) = line.split_once(['=', ':'])?;
     let name = name.trim();
     let is_name = |char: char| char.is_alphanumeric() || "_.-".contains(char);
     let is_a_url = value.starts_with("//");
-    (!name.is_empty() && name.chars().all(is_name) && !is_a_url).then_some((name, value.trim_start()))
+    (!name.is_empty() && name.chars().all(is_name) && !is_a_url)
+        .then_some((name, value.trim_start()))
 }
 
 /// What is between the quotes that `text` starts with, and what follows them.
 fn quoted<'a>(text: &'a str, unclosed: &mut Vec<char>) -> Option<(&'a str, &'a str)> {
-    let quote = text.chars().next().filter(|it| "\"'`".contains(*it) && !unclosed.contains(it))?;
+    let quote = text
+        .chars()
+        .next()
+        .filter(|it| "\"'`".contains(*it) && !unclosed.contains(it))?;
     let inside = &text[1..];
     let mut is_escaped = false;
     for (at, char) in inside.char_indices() {
@@ -85,7 +92,10 @@ fn unescaped(text: &str) -> String {
 
 /// The shell starts a comment at ` #`, and Node's loaders at any `#`.
 fn bare_readings(value: &str) -> Vec<String> {
-    let comment = value.match_indices('#').map(|(at, _)| at).find(|&at| at == 0 || value[..at].ends_with([' ', '\t']));
+    let comment = value
+        .match_indices('#')
+        .map(|(at, _)| at)
+        .find(|&at| at == 0 || value[..at].ends_with([' ', '\t']));
     let in_shell = value[..comment.unwrap_or(value.len())].trim_end();
     let in_node = in_shell.split('#').next().unwrap_or_default();
     vec![in_shell.to_owned(), in_node.to_owned()]
@@ -115,7 +125,10 @@ mod tests {
 
     #[test]
     fn a_quoted_value_may_span_lines() {
-        assert_eq!(values("A=\"one\r\nB=two\"\nC=three"), ["one\nB=two", "three"]);
+        assert_eq!(
+            values("A=\"one\r\nB=two\"\nC=three"),
+            ["one\nB=two", "three"]
+        );
     }
 
     #[test]

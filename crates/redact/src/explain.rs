@@ -31,13 +31,27 @@ impl Explainer {
     /// `part` goes on from the last. `shown` gives a key as it may be shown.
     pub fn add(&mut self, scan: &mut Scan, part: Range<usize>, shown: impl Fn(&[u8]) -> String) {
         let mut notes = scan.notes.take().unwrap_or_default();
-        let masks: HashSet<_> = scan.findings.iter().map(|finding| finding.secret.start).collect();
-        for note in notes.iter_mut().filter(|note| note.masked && !masks.contains(&note.position)) {
+        let masks: HashSet<_> = scan
+            .findings
+            .iter()
+            .map(|finding| finding.secret.start)
+            .collect();
+        for note in notes
+            .iter_mut()
+            .filter(|note| note.masked && !masks.contains(&note.position))
+        {
             (note.rule, note.masked) = ("allowed", false);
         }
         // The detectors of formats and of the caller's values have no rules but their ids.
-        let mut explained: HashSet<_> = notes.iter().filter(|it| it.masked).map(|it| it.position).collect();
-        let unexplained = scan.findings.iter().filter(|it| explained.insert(it.secret.start));
+        let mut explained: HashSet<_> = notes
+            .iter()
+            .filter(|it| it.masked)
+            .map(|it| it.position)
+            .collect();
+        let unexplained = scan
+            .findings
+            .iter()
+            .filter(|it| explained.insert(it.secret.start));
         notes.extend(unexplained.map(|finding| Note {
             key: Vec::new(),
             rule: finding.rule.as_str(),
@@ -45,7 +59,9 @@ impl Explainer {
             position: finding.secret.start,
         }));
         // A value that one reading spares and another masks is masked.
-        notes.retain(|it| part.contains(&it.position) && (it.masked || !masks.contains(&it.position)));
+        notes.retain(|it| {
+            part.contains(&it.position) && (it.masked || !masks.contains(&it.position))
+        });
         notes.sort_by_key(|note| note.position);
 
         let mut counted = part.start;

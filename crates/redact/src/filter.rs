@@ -54,7 +54,8 @@ impl Filter {
 
     pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
         let start = out.len();
-        self.redactor.push(self.decoder.push(bytes, &mut self.decoded), out);
+        self.redactor
+            .push(self.decoder.push(bytes, &mut self.decoded), out);
         self.make_valid(out, start);
     }
 

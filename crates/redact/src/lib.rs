@@ -6,7 +6,7 @@
 
 mod built_in;
 mod context;
-pub mod dotenv;
+mod dotenv;
 mod encoded;
 mod explain;
 mod filter;
@@ -31,7 +31,7 @@ mod window;
 pub use aioson_text::MASK;
 pub use explain::Decision;
 pub use filter::Filter;
-pub use known::{MOST_LEARNED, holds_secret};
+pub use known::{holds_secret, secrets_in_dotenv};
 pub use masks::Counts;
 pub use patterns::{BadPattern, Pattern, Patterns};
 pub use rules::{RedactOptions, Rules};

@@ -99,7 +99,10 @@ impl Patterns {
     pub(super) fn unfinished_start(&self, text: &[u8]) -> Option<usize> {
         let start = line_start(text, text.len());
         let line = Line::of(&text[start..], start);
-        let starts = self.0.iter().filter_map(|pattern| pattern.unfinished_start(&line.text));
+        let starts = self
+            .0
+            .iter()
+            .filter_map(|pattern| pattern.unfinished_start(&line.text));
         starts.min().map(|offset| line.position_of(offset))
     }
 
@@ -131,7 +134,12 @@ fn scan_line(pattern: &Regex, scan: &mut Scan, line: &Line, start: usize) {
             .and_then(|groups| groups.name("secret"));
         let secret = group.unwrap_or(whole);
         let secret = line.position_of(secret.start())..line.position_of(secret.end());
-        scan.found(RuleId::Pattern, Kind::Whole, line.position_of(whole.start()), secret);
+        scan.found(
+            RuleId::Pattern,
+            Kind::Whole,
+            line.position_of(whole.start()),
+            secret,
+        );
         position = whole.end().max(whole.start() + 1);
     }
 }
@@ -147,7 +155,11 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn of(bytes: &'a [u8], start: usize) -> Self {
-        let mut line = Self { text: bytes.into(), start, widened: Vec::new() };
+        let mut line = Self {
+            text: bytes.into(),
+            start,
+            widened: Vec::new(),
+        };
         if str::from_utf8(bytes).is_err() {
             let mut text = String::new();
             for chunk in bytes.utf8_chunks() {
@@ -168,7 +180,10 @@ impl<'a> Line<'a> {
     }
 
     fn offset_of(&self, position: usize) -> usize {
-        let before = self.widened.iter().take_while(|&&at| self.position_of(at) < position);
+        let before = self
+            .widened
+            .iter()
+            .take_while(|&&at| self.position_of(at) < position);
         position.saturating_sub(self.start) + before.count()
     }
 }

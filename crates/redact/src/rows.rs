@@ -48,7 +48,9 @@ fn is_row(line: &[u8]) -> bool {
 /// Whether a run of base64's characters is data, rather than a long name or a path.
 pub fn is_encoded(run: &[u8]) -> bool {
     // By chance, one real row in thousands reads as words, so the usual widths count by themselves.
-    let has_usual_width = USUAL_WIDTHS.iter().any(|width| run.len().abs_diff(*width) <= 1);
+    let has_usual_width = USUAL_WIDTHS
+        .iter()
+        .any(|width| run.len().abs_diff(*width) <= 1);
     // OpenSSH's padding of zeroes is long runs of `A`.
     has_both_cases(run) && (has_usual_width || is_generated(run) || contains(run, "AAAA"))
 }

@@ -1,15 +1,16 @@
 //! All the detectors: the built-in ones, and what a caller adds.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use aioson_text::{MASK, contains};
 use serde::Deserialize;
 
 use crate::context::Reading;
+use crate::encoded::{base64, dump};
 use crate::known::KnownValues;
 use crate::patterns::{BadPattern, Pattern, Patterns};
 use crate::scan::{Finding, Scan};
-use crate::encoded::{base64, dump};
 use crate::{built_in, runs, tokens};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -19,6 +20,8 @@ pub struct RedactOptions {
     pub secrets: Vec<String>,
     pub patterns: Vec<Pattern>,
     pub allow: Vec<String>,
+    /// Dotenv files. The engine reads them, and passes on what they hold as variables.
+    pub files: Option<Vec<PathBuf>>,
 }
 
 /// The built-in rules, plus what one call adds to them.

@@ -21,7 +21,10 @@ pub fn from(text: &[u8], start: usize) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         loop {
             let block = text[position..].first_chunk::<BLOCK>()?;
-            if !block.iter().fold(true, |all, &byte| all & is_run_byte(byte)) {
+            if !block
+                .iter()
+                .fold(true, |all, &byte| all & is_run_byte(byte))
+            {
                 position += BLOCK / 2;
                 continue;
             }

@@ -72,7 +72,13 @@ impl<'a> Scan<'a> {
 
     pub fn found(&mut self, rule: RuleId, kind: Kind, from: usize, secret: Range<usize>) {
         let is_sure = false;
-        self.add(Finding { rule, from, secret, kind, is_sure });
+        self.add(Finding {
+            rule,
+            from,
+            secret,
+            kind,
+            is_sure,
+        });
     }
 
     pub fn add(&mut self, mut finding: Finding) {
@@ -91,7 +97,12 @@ impl<'a> Scan<'a> {
     pub fn note(&mut self, key: &[u8], rule: &'static str, masked: bool, position: usize) {
         if let Some(notes) = &mut self.notes {
             let key = key.to_vec();
-            notes.push(Note { key, rule, masked, position });
+            notes.push(Note {
+                key,
+                rule,
+                masked,
+                position,
+            });
         }
     }
 
@@ -119,7 +130,9 @@ impl<'a> Scan<'a> {
 
     /// Whether a word can begin at `position`: also after a colour code, `\n` or `%3D`.
     pub fn starts_word(&self, position: usize) -> bool {
-        if !byte_before(self.text, position).is_ascii_alphanumeric() || self.follows_escape(position) {
+        if !byte_before(self.text, position).is_ascii_alphanumeric()
+            || self.follows_escape(position)
+        {
             return true;
         }
         match &self.text[..position] {
@@ -128,9 +141,13 @@ impl<'a> Scan<'a> {
             | [.., b'[' | b';', b'0'..=b'9', b'0'..=b'9', b'm'] => true,
             [.., b'%', high, low]
             | [.., b'\\', b'x', high, low]
-            | [.., b'\\', b'u', _, _, high, low] => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
+            | [.., b'\\', b'u', _, _, high, low] => {
+                high.is_ascii_hexdigit() && low.is_ascii_hexdigit()
+            }
             // A space, a quote, a slash, a colon or an equals sign, percent-encoded twice.
-            [.., b'%', b'2', b'5', high, low] => is_one_of(&[*high, *low], &["20", "22", "2f", "3a", "3d"]),
+            [.., b'%', b'2', b'5', high, low] => {
+                is_one_of(&[*high, *low], &["20", "22", "2f", "3a", "3d"])
+            }
             _ => false,
         }
     }

@@ -107,7 +107,11 @@ impl Redactor {
             self.rules.unfinished_start(&scan),
             memory.learned.unfinished_start(&scan),
         ];
-        let first_doubt = doubts.into_iter().flatten().min().unwrap_or(scan.text.len());
+        let first_doubt = doubts
+            .into_iter()
+            .flatten()
+            .min()
+            .unwrap_or(scan.text.len());
         let end = floor_char(raw, visible.raw_start(first_doubt));
         if end > self.context {
             write_masked(raw, self.context..end, findings, &mut counts, out);
@@ -162,7 +166,11 @@ impl Redactor {
     fn step(&mut self, raw: &[u8], at_end: bool) -> Step {
         let is_full = raw.len() - self.context == WINDOW;
         let is_all = at_end && !is_full;
-        let lines = if is_all { raw } else { &raw[..line_start(raw, raw.len())] };
+        let lines = if is_all {
+            raw
+        } else {
+            &raw[..line_start(raw, raw.len())]
+        };
         if lines.len() > self.context {
             let visible = Visible::of(lines);
             let window = Window::scan(&self.rules, &visible, self.context, is_all, &self.memory);
@@ -190,7 +198,8 @@ impl Redactor {
         let spans: Vec<_> = spans(&window).collect();
         let safe = |position| visible.outside_sequences(floor_char(raw, position));
         let limit = self.context + FORCED;
-        let wanted = memrchr(b'\n', &raw[..limit]).map_or_else(|| safe(limit), |newline| newline + 1);
+        let wanted =
+            memrchr(b'\n', &raw[..limit]).map_or_else(|| safe(limit), |newline| newline + 1);
         let mut end = clear_of(&spans, wanted, safe);
         if end <= self.context {
             if let Some(middle) = middle_of_long_secret(&window, raw, safe) {
@@ -208,25 +217,42 @@ impl Redactor {
     }
 }
 
-fn middle_of_long_secret(window: &Window, raw: &[u8], safe: impl Fn(usize) -> usize) -> Option<Range<usize>> {
+fn middle_of_long_secret(
+    window: &Window,
+    raw: &[u8],
+    safe: impl Fn(usize) -> usize,
+) -> Option<Range<usize>> {
     const MOST_BACKSLASHES: usize = 64;
-    let secret = window.findings().map(|finding| finding.secret).max_by_key(Range::len)?;
+    let secret = window
+        .findings()
+        .map(|finding| finding.secret)
+        .max_by_key(Range::len)?;
     if secret.len() <= 4 * KEPT_ENDS {
         return None;
     }
     // Neither edge may part a backslash from what it escapes.
-    let edge = |position| safe(skip(&raw[..position + MOST_BACKSLASHES], position, |byte| byte == b'\\') + 2);
+    let edge = |position| {
+        safe(
+            skip(&raw[..position + MOST_BACKSLASHES], position, |byte| {
+                byte == b'\\'
+            }) + 2,
+        )
+    };
     let middle = edge(secret.start + KEPT_ENDS)..edge(secret.end - KEPT_ENDS);
     (middle.len() > KEPT_ENDS && middle.start > secret.start).then_some(middle)
 }
 
 /// From the evidence of each finding to the end of its secret.
 fn spans(window: &Window) -> impl Iterator<Item = Range<usize>> {
-    window.findings().map(|finding| finding.from..finding.secret.end)
+    window
+        .findings()
+        .map(|finding| finding.from..finding.secret.end)
 }
 
 fn spanning(spans: &[Range<usize>], position: usize) -> impl Iterator<Item = &Range<usize>> {
-    spans.iter().filter(move |span| span.start < position && position < span.end)
+    spans
+        .iter()
+        .filter(move |span| span.start < position && position < span.end)
 }
 
 /// Moves `end` back until it divides no span. `snap` moves a position back to where a division may fall.

@@ -7,11 +7,11 @@ use aioson_text::{MASK, contains};
 use crate::context::{LaterLines, Reading};
 use crate::explain::Explainer;
 use crate::known::Learned;
+use crate::rows;
 use crate::rules::Rules;
 use crate::scan::{Finding, Scan};
 use crate::shape::is_generated;
 use crate::visible::Visible;
-use crate::rows;
 
 /// What a stream keeps of the text that it has released. It sees each byte once, in order, so it does
 /// not depend on how the stream was chunked.
@@ -34,7 +34,13 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    pub fn scan(rules: &'a Rules, visible: &'a Visible<'a>, context: usize, complete: bool, memory: &Memory) -> Self {
+    pub fn scan(
+        rules: &'a Rules,
+        visible: &'a Visible<'a>,
+        context: usize,
+        complete: bool,
+        memory: &Memory,
+    ) -> Self {
         let mut reading = Reading::new(Scan::new(&visible.text, &visible.escapes, complete));
         reading.scan.notes = memory.explainer.as_ref().map(|_| Vec::new());
         rules.scan(&mut reading, visible.visible_before(context));
@@ -53,7 +59,13 @@ impl<'a> Window<'a> {
                 ..finding
             }));
         }
-        Self { rules, visible, context, reading, in_payloads }
+        Self {
+            rules,
+            visible,
+            context,
+            reading,
+            in_payloads,
+        }
     }
 
     /// Where the earliest evidence starts that needs the lines to come.
@@ -63,7 +75,12 @@ impl<'a> Window<'a> {
 
     /// The lines that were read as one.
     pub fn units(&self) -> impl Iterator<Item = Range<usize>> {
-        let units = self.reading.scan.units.iter().filter(|unit| unit.start < unit.end);
+        let units = self
+            .reading
+            .scan
+            .units
+            .iter()
+            .filter(|unit| unit.start < unit.end);
         units.map(|unit| self.visible.raw_range(unit))
     }
 

@@ -108,7 +108,7 @@ pub struct Cue<'a> {
 }
 
 impl<'a> Cue<'a> {
-    pub fn keyless(name: &'a [u8], start: usize) -> Self {
+    pub const fn keyless(name: &'a [u8], start: usize) -> Self {
         Self {
             name,
             key: None,

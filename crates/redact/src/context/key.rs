@@ -58,8 +58,8 @@ impl Key {
             return is_secret_id.then_some(Self::machine(Strength::Weak));
         }
 
-        let is_switch =
-            count > 1 && (starts_like_a_switch(name) || list.iter().any(|word| INTERFACE_WORDS.has(word)));
+        let is_switch = count > 1
+            && (starts_like_a_switch(name) || list.iter().any(|word| INTERFACE_WORDS.has(word)));
         let is_variable = count > 1 && is_upper_case(name);
         let keys = (0..count.min(last + 1)).filter_map(|index| {
             let key = of_word(list, index, is_variable)?;
@@ -100,7 +100,9 @@ impl Key {
 /// `showPassword`, or `login.forgotPassword`.
 fn starts_like_a_switch(name: &[u8]) -> bool {
     let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    words(last_part).next().is_some_and(|first| SWITCHES.has(first))
+    words(last_part)
+        .next()
+        .is_some_and(|first| SWITCHES.has(first))
 }
 
 /// What the word at `index` means among the others.
@@ -127,7 +129,9 @@ fn of_word(list: &[&[u8]], index: usize, is_variable: bool) -> Option<Key> {
 }
 
 fn ends_with_any(word: &[u8], endings: &[&str]) -> bool {
-    endings.iter().any(|ending| ends_ignoring_case(word, ending))
+    endings
+        .iter()
+        .any(|ending| ends_ignoring_case(word, ending))
 }
 
 fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Strength> {
@@ -190,7 +194,11 @@ fn as_key_or_weak_word(word: &[u8], previous: &[u8], is_variable: bool) -> Optio
     }
     let is_one_key = is_key && !ends_ignoring_case(word, "s");
     if previous.is_empty() {
-        Some(if is_faint { Strength::Faint } else { Strength::Weak })
+        Some(if is_faint {
+            Strength::Faint
+        } else {
+            Strength::Weak
+        })
     } else if is_one_key && SECRET_KEYS.has(previous) {
         Some(Strength::Strong)
     } else if HARMLESS_KEYS.has(previous) {
@@ -223,10 +231,19 @@ mod tests {
                 "password PGPASSWORD OLD_PASS X-Api-Key SECRET_KEY_BASE DEPLOY_TOKEN SENHA_ADMIN \
                 senhaDoBanco CHAVE_API CONTRASEÑA Kennwort A_B_C_D_E_F_G_H_I_J_K_PASSWORD_PROD",
             ),
-            (Some(Likely), "token pass PASSWORD_REPORTING NO_REPLY_PASSWORD clave creds"),
-            (Some(Weak), "auth STRIPE_KEY FIRST_PASS existingSecret secretForWebhooks secret_id"),
+            (
+                Some(Likely),
+                "token pass PASSWORD_REPORTING NO_REPLY_PASSWORD clave creds",
+            ),
+            (
+                Some(Weak),
+                "auth STRIPE_KEY FIRST_PASS existingSecret secretForWebhooks secret_id",
+            ),
             (Some(Faint), "key session primary_key chave"),
-            (None, "PASSWORD_FILE token_type publicKey next_page_token restore-keys chave_primaria"),
+            (
+                None,
+                "PASSWORD_FILE token_type publicKey next_page_token restore-keys chave_primaria",
+            ),
         ];
         for (strength, names) in table {
             for name in names.split_whitespace() {

@@ -15,7 +15,7 @@ mod read;
 mod reading;
 mod vocabulary;
 
-pub use judge::{is_distinctive, names_a_secret};
+pub use judge::{is_distinctive, is_unfilled, names_a_secret};
 pub use read::{LaterLines, at_key, before_host, triggers};
 pub use reading::{Read, Reading};
 pub use vocabulary::STEMS;

@@ -95,7 +95,10 @@ fn kind_of_mask(text: &[u8], cue: &Cue, layout: Layout, value: &Value) -> Kind {
         let quote = QUOTES[depth.min(QUOTES.len() - 1)];
         return Kind::Number { quote };
     }
-    let is_header = matches!(layout, Layout::Bearer | Layout::Basic | Layout::Authorization);
+    let is_header = matches!(
+        layout,
+        Layout::Bearer | Layout::Basic | Layout::Authorization
+    );
     let takes_all = TAKE_ALL.iter().any(|key| ends_ignoring_case(cue.name, key));
     if is_header || (takes_all && layout.is_assignment()) {
         Kind::Whole

@@ -40,8 +40,17 @@ pub static SECRET_PINS: WordSet = WordSet::new("card sim hsm so user admin");
 pub static SECRETS: WordSet = WordSet::new("segredo secreto geheimnis");
 /// A service issued it. These too count when glued to what precedes them.
 pub const SECRET_ENDINGS: &[&str] = &[
-    "secret", "apikey", "secretkey", "privatekey", "privkey", "accesskey", "authkey", "masterkey", "apitoken",
-    "authtoken", "accesstoken",
+    "secret",
+    "apikey",
+    "secretkey",
+    "privatekey",
+    "privkey",
+    "accesskey",
+    "authkey",
+    "masterkey",
+    "apitoken",
+    "authtoken",
+    "accesstoken",
 ];
 pub static KEYS: WordSet = WordSet::new("key keys schluessel schlussel schlüssel");
 /// These come before the words that qualify them: `CHAVE_API`.

@@ -60,7 +60,8 @@ fn end_of_rows(scan: &mut Scan, first: Range<usize>) -> Option<usize> {
     let text = scan.text;
     let mut row = first.clone();
     loop {
-        let is_full = row.len() >= rows::FULL_ROW && row.len() == first.len() && text[row.end - 1] != b'=';
+        let is_full =
+            row.len() >= rows::FULL_ROW && row.len() == first.len() && text[row.end - 1] != b'=';
         let next = row.end + usize::from(byte_at(text, row.end) == b'\r') + 1;
         if !is_full || !row.len().is_multiple_of(4) || text.get(next - 1) != Some(&b'\n') {
             break;

@@ -87,12 +87,18 @@ fn read_row(text: &[u8], row: usize, bytes: &mut Vec<u8>, places: &mut Vec<Shown
     }
     for (index, (hex, byte)) in pairs.into_iter().enumerate() {
         bytes.push(byte);
-        places.push(Shown { row, hex, text: shown + index });
+        places.push(Shown {
+            row,
+            hex,
+            text: shown + index,
+        });
     }
     true
 }
 
 fn hex_pair(text: &[u8], pair: Range<usize>) -> Option<u8> {
-    let digits = text.get(pair).filter(|it| it.iter().all(u8::is_ascii_hexdigit))?;
+    let digits = text
+        .get(pair)
+        .filter(|it| it.iter().all(u8::is_ascii_hexdigit))?;
     u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
 }

@@ -61,7 +61,11 @@ pub fn add(forms: &mut BTreeSet<Form>, value: &str, counts: impl Fn(&str) -> boo
         .iter()
         .for_each(|form| add(form, true));
     if let Some(bytes) = in_latin1(value) {
-        forms.insert(Form { bytes, wraps: false, public: 0 });
+        forms.insert(Form {
+            bytes,
+            wraps: false,
+            public: 0,
+        });
     }
 }
 

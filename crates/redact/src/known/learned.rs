@@ -14,7 +14,7 @@ use crate::scan::{Kind, Scan};
 use crate::shape::is_generated;
 
 /// A stream learns the first this many, and no more.
-pub const MOST_LEARNED: usize = 256;
+const MOST_LEARNED: usize = 256;
 const LONGEST_VALUE: usize = 1024;
 /// How many of a form's first bytes the fast search looks for. No distinctive value is shorter.
 const ANCHOR: usize = 8;
@@ -53,11 +53,15 @@ impl Learned {
         let search = self.search.get_or_insert_with(|| Search::of(values));
         let mut new_forms = None;
         let text = scan.text;
-        for (offset, _) in search.anchors.candidates(&text[start..text.len().min(part.end + ANCHOR)]) {
+        for (offset, _) in search
+            .anchors
+            .candidates(&text[start..text.len().min(part.end + ANCHOR)])
+        {
             let position = start + offset;
             let rest = &text[position..];
             for form in search.forms.closest_to(rest.iter().copied()) {
-                let is_cut_short = scan.complete && form.bytes.starts_with(rest) && is_generated(rest);
+                let is_cut_short =
+                    scan.complete && form.bytes.starts_with(rest) && is_generated(rest);
                 if !rest.starts_with(&form.bytes) && !is_cut_short {
                     continue;
                 }
@@ -102,7 +106,11 @@ impl Learned {
     pub fn unfinished_start(&self, scan: &Scan) -> Option<usize> {
         let text = scan.text;
         let earliest = text.len().saturating_sub(LONGEST_VALUE);
-        let begins = |start: usize| self.values.iter().any(|it| it.as_bytes().starts_with(&text[start..]));
+        let begins = |start: usize| {
+            self.values
+                .iter()
+                .any(|it| it.as_bytes().starts_with(&text[start..]))
+        };
         (earliest..text.len()).find(|&start| scan.starts_word(start) && begins(start))
     }
 }
@@ -110,7 +118,10 @@ impl Learned {
 impl Search {
     fn of(values: &[String]) -> Arc<Self> {
         let forms: Vec<_> = values.iter().flat_map(|value| forms_of(value)).collect();
-        let anchors: HashSet<_> = forms.iter().map(|form| form.bytes[..ANCHOR].to_ascii_lowercase()).collect();
+        let anchors: HashSet<_> = forms
+            .iter()
+            .map(|form| form.bytes[..ANCHOR].to_ascii_lowercase())
+            .collect();
         Arc::new(Self {
             anchors: Literals::new(&anchors.iter().map(Vec::as_slice).collect::<Vec<_>>()),
             forms: SortedForms::new(forms),

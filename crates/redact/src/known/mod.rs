@@ -8,8 +8,8 @@ mod variables;
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-pub use learned::{Learned, MOST_LEARNED};
-pub use variables::holds_secret;
+pub use learned::Learned;
+pub use variables::{holds_secret, secrets_in_dotenv};
 
 use self::forms::Form;
 use self::sorted::SortedForms;
@@ -48,7 +48,9 @@ impl KnownValues {
             .iter()
             .filter(|secret| !allowed.contains(secret.as_bytes()))
         {
-            forms::add(&mut forms, secret, |line| line.len() >= forms::SHORTEST_FORM);
+            forms::add(&mut forms, secret, |line| {
+                line.len() >= forms::SHORTEST_FORM
+            });
         }
         for (name, value) in variables
             .into_iter()

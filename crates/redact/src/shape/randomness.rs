@@ -37,7 +37,7 @@ const GLUED_FRAGMENT: f32 = 3.0;
 const LATE_DIGIT: f32 = 2.0;
 /// Programmers cut words short, so no ending is very surprising.
 const DEAREST_ENDING: f32 = 4.0;
-const SYMBOL: f32 = 8.0;
+const SYMBOL: f32 = 9.0;
 /// Names have many joiners, and generated text has few.
 const JOINER: f32 = -2.0;
 /// No generator draws from other scripts, so they are always words.
@@ -74,7 +74,11 @@ pub fn randomness(text: &[u8]) -> f32 {
         let excess = cost_of(word, is_glued) - per_draw * word.len() as f32;
         let stands_alone = !is_glued && !byte_at(text, end).is_ascii_alphanumeric();
         let is_abbreviation = stands_alone && word.len() <= LONGEST_ABBREVIATION;
-        bits += if is_abbreviation { excess.min(0.0) } else { excess };
+        bits += if is_abbreviation {
+            excess.min(0.0)
+        } else {
+            excess
+        };
         start = end;
     }
     bits
@@ -101,7 +105,11 @@ fn alphabet_size(text: &[u8]) -> u8 {
 fn cost_of(word: &[u8], is_glued: bool) -> f32 {
     if word[0].is_ascii_digit() {
         let late_digits = word.len().saturating_sub("2025".len()) as f32;
-        let start = if is_glued { GLUED_NUMBER + LATE_DIGIT * late_digits } else { NUMBER };
+        let start = if is_glued {
+            GLUED_NUMBER + LATE_DIGIT * late_digits
+        } else {
+            NUMBER
+        };
         return start + DIGIT * word.len() as f32;
     }
     if !word.is_ascii() {
@@ -152,7 +160,9 @@ mod tests {
         let mut state = 1_u64;
         for alphabet in alphabets {
             let mut draw = || {
-                state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                state = state
+                    .wrapping_mul(6_364_136_223_846_793_005)
+                    .wrapping_add(1);
                 alphabet[(state >> 33) as usize % alphabet.len()]
             };
             let samples = (0..1000).map(|_| [0; 24].map(|_| draw()));

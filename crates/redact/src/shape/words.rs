@@ -28,8 +28,7 @@ pub(super) fn word_end(text: &[u8], start: usize) -> usize {
     if !byte_at(text, capitals_end).is_ascii_lowercase() {
         return capitals_end;
     }
-    let last_capital_starts_a_word =
-        capitals_end > start + 1 && text[capitals_end - 1].is_ascii();
+    let last_capital_starts_a_word = capitals_end > start + 1 && text[capitals_end - 1].is_ascii();
     if last_capital_starts_a_word {
         return capitals_end - 1;
     }

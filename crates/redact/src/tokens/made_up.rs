@@ -7,18 +7,27 @@ const WORD_LIKE: f32 = 3.0;
 /// A name may hold a date, and no longer number.
 const LONGEST_NUMBER: usize = 8;
 const SHORTEST_RUN: usize = 6;
+const SHORTEST_HEX: usize = 12;
 
 /// `xxxxxxxx`, `your-token-goes-here`, `config_user_agent` or `DownloadManagerFactory`.
 pub fn is_made_up(body: &[u8]) -> bool {
     let pieces = body.split(|byte| b"_-./:".contains(byte));
     let mut written = pieces.filter(|piece| !piece.iter().all(|byte| b"xX".contains(byte)));
     let has_long_number = || words(body).any(|word| is_number(word) && word.len() > LONGEST_NUMBER);
+    let has_hex = body
+        .windows(SHORTEST_HEX)
+        .any(|part| part.iter().all(u8::is_ascii_hexdigit));
     let bits: f32 = written.clone().map(randomness).sum();
-    bits < WORD_LIKE && !written.any(has_run) && !has_long_number()
+    bits < WORD_LIKE && !has_hex && !written.any(has_run) && !has_long_number()
 }
 
 /// `aaaaaa` or `abcdef`, which people type when they mean a token.
 fn has_run(piece: &[u8]) -> bool {
-    let steps_by = |run: &[u8], step| run.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step);
-    piece.windows(SHORTEST_RUN).any(|run| steps_by(run, 0) || steps_by(run, 1))
+    let steps_by = |run: &[u8], step| {
+        run.windows(2)
+            .all(|pair| pair[1].wrapping_sub(pair[0]) == step)
+    };
+    piece
+        .windows(SHORTEST_RUN)
+        .any(|run| steps_by(run, 0) || steps_by(run, 1))
 }

@@ -24,8 +24,8 @@ use std::sync::{LazyLock, OnceLock};
 use aioson_text::{byte_at, byte_before, skip_back};
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::scan::{Kind, Scan};
 use super::rule_id::RuleId;
+use super::scan::{Kind, Scan};
 use super::shape::{has_both_cases, is_base64, is_generated, randomness};
 use made_up::is_made_up;
 
@@ -107,7 +107,11 @@ impl Rule {
     }
 
     /// For a token that has nothing but its lengths to go by, and starts with a long run.
-    const fn unmarked(id: &'static str, body: &'static str, examples: &'static [&'static str]) -> Self {
+    const fn unmarked(
+        id: &'static str,
+        body: &'static str,
+        examples: &'static [&'static str],
+    ) -> Self {
         Self::marked(id, "", &[""], body, examples)
     }
 
@@ -150,10 +154,15 @@ pub fn searched_for() -> impl Iterator<Item = Verifier> {
 
 /// Tries the short literals on the letters and digits that a long run ends with.
 pub fn at_run(scan: &mut Scan, run: Range<usize>) {
-    static SHORT: LazyLock<Vec<Verifier>> =
-        LazyLock::new(|| verifiers().filter(|it| it.literal.len() <= SHORT_LITERAL).collect());
+    static SHORT: LazyLock<Vec<Verifier>> = LazyLock::new(|| {
+        verifiers()
+            .filter(|it| it.literal.len() <= SHORT_LITERAL)
+            .collect()
+    });
 
-    let mut start = skip_back(scan.text, run.end, run.len(), |byte| byte.is_ascii_alphanumeric());
+    let mut start = skip_back(scan.text, run.end, run.len(), |byte| {
+        byte.is_ascii_alphanumeric()
+    });
     // The `n` of an escaped line end is no part of it.
     start += usize::from(byte_before(scan.text, start) == b'\\' && start < run.end);
     let goes_on = b".-".contains(&byte_at(scan.text, run.end));
@@ -193,7 +202,8 @@ impl Verifier {
             return;
         }
         let glued = self.rule.lead.is_none() && !scan.starts_word(position);
-        let is_distinctive = self.literal.len() >= SHORTEST_GLUED_PREFIX || self.literal.starts_with("gh");
+        let is_distinctive =
+            self.literal.len() >= SHORTEST_GLUED_PREFIX || self.literal.starts_with("gh");
         if glued && !(is_distinctive && self.literal.ends_with(['_', '-'])) {
             return;
         }
@@ -226,7 +236,9 @@ impl Verifier {
         if glued && (judged.len() < SHORTEST_GLUED_BODY || !is_generated(judged)) {
             return;
         }
-        if !self.rule.unconditional && judged.len() <= LONGEST_NAME && is_made_up(&text[secret..end])
+        if !self.rule.unconditional
+            && judged.len() <= LONGEST_NAME
+            && is_made_up(&text[secret..end])
         {
             return;
         }

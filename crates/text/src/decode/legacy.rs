@@ -79,7 +79,9 @@ impl Legacy {
                     None => Some(char::from(byte)),
                 };
                 let chars = bytes.iter().map(char_of);
-                chars.map(|char| char.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+                chars
+                    .map(|char| char.unwrap_or(char::REPLACEMENT_CHARACTER))
+                    .collect()
             }
         }
     }

@@ -29,7 +29,10 @@ enum Mode {
 impl Decoder {
     /// `fallback` is the encoding of lines that are not UTF-8.
     pub fn new(fallback: Option<Legacy>) -> Self {
-        Self { fallback, ..Self::default() }
+        Self {
+            fallback,
+            ..Self::default()
+        }
     }
 
     /// Returns the decoded text: `bytes` themselves if they need no decoding, or else `buffer`.
@@ -38,7 +41,8 @@ impl Decoder {
         if matches!(self.mode, Mode::Starting) && !may_be_a_mark {
             self.mode = Mode::Bytes;
         }
-        let needs_no_fallback = self.fallback.is_none() || (self.held.is_empty() && bytes.is_ascii());
+        let needs_no_fallback =
+            self.fallback.is_none() || (self.held.is_empty() && bytes.is_ascii());
         if matches!(self.mode, Mode::Bytes) && needs_no_fallback {
             return bytes;
         }
@@ -117,14 +121,21 @@ mod tests {
 
     fn in_utf16(text: &str) -> [Vec<u8>; 2] {
         let marked = format!("\u{feff}{text}");
-        [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| marked.encode_utf16().flat_map(bytes).collect())
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|bytes| marked.encode_utf16().flat_map(bytes).collect())
     }
 
     #[test]
     fn utf16_ends_where_plain_text_follows() {
         let long = "a line that goes on for longer than is ever looked ahead, and then some more";
         for file in ["", "one\r\n", "no line end", "日本語のテキスト\n", "😀 é"] {
-            for after in ["\n", "\n build finished ok\n", "ação concluída\n", "all done now", long] {
+            for after in [
+                "\n",
+                "\n build finished ok\n",
+                "ação concluída\n",
+                "all done now",
+                long,
+            ] {
                 for bytes in in_utf16(file) {
                     let bytes = [&bytes, after.as_bytes()].concat();
                     assert_eq!(decoded(&bytes, None), format!("{file}{after}"));
@@ -135,7 +146,14 @@ mod tests {
 
     #[test]
     fn utf16_in_any_script_is_not_taken_for_plain_text() {
-        for line in ["上海的天气很好", "Привет, мир", "あいうえおかきくけこ", "……", "═", "😀"] {
+        for line in [
+            "上海的天气很好",
+            "Привет, мир",
+            "あいうえおかきくけこ",
+            "……",
+            "═",
+            "😀",
+        ] {
             let text = format!("{}\n{line}", line.repeat(40));
             for bytes in in_utf16(&text) {
                 assert_eq!(decoded(&bytes, None), text);
@@ -154,7 +172,10 @@ mod tests {
 
     #[test]
     fn a_line_of_any_length_is_decoded() {
-        assert_eq!(decoded(&b"\xe9".repeat(20_000), Some("latin1")), "é".repeat(20_000));
+        assert_eq!(
+            decoded(&b"\xe9".repeat(20_000), Some("latin1")),
+            "é".repeat(20_000)
+        );
         let euros = "€".repeat(9000);
         assert_eq!(decoded(euros.as_bytes(), Some("latin1")), euros);
     }

@@ -47,7 +47,11 @@ impl Utf16 {
             Self::BigEndian => u16::from_be_bytes(pair),
         });
         let first = units.next()?;
-        let second = if HIGH_SURROGATES.contains(&first) { units.next()? } else { 0 };
+        let second = if HIGH_SURROGATES.contains(&first) {
+            units.next()?
+        } else {
+            0
+        };
         Some(match char::decode_utf16([first, second]).next()? {
             Ok(char) => (char, 2 * char.len_utf16()),
             Err(_) => (char::REPLACEMENT_CHARACTER, 2),
@@ -59,7 +63,9 @@ impl Utf16 {
 fn is_plain_text(bytes: &[u8], is_last: bool) -> Option<bool> {
     let ahead = &bytes[..bytes.len().min(LOOKAHEAD)];
     let is_control = |byte: &u8| *byte < b' ' && !b"\t\n\r\x1b".contains(byte);
-    if ahead.iter().any(is_control) || str::from_utf8(ahead).is_err_and(|error| error.error_len().is_some()) {
+    if ahead.iter().any(is_control)
+        || str::from_utf8(ahead).is_err_and(|error| error.error_len().is_some())
+    {
         return Some(false);
     }
     if ahead.len() < LOOKAHEAD && !is_last {

@@ -40,7 +40,10 @@ pub fn could_be_code(value: &[u8]) -> bool {
         }
         run.len() < SHORTEST_GENERATED_NAME || is_spelt_like_words(run) || !is_generated(run)
     };
-    !has_stray_symbol && code.split(|&byte| !is_word_byte(byte)).all(is_name_or_number)
+    !has_stray_symbol
+        && code
+            .split(|&byte| !is_word_byte(byte))
+            .all(is_name_or_number)
 }
 
 /// A call, an index, a literal of a collection, or a name after an operator.
@@ -50,9 +53,13 @@ pub fn is_expression(it: &Features) -> bool {
     }
     let value = it.value;
     let operators = skip(value, 0, |byte| PREFIX_OPERATORS.contains(&byte));
-    let path_end = skip(value, operators, |byte| is_word_byte(byte) || b".$".contains(&byte));
+    let path_end = skip(value, operators, |byte| {
+        is_word_byte(byte) || b".$".contains(&byte)
+    });
     let (path, rest) = (&value[operators..path_end], &value[path_end..]);
-    let is_applied = POSTFIXES.iter().any(|postfix| rest.starts_with(postfix.as_bytes()));
+    let is_applied = POSTFIXES
+        .iter()
+        .any(|postfix| rest.starts_with(postfix.as_bytes()));
     let is_code = match it.layout {
         _ if value[0] == b'`' => return true,
         // JSON has no bare strings.
@@ -77,7 +84,10 @@ pub fn is_member(it: &Features) -> bool {
     let is_name = |name: &[u8]| name.first().is_some_and(|first| !first.is_ascii_digit());
     let is_path = names().count() > 1
         && names().all(is_name)
-        && matches!(rest, [] | [b'!' | b'?' | b',' | b';' | b':' | b'|' | b'&', ..])
+        && matches!(
+            rest,
+            [] | [b'!' | b'?' | b',' | b';' | b':' | b'|' | b'&', ..]
+        )
         && could_be_code(path);
     if !is_path {
         return false;
@@ -87,7 +97,8 @@ pub fn is_member(it: &Features) -> bool {
     if it.quoted || it.layout == Layout::Variable {
         return names_a_secret && (it.quoted || NAMESPACES.has(object));
     }
-    let has_compound_name = names().any(|name| words(name).count() > 1 && !name.iter().any(u8::is_ascii_digit));
+    let has_compound_name =
+        names().any(|name| words(name).count() > 1 && !name.iter().any(u8::is_ascii_digit));
     let is_long = names().count() > 2;
     NAMESPACES.has(object)
         || names_a_secret
@@ -122,13 +133,16 @@ pub fn is_variable(it: &Features) -> bool {
 
 /// Whether the line goes on as an expression, a statement or a list of arguments does.
 fn is_operand(it: &Features) -> bool {
-    let goes_on = CONTINUATIONS.iter().any(|next| it.after.starts_with(next.as_bytes()));
+    let goes_on = CONTINUATIONS
+        .iter()
+        .any(|next| it.after.starts_with(next.as_bytes()));
     if it.layout != Layout::Pair {
         return goes_on;
     }
     // `password=swordfish, user=ann` is a log's line, unless it is in a call or indented like one.
     let before = it.cue.before;
-    let is_in_a_call = before.contains(&b'(') || before.contains(&b'{') || before.starts_with(b"  ");
+    let is_in_a_call =
+        before.contains(&b'(') || before.contains(&b'{') || before.starts_with(b"  ");
     let is_last_argument = before.starts_with(b"    ") && it.ends_line() && it.mentions_a_secret();
     let is_member_assignment = it.cue.name.contains(&b'.') && it.value.len() <= 2;
     (goes_on && (is_in_a_call || it.mentions_a_secret()) && !it.after.starts_with(b";"))
@@ -176,6 +190,7 @@ pub fn is_object(it: &Features) -> bool {
     };
     let (class, code) = (&it.value[..at], &it.value[at + 1..]);
     let digits = skip(code, 0, |byte| byte.is_ascii_hexdigit());
-    let is_class = class == b"[B" || class == b"[C" || (class.contains(&b'.') && could_be_code(class));
+    let is_class =
+        class == b"[B" || class == b"[C" || (class.contains(&b'.') && could_be_code(class));
     is_class && (1..=LONGEST_HASH_CODE).contains(&digits)
 }

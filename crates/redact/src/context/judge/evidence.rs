@@ -26,9 +26,12 @@ fn is_in_data(it: &Features) -> bool {
 /// A faint key needs a value that nothing but a secret looks like.
 pub fn is_unmistakable(it: &Features) -> bool {
     if is_in_data(it) {
-        return it.value.len() >= SHORTEST_TOKEN && it.is_generated();
+        let is_a_long_name = words(it.cue.name).count() > 1;
+        return (it.value.len() >= SHORTEST_TOKEN || is_a_long_name) && it.is_generated();
     }
-    let is_a_key = ["key", "chave"].iter().any(|end| ends_ignoring_case(it.cue.name, end));
+    let is_a_key = ["key", "chave"]
+        .iter()
+        .any(|end| ends_ignoring_case(it.cue.name, end));
     let is_unbroken = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::BASE64);
     // Caches and indexes have digests for keys.
     let is_hex = it.value.iter().all(u8::is_ascii_hexdigit);
@@ -42,7 +45,8 @@ pub fn is_unmistakable(it: &Features) -> bool {
 
 pub fn is_random_enough_for_a_weak_key(it: &Features) -> bool {
     let is_one_run = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::SYMBOL);
-    let is_long_enough = it.value.len() >= SHORTEST_TOKEN || (is_upper_case(it.cue.name) && is_one_run);
+    let is_long_enough =
+        it.value.len() >= SHORTEST_TOKEN || (is_upper_case(it.cue.name) && is_one_run);
     is_long_enough && it.is_generated()
 }
 
@@ -70,12 +74,18 @@ pub fn stands_out(it: &Features) -> bool {
         && it.has(Makeup::SMALL)
         && it.has(Makeup::DIGIT)
         && (it.has(Makeup::SYMBOL) || it.digits() >= 2 || (it.quoted && !it.mentions_a_secret()));
-    let shortest = if it.quoted { SHORTEST_PASSWORD } else { SHORTEST_LOOSE_PASSWORD };
-    let is_a_plain_word = it.makeup.has_only(Makeup::LETTER | Makeup::JOINER)
-        && it.value.len() < SHORTEST_TOKEN;
+    let shortest = if it.quoted {
+        SHORTEST_PASSWORD
+    } else {
+        SHORTEST_LOOSE_PASSWORD
+    };
+    let is_a_plain_word =
+        it.makeup.has_only(Makeup::LETTER | Makeup::JOINER) && it.value.len() < SHORTEST_TOKEN;
     it.value.len() >= shortest
         && !it.has(Makeup::SPACE)
-        && (is_numbered_word || meets_a_password_policy(it) || (it.is_generated() && !is_a_plain_word))
+        && (is_numbered_word
+            || meets_a_password_policy(it)
+            || (it.is_generated() && !is_a_plain_word))
 }
 
 /// After a likely key: `abc123` or `Sword!fish`, but not `shop-db-v2` or `nextToken2`.
@@ -118,7 +128,9 @@ pub fn is_numeric_secret(it: &Features) -> bool {
 
 /// Whether the value may be several plain words.
 pub fn takes_a_phrase(name: &[u8]) -> bool {
-    ["phrase", "mnemonic", "psk"].iter().any(|end| ends_ignoring_case(name, end))
+    ["phrase", "mnemonic", "psk"]
+        .iter()
+        .any(|end| ends_ignoring_case(name, end))
 }
 
 /// Several words are a passphrase unless they read as a message.
@@ -133,9 +145,14 @@ pub fn is_passphrase(it: &Features) -> bool {
     if it.layout == Layout::Pair || (takes_a_phrase(it.cue.name) && starts_small) {
         return true;
     }
-    let is_a_message = words(it.value).any(|word| ORDINARY_WORDS.has(word) || FUNCTION_WORDS.has(word))
+    let is_a_message = words(it.value)
+        .any(|word| ORDINARY_WORDS.has(word) || FUNCTION_WORDS.has(word))
         || matches!(it.value.last(), Some(b':' | b' ' | b'.' | b'?'));
-    starts_small && !is_a_message && it.makeup.has_only(Makeup::TOKEN | Makeup::SPACE | Makeup::SYMBOL)
+    starts_small
+        && !is_a_message
+        && it
+            .makeup
+            .has_only(Makeup::TOKEN | Makeup::SPACE | Makeup::SYMBOL)
 }
 
 /// A word with no quotes is a password only where neither code nor a sentence would have it.
@@ -143,7 +160,10 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
     const SHORTEST: usize = 4;
     let is_a_line_of_its_own = it.cue.starts_line() && it.ends_line();
     let is_an_identifier = it.has_several_words() && !it.value.contains(&b'-');
-    if it.value.len() < SHORTEST || it.is_upper_case() || (is_an_identifier && !it.key_is_a_password()) {
+    if it.value.len() < SHORTEST
+        || it.is_upper_case()
+        || (is_an_identifier && !it.key_is_a_password())
+    {
         return false;
     }
     match it.layout {
@@ -155,7 +175,8 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
         }
         // A manual's columns are two spaces apart.
         Layout::Flag => {
-            let is_prose = FUNCTION_WORDS.has(it.next_word()) || FUNCTION_WORDS.has(previous_word(it));
+            let is_prose =
+                FUNCTION_WORDS.has(it.next_word()) || FUNCTION_WORDS.has(previous_word(it));
             it.value.len() >= SHORTEST_PASSWORD && !is_prose && !it.after.starts_with(b"  ")
         }
         // At the start of a line, `password expired` is a message, and `requirepass word` is none.
@@ -178,7 +199,9 @@ fn follows_a_user(it: &Features) -> bool {
 
 fn previous_word<'a>(it: &Features<'a>) -> &'a [u8] {
     let before = it.cue.before;
-    let end = skip_back(before, before.len(), before.len(), |byte| is_blank(byte) || byte == b'-');
+    let end = skip_back(before, before.len(), before.len(), |byte| {
+        is_blank(byte) || byte == b'-'
+    });
     &before[skip_back(before, end, end, |byte| !is_blank(byte))..end]
 }
 
@@ -199,7 +222,10 @@ pub fn starts_a_message(it: &Features) -> bool {
 pub fn is_inside_a_name(it: &Features) -> bool {
     let is_in_a_path = it.cue.opener() == b'/' && !it.key_is_a_password();
     // Two colons may be from `grep -n`.
-    let colons = previous_word(it).iter().filter(|&&byte| byte == b':').count();
+    let colons = previous_word(it)
+        .iter()
+        .filter(|&&byte| byte == b':')
+        .count();
     let is_in_a_list = b":@".contains(&it.cue.opener()) && (colons > 2 || !it.cue.starts_line());
     let has_more_fields = it.value.contains(&b':') && !it.is_generated();
     let is_a_location = matches!(it.value, [b'0'..=b'9', ..]) && it.value.contains(&b':');

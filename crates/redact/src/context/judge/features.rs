@@ -111,7 +111,9 @@ impl<'a> Features<'a> {
     }
 
     pub fn ends_in_an_ordinary_word(&self) -> bool {
-        words(self.value).last().is_some_and(|last| ORDINARY_WORDS.has(last))
+        words(self.value)
+            .last()
+            .is_some_and(|last| ORDINARY_WORDS.has(last))
     }
 
     pub fn mentions_a_secret(&self) -> bool {
@@ -119,7 +121,10 @@ impl<'a> Features<'a> {
     }
 
     pub fn digits(&self) -> usize {
-        self.value.iter().filter(|byte| byte.is_ascii_digit()).count()
+        self.value
+            .iter()
+            .filter(|byte| byte.is_ascii_digit())
+            .count()
     }
 
     /// Whether nothing but a comment follows.

@@ -1,8 +1,6 @@
 //! Tells the credentials in URLs and HTTP's headers from what looks like them.
 
-use aioson_text::{
-    byte_at, contains_ignoring_case, is_line_end, is_one_of, is_word_byte, skip,
-};
+use aioson_text::{byte_at, contains_ignoring_case, is_line_end, is_one_of, is_word_byte, skip};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
@@ -16,7 +14,9 @@ pub fn is_login(it: &Features) -> bool {
     /// A shorter host that is all hex, like `db` or `ec2`, is not a hash code.
     const SHORTEST_HASH_CODE: usize = 6;
 
-    let host_end = skip(it.after, 1, |byte| is_word_byte(byte) || b".-".contains(&byte));
+    let host_end = skip(it.after, 1, |byte| {
+        is_word_byte(byte) || b".-".contains(&byte)
+    });
     let (host, after_host) = (&it.after[1..host_end], &it.after[host_end..]);
     let host = host.strip_suffix(b".").unwrap_or(host);
     // Go's MySQL driver writes `@tcp(host)`.
@@ -28,7 +28,12 @@ pub fn is_login(it: &Features) -> bool {
         host.len() >= SHORTEST_HASH_CODE && !has_port && host.iter().all(u8::is_ascii_hexdigit);
     let is_host = match host {
         [] | [b'v', b'0'..=b'9', ..] => false,
-        [b'0'..=b'9', ..] => host.split(|&byte| byte == b'.').filter(|it| is_number(it)).count() == 4,
+        [b'0'..=b'9', ..] => {
+            host.split(|&byte| byte == b'.')
+                .filter(|it| is_number(it))
+                .count()
+                == 4
+        }
         _ => !is_hash_code && !NOT_HOSTS.has(host),
     };
     let is_email_address =
@@ -57,7 +62,9 @@ fn is_a_user(it: &Features) -> bool {
 
 /// `realm=api`, as opposed to a token that ends in padding.
 pub fn is_parameter(it: &Features) -> bool {
-    let name_end = skip(it.value, 0, |byte| byte.is_ascii_alphabetic() || byte == b'_');
+    let name_end = skip(it.value, 0, |byte| {
+        byte.is_ascii_alphabetic() || byte == b'_'
+    });
     it.value[name_end..].starts_with(b"=") && !is_generated(&it.value[..name_end])
 }
 
@@ -107,8 +114,8 @@ pub fn is_basic_login(it: &Features) -> bool {
 
 pub fn is_authorization(it: &Features) -> bool {
     let is_usual_scheme = is_one_of(it.cue.name, &["bearer", "basic", "token"]);
-    let is_prose =
-        FUNCTION_WORDS.has(it.value) || is_one_of(it.value, &["header", "scheme", "authentication"]);
+    let is_prose = FUNCTION_WORDS.has(it.value)
+        || is_one_of(it.value, &["header", "scheme", "authentication"]);
     (is_usual_scheme && !is_prose) || it.is_generated()
 }
 

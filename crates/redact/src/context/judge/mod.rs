@@ -14,6 +14,7 @@ pub use evidence::takes_a_phrase;
 pub use features::Features;
 pub use rules::Verdict;
 
+use self::lexicon::CONSTANTS;
 use self::rules::{ASSIGNED, DOUBTFUL, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS};
 use super::candidate::{Cue, Layout, Value};
 use super::key::{Key, Strength};
@@ -27,7 +28,9 @@ pub fn judge(features: &Features) -> &'static Rule {
         false => &[STAND_INS, KEYLESS],
     };
     let mut rules = groups.iter().copied().flatten();
-    rules.find(|rule| (rule.applies)(features)).unwrap_or(&NO_EVIDENCE)
+    rules
+        .find(|rule| (rule.applies)(features))
+        .unwrap_or(&NO_EVIDENCE)
 }
 
 /// Whether an environment variable's name says that `value` is a secret.
@@ -59,14 +62,36 @@ pub fn is_distinctive(value: &[u8]) -> bool {
     if value.len() < SHORTEST {
         return false;
     }
-    let cue = Cue::keyless(&[], 0);
-    let it = Features::of(value, &cue, Layout::Variable, &Value::quoted(0..value.len()));
+    let it = alone(value);
     if it.is_number() {
         return value.len() >= SHORTEST_NUMBER;
     }
-    let is_a_name = it.makeup.has_only(Makeup::NAME) && it.has(Makeup::JOINER) && !it.has(Makeup::CAPITAL);
+    let is_a_name =
+        it.makeup.has_only(Makeup::NAME) && it.has(Makeup::JOINER) && !it.has(Makeup::CAPITAL);
     let is_chosen = it.is_mixed() && !is_a_name && !stand_ins::is_technical_term(&it);
     let is_a_phrase = value.len() >= SHORTEST_PHRASE && words(value).count() >= FEWEST_WORDS;
-    let is_a_stand_in = stand_ins::is_path(&it) || stand_ins::is_blanked(&it);
+    let is_a_stand_in = stand_ins::is_path(&it) || is_unfilled(value);
     (it.is_generated() || is_chosen || is_a_phrase) && !is_a_stand_in
+}
+
+/// Whether a setting's value is `null`, `xxxx`, `${OTHER}` or `<your key>`. A password may start with
+/// `$`, so `$ecret` is none of those.
+pub fn is_unfilled(value: &[u8]) -> bool {
+    if value.is_empty() || CONSTANTS.has(value) {
+        return true;
+    }
+    let it = alone(value);
+    let may_be_a_password =
+        value[0] == b'$' && it.has(Makeup::SMALL) && !it.has(Makeup::PUNCTUATION);
+    stand_ins::is_blanked(&it) || (stand_ins::is_placeholder(&it) && !may_be_a_password)
+}
+
+fn alone(value: &[u8]) -> Features<'_> {
+    const NO_CUE: Cue = Cue::keyless(&[], 0);
+    Features::of(
+        value,
+        &NO_CUE,
+        Layout::Variable,
+        &Value::quoted(0..value.len()),
+    )
 }

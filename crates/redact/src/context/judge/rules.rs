@@ -53,7 +53,11 @@ pub const STAND_INS: &[Rule] = &[
         name: "placeholder",
         verdict: Spare,
         applies: stand_ins::is_placeholder,
-        examples: &["api_key=<your-key>", "--password $DB_PASS", "db://app:${PASS}@db"],
+        examples: &[
+            "api_key=<your-key>",
+            "--password $DB_PASS",
+            "db://app:${PASS}@db",
+        ],
     },
     Rule {
         name: "path",
@@ -65,7 +69,10 @@ pub const STAND_INS: &[Rule] = &[
         name: "reference",
         verdict: Spare,
         applies: |it| it.layout != UrlPassword && stand_ins::is_reference(it),
-        examples: &["secret: arn:aws:ssm:eu-west-1:1:db", "token: https://example.com/t"],
+        examples: &[
+            "secret: arn:aws:ssm:eu-west-1:1:db",
+            "token: https://example.com/t",
+        ],
     },
     Rule {
         name: "metavariable",
@@ -97,7 +104,10 @@ pub const KEYLESS: &[Rule] = &[
             const SHORTEST: usize = 16;
             it.layout == UrlUser && it.value.len() >= SHORTEST && it.is_generated()
         },
-        examples: &["https://{random}@git.example.com/app", "https://{hex}:@example.com"],
+        examples: &[
+            "https://{random}@git.example.com/app",
+            "https://{hex}:@example.com",
+        ],
     },
     Rule {
         name: "login-before-host",
@@ -133,7 +143,10 @@ pub const KEYLESS: &[Rule] = &[
         name: "authorization",
         verdict: MaskAndLearn,
         applies: |it| it.layout == Authorization && logins::is_authorization(it),
-        examples: &["Authorization: Token abc123", "Authorization: Custom {random}"],
+        examples: &[
+            "Authorization: Token abc123",
+            "Authorization: Custom {random}",
+        ],
     },
     Rule {
         name: "session-cookie",
@@ -148,10 +161,13 @@ pub const KEYLESS: &[Rule] = &[
             const LONGEST_PORT: usize = 5;
             const LONGEST_STAND_IN: usize = "password".len();
             let is_port = |part: &[u8]| part.len() <= LONGEST_PORT;
-            let is_ports = !it.has(Makeup::LETTER) && it.value.split(|&byte| byte == b':').all(is_port);
-            let is_stand_in = it.value.len() <= LONGEST_STAND_IN && it.is_words() && it.mentions_a_secret();
+            let is_ports =
+                !it.has(Makeup::LETTER) && it.value.split(|&byte| byte == b':').all(is_port);
+            let is_stand_in =
+                it.value.len() <= LONGEST_STAND_IN && it.is_words() && it.mentions_a_secret();
             let is_prose = !it.quoted && FUNCTION_WORDS.has(it.value);
-            it.layout == ProgramArgument && (is_ports || is_stand_in || is_prose || it.value[0] == b'-')
+            it.layout == ProgramArgument
+                && (is_ports || is_stand_in || is_prose || it.value[0] == b'-')
         },
         examples: &["docker run mysql -p3306:3306", "curl -u user:password"],
     },
@@ -196,7 +212,11 @@ pub const LOOKALIKES: &[Rule] = &[
         name: "expression",
         verdict: Spare,
         applies: code::is_expression,
-        examples: &["password = read(prompt)", "password: !Ref Database", "secret: &[u8]"],
+        examples: &[
+            "password = read(prompt)",
+            "password: !Ref Database",
+            "secret: &[u8]",
+        ],
     },
     Rule {
         name: "member",
@@ -244,13 +264,21 @@ pub const LOOKALIKES: &[Rule] = &[
         name: "translation",
         verdict: Spare,
         applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_translation(it),
-        examples: &["\"password\": \"Contraseña\"", "password: Wachtwoord", "a.password=\\u30ed\\u30b0"],
+        examples: &[
+            "\"password\": \"Contraseña\"",
+            "password: Wachtwoord",
+            "a.password=\\u30ed\\u30b0",
+        ],
     },
     Rule {
         name: "quantity",
         verdict: Spare,
         applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_quantity(it),
-        examples: &["\"reset_password\": \"3/hour\"", "auth-token: ^5.0.2", "token = 0x1f"],
+        examples: &[
+            "\"reset_password\": \"3/hour\"",
+            "auth-token: ^5.0.2",
+            "token = 0x1f",
+        ],
     },
     Rule {
         name: "email-address",
@@ -268,8 +296,14 @@ pub const DOUBTFUL: &[Rule] = &[
     Rule {
         name: "generated-after-faint-key",
         verdict: Mask,
-        applies: |it| it.key_is(Faint) && it.layout.is_assignment() && evidence::is_unmistakable(it),
-        examples: &["GET /a?sig={hex}", "key = \"{hex}\"", "/callback?code={random}"],
+        applies: |it| {
+            it.key_is(Faint) && it.layout.is_assignment() && evidence::is_unmistakable(it)
+        },
+        examples: &[
+            "GET /a?sig={hex}",
+            "key = \"{hex}\"",
+            "/callback?code={random}",
+        ],
     },
     Rule {
         name: "faint-key",
@@ -307,9 +341,14 @@ pub const DOUBTFUL: &[Rule] = &[
         verdict: Mask,
         applies: |it| {
             it.key_is(Weak)
-                && (evidence::is_random_enough_for_a_weak_key(it) || evidence::meets_a_password_policy(it))
+                && (evidence::is_random_enough_for_a_weak_key(it)
+                    || evidence::meets_a_password_policy(it))
         },
-        examples: &["STRIPE_KEY={random}", "FIRST_PASS={random}", "APP_KEY=Flamengo@1981"],
+        examples: &[
+            "STRIPE_KEY={random}",
+            "FIRST_PASS={random}",
+            "APP_KEY=Flamengo@1981",
+        ],
     },
     Rule {
         name: "weak-key",
@@ -325,45 +364,61 @@ pub const ASSIGNED: &[Rule] = &[
         name: "generated",
         verdict: MaskAndLearn,
         applies: |it| it.is_generated(),
-        examples: &["token: {random}", "id,api_key\n7,{random}", "- name: DB_PASSWORD\n  value: {random}"],
+        examples: &[
+            "token: {random}",
+            "id,api_key\n7,{random}",
+            "- name: DB_PASSWORD\n  value: {random}",
+        ],
     },
     Rule {
         name: "repeats-its-key",
         verdict: Spare,
         applies: stand_ins::repeats_its_key,
-        examples: &["password=password", "FIELD_API_KEY = \"apiKey\""],
+        examples: &[
+            "password=password",
+            "billingAccountKey = \"billing_account\"",
+        ],
     },
     Rule {
         name: "ordinary-word",
         verdict: Spare,
         applies: |it| {
-            it.layout != Variable && (stand_ins::is_ordinary_word(it) || FUNCTION_WORDS.has(it.value))
+            it.layout != Variable
+                && (stand_ins::is_ordinary_word(it) || FUNCTION_WORDS.has(it.value))
         },
         examples: &["password: string;", "'password' => 'required|min:8'"],
     },
     Rule {
         name: "technical-term",
         verdict: Spare,
-        applies: |it| !(it.key_is(Strong) && it.layout == Variable) && stand_ins::is_technical_term(it),
+        applies: |it| {
+            !(it.key_is(Strong) && it.layout == Variable) && stand_ins::is_technical_term(it)
+        },
         examples: &["secret: Uint8Array", "PASSWORD_STORAGE=argon2"],
     },
     Rule {
         name: "variable",
         verdict: Spare,
         applies: code::is_variable,
-        examples: &["q.filter_by(access_token=token_string).first()", "{ password: entered, user }"],
+        examples: &[
+            "q.filter_by(access_token=token_string).first()",
+            "{ password: entered, user }",
+        ],
     },
     Rule {
         name: "name",
         verdict: Spare,
         applies: code::is_name_of_something,
-        examples: &["API_KEY = \"X-Api-Key\"", "billingAccountKey = \"billing_account\""],
+        examples: &[
+            "API_KEY = \"X-Api-Key\"",
+            "RESET_PASSWORD = 'auth/resetPassword'",
+        ],
     },
     Rule {
         name: "message",
         verdict: Spare,
         applies: evidence::starts_a_message,
-        examples: &["login.password=Please enter one"],
+        examples: &["login.password=Choose a new one"],
     },
     Rule {
         name: "mixed-after-likely-key",
@@ -408,7 +463,11 @@ pub const ASSIGNED: &[Rule] = &[
             const SHORTEST: usize = 4;
             it.is_mixed() && it.value.len() >= SHORTEST
         },
-        examples: &["password: hunter2", "password: correct.horse1", "password: hunter2.key"],
+        examples: &[
+            "password: hunter2",
+            "password: correct.horse1",
+            "password: hunter2.key",
+        ],
     },
     Rule {
         name: "number",
@@ -429,7 +488,11 @@ pub const ASSIGNED: &[Rule] = &[
         name: "word-in-a-setting",
         verdict: Mask,
         applies: |it| it.is_words() && evidence::is_word_in_a_setting(it),
-        examples: &["password: Swordfish", "password: sword_fish", "\tpassword = swordfish"],
+        examples: &[
+            "password: Swordfish",
+            "password: sword_fish",
+            "\tpassword = swordfish",
+        ],
     },
 ];
 
@@ -438,5 +501,9 @@ pub const NO_EVIDENCE: Rule = Rule {
     name: "no-evidence",
     verdict: Spare,
     applies: |_| true,
-    examples: &["the bearer of bad news", "[Heartbeat:worker@node-7:9000]", "\"password\": 86400"],
+    examples: &[
+        "the bearer of bad news",
+        "[Heartbeat:worker@node-7:9000]",
+        "\"password\": 86400",
+    ],
 };

@@ -20,7 +20,9 @@ pub fn is_blanked(it: &Features) -> bool {
     }
     !it.has(Makeup::ALPHANUMERIC | Makeup::NOT_ASCII)
         || value.iter().all(|byte| b"xX-_".contains(byte))
-        || ["***", "•••", "…", "●●●"].iter().any(|blank| contains(value, blank))
+        || ["***", "•••", "…", "●●●"]
+            .iter()
+            .any(|blank| contains(value, blank))
         || (value.ends_with(b"...") && value.len() < LONGEST_STUB)
 }
 
@@ -162,7 +164,9 @@ pub fn is_quantity(it: &Features) -> bool {
             let is_measure = |word: &[u8]| is_number(word) || UNITS.has(word);
             // A rate may go on to say what is counted: `20/m/ip`.
             let judged = if value[major] == b'/' { 2 } else { usize::MAX };
-            !it.has(Makeup::SYMBOL) && !it.is_generated() && words(value).take(judged).all(is_measure)
+            !it.has(Makeup::SYMBOL)
+                && !it.is_generated()
+                && words(value).take(judged).all(is_measure)
         }
     }
 }
@@ -182,8 +186,13 @@ pub fn is_technical_term(it: &Features) -> bool {
 
 /// `string`, `Optional.`, `String!` or `required|min:8`
 pub fn is_ordinary_word(it: &Features) -> bool {
-    let (word, rest) = it.value.split_at(skip(it.value, 0, |byte| byte.is_ascii_alphabetic()));
-    let is_all = matches!(rest, [] | [b'!' | b'?' | b'.' | b':'] | [b'|' | b'[' | b',', ..]);
+    let (word, rest) = it
+        .value
+        .split_at(skip(it.value, 0, |byte| byte.is_ascii_alphabetic()));
+    let is_all = matches!(
+        rest,
+        [] | [b'!' | b'?' | b'.' | b':'] | [b'|' | b'[' | b',', ..]
+    );
     is_all && ORDINARY_WORDS.has(word)
 }
 
@@ -198,7 +207,8 @@ pub fn repeats_its_key(it: &Features) -> bool {
     }
     let is_in = |text: &[u8], word: &[u8]| words(text).any(|own| own.eq_ignore_ascii_case(word));
     let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    let is_data = matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query) && !it.quoted;
+    let is_data =
+        matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query) && !it.quoted;
     let has_all_of_the_key = words(last_part).all(|word| is_in(it.value, word));
     words(it.value).all(|word| is_in(name, word)) && (has_all_of_the_key || !is_data)
 }

@@ -5,7 +5,16 @@ use super::rules::*;
 use crate::Redactor;
 
 fn all_rules() -> impl Iterator<Item = &'static Rule> {
-    [STAND_INS, KEYLESS, LOOKALIKES, DOUBTFUL, ASSIGNED, &[NO_EVIDENCE]].into_iter().flatten()
+    [
+        STAND_INS,
+        KEYLESS,
+        LOOKALIKES,
+        DOUBTFUL,
+        ASSIGNED,
+        &[NO_EVIDENCE],
+    ]
+    .into_iter()
+    .flatten()
 }
 
 #[test]
@@ -24,7 +33,10 @@ fn each_rule_decides_its_examples() {
             let deciders: Vec<_> = redactor.take_decisions().iter().map(|it| it.rule).collect();
             let is_unchanged = redacted == text.as_bytes();
             if !deciders.contains(&rule.name) || is_unchanged != (rule.verdict == Verdict::Spare) {
-                faults.push(format!("{}: {example:?} was decided by {deciders:?}", rule.name));
+                faults.push(format!(
+                    "{}: {example:?} was decided by {deciders:?}",
+                    rule.name
+                ));
             }
         }
     }

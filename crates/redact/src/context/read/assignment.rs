@@ -27,7 +27,11 @@ pub fn at_key(reading: &mut Reading, stem: usize) {
     if joint.is_some_and(|joint| after_joint(reading, &name, joint)) {
         return;
     }
-    if name.cue.key.is_some_and(|key| key.strength == Strength::Faint) {
+    if name
+        .cue
+        .key
+        .is_some_and(|key| key.strength == Strength::Faint)
+    {
         return;
     }
     let assigned = joint.filter(|joint| !matches!(joint.layout, Layout::Directive | Layout::Flag));
@@ -59,8 +63,13 @@ fn after_joint(reading: &mut Reading, name: &Name, joint: Joint) -> bool {
     }
     // A plan shows a change as `"old" -> "new"`.
     const ARROW: &[u8] = b"\" -> ";
-    let end = reading.scan.findings.last().map_or(0, |finding| finding.secret.end);
-    if text[end..].starts_with(ARROW) && value::opens_quote(text, end + ARROW.len())
+    let end = reading
+        .scan
+        .findings
+        .last()
+        .map_or(0, |finding| finding.secret.end);
+    if text[end..].starts_with(ARROW)
+        && value::opens_quote(text, end + ARROW.len())
         && let Some(new) = value::quoted(text, end + ARROW.len())
     {
         reading.offer(&name.cue, joint.layout, Value::quoted(new));
@@ -72,7 +81,9 @@ fn on_later_lines(text: &[u8], name: &Name, joint: Joint) -> Option<Awaited> {
     let after = |wanted: fn(u8) -> bool| byte_at(text, skip(text, joint.value + 1, wanted));
     match byte_at(text, joint.value) {
         b'|' | b'>' if joint.layout == Layout::Colon => {
-            let is_block = is_line_end(after(|byte| b"-+ ".contains(&byte) || byte.is_ascii_digit()));
+            let is_block = is_line_end(after(|byte| {
+                b"-+ ".contains(&byte) || byte.is_ascii_digit()
+            }));
             let depth = name.cue.before.len();
             is_block.then_some(Awaited::Block { depth })
         }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use aioson_text::{
-    byte_at, byte_before, ends_ignoring_case, is_blank, is_line_end, is_word_byte, line_before, skip,
-    skip_back, starts_ignoring_case,
+    byte_at, byte_before, ends_ignoring_case, is_blank, is_line_end, is_word_byte, line_before,
+    skip, skip_back, starts_ignoring_case,
 };
 
 use super::name::is_name_byte;
@@ -65,7 +65,9 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
         ("chpasswd", in_piped_echo),
         ("-stdin", in_piped_echo),
     ];
-    let programs = PROGRAMS.iter().map(|program| (program.0, at_program as Read));
+    let programs = PROGRAMS
+        .iter()
+        .map(|program| (program.0, at_program as Read));
     programs.chain(phrases)
 }
 
@@ -80,19 +82,35 @@ fn at_program(reading: &mut Reading, start: usize) {
         return;
     };
     let cue = Cue::keyless(&text[start..end], start);
-    let ends_line = is_line_end(byte_at(text, skip(text, end, |byte| b"\"',".contains(&byte))));
+    let ends_line = is_line_end(byte_at(
+        text,
+        skip(text, end, |byte| b"\"',".contains(&byte)),
+    ));
     let after_flag = false;
     if ends_line && is_list_item(line_before(text, start, REACH)) {
-        reading.expect(&cue, Awaited::Arguments { program, after_flag });
+        reading.expect(
+            &cue,
+            Awaited::Arguments {
+                program,
+                after_flag,
+            },
+        );
     } else if let Some(awaited) = read_arguments(reading, &cue, end, program, after_flag, false) {
         reading.expect(&cue, awaited);
     }
 }
 
-pub fn read_line(reading: &mut Reading, cue: &Cue, line: Range<usize>, program: usize, after_flag: bool) -> Progress {
+pub fn read_line(
+    reading: &mut Reading,
+    cue: &Cue,
+    line: Range<usize>,
+    program: usize,
+    after_flag: bool,
+) -> Progress {
     let (start, has_dash) = item_start(reading.text(), &line);
     let is_item = has_dash || reading.text()[line].ends_with(b"\",");
-    read_arguments(reading, cue, start, program, after_flag, is_item).map_or(Progress::Done, Progress::Next)
+    read_arguments(reading, cue, start, program, after_flag, is_item)
+        .map_or(Progress::Done, Progress::Next)
 }
 
 /// Reads the arguments on one line. If the command goes on below, says what to expect there.
@@ -114,17 +132,32 @@ fn read_arguments(
         let argument = &text[start..position];
         let is_last = is_line_end(byte_at(text, position));
         match argument {
-            [] => return (is_item && is_last).then_some(Awaited::Arguments { program, after_flag }),
-            b"\\" if is_last => return Some(Awaited::Arguments { program, after_flag }),
+            [] => {
+                return (is_item && is_last).then_some(Awaited::Arguments {
+                    program,
+                    after_flag,
+                });
+            }
+            b"\\" if is_last => {
+                return Some(Awaited::Arguments {
+                    program,
+                    after_flag,
+                });
+            }
             b"|" | b"&&" | b";" => return None,
             _ => {}
         }
         let password = if after_flag {
             Some(start - usize::from(b"\"'".contains(&byte_before(text, start))))
         } else {
-            after_flag = flags.iter().any(|flag| flag.as_bytes() == argument) && takes != Takes::Attached;
-            let is_before_quote = opens_quote(text, position) && !b"\"'".contains(&byte_before(text, start));
-            flags.iter().find_map(|flag| attached_value(argument, flag, takes, is_before_quote)).map(|at| start + at)
+            after_flag =
+                flags.iter().any(|flag| flag.as_bytes() == argument) && takes != Takes::Attached;
+            let is_before_quote =
+                opens_quote(text, position) && !b"\"'".contains(&byte_before(text, start));
+            flags
+                .iter()
+                .find_map(|flag| attached_value(argument, flag, takes, is_before_quote))
+                .map(|at| start + at)
         };
         if let Some(password) = password {
             offer_password(reading, cue, takes, password);
@@ -134,13 +167,21 @@ fn read_arguments(
 }
 
 /// Where the value starts in `-psecret` or `--flag=secret`.
-fn attached_value(argument: &[u8], flag: &str, takes: Takes, is_before_quote: bool) -> Option<usize> {
+fn attached_value(
+    argument: &[u8],
+    flag: &str,
+    takes: Takes,
+    is_before_quote: bool,
+) -> Option<usize> {
     let rest = argument.strip_prefix(flag.as_bytes())?;
     if flag.starts_with("--") {
         return rest.starts_with(b"=").then_some(flag.len() + 1);
     }
     // Some programs have long flags with one dash, like `openssl -key`.
-    let may_be_a_flag = takes == Takes::Value && rest.iter().all(|byte| byte.is_ascii_lowercase() || b"_-".contains(byte));
+    let may_be_a_flag = takes == Takes::Value
+        && rest
+            .iter()
+            .all(|byte| byte.is_ascii_lowercase() || b"_-".contains(byte));
     (is_before_quote || !(rest.is_empty() || may_be_a_flag)).then_some(flag.len())
 }
 
@@ -155,7 +196,11 @@ fn offer_password(reading: &mut Reading, cue: &Cue, takes: Takes, start: usize) 
         let Range { start, end } = value.range;
         let user_end = skip(&text[..end], start, |byte| byte != separator);
         let is_a_key = user_end + 1 == end && user_end - start >= SHORTEST_KEY;
-        value.range = if is_a_key { start..user_end } else { end.min(user_end + 1)..end };
+        value.range = if is_a_key {
+            start..user_end
+        } else {
+            end.min(user_end + 1)..end
+        };
     }
     reading.offer(cue, Layout::ProgramArgument, value);
 }
@@ -169,12 +214,15 @@ fn in_sql(reading: &mut Reading, start: usize) {
     let quote = skip(near, start, |byte| is_word_byte(byte) || byte == b' ');
     let phrase = text[start..quote].trim_ascii_end();
     // "Identified by" is also English, so it must be in capitals or follow a quoted user.
-    let is_sql = is_upper_case(cue.name) || (byte_at(text, quote) == b'\'' && text[..start].ends_with(b"' "));
+    let is_sql = is_upper_case(cue.name)
+        || (byte_at(text, quote) == b'\'' && text[..start].ends_with(b"' "));
     if is_sql && ends_ignoring_case(phrase, " by") && opens_quote(text, quote) {
         offer_password(reading, &cue, Takes::Value, quote);
     } else if phrase.starts_with(b"IDENTIFIED BY ") {
         let password = start + "IDENTIFIED BY ".len();
-        let end = skip(text, password, |byte| byte > b' ' && !b";\"'".contains(&byte));
+        let end = skip(text, password, |byte| {
+            byte > b' ' && !b";\"'".contains(&byte)
+        });
         reading.offer(&cue, Layout::ProgramArgument, Value::bare(password..end));
     }
 }
@@ -182,16 +230,23 @@ fn in_sql(reading: &mut Reading, start: usize) {
 /// `host:5432:database:user:secret`
 fn in_pgpass(reading: &mut Reading, colon: usize) {
     let text = reading.text();
-    let port_end = skip(text, colon + 1, |byte| byte.is_ascii_digit() || byte == b'*');
+    let port_end = skip(text, colon + 1, |byte| {
+        byte.is_ascii_digit() || byte == b'*'
+    });
     if byte_at(text, port_end) != b':' {
         return;
     }
-    let end = skip(&text[..text.len().min(colon + REACH)], colon, |byte| byte > b' ');
+    let end = skip(&text[..text.len().min(colon + REACH)], colon, |byte| {
+        byte > b' '
+    });
     let mut fields = text[end.min(port_end + 1)..end].splitn(3, |&byte| byte == b':');
     let is_a_name = |field: &[u8]| {
-        !field.is_empty() && !is_number(field) && field.iter().all(|&byte| is_name_byte(byte) || byte == b'*')
+        !field.is_empty()
+            && !is_number(field)
+            && field.iter().all(|&byte| is_name_byte(byte) || byte == b'*')
     };
-    if let (Some(database), Some(user), Some(password)) = (fields.next(), fields.next(), fields.next())
+    if let (Some(database), Some(user), Some(password)) =
+        (fields.next(), fields.next(), fields.next())
         && is_a_name(database)
         && is_a_name(user)
         && is_line_end(byte_at(text, end))
@@ -209,10 +264,15 @@ fn in_powershell(reading: &mut Reading, start: usize) {
     if starts_ignoring_case(&text[value..], "-string ") {
         value += "-string ".len();
     }
-    if byte_before(text, start) == b'-' && value > end
+    if byte_before(text, start) == b'-'
+        && value > end
         && let Some(value) = argument_at(text, value)
     {
-        let layout = if value.quoted { Layout::ProgramArgument } else { Layout::LoginArgument };
+        let layout = if value.quoted {
+            Layout::ProgramArgument
+        } else {
+            Layout::LoginArgument
+        };
         reading.offer(&Cue::keyless(&text[start..end], start), layout, value);
     }
 }
@@ -221,11 +281,17 @@ fn in_powershell(reading: &mut Reading, start: usize) {
 fn in_oracle_login(reading: &mut Reading, start: usize) {
     let text = reading.text();
     let text = &text[..text.len().min(start + REACH)];
-    let slash = skip(text, start, |byte| is_word_byte(byte) || b": -".contains(&byte));
+    let slash = skip(text, start, |byte| {
+        is_word_byte(byte) || b": -".contains(&byte)
+    });
     let at = skip(text, slash, |byte| byte > b' ' && !b"@\"'".contains(&byte));
     if byte_at(text, slash) == b'/' && byte_at(text, at) == b'@' {
         let user = &text[skip_back(text, slash, REACH, is_word_byte)..slash];
-        reading.offer(&Cue::keyless(user, start), Layout::ProgramArgument, Value::bare(slash + 1..at));
+        reading.offer(
+            &Cue::keyless(user, start),
+            Layout::ProgramArgument,
+            Value::bare(slash + 1..at),
+        );
     }
 }
 
@@ -245,7 +311,11 @@ fn in_piped_echo(reading: &mut Reading, reader: usize) {
         return;
     };
     let echo = reader - before.len() + offset;
-    let command = if text[echo..].starts_with(b"echo -n ") { "echo -n " } else { "echo " };
+    let command = if text[echo..].starts_with(b"echo -n ") {
+        "echo -n "
+    } else {
+        "echo "
+    };
     let cue = Cue::keyless(b"echo", echo);
     offer_password(reading, &cue, takes, echo + command.len());
 }
@@ -255,6 +325,8 @@ fn argument_at(text: &[u8], start: usize) -> Option<Value> {
     if opens_quote(text, start) {
         return quoted(text, start).map(Value::quoted);
     }
-    let end = skip(text, start, |byte| byte > b' ' && !b"\"'`\\".contains(&byte));
+    let end = skip(text, start, |byte| {
+        byte > b' ' && !b"\"'`\\".contains(&byte)
+    });
     Some(Value::bare(start..end))
 }

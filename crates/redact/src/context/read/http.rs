@@ -47,8 +47,12 @@ fn after_authorization(reading: &mut Reading, header: usize) {
     let text = &text[..text.len().min(header + JUDGED)];
     let name_end = header + "authorization".len();
     let scheme = skip(text, name_end, |byte| JOINT.contains(&byte));
-    let scheme_end = skip(text, scheme, |byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    let is_header = text[name_end..scheme].iter().any(|byte| b":=,\"'".contains(byte));
+    let scheme_end = skip(text, scheme, |byte| {
+        byte.is_ascii_alphanumeric() || byte == b'-'
+    });
+    let is_header = text[name_end..scheme]
+        .iter()
+        .any(|byte| b":=,\"'".contains(byte));
     if is_header && scheme_end > scheme && byte_at(text, scheme_end) == b' ' {
         let cue = Cue::keyless(&text[scheme..scheme_end], header);
         offer_token(reading, &cue, Layout::Authorization, scheme_end + 1);
@@ -60,7 +64,11 @@ fn offer_token(reading: &mut Reading, cue: &Cue, layout: Layout, start: usize) {
     let end = token_end(&text[..text.len().min(start + JUDGED)], start);
     reading.offer_start(cue, layout, Value::bare(start..end), || {
         let may_be_cut = end - start > JUDGED / 2;
-        start..if may_be_cut { token_end(text, start) } else { end }
+        start..if may_be_cut {
+            token_end(text, start)
+        } else {
+            end
+        }
     });
 }
 
@@ -79,7 +87,9 @@ fn in_cookies(reading: &mut Reading, header: usize) {
     let text = reading.text();
     let name_end = header + "cookie".len();
     let mut position = skip(text, name_end, |byte| b"\"'\\:=>[ ".contains(&byte));
-    let is_header = text[name_end..position].iter().any(|byte| b":='\"".contains(byte));
+    let is_header = text[name_end..position]
+        .iter()
+        .any(|byte| b":='\"".contains(byte));
     if !is_header || header < reading.cookies_end {
         return;
     }
@@ -88,7 +98,9 @@ fn in_cookies(reading: &mut Reading, header: usize) {
         if equals == position || byte_at(text, equals) != b'=' {
             return;
         }
-        let end = skip(text, equals + 1, |byte| !b";,\"'\\ ".contains(&byte) && !is_line_end(byte));
+        let end = skip(text, equals + 1, |byte| {
+            !b";,\"'\\ ".contains(&byte) && !is_line_end(byte)
+        });
         reading.cookies_end = end;
         let name = &text[position..equals];
         let cue = Cue {

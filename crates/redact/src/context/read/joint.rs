@@ -19,7 +19,11 @@ pub struct Joint {
 }
 
 pub fn after_blanks(text: &[u8], position: usize) -> usize {
-    skip(&text[..text.len().min(position + REACH)], position, is_blank)
+    skip(
+        &text[..text.len().min(position + REACH)],
+        position,
+        is_blank,
+    )
 }
 
 pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
@@ -27,12 +31,18 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
     let after = after_emphasis(text, name, name.after);
     let at = after_blanks(text, after);
     let is_glued = at == after && !cue.quoted;
-    let glued = |layout, length: usize| Some(Joint { layout, value: at + length });
+    let glued = |layout, length: usize| {
+        Some(Joint {
+            layout,
+            value: at + length,
+        })
+    };
     let spaced = |layout, length: usize| {
         let value = after_blanks(text, at + length);
         Some(Joint { layout, value })
     };
-    let before_string = |layout, length| spaced(layout, length).filter(|it| is_quoted(text, it.value));
+    let before_string =
+        |layout, length| spaced(layout, length).filter(|it| is_quoted(text, it.value));
 
     match &text[at..] {
         [b'=' | b'!', b'=', b'=', ..] => before_string(compared(name), 3),
@@ -61,7 +71,9 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         [b':', ..] => after_type(text, after_blanks(text, at + 1)).or(spaced(Layout::Colon, 1)),
         [b'(', ..] if is_glued && is_a_setter(cue.name) => before_string(Layout::Spaced, 1),
         [b',', ..] => before_string(in_list(name)?, 1),
-        [b'|', b'|', ..] | [b'?', b'?', ..] if is_a_variable(cue.name) => before_string(Layout::Spaced, 2),
+        [b'|', b'|', ..] | [b'?', b'?', ..] if is_a_variable(cue.name) => {
+            before_string(Layout::Spaced, 2)
+        }
         _ if at == after => None,
         _ if name.dashes > 0 => after_dashes(name, at),
         [b'|', ..] if cue.starts_line() => spaced(Layout::Directive, 1),
@@ -83,7 +95,11 @@ fn after_emphasis(text: &[u8], name: &Name, position: usize) -> usize {
 }
 
 fn follows_question_mark(name: &Name) -> bool {
-    let operator = name.cue.before.iter().rposition(|byte| !b"\"' ".contains(byte));
+    let operator = name
+        .cue
+        .before
+        .iter()
+        .rposition(|byte| !b"\"' ".contains(byte));
     operator.is_some_and(|at| name.cue.before[..=at].ends_with(b" ?"))
 }
 
@@ -101,8 +117,13 @@ fn kind_of_pair(name: &Name) -> Layout {
 /// `KEY= command` gives the key no value, but people also write `key= value`.
 fn after_empty_pair(text: &[u8], name: &Name, equals: usize) -> Option<Joint> {
     let value = after_blanks(text, equals + 1);
-    let is_meant = opens_quote(text, value) || (name.cue.starts_line() && !is_upper_case(name.cue.name));
-    let layout = if is_meant { Layout::Spaced } else { Layout::Sentence };
+    let is_meant =
+        opens_quote(text, value) || (name.cue.starts_line() && !is_upper_case(name.cue.name));
+    let layout = if is_meant {
+        Layout::Spaced
+    } else {
+        Layout::Sentence
+    };
     Some(Joint { layout, value })
 }
 
@@ -118,12 +139,16 @@ fn compared(name: &Name) -> Layout {
 /// `dataSource.setPassword`
 fn is_a_setter(name: &[u8]) -> bool {
     let method = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    words(method).next().is_some_and(|verb| is_one_of(verb, &["set", "with"]))
+    words(method)
+        .next()
+        .is_some_and(|verb| is_one_of(verb, &["set", "with"]))
 }
 
 /// `process.env.DB_PASSWORD`
 fn is_a_variable(name: &[u8]) -> bool {
-    name.rsplit(|&byte| byte == b'.').next().is_some_and(is_upper_case)
+    name.rsplit(|&byte| byte == b'.')
+        .next()
+        .is_some_and(is_upper_case)
 }
 
 /// The key and its value are neighbours: in `["--password", "value"]`, `getenv("PASSWORD", "value")` or
@@ -142,9 +167,11 @@ fn in_list(name: &Name) -> Option<Layout> {
 /// In `key: &str = "value"`, the first thing after the colon is a type.
 fn after_type(text: &[u8], start: usize) -> Option<Joint> {
     const LONGEST_TYPE: usize = 32;
-    let end = skip(&text[..text.len().min(start + LONGEST_TYPE)], start, |byte| {
-        is_word_byte(byte) || b"&[]<>?".contains(&byte)
-    });
+    let end = skip(
+        &text[..text.len().min(start + LONGEST_TYPE)],
+        start,
+        |byte| is_word_byte(byte) || b"&[]<>?".contains(&byte),
+    );
     let (layout, value) = (Layout::Spaced, end + " = ".len());
     (text[end..].starts_with(b" = ") && opens_quote(text, value)).then_some(Joint { layout, value })
 }
@@ -152,7 +179,11 @@ fn after_type(text: &[u8], start: usize) -> Option<Joint> {
 fn after_dashes(name: &Name, value: usize) -> Option<Joint> {
     let before = name.cue.before;
     let is_a_line_of_a_diff = before == b"-";
-    let layout = if is_a_line_of_a_diff { Layout::Directive } else { Layout::Flag };
+    let layout = if is_a_line_of_a_diff {
+        Layout::Directive
+    } else {
+        Layout::Flag
+    };
     let first_dash = before.len().saturating_sub(name.dashes);
     (!is_word_byte(byte_before(before, first_dash))).then_some(Joint { layout, value })
 }
@@ -163,9 +194,13 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
     if cue.starts_line() {
         return true;
     }
-    let mut earlier = cue.before.rsplit(|&byte| is_blank(byte)).filter(|word| !word.is_empty());
+    let mut earlier = cue
+        .before
+        .rsplit(|&byte| is_blank(byte))
+        .filter(|word| !word.is_empty());
     let previous = earlier.next().unwrap_or_default();
-    let is_setting = is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
+    let is_setting =
+        is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
     let is_macro = previous == b"#define" && opens_quote(text, value);
     let is_netrc = cue.name == b"password"
         && earlier.next() == Some(b"login")
@@ -173,6 +208,8 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
     let is_sql = byte_at(text, value) == b'\''
         && cue.name.eq_ignore_ascii_case(b"password")
         && (cue.name == b"PASSWORD"
-            || ["user ", "role "].iter().any(|word| contains_ignoring_case(cue.before, word)));
+            || ["user ", "role "]
+                .iter()
+                .any(|word| contains_ignoring_case(cue.before, word)));
     is_setting || is_macro || is_netrc || is_sql
 }

@@ -27,7 +27,12 @@ impl LaterLines {
         let mut raised = std::mem::take(&mut reading.expectations);
         raised.retain(|(cue, _)| part.contains(cue));
         let mut raised = raised.into_iter().peekable();
-        let mut secrets: Vec<_> = reading.scan.findings.iter().filter_map(at_risk_of_wrapping).collect();
+        let mut secrets: Vec<_> = reading
+            .scan
+            .findings
+            .iter()
+            .filter_map(at_risk_of_wrapping)
+            .collect();
         secrets.retain(|secret| part.start < secret.end && secret.end <= part.end);
         secrets.sort_unstable_by_key(|secret| (secret.end, secret.start));
         let mut secrets = secrets.into_iter().peekable();
@@ -35,7 +40,10 @@ impl LaterLines {
         let mut start = part.start;
         while start < part.end {
             if self.open.is_empty() {
-                let cues = [raised.peek().map(|it| it.0), secrets.peek().map(|it| it.end - 1)];
+                let cues = [
+                    raised.peek().map(|it| it.0),
+                    secrets.peek().map(|it| it.end - 1),
+                ];
                 let Some(next_cue) = cues.into_iter().flatten().min() else {
                     return;
                 };
@@ -44,12 +52,20 @@ impl LaterLines {
             let end = next_line(text, start);
             let line = start..start + text[start..end].trim_ascii_end().len();
             let known = reading.scan.findings.len();
-            self.open.retain_mut(|expectation| goes_on(reading, expectation, line.clone()));
+            self.open
+                .retain_mut(|expectation| goes_on(reading, expectation, line.clone()));
 
-            let new_secret = reading.scan.findings[known..].last().and_then(at_risk_of_wrapping);
+            let new_secret = reading.scan.findings[known..]
+                .last()
+                .and_then(at_risk_of_wrapping);
             let old_secret = std::iter::from_fn(|| secrets.next_if(|it| it.end <= end)).last();
-            let last_secret = new_secret.into_iter().chain(old_secret).max_by_key(|it| it.end);
-            if let Some(awaited) = last_secret.and_then(|it| wrapped::after_secret(text, &line, &it)) {
+            let last_secret = new_secret
+                .into_iter()
+                .chain(old_secret)
+                .max_by_key(|it| it.end);
+            if let Some(awaited) =
+                last_secret.and_then(|it| wrapped::after_secret(text, &line, &it))
+            {
                 self.add(Expectation::new(&Cue::keyless(&[], start), awaited));
             }
             while let Some((_, expectation)) = raised.next_if(|(cue, _)| *cue < end) {
@@ -70,7 +86,10 @@ impl LaterLines {
 /// The other rules follow a secret across lines themselves, or know where it ends.
 fn at_risk_of_wrapping(finding: &Finding) -> Option<Range<usize>> {
     use RuleId::{EncodedSecret, KnownValue, Pattern, PrivateKey};
-    let is_whole = matches!(finding.rule, PrivateKey | KnownValue | Pattern | EncodedSecret);
+    let is_whole = matches!(
+        finding.rule,
+        PrivateKey | KnownValue | Pattern | EncodedSecret
+    );
     (!is_whole).then(|| finding.secret.clone())
 }
 
@@ -83,7 +102,10 @@ fn goes_on(reading: &mut Reading, expectation: &mut Expectation, line: Range<usi
         Awaited::FormValue => next_line::read_form_value(reading, cue, line),
         Awaited::Block { depth } => next_line::read_block(reading, cue, line, depth),
         Awaited::Sibling => markup::read_sibling(reading, cue, line),
-        Awaited::Arguments { program, after_flag } => commands::read_line(reading, cue, line, program, after_flag),
+        Awaited::Arguments {
+            program,
+            after_flag,
+        } => commands::read_line(reading, cue, line, program, after_flag),
         Awaited::Column(column) => table::read_row(reading, cue, line, column),
         Awaited::Manifest { depth, in_data } => manifest::read_line(reading, line, depth, in_data),
         Awaited::Wrapped { width, is_hex } => wrapped::read_line(reading, line, width, is_hex),

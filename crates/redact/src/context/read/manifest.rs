@@ -65,7 +65,8 @@ fn unquoted(text: &[u8], value: Range<usize>) -> Range<usize> {
 fn field_around<'a>(reading: &Reading<'a>, position: usize) -> Option<(usize, Field<'a>)> {
     const DEEPEST: usize = 32;
     let before = line_before(reading.text(), position, DEEPEST);
-    let is_first = before.len() < DEEPEST && before.iter().all(|byte| b" -+\"string".contains(byte));
+    let is_first =
+        before.len() < DEEPEST && before.iter().all(|byte| b" -+\"string".contains(byte));
     let start = position - before.len();
     let field = Field::of(reading.text(), is_first.then(|| reading.line_from(start))?)?;
     Some((start, field))
@@ -77,14 +78,26 @@ fn at_kind(reading: &mut Reading, position: usize) {
         && reading.text()[field.value] == *b"Secret"
     {
         let (depth, in_data) = (field.depth, false);
-        reading.expect(&Cue::keyless(field.name, position), Awaited::Manifest { depth, in_data });
+        reading.expect(
+            &Cue::keyless(field.name, position),
+            Awaited::Manifest { depth, in_data },
+        );
     }
 }
 
-pub fn read_line(reading: &mut Reading, line: Range<usize>, depth: usize, in_data: bool) -> Progress {
+pub fn read_line(
+    reading: &mut Reading,
+    line: Range<usize>,
+    depth: usize,
+    in_data: bool,
+) -> Progress {
     let text = reading.text();
     let Some(field) = Field::of(text, line.clone()) else {
-        return if text[line] == *b"---" { Progress::Done } else { Progress::NotYet };
+        return if text[line] == *b"---" {
+            Progress::Done
+        } else {
+            Progress::NotYet
+        };
     };
     let starts_an_item = text[line.start..line.start + field.depth].ends_with(b"- ");
     if field.depth < depth || (field.depth == depth && (starts_an_item || field.name == b"kind")) {
@@ -104,10 +117,16 @@ pub fn read_line(reading: &mut Reading, line: Range<usize>, depth: usize, in_dat
 /// kubectl sorts the fields, so the data is held back until the kind that follows it is known.
 fn at_data(reading: &mut Reading, position: usize) {
     let text = reading.text();
-    if !is_line_end(byte_at(text, skip(text, position + "data".len(), |byte| b"\": {".contains(&byte)))) {
+    if !is_line_end(byte_at(
+        text,
+        skip(text, position + "data".len(), |byte| {
+            b"\": {".contains(&byte)
+        }),
+    )) {
         return;
     }
-    let Some((start, data)) = field_around(reading, position).filter(|(_, it)| it.holds_data()) else {
+    let Some((start, data)) = field_around(reading, position).filter(|(_, it)| it.holds_data())
+    else {
         return;
     };
     let first = next_line(text, start);
@@ -120,7 +139,9 @@ fn at_data(reading: &mut Reading, position: usize) {
         match Field::of(text, row.clone()) {
             Some(entry) if entry.depth > data.depth && is_encoded(&text[entry.value.clone()]) => {}
             Some(field) if field.depth == data.depth && field.name == b"immutable" => {}
-            Some(field) if field.depth == data.depth && text[field.value.clone()] == *b"Secret" => break,
+            Some(field) if field.depth == data.depth && text[field.value.clone()] == *b"Secret" => {
+                break;
+            }
             None if text[row].trim_ascii_start() == b"}," => {}
             _ => return,
         }
@@ -129,7 +150,9 @@ fn at_data(reading: &mut Reading, position: usize) {
     let kind = line;
     line = first;
     while line < kind {
-        if let Some(entry) = Field::of(text, reading.line_from(line)).filter(|it| it.depth > data.depth) {
+        if let Some(entry) =
+            Field::of(text, reading.line_from(line)).filter(|it| it.depth > data.depth)
+        {
             entry.offer(reading, start);
         }
         line = next_line(text, line);
@@ -150,8 +173,12 @@ fn on_one_line(reading: &mut Reading, position: usize) {
         return;
     }
     let first = position + "data\":{".len();
-    let end = skip(text, first, |byte| !b"{}".contains(&byte) && !is_line_end(byte));
-    let is_kind_after = text.get(end + "},".len()..).is_some_and(|rest| rest.starts_with(KIND));
+    let end = skip(text, first, |byte| {
+        !b"{}".contains(&byte) && !is_line_end(byte)
+    });
+    let is_kind_after = text
+        .get(end + "},".len()..)
+        .is_some_and(|rest| rest.starts_with(KIND));
     if !is_kind_after && memmem::find(line_before(text, position, 4 * REACH), KIND).is_none() {
         return;
     }
@@ -165,6 +192,10 @@ fn on_one_line(reading: &mut Reading, position: usize) {
             return;
         };
         at = string.end + "\",".len();
-        reading.offer(&Cue::keyless(&text[name], position), Layout::Manifest, Value::quoted(string));
+        reading.offer(
+            &Cue::keyless(&text[name], position),
+            Layout::Manifest,
+            Value::quoted(string),
+        );
     }
 }

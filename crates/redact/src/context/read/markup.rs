@@ -15,7 +15,9 @@ use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::reading::Reading;
 
 /// How HTML, URLs, JSON and CSV write a quote inside a string.
-const ENCODED_QUOTES: [&str; 7] = ["&quot;", "&#34;", "&#39;", "&#x27;", "%22", "\\u0022", "\"\""];
+const ENCODED_QUOTES: [&str; 7] = [
+    "&quot;", "&#34;", "&#39;", "&#x27;", "%22", "\\u0022", "\"\"",
+];
 /// After the field that holds a key, these hold its value.
 const VALUE_FIELDS: [&str; 2] = ["value", "default"];
 const VALUE_TAGS: [&str; 3] = ["<value>", "<string>", "<td>"];
@@ -78,7 +80,9 @@ fn in_encoded_quotes(reading: &mut Reading, name: &Name) -> bool {
     let text = reading.text();
     let text = &text[..text.len().min(name.end + 2 * JUDGED)];
     let past = |position: usize, options: &[&str]| {
-        let found = options.iter().find(|it| starts_ignoring_case(&text[position..], it));
+        let found = options
+            .iter()
+            .find(|it| starts_ignoring_case(&text[position..], it));
         found.map(|it| position + it.len())
     };
     let Some(quote) = past(name.end, &ENCODED_QUOTES).map(|end| &text[name.end..end]) else {
@@ -93,7 +97,11 @@ fn in_encoded_quotes(reading: &mut Reading, name: &Name) -> bool {
     let may_hold = |byte: u8| !is_line_end(byte) && (byte != b'"' || quote == b"\"\"");
     let rest = &text[start..skip(text, start, may_hold)];
     if let Some(length) = rest.windows(quote.len()).position(|it| it == quote) {
-        reading.offer(&name.cue, Layout::Enclosed, Value::quoted(start..start + length));
+        reading.offer(
+            &name.cue,
+            Layout::Enclosed,
+            Value::quoted(start..start + length),
+        );
     }
     true
 }
@@ -110,7 +118,10 @@ pub fn at_name_of_pair(reading: &mut Reading, name: &Name) {
     }
     if contains(name.cue.before, "form-data;") {
         reading.expect(&name.cue, Awaited::FormValue);
-    } else if byte_at(text, name.after) == b'>' && byte_at(text, name.after + 1) > b' ' && text[name.after + 1] != b'<' {
+    } else if byte_at(text, name.after) == b'>'
+        && byte_at(text, name.after + 1) > b' '
+        && text[name.after + 1] != b'<'
+    {
         // `<string name="api_key">value</string>`
         offer_content(reading, &name.cue, name.after + 1);
     } else {
@@ -123,14 +134,20 @@ fn is_name_of_pair(before: &[u8]) -> bool {
     let path = skip_back(before, before.len(), LONGEST_NAME, |byte| {
         is_name_byte(byte) || b":/".contains(&byte)
     });
-    let joint = skip_back(before, path, LONGEST_JOINT, |byte| b"\"'\\:= >".contains(&byte));
-    let is_field = ["name", "key", "<th", "<td"].iter().any(|it| ends_ignoring_case(&before[..joint], it));
+    let joint = skip_back(before, path, LONGEST_JOINT, |byte| {
+        b"\"'\\:= >".contains(&byte)
+    });
+    let is_field = ["name", "key", "<th", "<td"]
+        .iter()
+        .any(|it| ends_ignoring_case(&before[..joint], it));
     is_field && before[joint..path].iter().any(|byte| b":=>".contains(byte))
 }
 
 pub fn expect_sibling(reading: &mut Reading, cue: &Cue, start: usize) {
     let text = reading.text();
-    let end = skip(&text[..text.len().min(start + REACH)], start, |byte| byte != b'\n');
+    let end = skip(&text[..text.len().min(start + REACH)], start, |byte| {
+        byte != b'\n'
+    });
     let progress = read_sibling(reading, cue, start..end);
     if matches!(progress, Progress::NotYet) && byte_at(text, end) == b'\n' {
         reading.expect(cue, Awaited::Sibling);
@@ -144,7 +161,12 @@ pub fn read_sibling(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Pro
         if !b"{}/<nNvVd".contains(&rest[0]) {
             continue;
         }
-        let find = |options: &[&'static str]| options.iter().copied().find(|it| starts_ignoring_case(rest, it));
+        let find = |options: &[&'static str]| {
+            options
+                .iter()
+                .copied()
+                .find(|it| starts_ignoring_case(rest, it))
+        };
         if b"{}".contains(&rest[0]) || rest.starts_with(b"/>") || find(&NAME_FIELDS).is_some() {
             return Progress::Done;
         }
@@ -155,10 +177,16 @@ pub fn read_sibling(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Pro
         let Some(field) = find(&VALUE_FIELDS) else {
             continue;
         };
-        let joint = skip(&text[..line.end], at + field.len(), |byte| b"\"'\\ ".contains(&byte));
+        let joint = skip(&text[..line.end], at + field.len(), |byte| {
+            b"\"'\\ ".contains(&byte)
+        });
         if b":=".contains(&byte_at(text, joint)) {
             let before = line_before(text, at, REACH);
-            let cue = Cue { before, quoted: false, ..*cue };
+            let cue = Cue {
+                before,
+                quoted: false,
+                ..*cue
+            };
             value::offer(reading, &cue, Layout::Colon, after_blanks(text, joint + 1));
             return Progress::Done;
         }

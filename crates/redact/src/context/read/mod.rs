@@ -23,6 +23,15 @@ use super::reading::Read;
 
 /// The literals, besides a key's stem, that set a reader off. They count in any case.
 pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
-    let lists = [http::TRIGGERS, url::TRIGGERS, manifest::TRIGGERS, nearby::TRIGGERS];
-    lists.into_iter().flatten().copied().chain(commands::triggers())
+    let lists = [
+        http::TRIGGERS,
+        url::TRIGGERS,
+        manifest::TRIGGERS,
+        nearby::TRIGGERS,
+    ];
+    lists
+        .into_iter()
+        .flatten()
+        .copied()
+        .chain(commands::triggers())
 }

@@ -19,7 +19,14 @@ pub const REACH: usize = 256;
 const ENDS_A_KEY: &[u8] = b"=: \t\"'\\<>])%&,;|?([*`\r\n\xe2";
 /// What makes a label of `chave`, `clave` or `clé`.
 const LABEL_ENDINGS: [&str; 8] = [
-    " de api", " da api", " api", " d'api", " secreta", " privada", " de acesso", " de acceso",
+    " de api",
+    " da api",
+    " api",
+    " d'api",
+    " secreta",
+    " privada",
+    " de acesso",
+    " de acceso",
 ];
 
 pub struct Name<'a> {
@@ -40,7 +47,10 @@ pub fn name_end(text: &[u8], position: usize) -> usize {
     let text = &text[..text.len().min(position + LONGEST_NAME)];
     let mut end = skip(text, position, is_name_byte);
     // That is two bytes in UTF-8, and one in Latin-1.
-    while matches!(text[end..], [0xc3, 0x80..=0xbf, ..] | [0xc0..=0xff, b'A'..=b'z', ..]) {
+    while matches!(
+        text[end..],
+        [0xc3, 0x80..=0xbf, ..] | [0xc0..=0xff, b'A'..=b'z', ..]
+    ) {
         end = skip(text, end + 2, is_name_byte);
     }
     end
@@ -64,8 +74,19 @@ impl<'a> Name<'a> {
         let before = line_before(text, start, REACH);
         let after = after_closing_quote(text, end, before);
         let quoted = after > end;
-        let cue = Cue { name, key, start, before, quoted };
-        Some(Self { cue, end, after, dashes })
+        let cue = Cue {
+            name,
+            key,
+            start,
+            before,
+            quoted,
+        };
+        Some(Self {
+            cue,
+            end,
+            after,
+            dashes,
+        })
     }
 }
 
@@ -74,13 +95,17 @@ fn with_label_words(text: &[u8], word: Range<usize>) -> Range<usize> {
     const LONGEST_WORD: usize = 16;
     let (name, rest) = (&text[word.clone()], &text[word.end..]);
     if rest.starts_with(b" ") && LEADING_KEYS.has(name) {
-        let ending = LABEL_ENDINGS.iter().find(|it| starts_ignoring_case(rest, it));
+        let ending = LABEL_ENDINGS
+            .iter()
+            .find(|it| starts_ignoring_case(rest, it));
         return word.start..word.end + ending.map_or(0, |it| it.len());
     }
     if byte_before(text, word.start) != b' ' || !is_one_of(name, &["key", "token", "phrase"]) {
         return word;
     }
-    let start = skip_back(text, word.start - 1, LONGEST_WORD, |byte| byte.is_ascii_alphabetic());
+    let start = skip_back(text, word.start - 1, LONGEST_WORD, |byte| {
+        byte.is_ascii_alphabetic()
+    });
     let strength = |name| Key::of(name).map(|key| key.strength);
     // Any word makes a weak key of `key`, so only one that makes it strong or harmless is part of it.
     let label = strength(&text[start..word.end]);

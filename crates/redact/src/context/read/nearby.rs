@@ -79,7 +79,8 @@ impl Walk {
                         return;
                     };
                     let next = skip(near, string.end, |byte| byte == b'\\') + 1;
-                    let is_a_label = byte_at(text, next) == b':' || text.get(next..next + 3) == Some(b" =>");
+                    let is_a_label =
+                        byte_at(text, next) == b':' || text.get(next..next + 3) == Some(b" =>");
                     if is_a_label || is_line_end(byte_at(text, string.end)) {
                         return;
                     }
@@ -92,9 +93,11 @@ impl Walk {
                 byte if is_name_byte(byte) => {
                     let end = name_end(text, at);
                     // Another argument's name, or prose.
-                    let is_a_label = commas > 0 && b"=:".contains(&byte_at(text, after_blanks(text, end)));
+                    let is_a_label =
+                        commas > 0 && b"=:".contains(&byte_at(text, after_blanks(text, end)));
                     words_in_a_row += 1;
-                    if words_in_a_row > 2 || (is_a_label && !text[at..end].starts_with(b"default")) {
+                    if words_in_a_row > 2 || (is_a_label && !text[at..end].starts_with(b"default"))
+                    {
                         return;
                     }
                     at = end;
@@ -119,14 +122,20 @@ impl Walk {
 
 fn compared_with_string_before(reading: &mut Reading, cue: &Cue) {
     const COMPARISONS: [&str; 5] = [".equals(", " == ", " === ", " != ", " !== "];
-    let mut strings = COMPARISONS.iter().filter_map(|it| cue.before.strip_suffix(it.as_bytes()));
+    let mut strings = COMPARISONS
+        .iter()
+        .filter_map(|it| cue.before.strip_suffix(it.as_bytes()));
     let Some([inside @ .., quote @ (b'"' | b'\'')]) = strings.next() else {
         return;
     };
     let start = skip_back(inside, inside.len(), LONGEST_NAME, |byte| byte != *quote);
     let line = cue.start - cue.before.len();
     if byte_before(inside, start) == *quote {
-        reading.offer(cue, Layout::Nearby, Value::quoted(line + start..line + inside.len()));
+        reading.offer(
+            cue,
+            Layout::Nearby,
+            Value::quoted(line + start..line + inside.len()),
+        );
     }
 }
 
@@ -142,14 +151,17 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
     let mut is_announced = !name.cue.quoted;
     for count in 0..MOST_WORDS {
         let start = skip(near, end, is_blank);
-        if start == end || (is_announced && value::offer(reading, &name.cue, Layout::Sentence, start)) {
+        if start == end
+            || (is_announced && value::offer(reading, &name.cue, Layout::Sentence, start))
+        {
             return;
         }
         end = skip(near, start, |byte| byte > b' ' && !b":,;".contains(&byte));
         let word = &text[start..end];
         if byte_at(text, end) == b':' {
             // A service's secret is not announced at the end of a long message.
-            let is_a_label = key.origin == Origin::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
+            let is_a_label =
+                key.origin == Origin::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
             let is_a_symbol = word.is_empty() && byte_at(text, end + 1) > b' ';
             if is_a_label && !is_a_symbol && !ABOUT_IT.has(word) {
                 after_label(reading, name, end + 1);
@@ -177,7 +189,11 @@ fn after_label(reading: &mut Reading, name: &Name, label_end: usize) {
 /// `credentials: ann / value`
 pub fn after_user(reading: &mut Reading, name: &Name, joint: Joint) {
     let text = reading.text();
-    let user_end = skip(&text[..text.len().min(joint.value + LONGEST_NAME)], joint.value, |byte| byte > b' ');
+    let user_end = skip(
+        &text[..text.len().min(joint.value + LONGEST_NAME)],
+        joint.value,
+        |byte| byte > b' ',
+    );
     if text[user_end..].starts_with(b" / ") {
         value::offer(reading, &name.cue, Layout::Sentence, user_end + " / ".len());
     }

@@ -19,8 +19,15 @@ pub fn expect_value(reading: &mut Reading, name: &Name, assigned: Option<Joint>)
     let Some(joint) = assigned else {
         let after = name.after + usize::from(byte_at(text, name.after) == b',');
         let is_a_heading = !name.cue.before.trim_ascii().contains(&b' ')
-            && name.cue.before.iter().all(|byte| byte.is_ascii_alphabetic() || is_blank(*byte))
-            && name.cue.key.is_some_and(|key| key.strength == Strength::Strong);
+            && name
+                .cue
+                .before
+                .iter()
+                .all(|byte| byte.is_ascii_alphabetic() || is_blank(*byte))
+            && name
+                .cue
+                .key
+                .is_some_and(|key| key.strength == Strength::Strong);
         if name.dashes > 0 && is_list_item(name.cue.before) && ends_line(after) {
             reading.expect(&name.cue, Awaited::FlagValue);
         } else if is_a_heading && ends_line(after) {
@@ -64,24 +71,36 @@ pub fn read_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progr
     let row = &text[start..line.end];
     if !row.iter().any(u8::is_ascii_alphanumeric) {
         let is_closed = row.iter().any(|byte| b")]}".contains(byte));
-        return if is_closed { Progress::Done } else { Progress::NotYet };
+        return if is_closed {
+            Progress::Done
+        } else {
+            Progress::NotYet
+        };
     }
     // PHP's `var_dump` is the only one to put a size first.
     if !row.starts_with(b"string(") && !value::is_quoted(text, start) {
-        let is_a_field = contains(row, ": ") || contains(row, " = ") || row.ends_with(b":") || row[0] == b'<';
+        let is_a_field =
+            contains(row, ": ") || contains(row, " = ") || row.ends_with(b":") || row[0] == b'<';
         let is_a_pair = row[..row.len().saturating_sub("==".len())].contains(&b'=');
         if is_a_field || is_a_pair {
             return Progress::Done;
         }
         let is_masked = reading.offer(cue, Layout::NextLine, Value::bare(start..line.end));
-        return if is_masked && is_item { Progress::Next(Awaited::Value) } else { Progress::Done };
+        return if is_masked && is_item {
+            Progress::Next(Awaited::Value)
+        } else {
+            Progress::Done
+        };
     }
     let Some(string) = value::read(&text[..line.end], cue, Layout::NextLine, start) else {
         return Progress::Done;
     };
     start = line.end.min(string.range.end + 1);
     let is_a_label = text[start..line.end].trim_ascii_start().starts_with(b":");
-    if !is_a_label && reading.offer(cue, Layout::NextLine, string) && (is_item || row.ends_with(b",")) {
+    if !is_a_label
+        && reading.offer(cue, Layout::NextLine, string)
+        && (is_item || row.ends_with(b","))
+    {
         return Progress::Next(Awaited::Value);
     }
     Progress::Done
@@ -89,7 +108,10 @@ pub fn read_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progr
 
 pub fn read_flag_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progress {
     let (start, _) = item_start(reading.text(), &line);
-    let is_a_flag = matches!(reading.text()[start..line.end], [] | [b'"' | b'\'', b'-', ..]);
+    let is_a_flag = matches!(
+        reading.text()[start..line.end],
+        [] | [b'"' | b'\'', b'-', ..]
+    );
     if !is_a_flag {
         value::offer(reading, cue, Layout::Flag, start);
     }
@@ -112,7 +134,9 @@ pub fn read_block(reading: &mut Reading, cue: &Cue, line: Range<usize>, depth: u
     }
     let row = skip(text, line.start + depth, is_blank)..line.end;
     // A key between fences has its own rule, and a description or a document is not a value.
-    if text[row.clone()].starts_with(b"-----") || !reading.offer(cue, Layout::Enclosed, Value::quoted(row)) {
+    if text[row.clone()].starts_with(b"-----")
+        || !reading.offer(cue, Layout::Enclosed, Value::quoted(row))
+    {
         return Progress::Done;
     }
     Progress::Next(Awaited::Block { depth })

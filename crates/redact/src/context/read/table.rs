@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use aioson_text::{byte_at, contains, contains_ignoring_case, is_blank, is_continuation, is_line_end, skip, skip_back, starts_ignoring_case};
+use aioson_text::{
+    byte_at, contains, contains_ignoring_case, is_blank, is_continuation, is_line_end, skip,
+    skip_back, starts_ignoring_case,
+};
 
 use super::joint::{BOX_BAR, after_blanks};
 use super::name::{Name, REACH, is_name_byte};
@@ -22,19 +25,26 @@ static OWNERS: WordSet = WordSet::new(
 
 pub fn at_header(reading: &mut Reading, name: &Name) {
     let text = reading.text();
-    let next = after_blanks(text, name.after + usize::from(byte_at(text, name.after) == b'`'));
+    let next = after_blanks(
+        text,
+        name.after + usize::from(byte_at(text, name.after) == b'`'),
+    );
     let is_in_a_list = b",)".contains(&byte_at(text, next));
     if is_in_a_list && in_sql(reading, name) {
         return;
     }
     let is_last = is_line_end(byte_at(text, next));
     let is_spaced = next > name.after + 1 || text[name.after..next].contains(&b'\t');
-    let is_marked = MARKS.iter().any(|mark| text[next..].starts_with(mark.as_bytes()));
+    let is_marked = MARKS
+        .iter()
+        .any(|mark| text[next..].starts_with(mark.as_bytes()));
     if !(is_last || is_spaced || is_marked) || name.cue.before.len() == REACH {
         return;
     }
     let start = name.cue.start - name.cue.before.len();
-    let end = skip(&text[..text.len().min(next + 2 * REACH)], next, |byte| !is_line_end(byte));
+    let end = skip(&text[..text.len().min(next + 2 * REACH)], next, |byte| {
+        !is_line_end(byte)
+    });
     if let Some(column) = column_of(&text[start..end], name.cue.before.len())
         && is_line_end(byte_at(text, end))
     {
@@ -45,12 +55,16 @@ pub fn at_header(reading: &mut Reading, name: &Name) {
 /// `None` unless `line` is a row of titles. The key is at `offset`.
 fn column_of(line: &[u8], offset: usize) -> Option<Column> {
     let has = |mark: &&str| contains(line, mark);
-    let mut divider = MARKS.into_iter().find(has).map_or(Divider::Spaces(0), Divider::Mark);
+    let mut divider = MARKS
+        .into_iter()
+        .find(has)
+        .map_or(Divider::Spaces(0), Divider::Mark);
     let (mut index, mut count, mut titles) = (None, 0, 0);
     let mut has_owner = false;
     for cell in cells(line, divider) {
         // Prose and code put a space after a comma, and CSV does not.
-        let is_a_list = matches!(divider, Divider::Mark("," | ";")) && byte_at(line, cell.start) == b' ';
+        let is_a_list =
+            matches!(divider, Divider::Mark("," | ";")) && byte_at(line, cell.start) == b' ';
         let title = trimmed(line, cell.clone());
         if is_a_list || !is_title(&line[title.clone()]) {
             return None;
@@ -67,15 +81,23 @@ fn column_of(line: &[u8], offset: usize) -> Option<Column> {
     }
     // One title alone is a table only if it is in a box.
     let is_a_table = titles > 1 || matches!(divider, Divider::Mark("|" | BOX_BAR));
-    is_a_table.then_some(Column { divider, index: index?, count, has_owner })
+    is_a_table.then_some(Column {
+        divider,
+        index: index?,
+        count,
+        has_owner,
+    })
 }
 
 fn is_title(cell: &[u8]) -> bool {
-    let is_spelt = |byte: &u8| is_name_byte(*byte) || b" #/()?%*".contains(byte) || !byte.is_ascii();
+    let is_spelt =
+        |byte: &u8| is_name_byte(*byte) || b" #/()?%*".contains(byte) || !byte.is_ascii();
     cell.len() <= LONGEST_TITLE
         && cell.iter().all(is_spelt)
         && cell.split(|&byte| byte == b' ').count() <= MOST_WORDS_IN_A_TITLE
-        && !cell.first().is_some_and(|first| first.is_ascii_digit() || *first == b'-')
+        && !cell
+            .first()
+            .is_some_and(|first| first.is_ascii_digit() || *first == b'-')
         && !is_generated(cell)
 }
 
@@ -85,7 +107,11 @@ fn in_sql(reading: &mut Reading, name: &Name) -> bool {
     let is_in_list = |byte: u8| is_name_byte(byte) || b", `\"[]".contains(&byte);
     let before = name.cue.before;
     let opening = skip_back(before, before.len(), REACH, is_in_list);
-    let closing = skip(&text[..text.len().min(name.end + 2 * REACH)], name.end, is_in_list);
+    let closing = skip(
+        &text[..text.len().min(name.end + 2 * REACH)],
+        name.end,
+        is_in_list,
+    );
     if !before[..opening].ends_with(b"(") || byte_at(text, closing) != b')' {
         return false;
     }
@@ -93,7 +119,12 @@ fn in_sql(reading: &mut Reading, name: &Name) -> bool {
     let index = commas(&before[opening..]);
     let count = index + 1 + commas(&text[name.end..closing]);
     let rest = after_blanks(text, closing + 1);
-    let column = |divider| Column { divider, index, count, has_owner: true };
+    let column = |divider| Column {
+        divider,
+        index,
+        count,
+        has_owner: true,
+    };
     if starts_ignoring_case(&text[rest..], "from stdin") {
         reading.expect(&name.cue, Awaited::Column(column(Divider::Mark("\t"))));
     } else if contains_ignoring_case(before, "insert ") {
@@ -115,7 +146,11 @@ pub fn read_row(reading: &mut Reading, cue: &Cue, line: Range<usize>, column: Co
     // The tabs before empty cells at the end are part of the row.
     let row = &text[line.start..skip(text, line.end, is_blank)];
     if !row.iter().any(u8::is_ascii_alphanumeric) {
-        return if row.is_empty() { Progress::Done } else { Progress::NotYet };
+        return if row.is_empty() {
+            Progress::Done
+        } else {
+            Progress::NotYet
+        };
     }
     let count = cells(row, column.divider).count();
     let is_cut_short = count < column.count && line.start + row.len() == text.len();
@@ -128,8 +163,16 @@ pub fn read_row(reading: &mut Reading, cue: &Cue, line: Range<usize>, column: Co
         return Progress::Done;
     };
     // A row of a manual's table, like `password | none`, may pass for a header.
-    let layout = if column.has_owner { Layout::Column } else { Layout::NextLine };
-    reading.offer(cue, layout, Value::bare(line.start + cell.start..line.start + cell.end));
+    let layout = if column.has_owner {
+        Layout::Column
+    } else {
+        Layout::NextLine
+    };
+    reading.offer(
+        cue,
+        layout,
+        Value::bare(line.start + cell.start..line.start + cell.end),
+    );
     goes_on
 }
 
@@ -146,7 +189,9 @@ fn read_tuples(reading: &mut Reading, cue: &Cue, mut position: usize, column: Co
             b',' if depth == 1 => index += 1,
             b'\'' | b'"' if depth > 0 => {
                 let quote = text[position];
-                let plain = position + 1..skip(text, position + 1, |byte| byte != quote && !is_line_end(byte));
+                let plain = position + 1..skip(text, position + 1, |byte| {
+                    byte != quote && !is_line_end(byte)
+                });
                 let string = value::quoted(text, position).unwrap_or(plain);
                 if is_line_end(byte_at(text, string.end)) {
                     return false;
@@ -156,7 +201,9 @@ fn read_tuples(reading: &mut Reading, cue: &Cue, mut position: usize, column: Co
                     reading.offer(cue, Layout::Column, Value::quoted(string));
                 }
             }
-            _ if starts_ignoring_case(&text[position..], "values") => position += "values".len() - 1,
+            _ if starts_ignoring_case(&text[position..], "values") => {
+                position += "values".len() - 1
+            }
             b',' | b' ' | b'\t' => {}
             _ if depth == 0 => return false,
             _ => {}
@@ -171,11 +218,16 @@ fn cells(row: &[u8], divider: Divider) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let (start, mark) = match divider {
             Divider::Mark(mark) => (next?, mark.as_bytes()),
-            _ => (Some(skip(row, next?, is_blank)).filter(|&start| start < row.len())?, &b"  "[..]),
+            _ => (
+                Some(skip(row, next?, is_blank)).filter(|&start| start < row.len())?,
+                &b"  "[..],
+            ),
         };
         let mut end = start;
         let mut is_in_quotes = false;
-        while end < row.len() && (is_in_quotes || row[end] != mark[0] || !row[end..].starts_with(mark)) {
+        while end < row.len()
+            && (is_in_quotes || row[end] != mark[0] || !row[end..].starts_with(mark))
+        {
             is_in_quotes ^= row[end] == b'"' && row[start] == b'"';
             end += 1;
         }
@@ -186,7 +238,9 @@ fn cells(row: &[u8], divider: Divider) -> impl Iterator<Item = Range<usize>> {
 
 /// The word that covers the character at `offset`, for a row with empty or crowded cells.
 fn cell_under(row: &[u8], offset: usize) -> Option<Range<usize>> {
-    let position = (0..row.len()).filter(|&at| !is_continuation(row[at])).nth(offset)?;
+    let position = (0..row.len())
+        .filter(|&at| !is_continuation(row[at]))
+        .nth(offset)?;
     let start = skip_back(row, position, position, |byte| !is_blank(byte));
     let end = skip(row, position, |byte| !is_blank(byte));
     let is_set_off = start == 0 || row[..start].ends_with(b"  ") || start == position;

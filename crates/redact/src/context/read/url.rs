@@ -43,13 +43,23 @@ fn in_encoded_url(reading: &mut Reading, scheme_end: usize) {
     let text = &text[..text.len().min(scheme_end + LONGEST_CREDENTIALS)];
     let start = scheme_end + "%3A%2F%2F".len();
     let is_code = |at: usize, code: &str| starts_ignoring_case(&text[at..], code);
-    let is_in_authority = |at: &usize| (is_word_byte(text[*at]) || b"%.-~".contains(&text[*at])) && !is_code(*at, "%2F");
-    let find = |code: &str| (start..text.len()).take_while(is_in_authority).find(|&at| is_code(at, code));
+    let is_in_authority = |at: &usize| {
+        (is_word_byte(text[*at]) || b"%.-~".contains(&text[*at])) && !is_code(*at, "%2F")
+    };
+    let find = |code: &str| {
+        (start..text.len())
+            .take_while(is_in_authority)
+            .find(|&at| is_code(at, code))
+    };
     if let (Some(colon), Some(at)) = (find("%3A"), find("%40"))
         && colon < at
     {
         let cue = Cue::keyless(&text[start..colon], scheme_end);
-        reading.offer(&cue, Layout::UrlPassword, Value::bare(colon + "%3A".len()..at));
+        reading.offer(
+            &cue,
+            Layout::UrlPassword,
+            Value::bare(colon + "%3A".len()..at),
+        );
     }
 }
 
@@ -89,16 +99,28 @@ fn in_url(reading: &mut Reading, credentials: Range<usize>) {
     }
     // Where the token is the user, the password is absent or a filler.
     let has_filler = password.len() <= 1 || text[password.clone()].starts_with(b"x-oauth");
-    let is_token = has_filler && reading.offer(&Cue::keyless(&[], start), Layout::UrlUser, Value::bare(start..colon));
+    let is_token = has_filler
+        && reading.offer(
+            &Cue::keyless(&[], start),
+            Layout::UrlUser,
+            Value::bare(start..colon),
+        );
     if !is_token {
-        reading.offer(&Cue::keyless(user, start), Layout::UrlPassword, Value::bare(password));
+        reading.offer(
+            &Cue::keyless(user, start),
+            Layout::UrlPassword,
+            Value::bare(password),
+        );
     }
 }
 
 /// In `host:4873/@scope` and `host/a:b@c` the `@` is in the path, though a password may hold a `/` too.
 fn is_in_path(user: &[u8], password: &[u8]) -> bool {
     let port = &password[..skip(password, 0, |byte| !b"/?#,".contains(&byte))];
-    let is_a_placeholder = matches!(port, b"$PORT" | b"%s" | b"%d" | [b'$' | b'{' | b'<', .., b'}' | b'>']);
+    let is_a_placeholder = matches!(
+        port,
+        b"$PORT" | b"%s" | b"%d" | [b'$' | b'{' | b'<', .., b'}' | b'>']
+    );
     let could_be_a_port = port.is_empty() || is_number(port) || is_a_placeholder;
     let has_host_before = memchr(b'@', password).is_some_and(|at| password[at..].contains(&b'/'));
     (user.iter().any(|byte| b"/?#[".contains(byte)) && !contains(user, MASK))

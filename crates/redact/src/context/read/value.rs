@@ -13,8 +13,22 @@ pub const JUDGED: usize = 512;
 
 /// What languages and object dumps put before a string.
 const WRAPPERS: [&str; 16] = [
-    "b", "u", "f", "r", "N", "L", "@", "$", "[", "[ ", "<<", "Some(", "String(", "Some(String(",
-    "SecretStr(", "Secret(",
+    "b",
+    "u",
+    "f",
+    "r",
+    "N",
+    "L",
+    "@",
+    "$",
+    "[",
+    "[ ",
+    "<<",
+    "Some(",
+    "String(",
+    "Some(String(",
+    "SecretStr(",
+    "Secret(",
 ];
 const BRACKETS: [(u8, u8); 4] = [(b'(', b')'), (b'[', b']'), (b'{', b'}'), (b'<', b'>')];
 
@@ -28,7 +42,9 @@ pub fn offer(reading: &mut Reading, cue: &Cue, layout: Layout, position: usize) 
     let range = value.range.clone();
     reading.offer_start(cue, layout, value, || {
         let may_be_cut = range.len() > JUDGED / 2;
-        let whole = may_be_cut.then(|| read(text, cue, layout, position)).flatten();
+        let whole = may_be_cut
+            .then(|| read(text, cue, layout, position))
+            .flatten();
         whole.map_or(range, |value| value.range)
     })
 }
@@ -47,18 +63,24 @@ pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<V
         }
     }
     // Go prints a header's values as `Key:[value]`.
-    let is_a_list = layout == Layout::Terse && rest.starts_with(b"[") && !rest.starts_with(MASK.as_bytes());
+    let is_a_list =
+        layout == Layout::Terse && rest.starts_with(b"[") && !rest.starts_with(MASK.as_bytes());
     let start = position + usize::from(is_a_list);
     Some(Value::bare(start..bare_end(text, cue, layout, start)))
 }
 
 /// Past an anchor or a tag: `&name value`, `!!str value`.
 fn after_yaml_properties(text: &[u8], layout: Layout, position: usize) -> usize {
-    let has_one = matches!(text.get(position..), Some([b'&', b'a'..=b'z', ..] | [b'!', b'!', ..]));
+    let has_one = matches!(
+        text.get(position..),
+        Some([b'&', b'a'..=b'z', ..] | [b'!', b'!', ..])
+    );
     if layout != Layout::Colon || !has_one {
         return position;
     }
-    let end = skip(text, position + 2, |byte| is_word_byte(byte) || byte == b'-');
+    let end = skip(text, position + 2, |byte| {
+        is_word_byte(byte) || byte == b'-'
+    });
     let is_a_reference = &text[position..end] == b"&mut";
     match byte_at(text, end) == b' ' && byte_at(text, end + 1) != b'=' && !is_a_reference {
         true => end + 1,
@@ -76,7 +98,8 @@ fn after_wrapper(text: &[u8], position: usize) -> usize {
         return position + "string() ".len() + skip(size, 0, |byte| byte.is_ascii_digit());
     }
     let length = WRAPPERS.iter().find_map(|wrapper| {
-        let is_here = rest.first() == wrapper.as_bytes().first() && rest.starts_with(wrapper.as_bytes());
+        let is_here =
+            rest.first() == wrapper.as_bytes().first() && rest.starts_with(wrapper.as_bytes());
         (is_here && opens_quote(text, position + wrapper.len())).then_some(wrapper.len())
     });
     position + length.unwrap_or(0)
@@ -91,7 +114,10 @@ pub fn opens_quote(text: &[u8], position: usize) -> bool {
     /// In a string within a string within a string.
     const MOST_BACKSLASHES: usize = 7;
     let near = &text[..text.len().min(position + MOST_BACKSLASHES)];
-    matches!(byte_at(text, skip(near, position, |byte| byte == b'\\')), b'"' | b'\'')
+    matches!(
+        byte_at(text, skip(near, position, |byte| byte == b'\\')),
+        b'"' | b'\''
+    )
 }
 
 /// What lies inside the quotes that open at `position`. Without a closing one, the rest of the line.
@@ -105,7 +131,9 @@ pub fn quoted(text: &[u8], position: usize) -> Option<Range<usize>> {
     }
     let mut at = start;
     loop {
-        at = skip(text, at, |byte| byte != quote && byte != b'"' && !is_line_end(byte));
+        at = skip(text, at, |byte| {
+            byte != quote && byte != b'"' && !is_line_end(byte)
+        });
         let backslashes = at - skip_back(text, at, at - start, |byte| byte == b'\\');
         let rest = &text[at..];
         match byte_at(text, at) {
@@ -146,12 +174,18 @@ fn bare_end(text: &[u8], cue: &Cue, layout: Layout, start: usize) -> usize {
         if surroundings.end_value_at(&text[start..end], &text[end..]) {
             break;
         }
-        end += if text[end..].starts_with(b"\\\\") { 2 } else { 1 };
+        end += if text[end..].starts_with(b"\\\\") {
+            2
+        } else {
+            1
+        };
     }
     let may_have_spaces = layout == Layout::Variable
         || (surroundings.is_own_line && takes_a_phrase(cue.name) && layout != Layout::Directive);
     if may_have_spaces {
-        let phrase_end = skip(text, start, |byte| byte.is_ascii_alphabetic() || byte == b' ');
+        let phrase_end = skip(text, start, |byte| {
+            byte.is_ascii_alphabetic() || byte == b' '
+        });
         if phrase_end > end && is_line_end(byte_at(text, phrase_end)) {
             return start + text[start..phrase_end].trim_ascii_end().len();
         }
@@ -185,8 +219,12 @@ impl<'a> Surroundings<'a> {
     fn end_value_at(&self, value: &[u8], rest: &[u8]) -> bool {
         let before = self.cue.before;
         match rest {
-            [] | [b' ' | b'\t' | b'\n' | b'\r' | 0, ..] | [b'<', b'/', ..] | [b';', b' ', ..] => true,
-            [b'"', after @ ..] => !self.is_own_line || (closes_a_string(after) && before.contains(&b'"')),
+            [] | [b' ' | b'\t' | b'\n' | b'\r' | 0, ..] | [b'<', b'/', ..] | [b';', b' ', ..] => {
+                true
+            }
+            [b'"', after @ ..] => {
+                !self.is_own_line || (closes_a_string(after) && before.contains(&b'"'))
+            }
             [quote @ (b'\'' | b'`'), ..] => before.contains(quote),
             [b'\\', b'n' | b'r' | b't' | b'u' | b'"', ..] => !self.is_own_line,
             [mark @ (b';' | b'|'), ..] if self.cue.opener() == *mark => true,
@@ -194,7 +232,9 @@ impl<'a> Surroundings<'a> {
             [b'&' | b'#' | b',' | b';' | b'|', ..] if self.layout == Layout::Query => true,
             [b'%', b'2', b'6', ..] => self.is_percent_encoded,
             [mark @ (b'&' | b';' | b','), after @ ..] => self.is_separator(*mark, after),
-            [closer @ (b')' | b']' | b'}' | b'>'), after @ ..] => self.closes_a_bracket(value, *closer, after),
+            [closer @ (b')' | b']' | b'}' | b'>'), after @ ..] => {
+                self.closes_a_bracket(value, *closer, after)
+            }
             _ => rest.starts_with("”".as_bytes()) || rest.starts_with("’".as_bytes()),
         }
     }
@@ -204,28 +244,40 @@ impl<'a> Surroundings<'a> {
         /// A random password spells `&xy=` now and then.
         const SHORTEST_NAME: usize = 3;
 
-        if after.first().is_none_or(|next| b" \t\r\n\"'&".contains(next)) {
+        if after
+            .first()
+            .is_none_or(|next| b" \t\r\n\"'&".contains(next))
+        {
             return true;
         }
-        let is_one_setting = self.is_own_line && matches!(self.layout, Layout::Colon | Layout::Spaced);
+        let is_one_setting =
+            self.is_own_line && matches!(self.layout, Layout::Colon | Layout::Spaced);
         let end = skip(&after[..after.len().min(LONGEST_NAME)], 0, |byte| {
             is_word_byte(byte) || b"-. ".contains(&byte)
         });
-        let is_a_name = end >= SHORTEST_NAME || self.cue.opener() == mark || after.starts_with(b"id");
-        let starts_a_pair = end > 0 && b"=:".contains(&byte_at(after, end)) && !is_blank(after[end - 1]);
+        let is_a_name =
+            end >= SHORTEST_NAME || self.cue.opener() == mark || after.starts_with(b"id");
+        let starts_a_pair =
+            end > 0 && b"=:".contains(&byte_at(after, end)) && !is_blank(after[end - 1]);
         starts_a_pair && is_a_name && !is_one_setting
     }
 
     /// Whether the bracket closes one that opened before the value.
     fn closes_a_bracket(&self, value: &[u8], closer: u8, after: &[u8]) -> bool {
         const MOST_CLOSERS: usize = 16;
-        let opener = BRACKETS.iter().find(|pair| pair.1 == closer).map_or(0, |pair| pair.0);
+        let opener = BRACKETS
+            .iter()
+            .find(|pair| pair.1 == closer)
+            .map_or(0, |pair| pair.0);
         let recent = &value[value.len().saturating_sub(JUDGED)..];
         let count = |wanted: u8| recent.iter().filter(|&&byte| byte == wanted).count();
-        let closers_end = skip(&after[..after.len().min(MOST_CLOSERS)], 0, |byte| b")]}>:.,;".contains(&byte));
+        let closers_end = skip(&after[..after.len().min(MOST_CLOSERS)], 0, |byte| {
+            b")]}>:.,;".contains(&byte)
+        });
         let next = byte_at(after, closers_end);
         let ends_the_word = next <= b' ' || b"\"'\\".contains(&next);
-        let was_opened = self.cue.before.contains(&opener) && !byte_at(after, 0).is_ascii_alphanumeric();
+        let was_opened =
+            self.cue.before.contains(&opener) && !byte_at(after, 0).is_ascii_alphanumeric();
         let is_an_arrow = closer == b'>' && matches!(value.last(), Some(b'-' | b'='));
         (ends_the_word || was_opened) && !is_an_arrow && count(opener) <= count(closer)
     }

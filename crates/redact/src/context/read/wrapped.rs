@@ -21,25 +21,44 @@ fn is_token_byte(byte: u8) -> bool {
 pub fn after_secret(text: &[u8], line: &Range<usize>, secret: &Range<usize>) -> Option<Awaited> {
     let end = skip_back(text, secret.end, 1, |byte| byte == b'\\');
     let piece = skip_back(text, end, end - secret.start, is_token_byte)..end;
-    let is_hex = text[piece.clone()].iter().all(u8::is_ascii_hexdigit) && piece.len() >= SHORTEST_PIECE;
+    let is_hex =
+        text[piece.clone()].iter().all(u8::is_ascii_hexdigit) && piece.len() >= SHORTEST_PIECE;
     let width = match text.get(secret.end..line.end)? {
         _ if piece.is_empty() => return None,
         [] if end < secret.end => usize::MAX,
         [b'\\'] => usize::MAX,
         [] if line.len() >= NARROWEST => line.len(),
         // Code joins strings, and the next is no narrower for being the last.
-        [b'"' | b'\''] | [b'"' | b'\'', b' ', b'+' | b'.' | b'\\' | b'&'] if piece.len() >= SHORTEST_PIECE => usize::MAX,
+        [b'"' | b'\''] | [b'"' | b'\'', b' ', b'+' | b'.' | b'\\' | b'&']
+            if piece.len() >= SHORTEST_PIECE =>
+        {
+            usize::MAX
+        }
         _ => return None,
     };
     Some(Awaited::Wrapped { width, is_hex })
 }
 
-pub fn read_line(reading: &mut Reading, line: Range<usize>, width: usize, is_hex: bool) -> Progress {
+pub fn read_line(
+    reading: &mut Reading,
+    line: Range<usize>,
+    width: usize,
+    is_hex: bool,
+) -> Progress {
     let text = &reading.text()[..line.end];
     // A trace starts each row with its offset, as in `004a: `.
     let offset_end = skip(text, line.start, |byte| byte.is_ascii_hexdigit());
-    let has_offset = offset_end - line.start == "004a".len() && text[offset_end..].starts_with(b": ");
-    let mut start = skip(text, if has_offset { offset_end + 1 } else { line.start }, |byte| b" \t".contains(&byte));
+    let has_offset =
+        offset_end - line.start == "004a".len() && text[offset_end..].starts_with(b": ");
+    let mut start = skip(
+        text,
+        if has_offset {
+            offset_end + 1
+        } else {
+            line.start
+        },
+        |byte| b" \t".contains(&byte),
+    );
     if text[start..].starts_with(b"+ ") || text[start..].starts_with(b". ") {
         start += 2;
     }
@@ -51,12 +70,20 @@ pub fn read_line(reading: &mut Reading, line: Range<usize>, width: usize, is_hex
         [] | [b'"' | b'\'' | b'\\' | b' ' | b'&' | b'@', ..] => true,
         _ => false,
     };
-    let fits = end - line.start <= width && (!is_hex || text[start..end].iter().all(u8::is_ascii_hexdigit));
+    let fits = end - line.start <= width
+        && (!is_hex || text[start..end].iter().all(u8::is_ascii_hexdigit));
     if is_whole && fits {
         // Hex after hex, or a string after a string, is no stranger that happens to come next.
         let quoted = is_a_string || (is_hex && line.len() == width);
         let cue = Cue::keyless(&[], line.start);
-        reading.offer(&cue, Layout::Wrapped, Value { range: start..end, quoted });
+        reading.offer(
+            &cue,
+            Layout::Wrapped,
+            Value {
+                range: start..end,
+                quoted,
+            },
+        );
     }
     Progress::Done
 }
