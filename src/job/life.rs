@@ -219,7 +219,8 @@ fn pipeline(plan: &Plan, reporter: &Reporter, stream: Stream) -> Pipeline {
         .logs
         .clone()
         .map(|folder| Log::new(folder, stream.name()));
-    let mut pipeline = Pipeline::new(reporter.rules(), settings, log).with_fallback(plan.fallback_encoding());
+    let mut pipeline =
+        Pipeline::new(reporter.rules(), settings, log).with_fallback(plan.fallback_encoding());
     if let Some(size) = options.tty.filter(|_| stream == Stream::Stdout) {
         pipeline = pipeline.on_screen(Screen::new(size, reporter.rules()), plan.request.terms.live);
     }
