@@ -7,36 +7,43 @@ const { quote } = require('../support/commands');
 const needs = require('../support/needs');
 const { MASKED_TOKEN, TOKEN, TOKEN_BODY } = require('../support/samples');
 const { scratch, tripwire } = require('../support/scratch');
-const { isAlive, newTree } = require('../support/tree');
+const { isAlive } = require('../support/tree');
 const { AGENTS, vercelScript } = require('./agents');
-const { logIn, newTool, running, withFrameworks } = require('./support');
+const { testFramework } = require('./framework');
+const { logIn, newShell, newTool, running, withFrameworks } = require('./support');
 
 for (const [framework, agent] of Object.entries(AGENTS)) {
-  describe(framework, withFrameworks, () => {
-    test('runs a command', async (t) => {
-      const input = { ...running('say', '--out', 'hi'), timeout: null, intent: null };
-      assert.equal(await agent(newTool(t), input), 'Exit code 0\n[stdout]\nhi');
-    });
-
-    test('refuses bad input, and tells the model why', async (t) => {
-      const { file, tripped } = tripwire(t);
-      const reply = await agent(newTool(t), { ...running('say', '--touch', file), cwd: '/' });
-      assert.match(reply, /cwd\\?" (is not accepted|does not match)/);
-      assert.equal(tripped(), false);
-    });
-
-    test('stops the process when the agent is cancelled', async (t) => {
-      const tree = newTree(t);
-      const controller = new AbortController();
-      const shell = newTool(t, { timeout: Infinity });
-      const run = agent(shell, { command: tree.line() }, controller.signal).catch(() => {});
-      await tree.ready();
-      controller.abort();
-      await tree.gone();
-      await run;
-    });
-  });
+  describe(framework, withFrameworks, () => testFramework(agent));
 }
+
+test("the agent shell's schemas have plain types, and null only in OpenAI's strict mode", (t) => {
+  for (const tool of Object.values(newShell(t).tools)) {
+    const { properties, required } = tool.jsonSchema;
+    const strict = toOpenAIAgentsTool(tool).parameters;
+    assert.deepEqual(strict.required, Object.keys(properties));
+    for (const [name, { type }] of Object.entries(properties)) {
+      assert.equal(typeof type, 'string');
+      assert.deepEqual(
+        strict.properties[name].type,
+        required.includes(name) ? type : [type, 'null'],
+      );
+    }
+  }
+});
+
+test("OpenAI's runner stops for a tool's needsApproval", withFrameworks, async (t) => {
+  const { Agent, run, setTracingDisabled } = require('@openai/agents');
+  const { ScriptedModel, functionCall } = require('@openai/agents/testing');
+  setTracingDisabled(true);
+  const { file, tripped } = tripwire(t);
+  for (const needsApproval of [true, (_context, { command }) => command.includes('--touch')]) {
+    const tools = [toOpenAIAgentsTool({ ...newTool(t), needsApproval })];
+    const call = functionCall('shell', running('say', '--touch', file), { callId: 'c' });
+    const model = new ScriptedModel([[call]]);
+    const { interruptions } = await run(new Agent({ name: 'a', model, tools }), 'go');
+    assert.deepEqual([interruptions.length, tripped()], [1, false]);
+  }
+});
 
 test("OpenAI's strict mode gets every field as required, and broken JSON a message", async (t) => {
   const shell = newTool(t);

@@ -5,22 +5,18 @@ const path = require('node:path');
 const { describe, test } = require('node:test');
 const { ROOT } = require('../support/commands');
 const { newTree } = require('../support/tree');
+const { connect } = require('./mcp-client');
 const { logIn, running, withFrameworks } = require('./support');
 
-async function connect(t) {
-  const { Client } = require('@modelcontextprotocol/client');
-  const { StdioClientTransport } = require('@modelcontextprotocol/client/stdio');
-  const client = new Client({ name: 'test', version: '1.0.0' });
-  const args = [path.join(ROOT, 'examples', 'mcp-server.mjs')];
-  t.after(() => client.close());
-  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+async function connectToExample(t) {
+  const { client } = await connect(t, [path.join(ROOT, 'examples', 'mcp-server.mjs')]);
   const call = (input, options) => client.callTool({ name: 'shell', arguments: input }, options);
   return { call, client };
 }
 
 describe('the MCP server', withFrameworks, () => {
   test('runs a command, refuses bad input, and removes its logs when the client leaves', async (t) => {
-    const { call, client } = await connect(t);
+    const { call, client } = await connectToExample(t);
     const { tools } = await client.listTools();
     assert.deepEqual(tools[0].inputSchema.required, ['command']);
 
@@ -35,7 +31,7 @@ describe('the MCP server', withFrameworks, () => {
   });
 
   test('reports progress on a long command, and stops it when cancelled', async (t) => {
-    const { call } = await connect(t);
+    const { call } = await connectToExample(t);
     const tree = newTree(t);
     const controller = new AbortController();
     let calling;

@@ -50,8 +50,7 @@ function jobEndStatus(job) {
 }
 
 /** @param {Reading} reading */
-const shellExit = ({ exitCode }) =>
-  exitCode === null ? 'Ended by a signal' : `Exit code ${exitCode}`;
+const shellExit = ({ exitCode }) => (exitCode === null ? 'No exit code' : `Exit code ${exitCode}`);
 
 /**
  * @param {Command} job
@@ -60,7 +59,7 @@ const shellExit = ({ exitCode }) =>
 function runningStatus({ id, hasOutlivedShell }, reading) {
   if (reading.waitingForInput) return `Running as job ${id}, waiting for input`;
   if (!hasOutlivedShell) return `Running as job ${id}`;
-  return `Running as job ${id}: what its shell left in the background. ${shellExit(reading)}`;
+  return `Running as job ${id}. ${shellExit(reading)} for its shell, which left processes running.`;
 }
 
 /**
@@ -73,7 +72,7 @@ function leftBehind({ id }, reading, hasJobTool) {
   const note = hasJobTool
     ? `Running as job ${id}: what the command left in the background.`
     : `What the command left in the background keeps running, as job ${id}. To see its later output, redirect it to a file.`;
-  return [shellExit(reading), note];
+  return [reading.exitCode === null ? 'Ended by a signal' : shellExit(reading), note];
 }
 
 /** @param {import('../../core/wire.js').Notice} notice */
@@ -123,14 +122,14 @@ function inputNotes(input, wasTyped, { running }) {
  * @param {boolean} hasJobTool
  */
 function unseenEndNotes(job, hasJobTool) {
-  const heading = [jobEndStatus(job), `It ran: ${job.title}`];
+  const heading = [jobEndStatus(job), `  It ran: ${job.title}`];
   const unread = `${job.unread?.stdout ?? ''}${job.unread?.stderr ?? ''}`.trimEnd();
   if (unread === '') return heading;
   const end = unread.slice(-LAST.characters).replace(/^[\udc00-\udfff]/, '');
   const lines = end.split('\n').slice(-LAST.lines);
   const hasMore = hasJobTool && lines.join('\n').length < unread.length;
   const lead = hasMore ? 'Its last lines (shell_job has more):' : 'Its last lines:';
-  return [...heading, lead, ...lines.map((line) => `> ${line}`)];
+  return [...heading, `  ${lead}`, ...lines.map((line) => `  > ${line}`)];
 }
 
 /** @param {Command[]} jobs */

@@ -1,0 +1,117 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, test } = require('node:test');
+const { confinementSupport } = require('aioson-sandbox');
+const { registerMcpTool } = require('aioson-sandbox/tool');
+const { startChild } = require('../support/child');
+const needs = require('../support/needs');
+const { scratch, tripwire } = require('../support/scratch');
+const { isAlive, newTree } = require('../support/tree');
+const { until } = require('../support/wait');
+const { BIN, serveShell } = require('../tool/mcp-client');
+const { jobIn, line, logIn, newShell, withFrameworks } = require('../tool/support');
+
+const posix = { skip: needs.posixShell };
+
+describe('aioson-sandbox mcp', withFrameworks, () => {
+  test('serves both tools, and marks failures as errors', async (t) => {
+    const { client, call } = await serveShell(t);
+    const { tools } = await client.listTools();
+    assert.deepEqual(
+      tools.map(({ name }) => name),
+      ['shell', 'shell_job'],
+    );
+    for (const [name, input, isError] of [
+      ['shell', { command: newTree(t).line(), wait: 0, until: null }, undefined],
+      ['shell_job', {}, undefined],
+      ['shell_job', { id: 1, stop: true }, undefined],
+      ['shell_job', {}, undefined],
+      ['shell_job', { id: 9 }, true],
+      ['shell', { command: 'exit 0' }, undefined],
+      ['shell', { command: 'exit 2' }, true],
+    ]) {
+      assert.equal((await call(name, input)).isError, isError, JSON.stringify(input));
+    }
+  });
+
+  test('takes a directory, a policy and secrets from its flags', posix, async (t) => {
+    const cwd = scratch(t);
+    const policy = path.join(cwd, 'policy.json');
+    fs.writeFileSync(policy, JSON.stringify({ shell_whitelist: ['pwd'] }));
+    const flags = [
+      `--cwd=${cwd}`,
+      `--policy=${policy}`,
+      '--allow-command=echo *',
+      '--deny-command=echo no',
+      '--redact-env=ORCHARD',
+      '--redact-pattern=acme_\\d+',
+    ];
+    const { run } = await serveShell(t, flags, { ORCHARD: 'plum-tree' });
+    assert.equal(await run('pwd'), `Exit code 0\n[output]\n${cwd}`);
+    assert.match(await run('echo plum-tree acme_12'), /\n\[REDACTED\] \[REDACTED\]$/);
+    for (const command of ['ls', 'echo no']) assert.match(await run(command), /^Refused by policy/);
+  });
+
+  test('confines', { skip: confinementSupport().reason }, async (t) => {
+    const { file, tripped } = tripwire(t);
+    const { run } = await serveShell(t, ['--confine', `--cwd=${scratch(t)}`]);
+    assert.match(await run(line('say', '--touch', file)), /^Exit code 1/);
+    assert.equal(tripped(), false);
+  });
+
+  test('takes a command of 12 MiB', posix, async (t) => {
+    const { run } = await serveShell(t);
+    assert.equal(await run(`#${'x'.repeat(12 * 2 ** 20)}\necho hi`), 'Exit code 0\n[output]\nhi');
+  });
+
+  for (const [how, leave, skip] of [
+    ['closes stdin', ({ close }) => close(), false],
+    ['sends SIGTERM', ({ pid }) => process.kill(pid, 'SIGTERM'), needs.signals],
+  ]) {
+    test(`leaves nothing when its client ${how}`, { skip }, async (t) => {
+      const shell = await serveShell(t);
+      const tree = newTree(t);
+      const log = logIn(await shell.run(line('seq', 50_000)));
+      jobIn(await shell.run(tree.line('ignore-term'), { background: true, wait: 0 }));
+      const inFlight = shell.run(tree.line()).catch(() => {});
+      await tree.ready(2);
+      await leave(shell);
+      await until(() => !isAlive(shell.pid), 'the server has ended');
+      assert.deepEqual([tree.survivors(), fs.existsSync(path.dirname(log))], [[], false]);
+      await inFlight;
+    });
+  }
+
+  for (const [args, message] of [
+    [['mcp', '--json'], /--json is a flag of exec, not of mcp/],
+    [['exec', 'exit', '--max-timeout=1s'], /--max-timeout is a flag of mcp, not of exec/],
+    [['mcp', 'app'], /give the directory with --cwd/],
+    [['mcp', '--cwd=no-such-folder'], /--cwd is not a directory/],
+    [['mcp', `--policy=${BIN}`], /--policy takes a JSON file/],
+  ]) {
+    test(`${args.slice(0, 2).join(' ').split('=')[0]} is a mistake`, async (t) => {
+      const { status, stdout, stderr } = await startChild(t, [process.execPath, BIN, ...args])
+        .ended;
+      assert.equal(status, 1);
+      assert.match(stdout + stderr, message);
+    });
+  }
+});
+
+test('a call over MCP may wait for less than the minute after which clients give up', async (t) => {
+  let handle;
+  let given;
+  const server = {
+    registerTool(_name, _config, handler) {
+      handle = handler;
+    },
+  };
+  async function execute(_input, context) {
+    given = context;
+    return '';
+  }
+  registerMcpTool(server, { ...newShell(t).tools.shell, execute });
+  await handle({}, { mcpReq: {} });
+  assert.equal(given.maxWait, 50_000);
+});

@@ -1,0 +1,261 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, test } = require('node:test');
+const { createAgentShell } = require('aioson-sandbox/tool');
+const { inHost } = require('../support/host');
+const needs = require('../support/needs');
+const { scratch, tripwire } = require('../support/scratch');
+const { newTree } = require('../support/tree');
+const { PATIENCE, until } = require('../support/wait');
+const { heldCommand, jobIn, line, logIn, newShell } = require('./support');
+
+const posix = { skip: needs.posixShell };
+const wait = PATIENCE;
+
+/** A shell, and a way to wait for a command's end without looking at it. */
+function watchedShell(t, options) {
+  const ended = new Set();
+  const shell = newShell(t, { ...options, onResult: ({ id }) => ended.add(id) });
+  return { ...shell, endOf: (id) => until(() => ended.has(id), `command ${id} has ended`) };
+}
+
+test('refuses bad options when it is made, and bad input with a message', async (t) => {
+  assert.throws(() => createAgentShell({ background: 'kill' }), /createAgentShell takes approve/);
+  assert.throws(() => createAgentShell({ approve: true }), /approve must be a function/);
+  const { file, tripped } = tripwire(t);
+  const touch = line('say', '--touch', file);
+  const { run, job } = newShell(t);
+  for (const [reply, message] of [
+    [run(null), /command must be a string/],
+    [run(touch, { wait: -1 }), /wait must be a number/],
+    [run(touch, { tty: 'yes' }), /tty must be true or false/],
+    [run(touch, { cwd: '/' }), /"cwd" is not accepted/],
+    [job(1.5), /id must be a whole number/],
+    [job(null, { stop: true }), /need an "id"/],
+    [job(7), /there is no job 7/],
+  ]) {
+    assert.match(await reply, /^Invalid input, so nothing ran: /);
+    assert.match(await reply, message);
+  }
+  assert.equal(tripped(), false);
+});
+
+describe('a command', () => {
+  test('has one stream in the order written, and null for a field means nothing', async (t) => {
+    const command = `${line('say', '--err', 'a')} && ${line('say', '--out', 'b', '--err', 'c', '--exit', 3)}`;
+    const unused = { wait: null, until: null, background: null, tty: null };
+    assert.equal(await newShell(t).run(command, unused), 'Exit code 3\n[output]\nabc');
+  });
+
+  test('finds stdin at its end', async (t) => {
+    assert.equal(await newShell(t).run(line('cat')), 'Exit code 0\n[no output]');
+  });
+
+  test('hands on its directory and variables', posix, async (t) => {
+    const cwd = scratch(t);
+    const { run } = newShell(t, { cwd });
+    const moved = await run('mkdir app && cd app && export STAGE=test');
+    assert.equal(moved, `Exit code 0\nThe directory is now ${cwd}/app\n[no output]`);
+    assert.equal(await run('echo $STAGE $PWD'), `Exit code 0\n[output]\ntest ${cwd}/app`);
+  });
+
+  test(
+    'is told once that its directory has gone, whatever else is asked first',
+    posix,
+    async (t) => {
+      const cwd = scratch(t);
+      const policy = { shell_blacklist: ['reboot'] };
+      const { run } = newShell(t, { cwd, policy, approve: () => false, onResult() {} });
+      await run('mkdir app && cd app && rmdir ../app');
+      const note = `The directory ${cwd}/app no longer exists, so the command ran in ${cwd}.`;
+      assert.equal(await run('true'), `Exit code 0\n${note}\n[no output]`);
+      assert.equal(await run('true'), 'Exit code 0\n[no output]');
+    },
+  );
+
+  test('brings a source file whole, and numbers a gap as the log does', async (t) => {
+    const { run } = newShell(t);
+    assert.doesNotMatch(await run(line('seq', 6000)), /summarized/);
+    const reply = await run(line('seq', 50_000));
+    const [, before, first, last, after] = /(\d+)\n\[\.\.\. lines (\d+)-(\d+), .*\n(\d+)/.exec(
+      reply,
+    );
+    assert.deepEqual([Number(first), Number(last)], [Number(before) + 1, Number(after) - 1]);
+    assert.equal(fs.readFileSync(logIn(reply), 'utf8').split('\n')[first - 1], first);
+  });
+
+  test('is stopped at maxTimeout, which is said once', async (t) => {
+    const { run } = newShell(t, { maxTimeout: 200 });
+    assert.equal(
+      await run(newTree(t).line()),
+      'Timed out after 200 ms and was stopped.\n[no output]',
+    );
+  });
+
+  test('is stopped when its call is cancelled, but not once it is a job', async (t) => {
+    const { run, job } = newShell(t);
+    const [cancelled, kept] = [newTree(t), newTree(t)];
+    const controller = new AbortController();
+    const { signal } = controller;
+    const id = jobIn(await run(kept.line(), { wait: 0 }, { signal }));
+    const calling = run(cancelled.line(), { wait }, { signal });
+    await Promise.all([cancelled.ready(), kept.ready()]);
+    controller.abort();
+    assert.match(await calling, /^Cancelled\./);
+    assert.deepEqual(cancelled.survivors(), []);
+    await kept.answers();
+    assert.match(await job(id), /^Running as job/);
+  });
+});
+
+describe('a job', () => {
+  test('gives only new output, and the exit code at its end', async (t) => {
+    const { run, job } = newShell(t);
+    const held = heldCommand(t);
+    const started = await run(`${held.line} && exit 4`, { until: 'waiting' });
+    assert.match(started, /^Running as job 1\n\[output\]\nwaiting as \d+$/);
+    assert.equal(await job(1), 'Running as job 1\n[no new output]');
+    assert.match(await job(1, { until: 'never', wait: 1 }), /"until" has not appeared/);
+    held.release();
+    assert.equal(await job(1, { wait }), 'Job 1 ended. Exit code 4\n[output]\ndone');
+    assert.equal(await job(1), 'Job 1 ended. Exit code 4\n[no new output]');
+    assert.equal(await job(null), 'No job is running.');
+  });
+
+  test('carries no state over', posix, async (t) => {
+    const cwd = scratch(t);
+    const { run, job } = newShell(t, { cwd });
+    const held = heldCommand(t);
+    const id = jobIn(await run(`cd / && export STAGE=job && ${held.line}`, { wait: 0 }));
+    held.release();
+    await job(id, { wait });
+    assert.equal(await run('echo $STAGE$PWD'), `Exit code 0\n[output]\n${cwd}`);
+  });
+
+  test('that ended unseen is told once, by either tool, with its last lines', async (t) => {
+    const { run, job, endOf } = watchedShell(t);
+    for (const look of [() => run('exit 0'), () => job(null)]) {
+      const held = heldCommand(t);
+      const id = jobIn(await run(`${held.line} && ${line('seq', 50)} && exit 2`, { wait: 0 }));
+      held.release();
+      await endOf(id);
+      const news = new RegExp(`^Job ${id} ended. Exit code 2\n.*has more.*  > 49\n  > 50$`, 'ms');
+      assert.match(await look(), news);
+      assert.doesNotMatch(await look(), /ended/);
+      assert.match(await job(id), /done1\n2\n/);
+    }
+  });
+
+  test('loses nothing when a wait for it is cancelled', async (t) => {
+    const { run, job } = newShell(t);
+    const held = heldCommand(t);
+    const id = jobIn(await run(held.line, { until: 'waiting' }));
+    const controller = new AbortController();
+    const waiting = job(id, { wait }, { signal: controller.signal });
+    controller.abort();
+    assert.equal(await waiting, 'Cancelled.');
+    held.release();
+    assert.equal(await job(id, { wait }), 'Job 1 ended. Exit code 0\n[output]\ndone');
+  });
+
+  test('is waited for no longer than the context allows', async (t) => {
+    const reply = await newShell(t).run(heldCommand(t).line, { wait: 1e9 }, { maxWait: 1 });
+    assert.match(reply, /^Running as job 1/);
+  });
+
+  test('is stopped with its whole tree', { skip: needs.orphanTracking }, async (t) => {
+    const { run, job } = newShell(t);
+    const tree = newTree(t);
+    const id = jobIn(await run(tree.line('with-daemon'), { background: true, wait: 0 }));
+    await tree.ready(2);
+    assert.equal(await job(id, { stop: true }), 'Job 1 ended. Stopped.\n[no new output]');
+    assert.deepEqual(tree.survivors(), []);
+  });
+
+  test(
+    'outlives maxTimeout if it was sent with background, or left by a stray &',
+    posix,
+    async (t) => {
+      const { run, job } = newShell(t, { maxTimeout: 2000 });
+      const [sent, stray] = [newTree(t), newTree(t)];
+      await run(sent.line(), { background: true, wait: 0 });
+      const note = 'Running as job 2: what the command left in the background.';
+      assert.equal(
+        await run(`export LEFT=1; ${stray.line()} &`),
+        `Exit code 0\n${note}\n[no output]`,
+      );
+      assert.match(await run(`echo $LEFT; ${newTree(t).line()}`), /^Timed out.*\n1$/s);
+      await Promise.all([sent.answers(), stray.answers()]);
+      assert.match(await job(2), /^Running as job 2\. Exit code 0 for its shell.*still here/s);
+    },
+  );
+
+  test('gives its exit code though it leaves a daemon', {
+    skip: needs.orphanTracking,
+  }, async (t) => {
+    const { run, job } = newShell(t);
+    const held = heldCommand(t);
+    const id = jobIn(await run(`${held.line} && ${newTree(t).line('leave-daemon')}`, { wait: 0 }));
+    const waiting = job(id, { wait: Infinity });
+    held.release();
+    assert.match(await waiting, /^Running as job 1\. Exit code 0 for its shell/);
+  });
+
+  test('takes no input without a terminal', async (t) => {
+    const { run, job } = newShell(t);
+    const id = jobIn(await run(heldCommand(t).line, { wait: 0 }));
+    assert.match(await job(id, { input: 'y\n' }), /^Invalid input.*no terminal.*"tty"/);
+  });
+});
+
+describe('the limits', posix, () => {
+  test('at most 32 jobs run, and short commands still do', async (t) => {
+    const { run, job } = newShell(t);
+    const replies = await Promise.all(
+      Array.from({ length: 33 }, () => run('sleep 600', { wait: 0 })),
+    );
+    const turnedAway = replies.filter((reply) => !reply.startsWith('Running'));
+    assert.equal(turnedAway.length, 1);
+    assert.match(turnedAway[0], /could not go on as a job: 32 jobs are running/);
+    assert.match(await run('sleep 600', { background: true }), /^Invalid input.*Stop one first/);
+    assert.equal(await run('echo hi'), 'Exit code 0\n[output]\nhi');
+    await job(jobIn(await job(null)), { stop: true });
+    jobIn(await run('sleep 600', { wait: 0 }));
+  });
+
+  test('the last 100 logs are kept', async (t) => {
+    const { run } = newShell(t, { maxOutput: 100 });
+    const logs = [];
+    while (logs.length < 101) logs.push(logIn(await run('seq 100')));
+    await until(() => !fs.existsSync(logs[0]), 'the oldest log is gone');
+    assert.equal(fs.readdirSync(path.dirname(logs[0])).length, 100);
+  });
+});
+
+test('close leaves no process and no file', { skip: needs.orphanTracking }, async (t) => {
+  const { run, job, close } = newShell(t);
+  const tree = newTree(t);
+  const log = logIn(await run(line('seq', 50_000)));
+  await run(tree.line('leave-daemon'));
+  const inFlight = run(tree.line('ignore-term'), { wait });
+  await tree.ready(2);
+  await close();
+  assert.deepEqual([tree.survivors(), fs.existsSync(path.dirname(log))], [[], false]);
+  assert.match(await inFlight, /^Cancelled/);
+  assert.match(await job(null), /has been closed/);
+});
+
+test('a job does not keep its host alive, and ends with it', async (t) => {
+  const tree = newTree(t);
+  const scenario = async ({ require }, { command, folder }) => {
+    const { tools } = require('../../tool').createAgentShell();
+    const reply = await tools.shell.execute({ command, background: true, wait: 0 });
+    const hasStarted = () => require('node:fs').readdirSync(folder).length > 0;
+    await require('../support/wait').until(hasStarted, 'the job has started');
+    return reply;
+  };
+  const reply = await inHost(t, scenario, { command: tree.line(), folder: tree.folder });
+  assert.match(reply, /^Running as job 1/);
+  await tree.gone();
+});
