@@ -32,9 +32,9 @@ export function toOpenAIAgentsTool<Schema extends JsonSchema = ShellJsonSchema>(
 ): OpenAIAgentsTool<Schema>;
 
 /** The tool for the `tools` of the tool runner in `@anthropic-ai/sdk`. */
-export function toAnthropicTool<Input = ShellInput, Schema extends JsonSchema = ShellJsonSchema>(
-  tool: Adaptable<Input, Schema>,
-): AnthropicTool<Input, Schema>;
+export function toAnthropicTool<Given extends Adaptable<unknown> = ShellTool>(
+  tool: Given,
+): AnthropicTool<InputOf<Given>, Given['jsonSchema']>;
 
 /**
  * Registers the tool on an `McpServer` from `@modelcontextprotocol/server`, or from
@@ -79,6 +79,9 @@ export interface AgentShellOptions extends Omit<Options, 'background'> {
    * @default 30000
    */
   maxOutput?: Options['maxOutput'];
+
+  /** The size of the terminal, for the commands that the model sends with `tty`. */
+  tty?: Options['tty'];
 
   /** @default true */
   lineNumbers?: Options['lineNumbers'];
@@ -217,6 +220,10 @@ export type Adaptable<Input, Schema extends JsonSchema = JsonSchema> = Omit<
   Tool<Input, Schema>,
   'id'
 >;
+
+type InputOf<Given extends Adaptable<unknown>> = NonNullable<
+  Given['inputSchema']['~standard']['types']
+>['input'];
 
 /** What the model may send to `createShellTool`'s tool. `null` means the default. */
 export interface ShellInput {

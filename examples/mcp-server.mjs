@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { createShellTool, registerMcpTool } from 'aioson-sandbox/tool';
 
-const shell = createShellTool({ cwd: process.argv[2] });
+const shell = createShellTool({ cwd: process.argv[2], maxTimeout: 50_000 });
 
 serveStdio(() => {
   const server = new McpServer({ name: 'shell', version: '1.0.0' });

@@ -1,11 +1,14 @@
 import { Agent, run } from '@openai/agents';
-import { createShellTool, toOpenAIAgentsTool } from 'aioson-sandbox/tool';
+import { createAgentShell, toOpenAIAgentsTool } from 'aioson-sandbox/tool';
 
-const shell = createShellTool();
+const { tools, close } = createAgentShell();
 try {
-  const agent = new Agent({ name: 'Developer', tools: [toOpenAIAgentsTool(shell)] });
+  const agent = new Agent({
+    name: 'Developer',
+    tools: Object.values(tools).map(toOpenAIAgentsTool),
+  });
   const { finalOutput } = await run(agent, 'Run the tests and explain any failure.');
   console.log(finalOutput);
 } finally {
-  await shell.close();
+  await close();
 }

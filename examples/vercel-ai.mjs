@@ -1,15 +1,15 @@
 import { generateText, stepCountIs } from 'ai';
-import { createShellTool } from 'aioson-sandbox/tool';
+import { createAgentShell } from 'aioson-sandbox/tool';
 
-const shell = createShellTool();
+const { tools, close } = createAgentShell();
 try {
   const { text } = await generateText({
     model: 'anthropic/claude-sonnet-4.6',
-    tools: { shell },
+    tools,
     stopWhen: stepCountIs(20),
-    prompt: 'Run the tests and explain any failure.',
+    prompt: 'Start the dev server, and check that the home page loads.',
   });
   console.log(text);
 } finally {
-  await shell.close();
+  await close();
 }

@@ -78,7 +78,7 @@ describe('a command', () => {
     const { run } = newShell(t);
     assert.doesNotMatch(await run(line('seq', 6000)), /summarized/);
     const reply = await run(line('seq', 50_000));
-    const [, before, first, last, after] = /(\d+)\n\[\.\.\. lines (\d+)-(\d+), .*\n(\d+)/.exec(
+    const [, before, first, last, after] = /(\d+)\n+\[\.\.\. lines (\d+)-(\d+), .*\n+(\d+)/.exec(
       reply,
     );
     assert.deepEqual([Number(first), Number(last)], [Number(before) + 1, Number(after) - 1]);

@@ -77,25 +77,26 @@ async function anthropicRunner(tool, input, signal) {
   return reply;
 }
 
-/** Serves `tool` to `client` for one `call`, and resolves with the text of its answer. */
+/** Serves `tool` to `client` until `call` has settled. */
 async function overMcp({ server, client, InMemoryTransport }, tool, call) {
   registerMcpTool(server, tool);
   const [serverEnd, clientEnd] = InMemoryTransport.createLinkedPair();
   await server.connect(serverEnd);
   await client.connect(clientEnd);
   try {
-    return (await call()).content[0].text;
+    return await call();
   } finally {
     await client.close();
   }
 }
 
-function mcp(tool, input, signal) {
+async function mcp(tool, input, signal) {
   const { InMemoryTransport, McpServer } = require('@modelcontextprotocol/server');
   const { Client } = require('@modelcontextprotocol/client');
   const [server, client] = [new McpServer(IDENTITY), new Client(IDENTITY)];
   const call = () => client.callTool({ name: tool.name, arguments: input }, { signal });
-  return overMcp({ server, client, InMemoryTransport }, tool, call);
+  const { content } = await overMcp({ server, client, InMemoryTransport }, tool, call);
+  return content[0].text;
 }
 
 const AGENTS = {

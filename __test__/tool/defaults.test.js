@@ -35,10 +35,10 @@ function setHostVariables(t, variables) {
 }
 
 for (const [maker, makeTool] of Object.entries(TOOLS)) {
-  function runner(t, options) {
+  const runner = (t, options) => {
     const { execute } = makeTool(t, { cwd: scratch(t), ...options });
     return (command) => execute({ command });
-  }
+  };
 
   describe(maker, { skip: needs.posixShell }, () => {
     test('runs bash, and names it', { skip: needs.program('bash') }, async (t) => {

@@ -71,7 +71,7 @@ const describeGuards = (call, canAsk = false) => [
 function describeTool({ call }) {
   return [
     `Runs a command in ${shellName(call)} and returns its exit status, stdout and stderr.`,
-    'Each call starts a new shell in the same directory: cd and variables do not carry over. There is no terminal, so prompts and editors fail.',
+    'Each call starts a new shell in the same directory: cd and variables do not carry over. Nobody is there to answer, so prompts and editors fail.',
     'At the timeout, the command and all that it started are stopped.',
     BACKGROUND[call.background ?? 'wait'],
     ...describeGuards(call),

@@ -14,6 +14,9 @@ const { warnOf } = require('./callbacks.js');
  */
 const SETTLING = { afterOutput: 100, afterShell: 40 };
 
+/** In milliseconds: the pause for the next prompt, and the time for all lines however short the `wait`. */
+const TYPING = { longestPause: 1000, leastTime: 2000 };
+
 class Command {
   /** @type {import('../../core/result.js').Report | undefined} There once it has ended. */
   report;
@@ -96,18 +99,39 @@ class Command {
   }
 
   /**
-   * Resolves when the terminal has taken the keys, or else after `wait`: a program that does not read
-   * lets its terminal fill up.
+   * Types a line at a time, as a person would: many prompts throw away what was typed ahead.
    * @param {string} keys
    * @param {{ wait: number, signal: AbortSignal }} terms
+   * @returns {Promise<string | undefined>} Why they were refused, if they were.
    */
   async type(keys, { wait, signal }) {
+    const deadline = performance.now() + Math.max(wait, TYPING.leastTime);
     // Enter sends a carriage return, and menus listen for nothing else.
-    const bytes = Buffer.from(keys.replace(/\r?\n/g, '\r'));
-    const patience = anyOf([signal, AbortSignal.timeout(Math.ceil(Math.min(wait, 2 ** 31 - 1)))]);
-    // A write fails when the job is ending, which the reply will say.
-    const written = writeTo(this.#job, bytes).catch(() => {});
-    await untilAborted(written, patience.signal).finally(patience.stopListening);
+    let rest = keys.replace(/\r?\n/g, '\r');
+    while (rest !== '' && !signal.aborted) {
+      const lineLength = rest.indexOf('\r') + 1;
+      const isInAHurry = performance.now() > deadline;
+      const piece = lineLength === 0 || isInAHurry ? rest : rest.slice(0, lineLength);
+      const failure = await this.#write(piece, signal);
+      if (failure) return failure;
+      rest = rest.slice(piece.length);
+      if (rest === '') break;
+      await waitForNews(this.#job, { wait: TYPING.longestPause, hasTerminal: true, signal });
+    }
+    return undefined;
+  }
+
+  /**
+   * A program that does not read lets its terminal fill up. The keys then wait there without us.
+   * @param {string} keys
+   * @param {AbortSignal} signal
+   */
+  async #write(keys, signal) {
+    const patience = anyOf([signal, AbortSignal.timeout(TYPING.longestPause)]);
+    const written = writeTo(this.#job, Buffer.from(keys)).catch((error) => error.message);
+    const failure = await untilAborted(written, patience.signal);
+    patience.stopListening();
+    return /** @type {string | undefined} */ (failure);
   }
 
   /** @param {ConstructorParameters<typeof Command>[2]} onEnd */

@@ -155,20 +155,20 @@ class Conversation {
     const { wait, until } = turn;
     const deadline = performance.now() + wait;
     const timeLeft = () => Math.max(0, deadline - performance.now());
-    const isTyped = input !== undefined && job.isRunning && !signal.aborted;
-    if (isTyped) {
-      const refusal = await this.#runner.refuseInput(job, input, signal);
+    let failure;
+    if (input && !signal.aborted) {
+      const refusal = job.isRunning && (await this.#runner.refuseInput(job, input, signal));
       if (refusal) return refusal;
-      await job.type(input, { wait: timeLeft(), signal });
+      failure = await job.type(input, { wait: timeLeft(), signal });
     }
     // A build is over when its shell exits, though it leave a daemon.
     const endsWithShell = !job.isShellDone && !until;
-    await job.wait({ wait: timeLeft(), until, signal, endsWithShell });
+    await job.wait({ wait: failure ? 0 : timeLeft(), until, signal, endsWithShell });
     // The output stays unread, since this reply will be thrown away.
     if (signal.aborted) return words.bare(CANCELLED);
 
     const reply = await this.#look(job, turn);
-    if (input) reply.notes.push(...words.inputNotes(input, isTyped, reply.reading));
+    if (input) reply.notes.push(...words.inputNotes(input, failure, reply.reading));
     return reply;
   }
 

@@ -106,11 +106,11 @@ function jobReply(job, reading, until) {
 
 /**
  * @param {string} input
- * @param {boolean} wasTyped
+ * @param {string | undefined} failure
  * @param {Reading} reading
  */
-function inputNotes(input, wasTyped, { running }) {
-  if (!wasTyped) return ['The input was not typed, since the job had ended.'];
+function inputNotes(input, failure, { running }) {
+  if (failure) return [`Not all of the input was typed: ${failure}`];
   // A single key or a control sequence is meant as it is.
   const looksLikeALine = /^\P{Cc}{2,}$/u.test(input);
   return running && looksLikeALine ? ['The input had no newline, so Enter was not pressed.'] : [];

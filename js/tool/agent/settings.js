@@ -26,7 +26,13 @@ const AGENT_OPTIONS = {
 
 /** @param {unknown} options */
 function readSettings(options) {
-  const { approve, onResult, maxTimeout, ...call } = /** @type {CallOptions & OwnOptions} */ (
+  const {
+    approve,
+    onResult,
+    maxTimeout,
+    tty = {},
+    ...call
+  } = /** @type {CallOptions & OwnOptions} */ (
     check.checkOptions(options, AGENT_OPTIONS, 'createAgentShell')
   );
   return {
@@ -36,7 +42,7 @@ function readSettings(options) {
     /** What every command starts from. */
     call: withSurroundings({ maxOutput: DEFAULT_MAX_OUTPUT, lineNumbers: true, ...call }),
     /** What lies over that for a command with a terminal. */
-    terminal: { tty: true, env: allowPrompts(call.env) },
+    terminal: { tty, env: allowPrompts(call.env) },
   };
 }
 
