@@ -4,9 +4,10 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, test } = require('node:test');
+// First, so that npm keeps the certificates that support/commands.js takes from the environment.
+const { attempt, createProject, NPM, run } = require('../support/projects');
 const { ROOT } = require('../support/commands');
 const needs = require('../support/needs');
-const { attempt, createProject, NPM, run } = require('../support/projects');
 const { install, QUIET, tool } = require('../support/tools');
 const { BIN } = require('../tool/mcp-client');
 

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+// First, so that npm keeps the certificates that support/commands.js takes from the environment.
 const { OUTSIDE_NPM } = require('../../scripts/npm.js');
 const needs = require('../support/needs');
 const { scratch } = require('../support/scratch');
@@ -29,7 +30,7 @@ test('over MCP: scaffold a Vite app, serve it, break it, mend it', {
   const vite = install('vite', { 'create-vite': '9', vite: '8' });
   const PATH = [path.join(vite, 'node_modules', '.bin'), process.env.PATH].join(path.delimiter);
   const [cwd, TMPDIR] = [scratch(t), scratch(t)];
-  const env = { PATH, TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' };
+  const env = { ...OUTSIDE_NPM, PATH, TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' };
   const { run, job, close, pid } = await serveShell(t, [`--cwd=${cwd}`], env);
 
   async function startServer() {

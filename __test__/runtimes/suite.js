@@ -7,11 +7,11 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
-const { locateBinaries } = require('../../js/core/platform.js');
 const { startChild } = require('../support/child.js');
-const { attempt, createProject, NPM, run } = require('../support/projects.js');
+const { createProject, NPM, run } = require('../support/projects.js');
 const { needsRelease, packWholeRelease } = require('../support/release.js');
 const { until } = require('../support/wait.js');
+const { QUIET, tool } = require('../support/tools.js');
 const { assertTyped } = require('../support/typed-use.js');
 
 const RUNTIMES = [
@@ -23,25 +23,7 @@ const RUNTIMES = [
 ];
 const PNPM = 10;
 const OLDEST_TYPESCRIPT = '5.0';
-const QUIET = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
 const NEVER_EXITED = 60_000;
-
-/** Returns the program, installed if need be, and reports the version that is really there. */
-function tool(t, name, wanted, bin = name) {
-  const folder = path.join(locateBinaries().root, 'target', 'tools', `${name}-${wanted}`);
-  const program = path.join(folder, 'node_modules', '.bin', bin);
-  fs.mkdirSync(folder, { recursive: true });
-  if (attempt(folder, [program, '--version'], QUIET).status !== 0) {
-    fs.rmSync(path.join(folder, 'node_modules'), { recursive: true, force: true });
-    const manifest = { private: true, dependencies: { [name]: `${wanted}` } };
-    fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify(manifest));
-    run(folder, [...NPM, 'install', '--no-audit', '--no-package-lock']);
-  }
-  const [version] = run(folder, [program, '--version'], QUIET).match(/\d+\.\d+\.\d+/);
-  assert.ok(version.startsWith(`${wanted}.`), `${name} is ${version}`);
-  t.diagnostic(`${name} ${version}`);
-  return program;
-}
 
 function assertSmokePasses(project, runtime) {
   fs.copyFileSync(path.join(__dirname, 'smoke.mjs'), path.join(project, 'smoke.mjs'));

@@ -2,10 +2,11 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { ROOT } = require('./commands');
+const { locateBinaries } = require('../../js/core/platform.js');
 const { attempt, NPM, run } = require('./projects');
 
-const TOOLS = path.join(ROOT, 'target', 'tools');
+const { root } = locateBinaries();
+const TOOLS = path.join(root, 'target', 'tools');
 const QUIET = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
 
 /** Returns a folder in which these dependencies are installed. */
@@ -24,15 +25,15 @@ function install(name, dependencies, flags = []) {
 }
 
 /** Returns the program, installed if need be, and reports the version that is really there. */
-function tool(t, name, major) {
-  const folder = path.join(TOOLS, `${name}-${major}`);
-  const program = path.join(folder, 'node_modules', '.bin', name);
-  if (attempt(ROOT, [program, '--version'], QUIET).status !== 0) {
+function tool(t, name, wanted, bin = name) {
+  const folder = path.join(TOOLS, `${name}-${wanted}`);
+  const program = path.join(folder, 'node_modules', '.bin', bin);
+  if (attempt(root, [program, '--version'], QUIET).status !== 0) {
     fs.rmSync(folder, { recursive: true, force: true });
-    install(path.basename(folder), { [name]: `${major}` });
+    install(path.basename(folder), { [name]: `${wanted}` });
   }
   const [version] = run(folder, [program, '--version'], QUIET).match(/\d+\.\d+\.\d+/);
-  assert.equal(Number.parseInt(version, 10), major);
+  assert.ok(version.startsWith(`${wanted}.`), `${name} is ${version}`);
   t.diagnostic(`${name} ${version}`);
   return program;
 }

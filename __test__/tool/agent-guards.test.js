@@ -10,7 +10,7 @@ const { heldCommand, line, newShell } = require('./support');
 
 const posix = { skip: needs.posixShell };
 /** No rule knows it: only its being a variable's value gives it away. */
-const VALUE = ['plum', 'orchard', '81'].join('-');
+const VALUE = ['k7Qm2', 'xVb9Rt'].join('');
 
 describe('masks', () => {
   test('once one was shown, a command that holds one runs only when sent again', async (t) => {

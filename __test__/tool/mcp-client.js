@@ -1,5 +1,4 @@
 const path = require('node:path');
-const { OUTSIDE_NPM } = require('../../scripts/npm.js');
 const { ROOT } = require('../support/commands');
 const { IDENTITY } = require('./agents');
 
@@ -10,7 +9,7 @@ async function connect(t, args, env) {
   const { Client } = require('@modelcontextprotocol/client');
   const { StdioClientTransport } = require('@modelcontextprotocol/client/stdio');
   const client = new Client(IDENTITY);
-  const server = { command: process.execPath, args, env: { ...OUTSIDE_NPM, ...env } };
+  const server = { command: process.execPath, args, env };
   const transport = new StdioClientTransport(server);
   t.after(() => client.close());
   await client.connect(transport);
