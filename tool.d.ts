@@ -21,7 +21,7 @@ export function createAgentShell(options?: AgentShellOptions): AgentShell;
  * await generateText({ model, prompt, tools: { shell } });
  * await shell.close();
  */
-export function createShellTool(options?: ShellToolOptions): ShellTool;
+export function createShellTool(options?: ShellToolOptions): Tool<ShellInput, ShellJsonSchema>;
 
 /**
  * The tool for the `tools` of an `Agent` from `@openai/agents`, in strict mode. A `needsApproval` on
@@ -209,11 +209,12 @@ export interface Tool<Input, Schema extends JsonSchema = JsonSchema> {
    */
   close: () => Promise<void>;
 
-  /** The name, where Mastra looks for it. */
-  id: string;
+  /** The name again. Mastra's types demand a string here, and those of the Vercel AI SDK 7 forbid one. */
+  // biome-ignore lint/suspicious/noExplicitAny: no other type suits both
+  id: any;
 }
 
-export interface ShellTool extends Tool<ShellInput, ShellJsonSchema> {}
+export interface ShellTool extends Adaptable<ShellInput, ShellJsonSchema> {}
 
 /** What an adapter needs of a tool. */
 export type Adaptable<Input, Schema extends JsonSchema = JsonSchema> = Omit<

@@ -34,7 +34,7 @@ function createShellTool(options) {
       return formatReply(await stayAliveFor(job.report()), { timeout, maxTimeout });
     },
   });
-  return /** @type {import('../../tool.js').ShellTool} */ (tool);
+  return /** @type {ReturnType<typeof createShellTool>} */ (tool);
 }
 
 module.exports = { createShellTool };
