@@ -215,9 +215,13 @@ export interface Options {
   /**
    * Limits where the command can write and what it can connect to, on Linux. `true` allows writing
    * in the working directory and no network. Where that cannot be enforced, nothing runs.
+   * `'project'` is short for `{ preset: 'project' }`.
    * @default false
    */
-  confine?: boolean | ConfineOptions | undefined;
+  confine?: boolean | 'project' | ConfineOptions | undefined;
+
+  /** The most that the command and all it starts may use together, on Linux and Windows. */
+  limits?: Limits | undefined;
 }
 
 export interface JobOptions extends Omit<Options, 'background'> {
@@ -281,6 +285,9 @@ export interface Reading {
 
   truncated?: NonNullable<Result['truncated']>;
   redactions?: NonNullable<Result['redactions']>;
+
+  /** Those since the last read. */
+  denials?: Denial[];
 }
 
 export type SessionCallOptions = Omit<Options, 'policy' | 'confine' | 'redact'>;
@@ -303,22 +310,62 @@ export interface Session {
   close(): Promise<void>;
 }
 
+/** Relative paths start from `cwd`, and those that start with `~/` from the command's home. */
 export interface ConfineOptions {
   /**
-   * The files and folders that the command may change, besides a private `TMPDIR`. They must exist,
-   * and relative ones start from `cwd`.
+   * Ready-made lists, to which the other keys add. The directory, its git folder but for the hooks,
+   * toolchains' caches and a `/tmp` of its own are writable. Credential stores cannot be read.
+   */
+  preset?: 'project' | undefined;
+
+  /**
+   * The files and folders that the command may change, besides a private `TMPDIR`. They must exist.
    * @default ['.']
    */
   allowWrite?: readonly string[] | undefined;
+
+  /** Files and folders that can be neither read nor changed, also inside an allowed folder. */
+  denyRead?: readonly string[] | undefined;
+
+  /** Files and folders that cannot be changed, also inside an allowed folder. */
+  denyWrite?: readonly string[] | undefined;
 
   /**
    * - `'none'`: no network.
    * - `'loopback'`: a `localhost` of its own, where it reaches only the servers that it starts.
    * - `'all'`: the host's network.
-   * @default 'none'
+   * - An object: `'loopback'`, and a proxy to these hosts.
+   * @default 'none', or with a preset 'loopback'
    */
-  network?: Network | undefined;
+  network?: Network | AllowedHosts | undefined;
 }
+
+export interface AllowedHosts {
+  /**
+   * Such as `example.com`, `*.example.com` for its subdomains, or `example.com:443` for one port.
+   * A loopback address with a port, such as `127.0.0.1:5432`, is forwarded as plain TCP.
+   */
+  allow?: readonly string[] | undefined;
+
+  /**
+   * Decides on a host that is not listed, while the connection waits. Only `true` allows. The answer
+   * holds for all ports of that host, until the command or its session ends.
+   */
+  ask?: ((host: string, port: number) => boolean | PromiseLike<boolean>) | undefined;
+}
+
+/** Passing one stops the whole tree. In a session, each call has them for itself. */
+export interface Limits {
+  /** In bytes. */
+  memory?: number | undefined;
+
+  /** The shell counts, and threads do not. */
+  processes?: number | undefined;
+}
+
+/** The network's are exact. Those of files are inferred from the command's error messages. */
+export type Denial =
+  { kind: 'network'; host: string; port: number } | { kind: 'read' | 'write'; path: string };
 
 export type Network = 'none' | 'loopback' | 'all';
 
@@ -330,6 +377,15 @@ export interface ConfinementSupport {
 
   /** Whether `network: 'loopback'` works too. */
   loopback: boolean;
+
+  /** Whether `network: { allow, ask }` works. This and the next two are there if it is available. */
+  allowedHosts?: boolean;
+
+  /** Whether paths can be denied inside a writable folder, and `'project'` has a `/tmp` of its own. */
+  deniedPaths?: boolean;
+
+  /** Whether `limits` works. */
+  limits?: boolean;
 
   /** What this kernel is too old to prevent, as sentences for people. */
   notEnforced: string[];
@@ -438,15 +494,24 @@ export interface Result {
 
   /** How the command was confined, if it ran under `confine`. */
   confinement?: Confinement;
+
+  /** What the command tried, and its confinement stopped. */
+  denials?: Denial[];
+
+  /** Which of its `limits` the command passed, and was stopped for. */
+  limitExceeded?: 'memory' | 'processes';
 }
 
 export interface Confinement {
-  /** The `allowWrite` paths, absolute and with symbolic links resolved. */
+  /** The paths of `allowWrite` and of the preset, absolute and with symbolic links resolved. */
   writable: string[];
 
   network: Network;
 
-  /** As in {@link ConfinementSupport}. */
+  /** The entries of `network.allow`, if `network` was an object. */
+  allowedHosts?: string[];
+
+  /** As in {@link ConfinementSupport}, and the denied paths and parts of the preset that do not apply. */
   notEnforced: string[];
 }
 

@@ -1,4 +1,5 @@
-const { busy, confine, largeHost, latency, stall, startup } = require('./latency.js');
+const { confine } = require('./confine.js');
+const { busy, largeHost, latency, stall, startup } = require('./latency.js');
 const { memory } = require('./memory.js');
 const { pipe, redact } = require('./throughput.js');
 

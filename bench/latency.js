@@ -6,7 +6,6 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { confinementSupport } = require('../index.js');
 const {
   everyRunner,
   inFreshHost,
@@ -15,7 +14,7 @@ const {
   milliseconds,
   runFile,
 } = require('./measure.js');
-const { RUNNERS, sandboxed } = require('./runners.js');
+const { RUNNERS } = require('./runners.js');
 const { figure, figures, verdict } = require('./table.js');
 
 /** @typedef {import('./runners.js').Run} Run */
@@ -132,20 +131,4 @@ async function startup() {
   return addedCost('`require` and the first call', medians, { over: 'exec', by, limit: 15 });
 }
 
-async function confine() {
-  const measure = '`echo hi` with `confine: true`';
-  const { available, reason } = confinementSupport();
-  if (!available) {
-    return [
-      { table: 'Added cost, in ms', cells: { Measure: measure, Target: `skipped: ${reason}` } },
-    ];
-  }
-  const { confined, free } = await interleave(30, {
-    confined: () => echoTurn(sandboxed({ confine: true })),
-    free: () => echoTurn(sandboxed({})),
-  });
-  const extra = { over: 'unconfined', by: confined - free, limit: 1 };
-  return addedCost(measure, { sandboxExec: confined }, extra);
-}
-
-module.exports = { busy, confine, largeHost, latency, stall, startup };
+module.exports = { addedCost, busy, echoTurn, largeHost, latency, stall, startup };

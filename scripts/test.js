@@ -11,6 +11,8 @@ const path = require('node:path');
 /** What `--quick` leaves out: they build, pack, flood, or wait for many processes. */
 const SLOW = [
   'package/',
+  'confine/limits',
+  'confine/project',
   'confine/work',
   'confine/tmpdir',
   'policy/differential',

@@ -5,18 +5,23 @@
 //! - `binding` is the only one that knows Node.
 //! - `job` is one command's life, and the place to begin reading.
 //! - `session` is what several jobs share.
+//! - `confinement` decides what a command may touch, and `proxy` is its way to the allowed hosts.
 //! - `process` starts and stops a process tree.
 //! - `output` takes a stream through decoding, redaction and summarizing.
 //! - `spec` has the plain types of a request and its answers, with every default.
 
 mod binding;
+#[cfg_attr(windows, path = "confinement/windows.rs")]
 mod confinement;
 mod env_files;
 mod error;
 mod job;
+mod lock;
 pub mod output;
 mod policy;
 mod process;
+#[cfg(unix)]
+mod proxy;
 mod session;
 mod spec;
 mod unique;

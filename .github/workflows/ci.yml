@@ -46,6 +46,9 @@ jobs:
       - uses: ./.github/actions/setup
       - uses: mamba-org/setup-micromamba@v3
         if: runner.os == 'Linux'
+      # Ubuntu keeps user namespaces from ordinary users, and the tests of confinement need them.
+      - run: sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
+        if: runner.os == 'Linux'
       - run: bash .ci/run "$CHECK"
         env:
           CHECK: ${{ matrix.name }}

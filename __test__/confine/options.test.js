@@ -7,7 +7,7 @@ const { executeInSandbox, sandboxExec } = require('../..');
 const { bin } = require('../../package.json');
 const { startChild } = require('../support/child');
 const { ROOT, fixture } = require('../support/commands');
-const { folderOf, needsConfined, support } = require('../support/confined');
+const { WITHOUT_NAMESPACES, folderOf, needsConfined, support } = require('../support/confined');
 const { inHost } = require('../support/host');
 const needs = require('../support/needs');
 const { assertError, assertMistake, assertResult } = require('../support/results');
@@ -25,6 +25,25 @@ describe('a mistake rejects', () => {
     [{ allowWrite: [''] }, /^confine.allowWrite\[0\] must not be empty/],
     [{ allowWrite: ['a\0'] }, /^confine.allowWrite\[0\] must not contain a NUL/],
     [{ network: false }, /^confine.network must be 'none', 'loopback' or 'all'/],
+    [{ preset: 'all' }, /^confine.preset must be 'project'/],
+    [{ denyRead: '.env' }, /^confine.denyRead must be an array of paths/],
+    [{ denyWrite: [''] }, /^confine.denyWrite\[0\] must not be empty/],
+    [{ network: { allows: [] } }, /"confine.network.allows": confine.network takes allow, ask/],
+    [{ network: { ask: true } }, /^confine.network.ask must be a function/],
+    ...[
+      'https://a.test',
+      'a.test/x',
+      '*',
+      'a*.test',
+      'a.test:0',
+      'a.test:65536',
+      '::1',
+      '127.1',
+      '',
+    ].map((host) => [
+      { network: { allow: [host] } },
+      /^confine.network.allow\[0\] must be a host such as/,
+    ]),
   ]) {
     test(JSON.stringify(confine), () => assertMistake(sandboxExec('exit 0', { confine }), message));
   }
@@ -69,11 +88,7 @@ describe('nothing runs', () => {
     ),
   );
 
-  const skip = needsConfined.writes || (support.loopback && needs.program('unshare'));
-  test('under loopback without namespaces', { skip }, (t) => {
-    // The limit is set inside a new user namespace, and holds there alone.
-    const forbid = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"';
-    const launcher = support.loopback ? ['unshare', '-Ur', 'sh', '-c', forbid, 'sh'] : [];
+  test('under loopback without namespaces', { skip: needsConfined.refusal }, (t) => {
     const scenario = async ({ confinementSupport, sandboxExec }, call) => ({
       found: confinementSupport(),
       result: await sandboxExec(...call),
@@ -83,8 +98,13 @@ describe('nothing runs', () => {
       { confine: { network: 'loopback' } },
       /needs user and network namespaces/,
       async (...call) => {
-        const { found, result } = await inHost(t, scenario, call, { launcher });
-        assert.deepEqual(found, { ...support, loopback: false });
+        const { found, result } = await inHost(t, scenario, call, { launcher: WITHOUT_NAMESPACES });
+        assert.deepEqual(found, {
+          ...support,
+          loopback: false,
+          allowedHosts: false,
+          deniedPaths: false,
+        });
         return result;
       },
     );
@@ -102,17 +122,12 @@ test('confinementSupport() reports a missing addon, and does not throw', (t) => 
 });
 
 describe('on the command line', () => {
+  const CLI = [process.execPath, path.join(ROOT, bin['aioson-sandbox'])];
+
   async function exec(t, ...flags) {
     const cwd = folderOf(t, undefined, { 'a/file': '', 'b/file': '' });
-    const program = [process.execPath, path.join(ROOT, bin['aioson-sandbox'])];
-    const { ended } = startChild(t, [
-      ...program,
-      'exec',
-      'echo x > new',
-      '--json',
-      `--cwd=${cwd}`,
-      ...flags,
-    ]);
+    const command = [...CLI, 'exec', 'echo x > new', '--json', `--cwd=${cwd}`, ...flags];
+    const { ended } = startChild(t, command, { env: { PATH: process.env.PATH, HOME: scratch(t) } });
     return {
       cwd,
       result: JSON.parse((await ended).stdout),
@@ -137,7 +152,38 @@ describe('on the command line', () => {
     });
   }
 
+  test('the preset, denied paths and hosts', { skip: needsConfined.namespaces }, async (t) => {
+    const flags = ['--preset=project', '--deny-write=.', '--deny-read=gone', '--allow-host=a.test'];
+    const { cwd, result, wrote } = await exec(t, ...flags);
+    const { writable, ...rest } = result.confinement;
+    assert.ok(writable.some((folder) => folder.endsWith('/.npm')));
+    assert.deepEqual(rest, {
+      network: 'loopback',
+      allowedHosts: ['a.test'],
+      notEnforced: [...support.notEnforced, `denyRead ${cwd}/gone: it does not exist`],
+    });
+    assert.deepEqual([wrote, result.denials], [false, [{ kind: 'write', path: `${cwd}/new` }]]);
+  });
+
+  test('a person is told what was blocked', { skip: needsConfined.namespaces }, async (t) => {
+    const cwd = folderOf(t, undefined, { key: '' });
+    const flags = [`--cwd=${cwd}`, '--deny-read=key', '--deny-read=gone'];
+    const { stderr } = await startChild(t, [...CLI, 'exec', 'cat key', ...flags]).ended;
+    assert.deepEqual(stderr.split('\n').slice(1), [
+      `aioson-sandbox: not enforced: denyRead ${cwd}/gone: it does not exist`,
+      `aioson-sandbox: blocked reading "${cwd}/key"`,
+      '',
+    ]);
+  });
+
   for (const [flag, error] of [
+    ['--preset=all', '--preset takes project'],
+    [
+      '--allow-host=http://a.test',
+      '--allow-host takes a host such as example.com, *.example.com or 127.0.0.1:5432',
+    ],
+    ['--max-memory=lots', '--max-memory takes a size such as 512M or 2G'],
+    ['--max-processes=0', '--max-processes takes a whole number above 0'],
     ['--network=off', '--network takes none, loopback or all'],
     ['--allow-write=', '--allow-write takes a path'],
     ['--confine=false', '--confine takes no value'],

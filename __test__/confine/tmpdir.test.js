@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const { describe, test } = require('node:test');
 const { callsAs, folderOf, needsConfined } = require('../support/confined');
 const { inHost, startHost } = require('../support/host');
+const needs = require('../support/needs');
 const { assertError, assertResult } = require('../support/results');
 const { newTree, timeOutWhenReady } = require('../support/tree');
 const { USERS } = require('../support/users');
@@ -151,6 +152,13 @@ for (const { name, become, skip } of USERS) {
       host.cue();
       await removed();
       assert.deepEqual(tree.survivors(), []);
+    });
+
+    test("takes zsh's here-documents", { skip: needs.program('zsh') }, async (t) => {
+      const user = become(t);
+      const options = { cwd: folderOf(t, user), confine: true, shell: 'zsh' };
+      const [result] = await callsAs(t, user, [['cat > file <<END\ntext\nEND\ncat file', options]]);
+      assertResult(result, { ok: true, stdout: 'text\n' });
     });
 
     test('gives way to one in env, which is not made writable', async (t) => {

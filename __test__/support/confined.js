@@ -1,23 +1,46 @@
 // What the suites about `confine` share.
 const { once } = require('node:events');
 const fs = require('node:fs');
+const http = require('node:http');
 const net = require('node:net');
 const path = require('node:path');
 const { confinementSupport } = require('../..');
 const { inHost } = require('./host');
+const needs = require('./needs');
 const { scratch } = require('./scratch');
 const { currentUser } = require('./users');
 
 const support = confinementSupport();
 const unavailable = !support.available && `needs confinement: ${support.reason}`;
 
+const noLoopback = unavailable || (!support.loopback && 'needs user and network namespaces');
+const noMounts = unavailable || (!support.deniedPaths && 'needs user and mount namespaces');
+
+// Without this, a fault in `confinementSupport` would skip every suite, and all would look well.
+if (process.env.REQUIRE_CONFINEMENT && !needs.linux && (noLoopback || noMounts)) {
+  throw new Error(`REQUIRE_CONFINEMENT is set, and this suite ${noLoopback || noMounts}`);
+}
+
 /** Values for a test's `skip` option, as in needs.js. */
 const needsConfined = {
   writes: unavailable,
-  loopback: unavailable || (!support.loopback && 'needs user and network namespaces'),
+  loopback: noLoopback,
+  namespaces: noLoopback || noMounts,
+  /** For `WITHOUT_NAMESPACES`. */
+  refusal: unavailable || (support.loopback && needs.program('unshare')),
   enforced: (what) =>
     unavailable || (support.notEnforced.find((gap) => gap.startsWith(what)) ?? false),
 };
+
+// The limit is set inside a new user namespace, and holds there alone.
+const FORBID = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"';
+/** The launcher of a host to which namespaces are refused. */
+const WITHOUT_NAMESPACES = support.loopback ? ['unshare', '-Ur', 'sh', '-c', FORBID, 'sh'] : [];
+
+// The proxy would hand its connections to this machine's own, and tests stay on loopback.
+for (const name of Object.keys(process.env)) {
+  if (/^(https?|all|no)_proxy$/i.test(name)) delete process.env[name];
+}
 
 /** A scratch folder that holds `files`, all of it owned by `user`. */
 function folderOf(t, user = currentUser, files = {}) {
@@ -33,13 +56,13 @@ function folderOf(t, user = currentUser, files = {}) {
 }
 
 /** The results of `calls`, each the arguments of `sandboxExec`, made in turn by a host that `user` runs. */
-function callsAs(t, user, calls) {
+function callsAs(t, user, calls, launcher) {
   const scenario = async ({ sandboxExec }, calls) => {
     const results = [];
     for (const call of calls) results.push(await sandboxExec(...call));
     return results;
   };
-  return inHost(t, scenario, calls, { user });
+  return inHost(t, scenario, calls, { user, launcher });
 }
 
 /** Has a server greet its clients at `address` until the test ends. */
@@ -50,4 +73,25 @@ async function greeter(t, address) {
   return server.address();
 }
 
-module.exports = { callsAs, folderOf, greeter, needsConfined, support };
+/** An HTTP server on loopback until the test ends. `requests` has the heads of those that it got. */
+async function webServer(t, answer = (_, response) => response.end('served'), host = '127.0.0.1') {
+  const requests = [];
+  const server = http.createServer((request, response) => {
+    requests.push(request);
+    answer(request, response);
+  });
+  t.after(() => server.close().closeAllConnections());
+  await once(server.listen(0, host), 'listening');
+  const { port } = server.address();
+  return { address: `${host}:${port}`, port, requests, server };
+}
+
+module.exports = {
+  WITHOUT_NAMESPACES,
+  callsAs,
+  folderOf,
+  greeter,
+  needsConfined,
+  support,
+  webServer,
+};

@@ -3,10 +3,10 @@ const { getEventListeners } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { confinementSupport } = require('aioson-sandbox');
 const { createShellTool } = require('aioson-sandbox/tool');
 const { ROOT } = require('../support/commands');
 const { inHost } = require('../support/host');
+const { needsConfined } = require('../support/confined');
 const needs = require('../support/needs');
 const { scratch, tripwire } = require('../support/scratch');
 const { newTree } = require('../support/tree');
@@ -80,7 +80,7 @@ test(
   },
 );
 
-test('passes confine on', { skip: confinementSupport().reason }, async (t) => {
+test('passes confine on', { skip: needsConfined.writes }, async (t) => {
   const { file, tripped } = tripwire(t);
   const { execute } = newTool(t, { cwd: scratch(t), confine: true });
   assert.match(await execute(running('say', '--touch', file)), /^Exit code 1\n.*EACCES/s);

@@ -4,10 +4,12 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { isHostEntry, NETWORKS, PROJECT } = require('../core/confine-options.js');
 const DEFAULTS = require('../core/defaults.js');
 const { isEncoding } = require('../core/encoding.js');
 const { CHOICES, MAX_BYTES, OPTIONS } = require('../core/options.js');
 const { isLongEnough } = require('../core/redact-options.js');
+const { parseCount, parseSize, toConfineOptions, toLimits } = require('./confine-flags.js');
 
 /**
  * @typedef {object} Value What a flag takes.
@@ -196,14 +198,45 @@ const FLAGS = {
     help: 'Never run what matches (repeatable)',
   },
   confine: { help: 'Allow writes only in the directory, and no network' },
+  preset: {
+    value: { ...oneOf(PROJECT), expected: PROJECT },
+    help: 'Confine, with caches open and credentials closed',
+  },
   'allow-write': {
     repeats: true,
     value: filledText('path'),
     help: 'Confine, and allow writes here instead (repeatable)',
   },
+  'deny-read': {
+    repeats: true,
+    value: filledText('path'),
+    help: 'Confine, and close this path (repeatable)',
+  },
+  'deny-write': {
+    repeats: true,
+    value: filledText('path'),
+    help: 'Confine, and keep this path read-only (repeatable)',
+  },
   network: {
-    value: { ...oneOf(...CHOICES.network), placeholder: '<which>' },
+    value: { ...oneOf(...NETWORKS), placeholder: '<which>' },
     help: 'Confine, with this network: none, loopback, all',
+  },
+  'allow-host': {
+    repeats: true,
+    value: {
+      placeholder: '<host>',
+      expected: 'a host such as example.com, *.example.com or 127.0.0.1:5432',
+      parse: (text) => (isHostEntry(text) ? text : undefined),
+    },
+    help: 'Confine, and allow this host (repeatable)',
+  },
+  'max-memory': {
+    value: { placeholder: '<size>', expected: 'a size such as 512M or 2G', parse: parseSize },
+    help: 'Stop a command that uses more: 512M, 2G',
+  },
+  'max-processes': {
+    value: { placeholder: '<count>', expected: 'a whole number above 0', parse: parseCount },
+    help: 'Stop a command that has more processes',
   },
   'redact-pattern': {
     shared: true,
@@ -233,15 +266,6 @@ const FLAGS = {
   help: { shared: true, short: 'h', help: 'Print this help' },
   version: { shared: true, help: 'Print the version' },
 };
-
-/**
- * Any one of the three flags confines: a limit that was typed is never dropped.
- * @param {Record<string, unknown>} flags
- */
-function toConfineOptions({ confine, 'allow-write': allowWrite, network }) {
-  if (!confine && !allowWrite && !network) return undefined;
-  return /** @type {import('../../index.js').ConfineOptions} */ ({ allowWrite, network });
-}
 
 /** @param {Record<string, unknown>} flags */
 const toRedactOptions = (flags) =>
@@ -277,6 +301,7 @@ function toOptions(flags) {
     ...Object.fromEntries(entries),
     policy: toPolicy(flags),
     confine: toConfineOptions(flags),
+    limits: toLimits(flags),
     redact: toRedactOptions(flags),
   };
 }

@@ -51,6 +51,7 @@ Examples:
   aioson-sandbox exec "cargo test" --log-dir=logs
   aioson-sandbox exec "make" --stream
   aioson-sandbox exec "npm test" --confine --network=loopback
+  aioson-sandbox exec "npm ci" --preset=project --allow-host='*.example.com'
   aioson-sandbox exec "env | grep TOKEN"
   aioson-sandbox exec "npm run build" --cwd=./frontend --json
   aioson-sandbox exec -- git commit -m "Fix it; twice"

@@ -2,7 +2,7 @@
 
 // How `exec` shows a run without `--json`: the command's text first, and then our own lines.
 
-const { toResult, wordNotice } = require('../core/result.js');
+const { toResult, wordDenial, wordNotice } = require('../core/result.js');
 const { write } = require('./reply.js');
 
 /** @typedef {import('../../index.js').Result} Result */
@@ -26,6 +26,21 @@ function logLines({ truncated = {} }) {
 }
 
 /**
+ * What the kernel is too old for is not repeated at every run, but a denied path that stayed open is.
+ * @param {Result} result
+ */
+function confinementLines({ confinement, denials = [] }) {
+  const open = confinement?.notEnforced.filter((gap) => gap.startsWith('deny')) ?? [];
+  return [
+    ...open.map((gap) => `aioson-sandbox: not enforced: ${gap}`),
+    ...denials.map((denial) => `aioson-sandbox: blocked ${wordDenial(denial)}`),
+  ];
+}
+
+/** @param {Result} result */
+const ownLines = (result) => [...confinementLines(result), ...logLines(result)];
+
+/**
  * The command line has no `'release'` to advise.
  * @param {import('../core/wire.js').Notice} notice
  */
@@ -47,7 +62,7 @@ function linesAfter(earlier, lines) {
 const summarized = () => ({
   rest(report) {
     const { stdout, stderr } = worded(report);
-    return { stdout, stderr: stderr + linesAfter(stderr, logLines(report.result)) };
+    return { stdout, stderr: stderr + linesAfter(stderr, ownLines(report.result)) };
   },
 });
 
@@ -62,7 +77,7 @@ function streamed() {
       });
     },
     rest({ result, notices }) {
-      const ours = linesAfter(last.stderr, [...notices.map(word), ...logLines(result)]);
+      const ours = linesAfter(last.stderr, [...notices.map(word), ...ownLines(result)]);
       /** @param {'stdout' | 'stderr'} stream */
       const promptBreak = (stream) =>
         process[stream].isTTY && endsMidLine(last[stream]) ? '\n' : '';

@@ -35,6 +35,9 @@ export interface Addon {
   /** Has the supervisor at this path try confinement, and returns a `Support` as JSON. */
   confinementSupport(supervisor: string): string;
 
+  /** For a `question` event, whose job may have ended since. */
+  answerQuestion(id: number, isAllowed: boolean): void;
+
   /** How many blocks of memory Rust holds. */
   liveAllocations(): number;
 }
@@ -57,6 +60,8 @@ export interface Host extends Starter {
 
 export interface SessionHandle extends Starter {
   cwd(): string;
+  /** Calls back when the temporary folders are gone too, and keeps the host alive until then. */
+  endConfinement(onEnd: (nothing?: undefined) => void): void;
   removeFiles(): void;
 }
 
@@ -67,6 +72,7 @@ export interface SessionHandle extends Starter {
  * |---|---|---|
  * | `output` | | The stream's name. Its text is the first of the two, and no more comes before `moreOutput` |
  * | `answer` | The question's id | A `Reading`, a `Glimpse`, or why a write failed |
+ * | `question` | Its id | The host and the port that a confined command wants to reach |
  * | `notice` | | A `Notice` |
  * | `shellDone` | | |
  * | `lastReading` | | A `Reading` |
@@ -83,7 +89,15 @@ export type OnEvent = (
 ) => void;
 
 export type EventKind =
-  'output' | 'answer' | 'notice' | 'shellDone' | 'lastReading' | 'ended' | 'mistake' | 'gone';
+  | 'output'
+  | 'answer'
+  | 'question'
+  | 'notice'
+  | 'shellDone'
+  | 'lastReading'
+  | 'ended'
+  | 'mistake'
+  | 'gone';
 
 /** A question that is still open when the job ends is never answered. */
 export interface JobHandle {

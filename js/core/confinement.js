@@ -2,15 +2,26 @@
 
 const { loadAddon, supervisorPath } = require('./loader.js');
 
+/** @param {string} reason */
+const unavailable = (reason) => ({ available: false, reason, loopback: false, notEnforced: [] });
+
 /** @type {typeof import('../../index.js').confinementSupport} */
 function confinementSupport() {
   try {
     /** @type {import('./wire.js').Support} */
-    const { reason, ...support } = JSON.parse(loadAddon().confinementSupport(supervisorPath()));
-    return reason === null ? support : { ...support, reason };
+    const support = JSON.parse(loadAddon().confinementSupport(supervisorPath()));
+    const { reason, loopback, views, limits, notEnforced } = support;
+    if (reason !== null) return unavailable(reason);
+    return {
+      available: true,
+      loopback,
+      allowedHosts: loopback,
+      deniedPaths: views,
+      limits,
+      notEnforced,
+    };
   } catch (error) {
-    const reason = /** @type {Error} */ (error).message;
-    return { available: false, reason, loopback: false, notEnforced: [] };
+    return unavailable(/** @type {Error} */ (error).message);
   }
 }
 

@@ -5,6 +5,7 @@
 const { EngineJob } = require('./engine.js');
 const { loadHost, stayAliveFor } = require('./host.js');
 const { toJson } = require('./json.js');
+const { hostEnvironment } = require('./request.js');
 const { anyOf, untilAborted } = require('./signals.js');
 const { assertPatternsCompile } = require('./text.js');
 
@@ -35,7 +36,10 @@ class EngineSession {
   constructor({ cwd, env, ...defaults }, setUp) {
     assertPatternsCompile(defaults.redact);
     this.#defaults = defaults;
-    this.#request = { ...setUp, cwd, env, searchPath: process.env.PATH };
+    // A confinement's paths are fixed, so one that follows the host's directory is made for each call.
+    const confine = setUp?.followsHost ? undefined : defaults.confine;
+    const { logDir } = defaults;
+    this.#request = { ...setUp, cwd, env, confine, logDir, hostEnv: hostEnvironment() };
     try {
       this.#open();
     } catch {
@@ -117,8 +121,10 @@ class EngineSession {
     this.#closing.abort();
     for (const job of this.#jobs) job.stop();
     await stayAliveFor(Promise.all(Array.from(this.#jobs, (job) => job.gone)));
-    if (!this.#handle) return;
-    this.#handle.removeFiles();
+    const handle = this.#handle;
+    if (!handle) return;
+    if (this.#request.confine) await new Promise((ended) => handle.endConfinement(ended));
+    handle.removeFiles();
     if (this.#mayHaveFiles() && --sessionsWithFiles === 0) process.off('exit', removeAllFiles);
   }
 }

@@ -4,6 +4,7 @@
 
 const { onAbort } = require('./abort.js');
 const { withProperClass } = require('./addon-errors.js');
+const { answerQuestion, findAsk } = require('./ask.js');
 const { loadHost } = require('./host.js');
 const { encodeRequest } = require('./request.js');
 const { notStarted, toReport } = require('./result.js');
@@ -39,6 +40,8 @@ class EngineJob {
   #handle;
   /** @type {import('../../index.js').Options['onOutput']} */
   #onOutput;
+  /** @type {ReturnType<typeof findAsk>} */
+  #askAboutHost;
   /** @type {{ error: unknown } | undefined} Boxed, since even `undefined` can be thrown. */
   #thrown;
   /** @type {(() => void) | undefined} */
@@ -73,6 +76,7 @@ class EngineJob {
       live: onOutput && true,
     });
     this.#onOutput = onOutput;
+    this.#askAboutHost = findAsk(options);
     try {
       this.#handle = starter.start(request, input, (...event) => this.#hear(...event));
     } catch (error) {
@@ -138,6 +142,9 @@ class EngineJob {
       case 'answer':
         this.#questions.get(number)?.({ value, text: { stdout, stderr } });
         this.#questions.delete(number);
+        break;
+      case 'question':
+        answerQuestion(this.#askAboutHost, number, value);
         break;
       case 'notice':
         this.notices.push(value);

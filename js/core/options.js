@@ -4,6 +4,7 @@
 
 const check = require('./checks.js');
 const { checkEncoding } = require('./encoding.js');
+const { checkConfine, checkLimits } = require('./confine-options.js');
 const { checkRedactOptions } = require('./redact-options.js');
 
 /** The most that `input` and `maxOutput` may be. */
@@ -14,15 +15,11 @@ const NO_TIMEOUT = Number.MAX_VALUE;
 
 /** @typedef {import('./wire.js').Options} AddonOptions */
 
-/**
- * @satisfies {{ [Name in keyof AddonOptions]?: AddonOptions[Name][] }
- *   & { network: import('./wire.js').Network[] }}
- */
+/** @satisfies {{ [Name in keyof AddonOptions]?: AddonOptions[Name][] }} */
 const CHOICES = {
   inheritEnv: [true, false, 'non-secret'],
   background: ['wait', 'release', 'kill'],
   summary: ['auto', 'failures', 'ends'],
-  network: ['none', 'loopback', 'all'],
 };
 
 const POLICY_LISTS = ['shell_whitelist', 'shell_blacklist'];
@@ -105,12 +102,6 @@ function checkLists(value, name) {
   );
 }
 
-/** @type {Record<keyof import('../../index.js').ConfineOptions & keyof import('./wire.js').ConfineOptions, check.Check>} */
-const CONFINE_OPTIONS = {
-  allowWrite: check.array('paths', check.filledOsString),
-  network: check.oneOf(...CHOICES.network),
-};
-
 const LARGEST_TERMINAL = 1000;
 
 const checkCells = check.number(
@@ -121,16 +112,12 @@ const checkCells = check.number(
 /** @type {Record<keyof import('./wire.js').TerminalSize, check.Check>} */
 const TERMINAL_OPTIONS = { columns: checkCells, rows: checkCells };
 
-/**
- * For an option that is `true`, `false` or an object of options of its own.
- * @param {Record<string, check.Check>} checks
- * @returns {check.Check}
- */
-const switchOr = (checks) => (value, name) => {
+/** @type {check.Check} */
+function checkTerminal(value, name) {
   if (typeof value === 'boolean') return value ? {} : undefined;
   if (!check.isRecord(value)) throw check.wrongType(name, 'true, false or an object', value);
-  return check.checkOptions(value, checks, name, `${name}.`);
-};
+  return check.checkOptions(value, TERMINAL_OPTIONS, name, `${name}.`);
+}
 
 const checkMaxOutput = check.number(
   `a whole number of bytes from 1 to ${MAX_BYTES} (256 MiB)`,
@@ -150,7 +137,7 @@ const OPTIONS = {
   inheritEnv: check.oneOf(...CHOICES.inheritEnv),
   shell: checkShell,
   input: checkInput,
-  tty: switchOr(TERMINAL_OPTIONS),
+  tty: checkTerminal,
   signal: checkSignal,
   killGrace: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
   background: check.oneOf(...CHOICES.background),
@@ -163,14 +150,15 @@ const OPTIONS = {
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
   policy: checkLists,
-  confine: switchOr(CONFINE_OPTIONS),
+  confine: checkConfine,
+  limits: checkLimits,
 };
 
 const { background: _, ...JOB_OPTIONS } = OPTIONS;
 
 /**
  * What the caller left out is left out here too: the defaults live in Rust.
- * @typedef {{ [Name in keyof AddonOptions]?: Name extends 'redact' | 'tty' | 'confine' | 'policy'
+ * @typedef {{ [Name in keyof AddonOptions]?: Name extends 'redact' | 'tty' | 'confine' | 'limits' | 'policy'
  *   ? Partial<NonNullable<AddonOptions[Name]>> : NonNullable<AddonOptions[Name]> }} WireOptions
  */
 

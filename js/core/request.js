@@ -31,4 +31,4 @@ function encodeRequest(command, options, terms) {
   return toJson(request);
 }
 
-module.exports = { encodeRequest };
+module.exports = { encodeRequest, hostEnvironment };

@@ -5,6 +5,8 @@
 /** @typedef {import('./wire.js').Notice} Notice */
 /** @typedef {import('../../index.js').Result} Result */
 
+const MEBIBYTE = 2 ** 20;
+
 /**
  * A job's end before any front end has worded it. `result.stderr` is the command's alone.
  * @typedef {{ result: Result, notices: Notice[] }} Report
@@ -32,6 +34,15 @@ function notStarted(error) {
 }
 
 /**
+ * @param {import('./wire.js').Limit} limit
+ * @param {number} most
+ */
+function wordLimit(limit, most) {
+  if (limit === 'processes') return `${most} ${most === 1 ? 'process' : 'processes'}`;
+  return `${most % MEBIBYTE === 0 ? `${most / MEBIBYTE} MiB` : `${most} bytes`} of memory`;
+}
+
+/**
  * @param {Notice} notice
  * @param {string} [otherWay] How else this front end's user can leave a process running.
  */
@@ -48,11 +59,23 @@ function wordNotice(notice, otherWay = " or use background: 'release'") {
     }
     case 'timedOut':
       return `Command timed out after ${notice.timeout}ms`;
+    case 'limitExceeded':
+      return `Command stopped: it passed its limit of ${wordLimit(notice.limit, notice.most)}`;
     case 'refused':
       return `[autonomy-policy] command refused: ${notice.reason}`;
     case 'failed':
       return notice.message;
   }
+}
+
+/**
+ * The path or host is quoted, since the command chose it.
+ * @param {import('../../index.js').Denial} denial
+ */
+function wordDenial(denial) {
+  if (denial.kind === 'network')
+    return `connecting to ${JSON.stringify(denial.host)} on port ${denial.port}`;
+  return `${denial.kind === 'read' ? 'reading' : 'writing'} ${JSON.stringify(denial.path)}`;
 }
 
 /**
@@ -68,4 +91,4 @@ function toResult({ result, notices }, word = wordNotice) {
   return { ...result, stderr: stderr + lineEnd + notices.map((notice) => word(notice)).join('\n') };
 }
 
-module.exports = { notStarted, toReport, toResult, wordNotice };
+module.exports = { notStarted, toReport, toResult, wordDenial, wordLimit, wordNotice };

@@ -52,9 +52,17 @@ export type SessionRequest = {
  */
 cwd: string | null, env: { [key in string]: string | null },
 /**
- * The host's `PATH`, on which shells are looked for.
+ * `process.env` at the start.
  */
-searchPath: string,
+hostEnv: { [key in string]: string },
+/**
+ * One confinement for all its jobs. Without it, a job that is confined has its own.
+ */
+confine: Partial<ConfineOptions> | null,
+/**
+ * The `logDir` that its jobs have by default.
+ */
+logDir: string | null,
 /**
  * Without a `cwd`, each job starts wherever the host is at the time.
  */
@@ -68,7 +76,7 @@ privateLogsIn: string | null,
  */
 removesAllLogs: boolean, };
 
-export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, };
+export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, limits: Limits, };
 
 export type Millis = number;
 
@@ -80,11 +88,23 @@ export type Selection = "non-secret";
 
 export type TerminalSize = { columns: number, rows: number, };
 
-export type ConfineOptions = {
+export type ConfineOptions = { preset: Preset | null,
 /**
  * Without it, the working directory.
  */
-allowWrite: Array<string> | null, network: Network, };
+allowWrite: Array<string> | null, denyRead: Array<string>, denyWrite: Array<string>,
+/**
+ * Without it, none, or the preset's.
+ */
+network: Reach | null, };
+
+export type Preset = "project";
+
+export type Reach = Network | { allow: Array<string>,
+/**
+ * Whether the caller has an `ask`.
+ */
+asks: boolean, };
 
 export type Policy = { shell_whitelist: Array<string>, shell_blacklist: Array<string>, };
 
@@ -92,7 +112,19 @@ export type RefusalKind = "blacklist" | "whitelist";
 
 export type Network = "none" | "loopback" | "all";
 
-export type Support = { available: boolean, reason: string | null, loopback: boolean, notEnforced: Array<string>, };
+export type Support = { available: boolean, reason: string | null, loopback: boolean,
+/**
+ * Whether a command can be given a [`View`].
+ */
+views: boolean, limits: boolean, notEnforced: Array<string>, };
+
+export type Limit = "memory" | "processes";
+
+export type Limits = {
+/**
+ * In bytes.
+ */
+memory: number | null, processes: number | null, };
 
 export type Decision = {
 /**
@@ -114,13 +146,13 @@ files: Array<string> | null, };
 
 export type Style = "auto" | "failures" | "ends";
 
-export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: Confinement,
+export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: Confinement, denials?: Array<Denial>, limitExceeded?: Limit,
 /**
  * Not a key of the result: each front end puts them into its own words.
  */
 notices: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
 
-export type Notice = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string, };
+export type Notice = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string, };
 
 export type Truncated = { stdout?: Truncation, stderr?: Truncation, };
 
@@ -132,9 +164,11 @@ totalBytes: number, omittedBytes: number, logFile?: string, logError?: string, }
 
 export type Leftover = { pid: number, command: string, killed: boolean, };
 
-export type Confinement = { writable: Array<string>, network: Network, notEnforced: Array<string>, };
+export type Confinement = { writable: Array<string>, network: Network, allowedHosts?: Array<string>, notEnforced: Array<string>, };
 
-export type Reading = { running: boolean, exitCode: number | null, waitingForInput?: true, truncated?: Truncated, redactions?: Record<string, number>, };
+export type Denial = { "kind": "network", host: string, port: number, } | { "kind": "read", path: string, } | { "kind": "write", path: string, };
+
+export type Reading = { running: boolean, exitCode: number | null, waitingForInput?: true, denials?: Array<Denial>, truncated?: Truncated, redactions?: Record<string, number>, };
 
 export type Glimpse = {
 /**

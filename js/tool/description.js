@@ -2,6 +2,7 @@
 
 // Tells the model how a tool behaves under the options that it was made with.
 
+const { wordLimit } = require('../core/result.js');
 const { ON_WINDOWS } = require('./surroundings.js');
 
 /** @typedef {import('../core/engine-session.js').CallOptions} CallOptions */
@@ -32,12 +33,44 @@ function list(items) {
   return listed.join(', ');
 }
 
+/** @param {NonNullable<CallOptions['confine']>} confine */
+function describeWritable({ preset, allowWrite }) {
+  const listed = allowWrite?.length ? [list(allowWrite)] : [];
+  if (preset) return ['the starting directory', ...listed, 'package caches', 'a private /tmp'];
+  return allowWrite ? listed : ['the starting directory'];
+}
+
+/** @param {NonNullable<CallOptions['confine']>} confine */
+function describeNetwork({ preset, network }) {
+  if (typeof network !== 'object' || network === null) {
+    return NETWORK[network ?? (preset ? 'loopback' : 'none')];
+  }
+  const { allow, asks } = network;
+  const others = asks ? "need the user's approval" : 'are blocked';
+  if (allow.length === 0) return `Hosts beyond localhost ${others}.`;
+  return `Beyond localhost you can reach ${list(allow)}, with the proxy variables left as they are. Other hosts ${others}.`;
+}
+
 /** @param {CallOptions} call */
 function describeConfinement({ confine }) {
   if (!confine) return [];
-  const { allowWrite, network = 'none' } = confine;
-  const folders = allowWrite ? list(allowWrite) : 'the starting directory';
-  return [`You can write only in ${folders && `${folders} and `}$TMPDIR. ${NETWORK[network]}`];
+  const { preset, denyRead = [], denyWrite = [] } = confine;
+  const folders = describeWritable(confine).join(', ');
+  return [
+    `You can write only in ${folders && `${folders} and `}$TMPDIR. ${describeNetwork(confine)}`,
+    ...(preset ? ["Git's hooks are read-only, and credentials such as ~/.ssh are closed."] : []),
+    ...(denyWrite.length > 0 ? [`You cannot change ${list(denyWrite)}.`] : []),
+    ...(denyRead.length > 0 ? [`You cannot read ${list(denyRead)}.`] : []),
+  ];
+}
+
+/** @param {CallOptions} call */
+function describeLimits({ limits = {} }) {
+  const set = /** @type {const} */ (['memory', 'processes']).flatMap((limit) => {
+    const most = limits[limit];
+    return most ? wordLimit(limit, most) : [];
+  });
+  return set.length > 0 ? [`A command is stopped if it passes ${set.join(' or ')}.`] : [];
 }
 
 /**
@@ -64,6 +97,7 @@ const describeGuards = (call, canAsk = false) => [
   'Long output is summarized, and the reply names a full log: read that instead of running the command again.',
   'Secrets in the output show as [REDACTED]. The real values are unchanged, so never write that mask into a file.',
   ...describeConfinement(call),
+  ...describeLimits(call),
   ...describePolicy(call, canAsk),
 ];
 

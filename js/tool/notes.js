@@ -2,10 +2,13 @@
 
 // What both tools tell the model of a result. Advice names only what the model can do.
 
+const { wordDenial } = require('../core/result.js');
+
 /** @typedef {import('../../index.js').Result} Result */
 
 const REFUSED = 'Refused by policy, so nothing ran.';
 const CANCELLED = 'Cancelled.';
+const MOST_DENIALS_LISTED = 5;
 
 /**
  * @param {Result} result
@@ -16,6 +19,7 @@ function statusOf(result, timedOut) {
   if (result.error !== undefined) return 'Could not run the command.';
   if (result.aborted) return CANCELLED;
   if (result.timedOut) return timedOut;
+  if (result.limitExceeded) return `Stopped at the limit on ${result.limitExceeded}.`;
   return result.signal ? `Ended by ${result.signal}` : `Exit code ${result.exitCode}`;
 }
 
@@ -35,7 +39,18 @@ function summaryNotes(name, truncation) {
  * What the sandbox's guards did to a command. Each guard's note belongs in this list.
  * @param {Partial<Result>} result For a job that still runs, a reading.
  */
-const guardNotes = (result) => [...maskNotes(result)];
+const guardNotes = (result) => [...maskNotes(result), ...denialNotes(result)];
+
+/** @param {Partial<Result>} result */
+function denialNotes({ denials = [] }) {
+  if (denials.length === 0) return [];
+  const listed = denials.slice(0, MOST_DENIALS_LISTED).map(wordDenial);
+  if (denials.length > listed.length) listed.push(`and ${denials.length - listed.length} more`);
+  return [
+    `Blocked by the sandbox: ${listed.join(', ')}.`,
+    'That is its rule, so retrying, sudo, chmod and chown cannot help. Do without, or ask the user to allow it.',
+  ];
+}
 
 /** @param {Partial<Result>} result */
 function maskNotes({ redactions = {} }) {

@@ -5,14 +5,16 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use napi::Env;
 use napi::bindgen_prelude::Result;
+use napi::threadsafe_function::ThreadsafeFunctionCallMode;
 use napi_derive::napi;
 use tokio::sync::watch;
 
-use super::job::{JobHandle, OnEvent};
+use super::job::{Callback, JobHandle, OnEvent};
 use super::{guarded, parse};
 use crate::error::Error;
 use crate::job::{Host, Plan};
 use crate::session::Session;
+use crate::workers;
 
 type Sessions = Arc<Mutex<Vec<Weak<Session>>>>;
 
@@ -55,7 +57,7 @@ impl HostHandle {
     #[napi]
     pub fn open_session(&self, request: String) -> Result<SessionHandle, &'static str> {
         guarded(|| {
-            let session = Arc::new(Session::new(parse(&request)?)?);
+            let session = Arc::new(Session::new(parse(&request)?, &self.host.supervisor)?);
             let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
             sessions.retain(|session| session.strong_count() > 0);
             sessions.push(Arc::downgrade(&session));
@@ -105,6 +107,18 @@ impl SessionHandle {
     #[napi]
     pub fn remove_files(&self) {
         self.session.remove_files();
+    }
+
+    /// Calls back when its confinement has ended, and the temporary folders of that are gone.
+    #[napi]
+    pub fn end_confinement(&self, on_end: Callback) -> Result<(), &'static str> {
+        let enclosure = self.session.enclosure();
+        Ok(workers::start(move |_| {
+            if let Some(Ok(enclosure)) = enclosure {
+                enclosure.close();
+            }
+            on_end.call((), ThreadsafeFunctionCallMode::NonBlocking);
+        })?)
     }
 }
 

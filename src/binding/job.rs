@@ -8,14 +8,16 @@ use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi_derive::napi;
 use serde::Serialize;
 
-use super::{class_of, guarded, parse};
+use super::{class_of, guarded, parse, questions};
 use crate::job::{Ask, Event, Job, Plan};
-use crate::spec::Both;
+use crate::spec::{Both, Question};
 
 /// The kind, a number, JSON, and the text of stdout and of stderr: see `js/core/addon.d.ts`.
 type Arguments = FnArgs<(&'static str, u32, String, String, String)>;
 /// It does not keep the event loop alive.
 pub type OnEvent = ThreadsafeFunction<Arguments, (), Arguments, Status, false, true>;
+/// This one does.
+pub type Callback = ThreadsafeFunction<(), (), (), Status, false>;
 
 #[napi]
 pub struct JobHandle(Job);
@@ -72,10 +74,10 @@ impl JobHandle {
 
 /// Keeps the event loop alive until it is released, whether or not a test has replaced the timers.
 #[napi]
-pub struct Hold(Option<ThreadsafeFunction<(), (), (), Status, false>>);
+pub struct Hold(Option<Callback>);
 
 #[napi]
-pub fn hold(never_called: ThreadsafeFunction<(), (), (), Status, false>) -> Hold {
+pub fn hold(never_called: Callback) -> Hold {
     Hold(Some(never_called))
 }
 
@@ -100,6 +102,12 @@ fn arguments(event: Event) -> Arguments {
         Event::Glimpse(id, glimpse) => ("answer", id, json(&glimpse), glimpse.text),
         Event::Written(id, failure) => ("answer", id, json(&failure), no_text),
         Event::Notice(notice) => ("notice", 0, json(&notice), no_text),
+        Event::MayConnect(Question { host, port, answer }) => (
+            "question",
+            questions::keep(answer),
+            json(&(host, port)),
+            no_text,
+        ),
         Event::ShellDone => ("shellDone", 0, json(&()), no_text),
         Event::LastReading(reading) => ("lastReading", 0, json(&reading), reading.text),
         Event::Ended { outcome, lingers } => {

@@ -7,6 +7,7 @@
 mod allocations;
 mod host;
 mod job;
+mod questions;
 mod text;
 
 use napi_derive::napi;

@@ -1,7 +1,8 @@
 //! Decides when a job has its result, and what becomes of the processes that are left.
 
 use aioson_policy::Refusal;
-use aioson_protocol::{Exit, Process};
+use aioson_protocol::limits::Limit;
+use aioson_protocol::{Exit, Process, Stop};
 
 use super::plan::Span;
 use super::streams::Streams;
@@ -15,6 +16,7 @@ pub enum Cause {
     Exited,
     TimedOut,
     Aborted,
+    Exceeded(Limit),
     Refused(Refusal),
     /// The policy passed it, and that was all that the caller asked.
     Passed,
@@ -76,6 +78,13 @@ pub async fn settle(tree: &Tree, span: Span, was_aborted: impl Fn() -> bool) -> 
     let cause = match (&status.failure, stop) {
         (Some(error), _) => Cause::Failed(error.clone()),
         (None, None) => Cause::Exited,
+        (
+            None,
+            Some(&Stop {
+                limit_exceeded: Some(limit),
+                ..
+            }),
+        ) => Cause::Exceeded(limit),
         // Only its leftovers were stopped, as they were meant to be.
         (None, Some(stop)) if kills && stop.leftovers.is_some() => Cause::Exited,
         (None, Some(stop)) if stop.timed_out => Cause::TimedOut,

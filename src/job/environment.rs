@@ -31,6 +31,12 @@ pub fn for_command(plan: &Plan, ours: &[(&str, Option<&OsStr>)]) -> Vec<(OsStrin
     variables.0.into_values().collect()
 }
 
+pub fn inherited_value(plan: &Plan, name: &str) -> Option<String> {
+    let host = &plan.request.host_env;
+    host.get(name)?;
+    inherited(host, plan.request.options.inherit_env).remove(name)
+}
+
 /// The host's variables, the session's and the command's: a secret in any can reach the output.
 pub fn in_reach(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
     let host = plan.request.host_env.iter();

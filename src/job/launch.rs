@@ -6,18 +6,19 @@ use aioson_protocol::Deadline;
 use tokio::time::{Instant, sleep_until};
 
 use super::ending::Cause;
-use super::environment;
 use super::plan::Plan;
+use super::{confined, environment};
+use crate::confinement::Stay;
 use crate::error::Error;
+use crate::policy;
 use crate::process::{self, Invocation, Launch, Pipes, Tree};
 use crate::session::{Left, Wrapper};
-use crate::spec::{Command, Confinement, DEFAULT_SHELL};
-use crate::{confinement, policy};
+use crate::spec::{Command, DEFAULT_SHELL};
 
 pub struct Launched {
     pub tree: Tree,
     pub pipes: Pipes,
-    pub confinement: Option<Confinement>,
+    pub stay: Option<Stay>,
     /// For a session's shell: the line to it, and the state in which it began.
     pub wrapper: Option<(Wrapper, Left)>,
 }
@@ -55,20 +56,13 @@ async fn admit(plan: &Plan) -> Result<(), Cause> {
 async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
     let (request, cwd) = (&plan.request, plan.cwd.as_ref().map_err(Error::clone)?);
     let options = &request.options;
-    // What a session may write to does not follow `cd`.
-    let home = plan.session.as_ref().map_or(cwd.as_path(), |(session, _)| {
-        session.confined_directory(cwd)
-    });
-    let confine = options.confine.as_ref();
-    let confine = confine
-        .map(|confine| confinement::plan(confine, home, request.host_env.get("TMPDIR")))
-        .transpose()?;
-    let confinement = confine.as_ref().map(confinement::describe);
+    let (stay, confined) = confined::enter(plan, cwd)?;
 
-    let mut own_variables = Vec::new();
-    if let Some(confine) = &confine {
-        own_variables.push(("TMPDIR", Some(confine.scratch.as_os_str())));
-    }
+    let for_confinement = confined::variables(plan, stay.as_ref());
+    let mut own_variables: Vec<_> = for_confinement
+        .iter()
+        .map(|(name, value)| (*name, Some(value.as_os_str())))
+        .collect();
     if plan.session.is_some() && cfg!(unix) {
         // Without it, a shell would resolve the links in the path that the last one ended in.
         own_variables.push(("PWD", Some(cwd.as_os_str())));
@@ -102,14 +96,15 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         },
         grace: options.kill_grace.duration(),
         supervisor: &plan.host.supervisor,
-        confine,
+        confined,
+        limits: options.limits,
     };
     let wrapper = wrap_for_session(plan, &mut launch)?;
     let (tree, pipes) = process::start(launch).await?;
     Ok(Launched {
         tree,
         pipes,
-        confinement,
+        stay,
         wrapper,
     })
 }

@@ -22,7 +22,7 @@ use crate::error::Error;
 use crate::output::{Log, Pipeline, Screen};
 use crate::process::Tree;
 use crate::session::{Left, Wrapper};
-use crate::spec::{Background, Confinement};
+use crate::spec::Background;
 
 pub async fn live(mut plan: Plan, inbox: Inbox, events: &Events) {
     let compiling = Instant::now();
@@ -61,7 +61,7 @@ async fn run(
     let Launched {
         tree,
         pipes,
-        confinement,
+        stay,
         wrapper,
     } = launched;
     let (terms, has_terminal) = (&plan.request.terms, plan.request.options.tty.is_some());
@@ -74,6 +74,7 @@ async fn run(
         streams: &streams,
         reporter: &reporter,
         prompts: &prompts,
+        stay: stay.as_ref(),
         events,
         is_disowned: Cell::new(false),
     };
@@ -126,7 +127,7 @@ async fn run(
     tokio::select! {
         biased;
         () = chores => {}
-        () = story.tell(wrapper, confinement) => {}
+        () = story.tell(wrapper) => {}
         () = turns_true(&plan.host.is_gone) => tree.stop(),
     }
     tree.clear_away().await;
@@ -139,7 +140,7 @@ struct Story<'a> {
 }
 
 impl Story<'_> {
-    async fn tell(&self, mut wrapper: Option<(Wrapper, Left)>, confinement: Option<Confinement>) {
+    async fn tell(&self, mut wrapper: Option<(Wrapper, Left)>) {
         let Requests {
             tree,
             streams,
@@ -182,7 +183,9 @@ impl Story<'_> {
         self.plan.share_learned(&pipelines);
         let mut outcome = reporter.finished(&ending, pipelines);
         let has_run = !matches!(ending.cause, Cause::Failed(Error::NotStarted(_)));
-        outcome.confinement = confinement.filter(|_| has_run);
+        if let Some(stay) = self.job.stay.filter(|_| has_run) {
+            reporter.add_confinement(&mut outcome, stay);
+        }
         let lingers = is_left_running && !detaches;
         events(Event::ended(outcome, lingers));
         if lingers {

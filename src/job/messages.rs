@@ -3,7 +3,7 @@
 use tokio::sync::{mpsc, watch};
 
 use crate::error::Error;
-use crate::spec::{Glimpse, Notice, Outcome, Reading, Seen};
+use crate::spec::{Glimpse, Notice, Outcome, Question, Reading, Seen};
 
 /// Chosen by the asker, and repeated in the answer.
 pub type AskId = u32;
@@ -28,6 +28,8 @@ pub enum Event {
     Written(AskId, Option<&'static str>),
     /// For a readable job: something to tell before its result does.
     Notice(Notice),
+    /// For the caller's `ask`. In a session it may come after the job has ended, and be another's.
+    MayConnect(Question),
     /// A readable job's shell has exited and its output has come, but other processes run on.
     ShellDone,
     /// What a readable job had left unread. Its result comes next.

@@ -2,6 +2,7 @@
 //!
 //! A job has a thread to itself. `life` tells its story, and the other files are its parts.
 
+mod confined;
 mod ending;
 mod environment;
 mod input;
@@ -38,7 +39,13 @@ pub struct Job {
 
 impl Job {
     /// However the job goes, `events` hears [`Event::Ended`] or [`Event::Mistake`] once.
-    pub fn start(plan: Plan, events: Arc<Events>) -> Self {
+    pub fn start(mut plan: Plan, events: Arc<Events>) -> Self {
+        if plan.request.options.confine.is_some() {
+            let events = Arc::clone(&events);
+            plan.asker = Some(Arc::new(move |question| {
+                events(Event::MayConnect(question))
+            }));
+        }
         let (stop, stop_requested) = watch::channel(plan.request.terms.aborted);
         let (asks, asked) = mpsc::unbounded_channel();
         let inbox = Inbox {

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::output::{LogFolder, Pipeline};
 use crate::process;
 use crate::session::{self, Session, Snapshot};
-use crate::spec::{Background, Request};
+use crate::spec::{Asker, Background, Request};
 
 /// The JavaScript thread that jobs are started from: the main one, or a worker.
 #[derive(Clone)]
@@ -36,6 +36,8 @@ pub struct Plan {
     pub(super) deadline: Instant,
     /// The texts of the dotenv files, as they were before the command started.
     pub(super) env_files: Vec<String>,
+    /// A confined job has one from when it is started.
+    pub(super) asker: Option<Arc<Asker>>,
 }
 
 impl Plan {
@@ -93,6 +95,7 @@ impl Plan {
             session,
             logs,
             env_files: Vec::new(),
+            asker: None,
         })
     }
 

@@ -7,10 +7,12 @@ use aioson_protocol::Process;
 use aioson_redact::Rules;
 use aioson_summary::{label, shorten};
 
+use super::confined;
 use super::ending::{Cause, Ending};
 use super::plan::{Plan, Span};
+use crate::confinement::Stay;
 use crate::output::{Captured, Pipeline};
-use crate::spec::{Background, Both, Edits, Leftover, Notice, Outcome, Truncated};
+use crate::spec::{Background, Both, Denial, Edits, Leftover, Notice, Outcome, Reading, Truncated};
 
 const DEFAULT_INTENT_CHARS: usize = 60;
 const LONGEST_COMMAND: usize = 200;
@@ -110,6 +112,31 @@ impl<'a> Reporter<'a> {
         )
     }
 
+    pub fn add_confinement(&self, outcome: &mut Outcome, stay: &Stay) {
+        let mut confinement = stay.describe();
+        for gap in &mut confinement.not_enforced {
+            *gap = self.safe(gap, LONGEST_MESSAGE);
+        }
+        outcome.confinement = Some(confinement);
+        outcome.denials =
+            self.safe_denials(stay.denials(&outcome.text, &confined::directories(self.plan)));
+    }
+
+    pub fn add_new_denials(&self, reading: &mut Reading, stay: &Stay) {
+        reading.denials =
+            self.safe_denials(stay.new_denials(&reading.text, &confined::directories(self.plan)));
+    }
+
+    fn safe_denials(&self, mut denials: Vec<Denial>) -> Vec<Denial> {
+        for denial in &mut denials {
+            let (Denial::Network { host: text, .. }
+            | Denial::Read { path: text }
+            | Denial::Write { path: text }) = denial;
+            *text = self.safe(text, LONGEST_MESSAGE);
+        }
+        denials
+    }
+
     pub fn directory_notice(&self) -> Option<Notice> {
         let snapshot = self.plan.snapshot()?;
         let show = |path: &std::path::Path| self.safe(&path.to_string_lossy(), LONGEST_MESSAGE);
@@ -135,6 +162,17 @@ impl<'a> Reporter<'a> {
                 let message = self.safe(&error.to_string(), LONGEST_MESSAGE);
                 outcome.error = Some(message.clone());
                 outcome.notices.push(Notice::Failed { message });
+            }
+            &Cause::Exceeded(limit) => {
+                let most = self
+                    .plan
+                    .request
+                    .options
+                    .limits
+                    .of(limit)
+                    .unwrap_or_default();
+                outcome.limit_exceeded = Some(limit);
+                outcome.notices.push(Notice::LimitExceeded { limit, most });
             }
             Cause::TimedOut => {
                 outcome.timed_out = true;

@@ -9,6 +9,7 @@ use super::messages::{Ask, AskId, Event, Events, Feed};
 use super::prompt::Prompts;
 use super::report::Reporter;
 use super::streams::Streams;
+use crate::confinement::Stay;
 use crate::process::Tree;
 use crate::spec::{Both, Glimpse, Reading, Seen};
 
@@ -18,6 +19,7 @@ pub struct Requests<'a> {
     /// There from when the rules are ready.
     pub reporter: &'a OnceCell<Reporter<'a>>,
     pub prompts: &'a Prompts<'a>,
+    pub stay: Option<&'a Stay>,
     pub events: &'a Events,
     pub is_disowned: Cell<bool>,
 }
@@ -97,6 +99,9 @@ impl Requests<'_> {
                 })
             });
             (reading.text, reading.edits) = reporter.combine(captured);
+            if let Some(stay) = self.stay {
+                reporter.add_new_denials(&mut reading, stay);
+            }
         }
         reading
     }

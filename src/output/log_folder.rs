@@ -23,6 +23,15 @@ impl LogFolder {
         }
     }
 
+    /// Makes the folder before there is a log for it, and says where it is.
+    #[cfg(unix)]
+    pub fn prepare(&self) -> io::Result<PathBuf> {
+        match self {
+            Self::Given(folder, _) => fs::create_dir_all(folder).map(|()| folder.clone()),
+            Self::PrivateIn(parent, owner) => owner.private_folder(parent),
+        }
+    }
+
     pub(super) fn create(&self, stream: &str) -> io::Result<(PathBuf, File)> {
         match self {
             Self::Given(folder, owner) => {

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use aioson_protocol::Deadline;
+#[cfg(unix)]
 use aioson_protocol::confinement::Confine;
+use aioson_protocol::limits::Limits;
 
 use crate::spec::TerminalSize;
 
@@ -35,7 +37,18 @@ pub struct Launch<'a> {
         windows,
         expect(dead_code, reason = "only Linux gets a plan to confine")
     )]
-    pub confine: Option<Confine>,
+    pub confined: Confined,
+    pub limits: Limits,
+}
+
+pub enum Confined {
+    No,
+    /// With the socket on which its proxy awaits the listeners, if it has one.
+    #[cfg(unix)]
+    Alone(Box<Confine>, Option<std::os::fd::OwnedFd>),
+    /// Together with the other calls of its session.
+    #[cfg(unix)]
+    Within(std::sync::Arc<super::unix::Warden>),
 }
 
 pub enum Invocation<'a> {

@@ -15,9 +15,11 @@ use unix as system;
 #[cfg(windows)]
 use windows as system;
 
-pub use launch::{Invocation, Launch};
+pub use launch::{Confined, Invocation, Launch};
 pub use system::{InputPipe, OutputPipe, check_length};
 pub use tree::{Status, Tree};
+#[cfg(unix)]
+pub use unix::Warden;
 
 use crate::error::Error;
 

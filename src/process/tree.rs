@@ -235,7 +235,7 @@ impl Status {
                 self.is_empty = true;
                 self.listed.get_or_insert_default();
             }
-            Report::NotStarted(_) | Report::Done => {}
+            Report::NotStarted(_) | Report::Ready | Report::Done => {}
         }
     }
 }

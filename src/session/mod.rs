@@ -1,4 +1,4 @@
-//! What several jobs share: a directory, variables, the secrets among those, and a place for logs.
+//! What several jobs share: a directory, variables, the secrets among those, a place for logs, and a confinement.
 
 #[cfg(any(windows, test))]
 mod cmd;
@@ -17,19 +17,22 @@ mod wrapper;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub use self::state::{Left, Variables};
 pub use self::wrapper::{Wrapper, check_length};
 
 use self::state::State;
+use crate::confinement::{Enclosure, Site};
 use crate::env_files;
 use crate::error::Error;
+use crate::lock::lock;
 use crate::output::{LogFolder, OwnedLogs};
-use crate::spec::SessionRequest;
+use crate::spec::{EnvChanges, SessionRequest};
 
 pub struct Session {
     first_directory: PathBuf,
+    first_env: EnvChanges,
     follows_host: bool,
     /// `PATH` as it was at the start, so that no command can change which shell the next one gets.
     search_path: OsString,
@@ -38,6 +41,8 @@ pub struct Session {
     logs: Arc<OwnedLogs>,
     private_logs_in: Option<PathBuf>,
     removes_all_logs: bool,
+    /// If it cannot be had, each job fails with this error.
+    enclosure: Option<Result<Arc<Enclosure>, Error>>,
 }
 
 /// The session as a job finds it when it starts.
@@ -53,7 +58,7 @@ pub struct Snapshot {
 }
 
 impl Session {
-    pub fn new(request: SessionRequest) -> Result<Self, Error> {
+    pub fn new(request: SessionRequest, supervisor: &Path) -> Result<Self, Error> {
         let first_directory = request
             .cwd
             .as_ref()
@@ -61,29 +66,55 @@ impl Session {
         let first_directory =
             first_directory.map_err(Error::cannot("find the working directory"))?;
         let own_path = request.env.get("PATH").cloned().flatten();
-        Ok(Self {
-            state: Mutex::new(State::new(first_directory.clone(), request.env)),
+        let search_path = own_path.or_else(|| request.host_env.get("PATH").cloned());
+        let mut session = Self {
+            state: Mutex::new(State::new(first_directory.clone(), request.env.clone())),
             first_directory,
+            first_env: request.env,
             follows_host: request.follows_host && request.cwd.is_none(),
-            search_path: own_path.unwrap_or(request.search_path).into(),
+            search_path: search_path.unwrap_or_default().into(),
             shells: Mutex::default(),
             logs: Arc::default(),
             private_logs_in: request.private_logs_in,
             removes_all_logs: request.removes_all_logs,
-        })
+            enclosure: None,
+        };
+        if let Some(options) = &request.confine {
+            let log_dir = request
+                .log_dir
+                .and_then(|folder| std::path::absolute(folder).ok());
+            let logs = session.log_folder(log_dir.as_deref());
+            let site = Site {
+                cwd: &session.first_directory,
+                host_env: &request.host_env,
+                env: &session.first_env,
+                logs: logs.as_ref(),
+                supervisor,
+            };
+            session.enclosure = Some(Enclosure::new(options, &site));
+        }
+        Ok(session)
+    }
+
+    /// The `env` that it was made with.
+    pub fn first_env(&self) -> &EnvChanges {
+        &self.first_env
+    }
+
+    pub fn enclosure(&self) -> Option<Result<Arc<Enclosure>, Error>> {
+        self.enclosure.clone()
+    }
+
+    /// Whether a command would find it, though it may have a `/tmp` of its own.
+    fn has_directory(&self, path: &Path) -> bool {
+        match &self.enclosure {
+            Some(Ok(enclosure)) => enclosure.on_host(path).is_dir(),
+            _ => path.is_dir(),
+        }
     }
 
     pub fn cwd(&self) -> PathBuf {
         lock(&self.state).cwd.clone()
-    }
-
-    /// The directory from which `confine`'s paths start, for a job that runs in `cwd`.
-    pub fn confined_directory<'a>(&'a self, cwd: &'a Path) -> &'a Path {
-        if self.follows_host {
-            cwd
-        } else {
-            &self.first_directory
-        }
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -94,7 +125,7 @@ impl Session {
             if let Ok(cwd) = std::env::current_dir() {
                 state.cwd = cwd;
             }
-        } else if state.cwd != self.first_directory && !state.cwd.is_dir() {
+        } else if state.cwd != self.first_directory && !self.has_directory(&state.cwd) {
             missing = Some(state.cwd.clone());
         }
         Snapshot {
@@ -132,7 +163,11 @@ impl Session {
 
     /// The dotenv files of a job that runs in `cwd`. Their secrets stay known, whatever becomes of them.
     pub fn read_env_files(&self, cwd: &Path, listed: Option<&[PathBuf]>) -> Vec<String> {
-        let home = self.confined_directory(cwd);
+        let home = if self.follows_host {
+            cwd
+        } else {
+            &self.first_directory
+        };
         let mut texts = env_files::read(home, listed);
         if listed.is_none() && cwd != home {
             texts.extend(env_files::read(cwd, None));
@@ -178,8 +213,4 @@ impl Session {
     pub fn remove_files(&self) {
         self.logs.remove();
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,6 +3,7 @@
 //! JavaScript has checked a request's types and ranges before it arrives. `wire` writes these types
 //! and defaults out for it.
 
+mod confine;
 mod options;
 mod outcome;
 mod reading;
@@ -11,6 +12,7 @@ mod shell_family;
 #[cfg(test)]
 mod wire;
 
+pub use confine::*;
 pub use options::*;
 pub use outcome::*;
 pub use reading::*;

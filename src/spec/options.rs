@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use aioson_policy::Policy;
-use aioson_protocol::confinement::Network;
+use aioson_protocol::limits::Limits;
 use aioson_redact::RedactOptions;
 use aioson_summary::Style;
 use serde::Deserialize;
+
+use super::confine::ConfineOptions;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -32,6 +34,7 @@ pub struct Options {
     pub redact: RedactOptions,
     pub policy: Option<Policy>,
     pub confine: Option<ConfineOptions>,
+    pub limits: Limits,
 }
 
 impl Default for Options {
@@ -55,6 +58,7 @@ impl Default for Options {
             redact: RedactOptions::default(),
             policy: None,
             confine: None,
+            limits: Limits::default(),
         }
     }
 }
@@ -103,15 +107,6 @@ impl Default for TerminalSize {
             rows: 40,
         }
     }
-}
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub struct ConfineOptions {
-    /// Without it, the working directory.
-    pub allow_write: Option<Vec<PathBuf>>,
-    pub network: Network,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -1,8 +1,10 @@
 //! How a job ended. The order of the fields is the order of the result's keys.
 
-use aioson_protocol::confinement::Network;
+use aioson_protocol::limits::Limit;
 use aioson_redact::Counts;
 use serde::Serialize;
+
+use super::confine::{Confinement, Denial};
 
 /// A value for each of a command's two streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,6 +43,11 @@ pub struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub confinement: Option<Confinement>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub denials: Vec<Denial>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub limit_exceeded: Option<Limit>,
     /// Not a key of the result: each front end puts them into its own words.
     pub notices: Vec<Notice>,
 }
@@ -78,6 +85,10 @@ pub enum Notice {
     },
     TimedOut {
         timeout: f64,
+    },
+    LimitExceeded {
+        limit: Limit,
+        most: u64,
     },
     Refused {
         list: aioson_policy::RefusalKind,
@@ -127,15 +138,6 @@ pub struct Leftover {
     pub pid: u32,
     pub command: String,
     pub killed: bool,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Confinement {
-    pub writable: Vec<String>,
-    pub network: Network,
-    pub not_enforced: Vec<String>,
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::confine::Denial;
 use super::outcome::{Both, Edits, is_default};
 
 /// The output since the last reading, and the job's state.
@@ -18,6 +19,8 @@ pub struct Reading {
     pub waiting_for_input: bool,
     #[serde(flatten)]
     pub edits: Edits,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub denials: Vec<Denial>,
 }
 
 /// A look at the unread output that leaves it unread, for a caller that waits for some text.

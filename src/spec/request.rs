@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::confine::ConfineOptions;
 use super::options::{EnvChanges, Options};
 
 #[derive(Deserialize)]
@@ -71,8 +72,13 @@ pub struct SessionRequest {
     /// Without it, the host's.
     pub cwd: Option<PathBuf>,
     pub env: EnvChanges,
-    /// The host's `PATH`, on which shells are looked for.
-    pub search_path: String,
+    /// `process.env` at the start.
+    pub host_env: BTreeMap<String, String>,
+    /// One confinement for all its jobs. Without it, a job that is confined has its own.
+    #[cfg_attr(test, ts(type = "Partial<ConfineOptions> | null"))]
+    pub confine: Option<ConfineOptions>,
+    /// The `logDir` that its jobs have by default.
+    pub log_dir: Option<PathBuf>,
     /// Without a `cwd`, each job starts wherever the host is at the time.
     pub follows_host: bool,
     /// For jobs with no `logDir`, a private folder for logs is made in this one.

@@ -1,16 +1,54 @@
-//! The terms of confinement, in words that name no system.
+//! The terms of confinement, in words that name no system. Every path exists, and has no symbolic
+//! link on the way to it.
 
 use std::ffi::OsString;
+use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Confine {
-    /// Files and folders that exist.
     pub writable: Vec<OsString>,
     /// The private temporary folder, which the supervisor makes and removes.
     pub scratch: OsString,
     pub network: Network,
+    /// Where the host is to be reached on the command's own loopback.
+    pub listeners: Vec<SocketAddr>,
+    pub view: View,
+    /// For a system that can give no [`View`]. None of them is inside a writable folder.
+    pub unreadable: Vec<OsString>,
+}
+
+/// How the command's file system differs from the host's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub read_only: Vec<OsString>,
+    /// They can be neither read nor changed. None is inside another.
+    pub masked: Vec<OsString>,
+    /// Folders and links that cannot be renamed or removed, since a denied path leads through them.
+    pub pinned: Vec<OsString>,
+    pub own_tmp: Option<OwnTmp>,
+}
+
+/// A `/tmp` for the command alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnTmp {
+    /// Where it really is. The supervisor makes and removes it.
+    pub folder: OsString,
+    /// Entries of the host's `/tmp` that show in it, read-only.
+    pub shown: Vec<OsString>,
+    /// Paths in the host's `/tmp` that show in it and can be written to: entries, or inside those shown.
+    pub writable: Vec<OsString>,
+}
+
+impl OwnTmp {
+    pub const PATH: &str = "/tmp";
+}
+
+impl View {
+    pub fn is_the_hosts(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,13 +61,29 @@ pub enum Network {
     All,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// What ordinary programs write to, and so every confined command may. A system need not have them all.
+pub const DEVICES: [&str; 9] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/tty",
+    "/dev/ptmx",
+    "/dev/pts",
+    "/dev/shm",
+];
+
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Support {
     pub available: bool,
     pub reason: Option<String>,
     pub loopback: bool,
+    /// Whether a command can be given a [`View`].
+    pub views: bool,
+    pub limits: bool,
     pub not_enforced: Vec<String>,
 }
 
@@ -39,10 +93,8 @@ impl Support {
 
     pub fn unavailable(reason: String) -> Self {
         Self {
-            available: false,
             reason: Some(reason),
-            loopback: false,
-            not_enforced: Vec::new(),
+            ..Self::default()
         }
     }
 }

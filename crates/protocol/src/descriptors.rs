@@ -13,6 +13,12 @@ use crate::{MISMATCH, VERSION};
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(16));
 
+/// The host has other threads, which may start a program at any moment.
+#[cfg(target_os = "linux")]
+const FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const FLAGS: RecvFlags = RecvFlags::empty();
+
 pub fn send(socket: impl AsFd, descriptors: &[BorrowedFd]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); SPACE];
     let mut attached = SendAncillaryBuffer::new(&mut space);
@@ -35,7 +41,7 @@ pub fn receive(socket: impl AsFd) -> io::Result<Vec<OwnedFd>> {
         socket,
         &mut [IoSliceMut::new(&mut version)],
         &mut attached,
-        RecvFlags::empty(),
+        FLAGS,
     )?;
     if version != [VERSION] {
         return Err(io::Error::other(MISMATCH));
@@ -44,7 +50,7 @@ pub fn receive(socket: impl AsFd) -> io::Result<Vec<OwnedFd>> {
         Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
         _ => Vec::new(),
     };
-    for descriptor in &descriptors {
+    for descriptor in descriptors.iter().filter(|_| FLAGS.is_empty()) {
         rustix::io::fcntl_setfd(descriptor, rustix::io::FdFlags::CLOEXEC)?;
     }
     Ok(descriptors)

@@ -11,12 +11,13 @@ pub mod confinement;
 pub mod descriptors;
 pub mod faults;
 pub mod frame;
+pub mod limits;
 mod messages;
 
 pub use messages::*;
 
 /// Changes whenever a message does.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 /// For two sides that cannot read each other.
 pub const MISMATCH: &str = "the supervisor does not match the addon: rebuild both";

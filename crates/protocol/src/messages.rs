@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::confinement::Confine;
+use crate::limits::{Limit, Limits};
 
 /// The host's first message.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ pub struct Start {
     /// From SIGTERM to SIGKILL.
     pub grace: Duration,
     pub confine: Option<Confine>,
+    pub limits: Limits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +32,12 @@ pub enum Purpose {
     Output,
     /// The command's controlling terminal.
     Terminal,
+    /// A socket to the host's proxy, which is sent a listener for each of [`Confine::listeners`].
+    /// It is held open for as long as the confinement lasts.
+    Proxy,
+    /// With this there is no command: the confinement is kept for a session. The socket brings the
+    /// control socket of each call.
+    Calls,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -63,6 +71,8 @@ pub enum Order {
 pub enum Report {
     /// Nothing ran, for this reason. No report follows.
     NotStarted(String),
+    /// A session's confinement takes calls.
+    Ready,
     /// The system refused to let the supervisor adopt orphans, so a daemon can escape.
     CannotAdopt,
     Exited(Exit),
@@ -70,7 +80,7 @@ pub enum Report {
     GoalReached,
     Processes(Vec<Process>),
     WaitsForInput(bool),
-    /// The tree is being stopped: at the deadline, or because the host closed its side.
+    /// The tree is being stopped: at the deadline, at a limit, or because the host closed its side.
     Stopping(Stop),
     /// No process is left.
     Empty,
@@ -89,6 +99,7 @@ pub struct Exit {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stop {
     pub timed_out: bool,
+    pub limit_exceeded: Option<Limit>,
     /// What had outlived the shell, if the shell had exited by itself.
     pub leftovers: Option<Vec<Process>>,
 }

@@ -10,12 +10,14 @@
 mod confine;
 mod control;
 mod family;
+mod gauge;
 mod hidden;
 mod outputs;
 mod platform;
 mod scratch;
 mod shell;
 mod signal_names;
+mod sleep;
 mod supervise;
 mod tree;
 

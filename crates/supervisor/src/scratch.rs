@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
+use aioson_protocol::confinement::Confine;
 use rustix::fs::{AtFlags, CWD, Dir, Mode, OFlags, chmodat, fchmod, openat, unlinkat};
 use rustix::io::{Errno, Result as SystemResult};
 
@@ -16,7 +17,16 @@ use crate::platform::FileIdentity;
 pub struct Scratch(PathBuf);
 
 impl Scratch {
-    pub fn create(path: &Path) -> Result<Self, String> {
+    /// Its `TMPDIR`, and its `/tmp` if it has one of its own.
+    pub fn for_confinement(confine: &Confine) -> Result<Vec<Self>, String> {
+        let own_tmp = confine.view.own_tmp.iter().map(|tmp| &tmp.folder);
+        own_tmp
+            .chain([&confine.scratch])
+            .map(|folder| Self::create(folder.as_ref()))
+            .collect()
+    }
+
+    fn create(path: &Path) -> Result<Self, String> {
         match DirBuilder::new().mode(0o700).create(path) {
             Ok(()) => Ok(Self(path.to_owned())),
             Err(error) => Err(format!(

@@ -21,20 +21,29 @@ pub struct Descriptors {
     terminal: Option<OwnedFd>,
 }
 
+/// The descriptors that are not for the command.
+#[derive(Default)]
+pub struct OwnDescriptors {
+    pub reading_ends: Vec<OwnedFd>,
+    pub proxy: Option<OwnedFd>,
+    pub calls: Option<OwnedFd>,
+}
+
 impl Descriptors {
-    /// Also returns the reading ends of the output.
-    pub fn sort(purposes: &[Purpose], received: Vec<OwnedFd>) -> (Self, Vec<OwnedFd>) {
+    pub fn sort(purposes: &[Purpose], received: Vec<OwnedFd>) -> (Self, OwnDescriptors) {
         let mut sorted = Self::default();
-        let mut reading_ends = Vec::new();
+        let mut own = OwnDescriptors::default();
         for (purpose, descriptor) in purposes.iter().zip(received) {
             match *purpose {
                 Purpose::Inherited(number) => sorted.inherited.push((number, descriptor)),
-                Purpose::Output => reading_ends.push(descriptor),
+                Purpose::Output => own.reading_ends.push(descriptor),
+                Purpose::Proxy => own.proxy = Some(descriptor),
+                Purpose::Calls => own.calls = Some(descriptor),
                 Purpose::Terminal => sorted.terminal = Some(descriptor),
             }
         }
         sorted.inherited.sort_by_key(|(number, _)| *number);
-        (sorted, reading_ends)
+        (sorted, own)
     }
 
     pub fn output_identities(&self) -> Vec<FileIdentity> {
@@ -58,7 +67,11 @@ impl Descriptors {
 }
 
 /// The error is a sentence for the caller.
-pub fn start(start: &Start, mut descriptors: Descriptors) -> Result<Pid, String> {
+pub fn start(
+    start: &Start,
+    mut descriptors: Descriptors,
+    proxy: Option<&OwnedFd>,
+) -> Result<Pid, String> {
     let cwd = Path::new(&start.cwd);
     std::env::set_current_dir(cwd).map_err(|error| faults::directory(cwd, &error))?;
     let name = Path::new(start.words.first().ok_or("the command is empty")?);
@@ -72,9 +85,8 @@ pub fn start(start: &Start, mut descriptors: Descriptors) -> Result<Pid, String>
     let restrictions = start
         .confine
         .as_ref()
-        .map(Restrictions::prepare)
-        .transpose();
-    let mut restrictions = restrictions.map_err(cannot_confine)?;
+        .map(|confine| Restrictions::prepare(confine, proxy));
+    let mut restrictions = restrictions.transpose()?;
 
     // Every step between spawn and exec. It returns only if one fails.
     let become_the_command = || -> Result<std::convert::Infallible, String> {
@@ -82,10 +94,9 @@ pub fn start(start: &Start, mut descriptors: Descriptors) -> Result<Pid, String>
         if let Some(terminal) = &descriptors.terminal {
             platform::take_foreground(terminal).map_err(cannot_start)?;
         }
+        platform::volunteer_for_oom_kill();
         if let Some(restrictions) = &mut restrictions {
-            restrictions
-                .apply()
-                .map_err(|error| cannot_confine(format!("the kernel refused: {error}")))?;
+            restrictions.apply(cwd)?;
         }
         for (number, descriptor) in &descriptors.inherited {
             platform::inherit_as(descriptor, *number).map_err(cannot_start)?;
@@ -116,8 +127,4 @@ fn spawn(
     }
     let _ = waitpid(Some(child), WaitOptions::empty());
     Ok(Err(String::from_utf8_lossy(&reason).into_owned()))
-}
-
-fn cannot_confine(reason: String) -> String {
-    format!("cannot confine the command: {reason}")
 }

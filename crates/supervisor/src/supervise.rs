@@ -1,16 +1,21 @@
 //! The supervisor's life: start the shell, watch it against its deadline, and stop what is left.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
-use aioson_protocol::{Goal, Order, Report, Stop};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use aioson_protocol::limits::Limit;
+use aioson_protocol::{Goal, Order, Report, Start, Stop};
+use rustix::event::{PollFd, PollFlags};
 
+use crate::confine::keep_for_session;
 use crate::control::Control;
+use crate::gauge::Gauge;
 use crate::outputs::Outputs;
 use crate::platform::{self, Signals};
 use crate::scratch::Scratch;
-use crate::shell::{self, Descriptors};
+use crate::shell::{self, Descriptors, OwnDescriptors};
+use crate::sleep::sleep_on;
 use crate::tree::Tree;
 
 /// How often a tree that is being stopped is looked at, since only a child's end sends a signal.
@@ -23,6 +28,7 @@ enum Ending {
     Emptied,
     Detached,
     TimedOut,
+    Exceeded(Limit),
     HostClosed,
     /// Somebody asked the supervisor itself to end.
     Signalled,
@@ -33,11 +39,23 @@ pub fn supervise() -> io::Result<()> {
     rustix::process::setsid()?;
     platform::close_inherited_descriptors();
     let mut control = Control::from_stdin()?;
-    match Supervisor::start(&mut control) {
-        Ok(supervisor) => supervisor.run(),
-        Err(reason) => control.report(&Report::NotStarted(reason)),
+    if let Err(reason) = do_as_told(&mut control) {
+        control.report(&Report::NotStarted(reason));
     }
     Ok(())
+}
+
+/// The error says why nothing was started.
+fn do_as_told(control: &mut Control) -> Result<(), String> {
+    let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
+    let mut signals = Signals::install().map_err(cannot)?;
+    let (start, received) = control.receive_start().map_err(cannot)?;
+    let (descriptors, mut own) = Descriptors::sort(&start.descriptors, received);
+    if let (Some(confine), Some(calls)) = (&start.confine, own.calls.take()) {
+        let sockets = (calls, own.proxy.as_ref());
+        return keep_for_session(confine, sockets, control, &mut signals, supervise);
+    }
+    Supervisor::start(control, signals, start, descriptors, own).map(Supervisor::run)
 }
 
 struct Supervisor<'a> {
@@ -49,46 +67,51 @@ struct Supervisor<'a> {
     goal: Option<Goal>,
     deadline: Option<Instant>,
     grace: Duration,
-    scratch: Option<Scratch>,
+    gauge: Gauge,
+    scratch: Option<Vec<Scratch>>,
+    /// The host's proxy serves the command for as long as this is open.
+    _proxy: Option<OwnedFd>,
 }
 
 impl<'a> Supervisor<'a> {
-    fn start(control: &'a mut Control) -> Result<Self, String> {
-        let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
-        let signals = Signals::install().map_err(cannot)?;
-        let (start, received) = control.receive_start().map_err(cannot)?;
+    fn start(
+        control: &'a mut Control,
+        signals: Signals,
+        start: Start,
+        descriptors: Descriptors,
+        own: OwnDescriptors,
+    ) -> Result<Self, String> {
         let deadline = start.deadline.after.map(|after| Instant::now() + after);
-        let (descriptors, reading_ends) = Descriptors::sort(&start.descriptors, received);
+        let gauge = Gauge::new(start.limits)?;
         let adopts_orphans = platform::adopt_orphans();
         if !adopts_orphans && platform::USUALLY_ADOPTS {
             control.report(&Report::CannotAdopt);
         }
-        let scratch = start
-            .confine
-            .as_ref()
-            .map(|confine| Scratch::create(confine.scratch.as_ref()));
+        let scratch = start.confine.as_ref().map(Scratch::for_confinement);
         let scratch = scratch.transpose()?;
         let streams = descriptors.output_identities();
-        let shell = shell::start(&start, descriptors)?;
+        let shell = shell::start(&start, descriptors, own.proxy.as_ref())?;
         Ok(Self {
             control,
             signals,
             tree: Tree::new(shell, adopts_orphans, streams),
-            outputs: Outputs::new(reading_ends),
+            outputs: Outputs::new(own.reading_ends),
             goal: Some(start.deadline.goal),
             deadline,
             grace: start.grace,
+            gauge,
             scratch,
+            _proxy: own.proxy,
         })
     }
 
     fn run(mut self) {
         let mut ending = self.watch();
         if ending == Ending::Detached {
-            if self.scratch.is_none() {
+            if self.scratch.is_none() && self.gauge.time_to_next_look().is_none() {
                 return;
             }
-            // Daemons keep their temporary folder for as long as they run.
+            // Daemons keep their temporary folder and their limits for as long as they run.
             ending = self.outlast_daemons();
         }
         match ending {
@@ -97,6 +120,7 @@ impl<'a> Supervisor<'a> {
                 self.announce_stop(ending == Ending::TimedOut);
                 self.stop();
             }
+            Ending::Exceeded(limit) => self.kill_for(limit),
             // With no last word, the host reports that supervision failed.
             Ending::Signalled => return self.stop(),
         }
@@ -137,6 +161,9 @@ impl<'a> Supervisor<'a> {
             if time_left == Some(Duration::ZERO) {
                 return Ending::TimedOut;
             }
+            if let Some(limit) = self.gauge.look(&mut self.tree) {
+                return Ending::Exceeded(limit);
+            }
             self.control.flush();
             let patience = time_left.into_iter().chain(self.recheck_interval()).min();
             if self.wait_for_news(patience) {
@@ -165,6 +192,9 @@ impl<'a> Supervisor<'a> {
             if self.signals.take_stop_request() {
                 return Ending::Signalled;
             }
+            if let Some(limit) = self.gauge.look(&mut self.tree) {
+                return Ending::Exceeded(limit);
+            }
         }
         Ending::Emptied
     }
@@ -179,8 +209,21 @@ impl<'a> Supervisor<'a> {
         });
         self.control.report(&Report::Stopping(Stop {
             timed_out,
+            limit_exceeded: None,
             leftovers,
         }));
+    }
+
+    /// There is no grace, in which the tree would go on growing.
+    fn kill_for(&mut self, limit: Limit) {
+        self.control.report(&Report::Stopping(Stop {
+            timed_out: false,
+            limit_exceeded: Some(limit),
+            leftovers: self.tree.shell_has_exited().then(|| self.tree.describe()),
+        }));
+        self.grace = Duration::ZERO;
+        self.tree.kill();
+        self.stop();
     }
 
     fn stop(&mut self) {
@@ -206,7 +249,11 @@ impl<'a> Supervisor<'a> {
     }
 
     fn recheck_interval(&self) -> Option<Duration> {
-        self.tree.can_empty_unannounced().then_some(RECHECK_ORPHANS)
+        let orphans = self.tree.can_empty_unannounced().then_some(RECHECK_ORPHANS);
+        orphans
+            .into_iter()
+            .chain(self.gauge.time_to_next_look())
+            .min()
     }
 
     /// Sleeps until anything happens that `watch` looks at. True if the host has sent something.
@@ -227,12 +274,4 @@ impl<'a> Supervisor<'a> {
     fn wait_for_signal(&self, patience: Option<Duration>) {
         sleep_on(&mut [PollFd::new(&self.signals, PollFlags::IN)], patience);
     }
-}
-
-fn sleep_on(sources: &mut [PollFd], patience: Option<Duration>) {
-    // macOS counts in milliseconds that must fit 31 bits. Every caller looks again when it wakes.
-    const LONGEST_SLEEP: Duration = Duration::from_secs(24 * 60 * 60);
-    let timeout =
-        patience.and_then(|patience| Timespec::try_from(patience.min(LONGEST_SLEEP)).ok());
-    let _ = poll(sources, timeout.as_ref());
 }

@@ -166,7 +166,7 @@ impl Tree {
         }
     }
 
-    fn living(&mut self) -> Vec<Entry> {
+    pub fn living(&mut self) -> Vec<Entry> {
         // Orphans that we cannot adopt are nobody's descendants, and only the whole table shows them.
         let descendants = self
             .adopts_orphans
@@ -184,7 +184,7 @@ impl Tree {
 
 /// Its group goes too, since no fork outruns a signal to a group. An unreaped child keeps both
 /// numbers in use.
-fn kill_child(child: Pid) {
+pub fn kill_child(child: Pid) {
     if let Some(group) = getpgid(Some(child)).ok().filter(|&group| group != getpid()) {
         let _ = kill_process_group(group, Signal::KILL);
     }

@@ -11,12 +11,12 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, process};
 
-use aioson_protocol::confinement::{Confine, Network, Support};
+use aioson_protocol::confinement::{Confine, Support};
 use aioson_protocol::{Report, Start, frame};
 
 use self::support::{SUPERVISOR, Supervised};
 
-const USABLE_ABIS: [i32; 6] = [3, 4, 5, 6, 8, 9];
+const USABLE_ABIS: [i32; 7] = [2, 3, 4, 5, 6, 8, 9];
 
 /// A folder with `work`, which may be written to, and `outside`, a file that may not.
 struct Site {
@@ -38,7 +38,7 @@ impl Site {
         let confine = Confine {
             writable: vec![self.folder.join("work").into()],
             scratch: self.folder.join("scratch").into(),
-            network: Network::None,
+            ..Confine::default()
         };
         let terms = Start {
             cwd: self.folder.clone().into(),
@@ -86,8 +86,8 @@ fn can_confine() -> bool {
 }
 
 #[test]
-fn nothing_runs_below_abi_3() {
-    for abi in 0..3 {
+fn nothing_runs_below_abi_2() {
+    for abi in 0..2 {
         let site = Site::new("closed", abi);
         let mut run = site.start(": > work/ran");
         let report = run.report();
@@ -110,7 +110,7 @@ fn every_usable_abi_confines_writes_and_the_network() {
         echo x > scratch/file && echo scratch
         echo x > new && echo create
         echo x >> outside && echo append
-        perl -e 'truncate "outside", 0 or die' && echo truncate
+        : > outside && echo overwrite
         ln -s ../outside work/link && echo x > work/link && echo link
         mv outside work && echo rename
         rm outside && echo delete
@@ -144,6 +144,7 @@ fn what_is_listed_as_not_enforced_is_exactly_what_is_possible() {
         ];
         let possible = site.run(&format!(
             r#"reach() {{ perl -MSocket -e "socket S, AF_UNIX, SOCK_STREAM, 0; connect S, pack_sockaddr_un qq($1) or die"; }}
+            perl -e 'truncate "outside", 0 or die' && echo truncation
             kill -CONT $PPID && echo signals
             reach '\0{}' && echo abstract Unix sockets
             reach socket && echo Unix sockets with a path"#,

@@ -88,14 +88,14 @@ function noticeNotes(notice) {
  * @param {string} [until]
  */
 function jobReply(job, reading, until) {
-  const { running, stdout, truncated, redactions } = reading;
+  const { running, stdout, truncated, redactions, denials } = reading;
   const result = running ? undefined : job.report?.result;
   const notes = [
     ...job.takeNotices().flatMap(noticeNotes),
     ...summaryNotes('The output', truncated?.stdout),
     ...summaryNotes('stderr', truncated?.stderr),
-    // The result counts the masks of earlier readings too.
-    ...guardNotes({ ...result, redactions }),
+    // The result counts the masks and denials of earlier readings too.
+    ...guardNotes({ ...result, redactions, denials }),
   ];
   if (running && until && !truncated && !stdout.includes(until)) {
     notes.push('The text of "until" has not appeared.');

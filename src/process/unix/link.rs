@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::io::ErrorKind;
 use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::Child;
+use std::sync::Arc;
 
 use aioson_protocol::{Order, Report, Start, frame};
 use rustix::net::{Shutdown, shutdown};
@@ -13,15 +13,16 @@ use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::AsyncWriteExt;
 use tokio::net::UnixStream;
 
+use super::supervisor::{has_hung_up, spawn};
+use super::warden::Warden;
 use crate::error::Error;
-
-/// Not its path, or `pkill -f vite` would match it in a project called `vite-app`.
-const NAME_IN_LISTINGS: &str = "aioson-supervisor";
 
 /// Dropping it closes the socket, at which the supervisor stops the tree.
 pub struct Link {
     /// `None` once reaped: from then on its number may be someone else's.
     supervisor: RefCell<Option<Child>>,
+    /// In place of that, for a supervisor inside a session's confinement.
+    warden: Option<Arc<Warden>>,
     socket: UnixStream,
     received: RefCell<Vec<u8>>,
 }
@@ -30,6 +31,7 @@ impl Link {
     /// `their_end` already holds the command's descriptors.
     pub(super) async fn open(
         supervisor: &Path,
+        warden: Option<Arc<Warden>>,
         socket: UnixStream,
         their_end: OwnedFd,
         start: &Start,
@@ -37,9 +39,13 @@ impl Link {
         let message = frame::encode(start).map_err(Error::cannot("describe the command"))?;
         // What fits is there when the supervisor starts, so it need not wait for us.
         let sent = rustix::io::write(&socket, &message).unwrap_or(0);
-        let supervisor = RefCell::new(Some(spawn(supervisor, their_end)?));
+        let supervisor = match &warden {
+            Some(warden) => warden.start_supervisor(their_end).map(|()| None)?,
+            None => Some(spawn(supervisor, their_end)?),
+        };
         let mut link = Self {
-            supervisor,
+            supervisor: RefCell::new(supervisor),
+            warden,
             socket,
             received: RefCell::default(),
         };
@@ -87,6 +93,12 @@ impl Link {
             aioson_supervisor::kill_session(Pid::from_child(supervisor));
         }
         self.reap();
+        // In a session's confinement, a supervisor's socket outlasts its tree. So this one is stuck.
+        if let Some(warden) = &self.warden
+            && !has_hung_up(&self.socket)
+        {
+            warden.close();
+        }
     }
 
     /// Waits for the supervisor to close its end, which it does last of all, and reaps it.
@@ -112,20 +124,4 @@ impl Drop for Link {
             let _ = std::thread::Builder::new().spawn(move || supervisor.wait());
         }
     }
-}
-
-/// Asks for nothing that would make std fork in place of `posix_spawn`: a fork is slow on a large host.
-fn spawn(path: &Path, control: OwnedFd) -> Result<Child, Error> {
-    let mut command = std::process::Command::new(path);
-    command.arg0(NAME_IN_LISTINGS).env_clear();
-    command
-        .stdin(control)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    command.spawn().map_err(|error| {
-        Error::NotStarted(match error.kind() {
-            ErrorKind::WouldBlock => "cannot start the command: too many processes".into(),
-            _ => format!("cannot start the supervisor {}: {error}", path.display()),
-        })
-    })
 }

@@ -3,7 +3,9 @@
 mod length;
 mod link;
 mod pipe;
+mod supervisor;
 mod terminal;
+mod warden;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -16,8 +18,9 @@ use aioson_protocol::{Purpose, Start, descriptors};
 pub use length::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
+pub use warden::Warden;
 
-use super::launch::{Invocation, Launch, Pipes};
+use super::launch::{Confined, Invocation, Launch, Pipes};
 use crate::error::Error;
 use crate::spec::{DEFAULT_SHELL, ShellFamily, TerminalSize};
 
@@ -27,6 +30,11 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
     let (pipes, descriptors) = send_descriptors(&control, &mut launch).map_err(&no_pipes)?;
     control.set_nonblocking(true).map_err(&no_pipes)?;
     let control = tokio::net::UnixStream::from_std(control).map_err(&no_pipes)?;
+    let (confine, warden) = match launch.confined {
+        Confined::No => (None, None),
+        Confined::Alone(confine, _sent) => (Some(*confine), None),
+        Confined::Within(warden) => (None, Some(warden)),
+    };
     let start = Start {
         words: words(launch.invocation),
         cwd: launch.cwd.into(),
@@ -34,9 +42,10 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         descriptors,
         deadline: launch.deadline,
         grace: launch.grace,
-        confine: launch.confine,
+        confine,
+        limits: launch.limits,
     };
-    let link = Link::open(launch.supervisor, control, their_end.into(), &start).await?;
+    let link = Link::open(launch.supervisor, warden, control, their_end.into(), &start).await?;
     Ok((link, pipes))
 }
 
@@ -59,6 +68,9 @@ fn send_descriptors(
     }
     for stream in [&ours.stdout].into_iter().chain(&ours.stderr) {
         sent.push((Purpose::Output, stream.as_fd()));
+    }
+    if let Confined::Alone(_, Some(proxy)) = &launch.confined {
+        sent.push((Purpose::Proxy, proxy.as_fd()));
     }
     let (purposes, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
     descriptors::send(control, &ends)?;

@@ -12,6 +12,7 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
     SetInformationJobObject, TerminateJobObject,
 };
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
     QueryFullProcessImageNameW, WaitForSingleObject,
@@ -143,6 +144,23 @@ impl Member {
         self.handle
             .as_ref()
             .is_none_or(|handle| unsafe { WaitForSingleObject(handle.as_raw_handle(), 0) } == 0)
+    }
+
+    /// The hidden console's host joins the job too, and leaves with its last client.
+    pub fn is_console_host(&self) -> bool {
+        self.program()
+            .is_some_and(|path| path.to_lowercase().ends_with(r"\conhost.exe"))
+    }
+
+    /// The memory that it has committed, and shares with no other.
+    pub fn committed_bytes(&self) -> u64 {
+        let mut counters = PROCESS_MEMORY_COUNTERS::default();
+        if let Some(handle) = &self.handle {
+            let size = size_of_val(&counters) as u32;
+            // SAFETY: the handle is open, and the buffer has that size. A failure leaves it at zero.
+            unsafe { K32GetProcessMemoryInfo(handle.as_raw_handle(), &mut counters, size) };
+        }
+        counters.PagefileUsage as u64
     }
 
     /// The path of its program.

@@ -5,6 +5,7 @@ use std::process::Child;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
+use aioson_protocol::limits::Limits;
 use aioson_protocol::{Deadline, Exit, Order, Report};
 use tokio::sync::{Mutex, mpsc};
 
@@ -25,12 +26,12 @@ impl Link {
         job: JobObject,
         mut shell: Child,
         (news, inbox): (Sender<News>, Receiver<News>),
-        deadline: Deadline,
+        (deadline, limits): (Deadline, Limits),
         open_streams: usize,
     ) -> io::Result<Self> {
         let job = Arc::new(job);
         let (reporter, reports) = mpsc::unbounded_channel();
-        let watcher = Watcher::new(Arc::clone(&job), reporter, deadline, open_streams);
+        let watcher = Watcher::new(Arc::clone(&job), reporter, deadline, limits, open_streams);
         let link = Self {
             job,
             news: news.clone(),

@@ -5,6 +5,7 @@
 
 mod command;
 mod job_object;
+mod limits;
 mod link;
 mod pipe;
 mod watcher;
@@ -65,8 +66,14 @@ pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputP
         return Err(Error::cannot("put the command in a job")(error));
     }
     let open_streams = 1 + usize::from(stderr.is_some());
-    let link = Link::open(job, shell, (news, inbox), launch.deadline, open_streams)
-        .map_err(Error::cannot("start a thread"))?;
+    let link = Link::open(
+        job,
+        shell,
+        (news, inbox),
+        (launch.deadline, launch.limits),
+        open_streams,
+    )
+    .map_err(Error::cannot("start a thread"))?;
     Ok((
         link,
         Pipes {

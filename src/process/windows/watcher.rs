@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use aioson_protocol::limits::{Limit, Limits};
 use aioson_protocol::{Deadline, Exit, Goal, MOST_PROCESSES_LISTED, Order, Process, Report, Stop};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::job_object::{JobObject, Member};
+use super::limits::Gauge;
 
 /// A Job Object's notifications are not guaranteed to arrive, so it is asked, at pauses that double.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
@@ -27,6 +29,7 @@ pub struct Watcher {
     /// `None` once it has been reached.
     goal: Option<Goal>,
     deadline: Option<Instant>,
+    gauge: Gauge,
     open_streams: usize,
     shell_has_exited: bool,
 }
@@ -36,6 +39,7 @@ impl Watcher {
         job: Arc<JobObject>,
         reports: UnboundedSender<Report>,
         deadline: Deadline,
+        limits: Limits,
         open_streams: usize,
     ) -> Self {
         Self {
@@ -43,6 +47,7 @@ impl Watcher {
             reports,
             goal: Some(deadline.goal),
             deadline: deadline.after.map(|after| Instant::now() + after),
+            gauge: Gauge::new(limits),
             open_streams,
             shell_has_exited: false,
         }
@@ -52,11 +57,18 @@ impl Watcher {
         let mut pause = SHORTEST_PAUSE;
         while !(self.shell_has_exited && self.job.members().is_empty()) {
             self.lift_deadline_at_goal();
+            if let Some(limit) = self.gauge.look(&self.job) {
+                return self.stop(false, Some(limit));
+            }
             let time_left = self
                 .deadline
                 .map(|deadline| deadline.saturating_duration_since(Instant::now()));
             let recheck = self.shell_has_exited.then_some(pause);
-            let patience = time_left.into_iter().chain(recheck).min();
+            let patience = time_left
+                .into_iter()
+                .chain(recheck)
+                .chain(self.gauge.time_to_next_look())
+                .min();
             match news.recv_timeout(patience.unwrap_or(Duration::MAX)) {
                 Ok(News::ShellExited(exit)) => {
                     self.shell_has_exited = true;
@@ -70,9 +82,11 @@ impl Watcher {
                     let _ = self.job.let_go();
                     return;
                 }
-                Ok(News::Stop) | Err(RecvTimeoutError::Disconnected) => return self.stop(false),
+                Ok(News::Stop) | Err(RecvTimeoutError::Disconnected) => {
+                    return self.stop(false, None);
+                }
                 Err(RecvTimeoutError::Timeout) if time_left == Some(Duration::ZERO) => {
-                    return self.stop(true);
+                    return self.stop(true, None);
                 }
                 Err(RecvTimeoutError::Timeout) => pause = LONGEST_PAUSE.min(pause * 2),
             }
@@ -94,13 +108,14 @@ impl Watcher {
     }
 
     /// Windows has no way to ask a process to end, so there is no grace.
-    fn stop(&self, timed_out: bool) {
+    fn stop(&self, timed_out: bool, limit_exceeded: Option<Limit>) {
         let leftovers = self.shell_has_exited.then(|| self.describe());
         let members = self.job.members();
         // If this fails the tree does not empty, and the host says so.
         let _ = self.job.terminate();
         self.report(Report::Stopping(Stop {
             timed_out,
+            limit_exceeded,
             leftovers,
         }));
         if !self.shell_has_exited {
@@ -120,10 +135,7 @@ impl Watcher {
 
     fn describe(&self) -> Vec<Process> {
         let describe = |member: &Member| {
-            // The hidden console's host joins the job too, and leaves with its last client.
-            let command = member
-                .program()
-                .filter(|path| !path.to_lowercase().ends_with(r"\conhost.exe"))?;
+            let command = member.program().filter(|_| !member.is_console_host())?;
             (!member.has_ended()).then_some(Process {
                 pid: member.pid,
                 command,

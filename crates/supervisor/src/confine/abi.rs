@@ -14,6 +14,10 @@ pub fn not_enforced() -> Vec<String> {
     let abi = current();
     let gaps = [
         (
+            3,
+            "truncation: the command can empty any file that its user may write to (needs Landlock ABI 3)",
+        ),
+        (
             6,
             "signals: the command can signal other processes of its user, the host included (needs Landlock ABI 6)",
         ),

@@ -1,40 +1,72 @@
-//! Confines the shell on Linux: Landlock for writes, seccomp or a namespace for the network, and no
-//! capabilities. All is prepared before the fork, where a failure can still be put into words.
+//! Confines the shell on Linux: Landlock for writes, mounts for denied paths, seccomp or a namespace
+//! for the network, and no capabilities.
 
 mod abi;
+mod files;
+mod namespaces;
 mod network;
-mod writes;
+mod nursery;
+mod view;
+mod warden;
 
 use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
 
 use aioson_protocol::confinement::{Confine, Network, Support};
+use aioson_protocol::faults;
 use landlock::RulesetCreated;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
 pub use self::abi::not_enforced;
+pub use self::warden::keep_for_session;
 
-pub struct Restrictions {
-    writes: Option<RulesetCreated>,
+use crate::platform;
+
+pub struct Restrictions<'a> {
+    confine: &'a Confine,
+    files: Option<RulesetCreated>,
     sockets: Option<BpfProgram>,
 }
 
-impl Restrictions {
-    /// Under `'loopback'`, this moves the supervisor itself into the namespaces that the shell will inherit.
-    pub fn prepare(confine: &Confine) -> Result<Self, String> {
-        let abi = abi::current();
-        let writes = writes::limit_to(confine.writable.iter().chain([&confine.scratch]), abi)?;
-        if confine.network == Network::Loopback {
-            network::isolate()?;
-        }
-        Ok(Self {
-            writes: Some(writes),
-            sockets: network::socket_filter(confine.network)?,
-        })
+impl<'a> Restrictions<'a> {
+    /// Moves the supervisor itself into the user and network namespaces that the shell will inherit,
+    /// if it needs any. The listening sockets go to `proxy`.
+    pub fn prepare(confine: &'a Confine, proxy: Option<&OwnedFd>) -> Result<Self, String> {
+        let prepare = || {
+            let files = files::rules(confine, abi::current())?;
+            if confine.network == Network::Loopback {
+                network::isolate()?;
+            } else if !confine.view.is_the_hosts() {
+                namespaces::enter_user().map_err(view::refused)?;
+            }
+            if let Some(proxy) = proxy {
+                network::listen_for(proxy, &confine.listeners)?;
+            }
+            Ok(Self {
+                confine,
+                files: Some(files),
+                sockets: network::socket_filter(confine.network)?,
+            })
+        };
+        prepare().map_err(cannot_confine)
     }
 
-    /// Confines the calling process and all that it starts, for good.
-    pub fn apply(&mut self) -> io::Result<()> {
+    /// Confines the calling process and all that it starts, for good. The supervisor must never call
+    /// this: in the command's view, emptying the private `/tmp` would reach the folders shown in it.
+    pub fn apply(&mut self, cwd: &Path) -> Result<(), String> {
+        if !self.confine.view.is_the_hosts() {
+            view::enter(&self.confine.view, self.confine.scratch.as_ref())
+                .map_err(cannot_confine)?;
+            // The directory that we were in lies beneath the new mounts.
+            std::env::set_current_dir(cwd).map_err(|error| faults::directory(cwd, &error))?;
+        }
+        self.give_up_rights()
+            .map_err(|error| cannot_confine(format!("the kernel refused: {error}")))
+    }
+
+    fn give_up_rights(&mut self) -> io::Result<()> {
         // With this, not even root regains a capability at `exec`.
         set_no_new_privs(true)?;
         let none = CapabilitySet::empty();
@@ -46,7 +78,7 @@ impl Restrictions {
                 inheritable: none,
             },
         )?;
-        self.writes
+        self.files
             .take()
             .ok_or(io::ErrorKind::Other)?
             .restrict_self()
@@ -58,27 +90,34 @@ impl Restrictions {
     }
 }
 
+const CANNOT_CONFINE: &str = "cannot confine the command: ";
+
+fn cannot_confine(reason: String) -> String {
+    format!("{CANNOT_CONFINE}{reason}")
+}
+
 /// Tries every step on this process, which is of no other use afterwards. Some systems allow the
 /// namespaces and refuse only what is done inside them.
 pub fn try_support() -> Support {
-    let loopback = network::isolate().is_ok();
+    let limits = platform::can_measure();
+    let has_user_namespace = namespaces::enter_user().is_ok();
+    let loopback = has_user_namespace && network::enter_own().is_ok();
+    let views = has_user_namespace && view::try_mounting().is_ok();
     let confine = Confine {
-        writable: Vec::new(),
         scratch: "/".into(),
-        network: Network::None,
+        ..Confine::default()
     };
-    let applied = Restrictions::prepare(&confine).and_then(|mut restrictions| {
-        restrictions
-            .apply()
-            .map_err(|error| format!("the kernel refused: {error}"))
-    });
+    let applied = Restrictions::prepare(&confine, None)
+        .and_then(|mut restrictions| restrictions.apply("/".as_ref()));
     match applied {
         Ok(()) => Support {
             available: true,
             reason: None,
             loopback,
+            views,
+            limits,
             not_enforced: not_enforced(),
         },
-        Err(reason) => Support::unavailable(reason),
+        Err(reason) => Support::unavailable(reason.replace(CANNOT_CONFINE, "")),
     }
 }

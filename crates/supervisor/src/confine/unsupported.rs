@@ -1,19 +1,36 @@
 //! Where there is no way to confine a command, asking for it fails.
 
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
 use aioson_protocol::confinement::{Confine, Support};
+
+use crate::control::Control;
+use crate::platform::Signals;
 
 const REASON: &str = "this system has no Landlock";
 
 pub enum Restrictions {}
 
 impl Restrictions {
-    pub fn prepare(_: &Confine) -> Result<Self, String> {
+    pub fn prepare(_: &Confine, _: Option<&OwnedFd>) -> Result<Self, String> {
         Err(REASON.into())
     }
 
-    pub fn apply(&mut self) -> std::io::Result<()> {
+    pub fn apply(&mut self, _: &Path) -> Result<(), String> {
         match *self {}
     }
+}
+
+pub fn keep_for_session(
+    _: &Confine,
+    _: (OwnedFd, Option<&OwnedFd>),
+    _: &mut Control,
+    _: &mut Signals,
+    _: fn() -> io::Result<()>,
+) -> Result<(), String> {
+    Err(REASON.into())
 }
 
 pub fn not_enforced() -> Vec<String> {

@@ -1,10 +1,10 @@
 //! Linux: a child subreaper, and the calls that confinement needs.
 
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 
 use rustix::net::{AddressFamily, SocketType};
-use rustix::process;
+use rustix::process::{self, Pid};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 pub const USUALLY_ADOPTS: bool = true;
@@ -50,9 +50,61 @@ pub fn landlock_abi() -> i32 {
     }
 }
 
-pub fn enter_new_namespaces() -> io::Result<()> {
+pub enum Namespace {
+    User,
+    Network,
+    Mount,
+}
+
+pub fn enter_new(namespace: Namespace) -> io::Result<()> {
+    let flag = match namespace {
+        Namespace::User => UnshareFlags::NEWUSER,
+        Namespace::Network => UnshareFlags::NEWNET,
+        Namespace::Mount => UnshareFlags::NEWNS,
+    };
     // SAFETY: only unsharing the descriptor table is unsafe, and these flags do not.
-    Ok(unsafe { unshare_unsafe(UnshareFlags::NEWUSER | UnshareFlags::NEWNET) }?)
+    Ok(unsafe { unshare_unsafe(flag) }?)
+}
+
+/// For a mount that is not attached yet, and all the mounts inside it.
+pub fn make_read_only(mount: &OwnedFd) -> io::Result<()> {
+    const MOUNT_ATTR_RDONLY: u64 = 1;
+    // The kernel's `mount_attr`: what to set, what to clear, the propagation and a user namespace.
+    let change = [MOUNT_ATTR_RDONLY, 0, 0, 0];
+    // SAFETY: the path and `change` outlive the call, which only reads them.
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            mount.as_raw_fd(),
+            c"".as_ptr(),
+            libc::AT_EMPTY_PATH | libc::AT_RECURSIVE,
+            change.as_ptr(),
+            size_of_val(&change),
+        )
+    };
+    if result != 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
+}
+
+/// Runs `child` in a copy of this process, which then exits and drops nothing that it inherited.
+pub fn fork(child: impl FnOnce() -> io::Result<()>) -> io::Result<Pid> {
+    // SAFETY: this process has one thread, so the child finds no lock held and may run any code.
+    let pid = unsafe { libc::fork() };
+    if pid == 0 {
+        let failed = child().is_err();
+        // SAFETY: it takes a number, and does not return.
+        unsafe { libc::_exit(failed.into()) };
+    }
+    Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
+}
+
+/// For a child of [`fork`], which must not use its other descriptors afterwards.
+pub fn keep_only_as_stdin(socket: &OwnedFd) -> io::Result<()> {
+    super::inherit_as(socket, libc::STDIN_FILENO)?;
+    super::close_inherited_descriptors();
+    Ok(())
 }
 
 pub fn bring_loopback_up() -> io::Result<()> {

@@ -114,6 +114,16 @@ pub fn is_reading(_: Pid, _: &[FileIdentity]) -> bool {
     false
 }
 
+pub fn volunteer_for_oom_kill() {}
+
+pub fn can_measure() -> bool {
+    false
+}
+
+pub fn use_more_than(_: &[Entry], _: u64) -> bool {
+    false
+}
+
 pub fn has_open(_: Pid, _: &[FileIdentity]) -> bool {
     false
 }

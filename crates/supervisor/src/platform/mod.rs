@@ -8,6 +8,8 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(target_os = "linux")]
+mod memory;
+#[cfg(target_os = "linux")]
 mod procfs;
 #[cfg(target_os = "linux")]
 mod prompt;
@@ -22,6 +24,7 @@ pub use unix::{Signals, close_inherited_descriptors};
 #[cfg(target_os = "linux")]
 pub use {
     linux::*,
+    memory::{can_measure, use_more_than, volunteer_for_oom_kill},
     procfs::{children, command_line, has_open, process_table, signal},
     prompt::is_reading,
 };

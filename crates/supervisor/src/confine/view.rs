@@ -1,0 +1,136 @@
+//! Gives the command its own view of the file system, with mounts that only it sees. Landlock cannot
+//! take a right away inside a folder where it has granted one, and a mount can.
+
+use std::ffi::OsString;
+use std::fs::{self, DirBuilder, OpenOptions};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::Path;
+
+use aioson_protocol::confinement::{OwnTmp, View};
+use rustix::fs::{CWD, FileType, fstat};
+use rustix::mount::{
+    MountFlags, MoveMountFlags, OpenTreeFlags, mount, mount_remount, move_mount, open_tree,
+};
+
+use crate::platform::{self, Namespace};
+
+/// `scratch` is a folder of ours, on which things are mounted for a moment and then covered.
+pub fn enter(view: &View, scratch: &Path) -> Result<(), String> {
+    platform::enter_new(Namespace::Mount).map_err(refused)?;
+    if let Some(tmp) = &view.own_tmp {
+        replace_tmp(tmp).map_err(|error| format!("cannot give it a /tmp of its own: {error}"))?;
+    }
+    protect_each(&view.read_only, |path| {
+        Mount::copy_of(path)?.read_only()?.attach(path)
+    })?;
+    if view.masked.is_empty() && view.pinned.is_empty() {
+        return Ok(());
+    }
+
+    let cover = Mount::copy_of(scratch).map_err(refused)?;
+    mount_blanks(scratch).map_err(refused)?;
+    protect_each(&view.masked, |path| {
+        let blank = if path.is_dir() { "folder" } else { "file" };
+        Mount::copy_of(&scratch.join(blank))?.attach(path)
+    })?;
+    protect_each(&view.pinned, |path| pin(path, scratch))?;
+    cover.attach(scratch).map_err(refused)
+}
+
+/// Uses each kind of call that a view needs, for a process that is of no other use afterwards.
+pub fn try_mounting() -> io::Result<()> {
+    let place = Path::new("/proc");
+    platform::enter_new(Namespace::Mount)?;
+    let cover = Mount::copy_of(place)?.read_only()?;
+    mount_blanks(place)?;
+    cover.attach(place)
+}
+
+pub fn refused(error: io::Error) -> String {
+    format!("denied paths need user and mount namespaces, which this system refuses: {error}")
+}
+
+fn protect_each(
+    paths: &[OsString],
+    protect: impl Fn(&Path) -> io::Result<()>,
+) -> Result<(), String> {
+    paths.iter().map(Path::new).try_for_each(|path| {
+        protect(path).map_err(|error| format!("cannot protect {}: {error}", path.display()))
+    })
+}
+
+fn replace_tmp(tmp: &OwnTmp) -> io::Result<()> {
+    // All are copied first, since the new `/tmp` covers them.
+    let mut kept = Vec::new();
+    for path in tmp.shown.iter().map(Path::new) {
+        kept.push((path, Mount::copy_of(path)?.read_only()?));
+    }
+    for path in tmp.writable.iter().map(Path::new) {
+        kept.push((path, Mount::copy_of(path)?));
+    }
+    Mount::copy_of(tmp.folder.as_ref())?.attach(OwnTmp::PATH.as_ref())?;
+    for (path, copy) in kept {
+        let is_entry = path.parent() == Some(OwnTmp::PATH.as_ref());
+        if is_entry && copy.is_folder()? {
+            fs::create_dir(path)?;
+        } else if is_entry {
+            fs::write(path, "")?;
+        }
+        copy.attach(path)?;
+    }
+    Ok(())
+}
+
+/// A file and a folder that nobody may open or change. A mask that read as empty would be committed by
+/// git as the file's new content.
+fn mount_blanks(place: &Path) -> io::Result<()> {
+    mount("tmpfs", place, "tmpfs", MountFlags::empty(), None)?;
+    DirBuilder::new().mode(0o000).create(place.join("folder"))?;
+    OpenOptions::new()
+        .write(true)
+        .create_new(true)
+        .mode(0o000)
+        .open(place.join("file"))?;
+    Ok(mount_remount(place, MountFlags::RDONLY, "")?)
+}
+
+/// The kernel does not let go of a name that has a mount on it, even in a covered copy. So a folder is
+/// copied to `pile`, where the next mount lands on it. Mounting on it in place would make every move
+/// into it or out of it cross a file system, which `git mv` cannot do.
+fn pin(path: &Path, pile: &Path) -> io::Result<()> {
+    let copy = Mount::copy_of(path)?;
+    if copy.is_folder()? {
+        copy.attach(pile)
+    } else {
+        copy.attach(path)
+    }
+}
+
+/// A file, a link or a folder with all the mounts inside it, not yet attached anywhere.
+struct Mount(OwnedFd);
+
+impl Mount {
+    fn copy_of(path: &Path) -> io::Result<Self> {
+        let flags = OpenTreeFlags::OPEN_TREE_CLONE
+            | OpenTreeFlags::OPEN_TREE_CLOEXEC
+            | OpenTreeFlags::AT_RECURSIVE
+            | OpenTreeFlags::AT_SYMLINK_NOFOLLOW;
+        Ok(Self(open_tree(CWD, path, flags)?))
+    }
+
+    fn read_only(self) -> io::Result<Self> {
+        platform::make_read_only(&self.0)?;
+        Ok(self)
+    }
+
+    fn is_folder(&self) -> io::Result<bool> {
+        Ok(FileType::from_raw_mode(fstat(&self.0)?.st_mode) == FileType::Directory)
+    }
+
+    fn attach(self, place: &Path) -> io::Result<()> {
+        let flags = MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH;
+        Ok(move_mount(&self.0, "", CWD, place, flags)?)
+    }
+}

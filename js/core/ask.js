@@ -1,0 +1,36 @@
+'use strict';
+
+// Puts the proxy's questions to the caller's `ask`.
+
+const { loadAddon } = require('./loader.js');
+
+/** @typedef {import('../../index.js').AllowedHosts} AllowedHosts */
+
+/**
+ * @param {import('./options.js').WireOptions} options
+ * @returns {AllowedHosts['ask']}
+ */
+function findAsk({ confine }) {
+  const network = confine?.network;
+  return typeof network === 'object' ? /** @type {AllowedHosts} */ (network).ask : undefined;
+}
+
+/**
+ * Only `true` allows. A fault denies and becomes a warning, since no call may be there to reject.
+ * @param {AllowedHosts['ask']} ask
+ * @param {number} id
+ * @param {[host: string, port: number]} target
+ */
+async function answerQuestion(ask, id, [host, port]) {
+  let isAllowed = false;
+  try {
+    isAllowed = (await ask?.(host, port)) === true;
+  } catch (error) {
+    const addon = loadAddon();
+    const message = error instanceof Error ? error.message : 'not an Error';
+    process.emitWarning(`aioson-sandbox: ask threw: ${addon.redact(message) ?? message}`);
+  }
+  loadAddon().answerQuestion(id, isAllowed);
+}
+
+module.exports = { answerQuestion, findAsk };

@@ -1,0 +1,88 @@
+//! A confined command's temporary folders: its `TMPDIR`, and under the preset a `/tmp` of its own.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use aioson_protocol::confinement::OwnTmp;
+
+use super::paths::{Access, Paths, outermost};
+use super::site::Site;
+use crate::unique::unique_name;
+
+/// A new name in the host's temporary folder.
+pub fn name_scratch(site: &Site) -> Result<PathBuf, String> {
+    let named = site.host_env.get("TMPDIR").map(Path::new);
+    let parent = named
+        .filter(|folder| folder.is_absolute())
+        .unwrap_or(OwnTmp::PATH.as_ref());
+    // If it is missing, the supervisor says so.
+    let parent = parent.canonicalize().unwrap_or_else(|_| parent.to_owned());
+    let name = unique_name().map_err(|error| format!("cannot name a temporary folder: {error}"))?;
+    Ok(parent.join(format!("aioson-{name}")))
+}
+
+/// `None` if the caller has said what is to become of the host's `/tmp`.
+pub fn own(paths: &Paths, site: &Site) -> Option<OwnTmp> {
+    let tmp = Path::new(OwnTmp::PATH);
+    let is_denied = paths.is_denied(Access::Read, tmp) || paths.is_denied(Access::Write, tmp);
+    if is_denied || paths.is_granted(tmp) || !tmp.symlink_metadata().ok()?.is_dir() {
+        return None;
+    }
+    let mut writable = paths.writable.clone();
+    writable.push(paths.scratch.clone());
+    writable.retain(|path| path.starts_with(tmp));
+
+    let mut shown = needed(paths, site);
+    shown.extend(writable.iter().cloned());
+    let mut shown = outermost(shown.iter().filter_map(|path| entry_of_tmp(path)).collect());
+    shown.retain(|entry| !writable.contains(entry) && entry.symlink_metadata().is_ok());
+
+    let names = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
+    Some(OwnTmp {
+        folder: paths.scratch.with_extension("tmp").into(),
+        shown: names(shown),
+        writable: names(outermost(writable)),
+    })
+}
+
+/// What must not vanish from the command's sight, should it lie in the host's `/tmp`.
+fn needed(paths: &Paths, site: &Site) -> Vec<PathBuf> {
+    let mut needed = vec![site.cwd.to_owned()];
+    needed.extend(site.home());
+    needed.extend(site.logs.and_then(|logs| logs.prepare().ok()));
+    let resolved: Vec<_> = needed
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    needed.extend(resolved);
+    needed.extend(
+        site.variable("PATH")
+            .into_iter()
+            .flat_map(std::env::split_paths),
+    );
+    needed.extend(
+        paths
+            .denied
+            .iter()
+            .flat_map(|denied| [denied.path.clone(), denied.as_given.clone()]),
+    );
+    needed
+}
+
+/// `/tmp/a`, for `/tmp/a/b/c`.
+fn entry_of_tmp(path: &Path) -> Option<PathBuf> {
+    let name = path.strip_prefix(OwnTmp::PATH).ok()?.iter().next()?;
+    (name != "..").then(|| Path::new(OwnTmp::PATH).join(name))
+}
+
+/// Where a path in the command's own `/tmp` really is. `None` for any other.
+pub fn on_host(paths: &Paths, path: &Path) -> Option<PathBuf> {
+    let tmp = paths.own_tmp.as_ref()?;
+    let inside = path.strip_prefix(OwnTmp::PATH).ok()?;
+    let is_the_hosts = tmp
+        .shown
+        .iter()
+        .chain(&tmp.writable)
+        .any(|kept| path.starts_with(kept));
+    (!is_the_hosts).then(|| Path::new(&tmp.folder).join(inside))
+}

@@ -1,0 +1,118 @@
+//! The host's hold on the process that keeps a session's confinement.
+
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::Child;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use aioson_protocol::confinement::Confine;
+use aioson_protocol::{Purpose, Report, Start, descriptors, frame};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::supervisor::{has_hung_up, spawn};
+use crate::error::Error;
+use crate::lock::lock;
+
+/// For setting up, which takes milliseconds, and for taking a call.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Dropping it ends the confinement.
+pub struct Warden {
+    /// `None` once reaped.
+    process: Mutex<Option<Child>>,
+    control: UnixStream,
+    calls: UnixStream,
+}
+
+impl Warden {
+    /// Returns when it takes calls. `proxy` is the socket on which the proxy awaits its listeners.
+    pub fn start(
+        supervisor: &Path,
+        confine: Confine,
+        proxy: Option<OwnedFd>,
+    ) -> Result<Self, Error> {
+        let cannot = Error::cannot("set up the session's confinement");
+        let (control, their_control) = UnixStream::pair().map_err(&cannot)?;
+        let (calls, their_calls) = UnixStream::pair().map_err(&cannot)?;
+        let warden = Self {
+            process: Mutex::new(Some(spawn(supervisor, their_control.into())?)),
+            control,
+            calls,
+        };
+        let failure = match warden.set_up(confine, their_calls.into(), proxy) {
+            Ok(Report::Ready) => return Ok(warden),
+            Ok(Report::NotStarted(reason)) => Error::NotStarted(reason),
+            Ok(_) => Error::NotStarted(aioson_protocol::MISMATCH.into()),
+            Err(error) => cannot(error),
+        };
+        warden.close();
+        Err(failure)
+    }
+
+    fn set_up(
+        &self,
+        confine: Confine,
+        calls: OwnedFd,
+        proxy: Option<OwnedFd>,
+    ) -> io::Result<Report> {
+        let mut control = &self.control;
+        control.set_read_timeout(Some(PATIENCE))?;
+        self.calls.set_write_timeout(Some(PATIENCE))?;
+        let mut sent = vec![(Purpose::Calls, calls.as_fd())];
+        sent.extend(proxy.iter().map(|proxy| (Purpose::Proxy, proxy.as_fd())));
+        let (descriptors, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
+        descriptors::send(control, &ends)?;
+        control.write_all(&frame::encode(&Start {
+            descriptors,
+            confine: Some(confine),
+            ..Start::default()
+        })?)?;
+
+        let mut received = Vec::new();
+        loop {
+            let mut byte = [0];
+            control.read_exact(&mut byte)?;
+            received.extend(byte);
+            if let Some(report) = frame::take(&mut received) {
+                return report;
+            }
+        }
+    }
+
+    pub fn takes_calls(&self) -> bool {
+        !has_hung_up(&self.calls)
+    }
+
+    /// Has a supervisor started inside the confinement, with this as its control socket.
+    pub(super) fn start_supervisor(&self, control: OwnedFd) -> Result<(), Error> {
+        descriptors::send(&self.calls, &[control.as_fd()]).map_err(Error::cannot(
+            "start the command in the session's confinement",
+        ))
+    }
+
+    /// Kills all that is in the confinement, and returns when that and its folders have gone.
+    pub fn close(&self) {
+        let _ = self.calls.shutdown(Shutdown::Both);
+        // The lock is held throughout, so that a second caller waits too.
+        let mut process = lock(&self.process);
+        if let Some(mut process) = process.take() {
+            for signal in [Signal::TERM, Signal::CONT] {
+                let _ = kill_process(Pid::from_child(&process), signal);
+            }
+            let _ = process.wait();
+        }
+    }
+}
+
+impl Drop for Warden {
+    /// It ends in its own time, when it finds its sockets closed.
+    fn drop(&mut self) {
+        if let Some(mut process) = lock(&self.process).take() {
+            let _ = std::thread::Builder::new().spawn(move || process.wait());
+        }
+    }
+}
