@@ -202,6 +202,18 @@ describe('a job', () => {
     assert.match(await waiting, /^Running as job 1\. Exit code 0 for its shell/);
   });
 
+  test('whose shell exited unseen is told once', posix, async (t) => {
+    const { run, job } = newShell(t);
+    const held = heldCommand(t);
+    jobIn(await run(`${held.line}; ${newTree(t).line()} &`, { wait: 0 }));
+    held.release();
+    const deadline = Date.now() + PATIENCE;
+    while (!(await run('true')).includes('The shell of job 1 has exited')) {
+      assert.ok(Date.now() < deadline, 'the exit was never told');
+    }
+    assert.equal((await job(null)).includes('has exited'), false);
+  });
+
   test('takes no input without a terminal', async (t) => {
     const { run, job } = newShell(t);
     const id = jobIn(await run(heldCommand(t).line, { wait: 0 }));

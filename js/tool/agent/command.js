@@ -24,7 +24,7 @@ class Command {
   title = '';
   /** Whether the model has been told of its end. */
   isEndTold = false;
-  /** Whether it has been seen to run on after its shell's exit. */
+  /** Whether the model has been told that it runs on after its shell's exit. */
   hasOutlivedShell = false;
   /** How many calls are waiting for it. They will tell of its end themselves. */
   attendants = 0;
@@ -92,9 +92,11 @@ class Command {
 
   /** Takes what is new. If that is the last of it, `report` is there by then. */
   async read() {
+    // Asked first, so that the reading has the shell's exit code if this is true.
+    const { isShellDone } = this;
     const reading = await takeReading(this.#job);
     if (!reading.running) await this.ended;
-    else this.hasOutlivedShell = this.isShellDone;
+    else this.hasOutlivedShell = isShellDone;
     return reading;
   }
 

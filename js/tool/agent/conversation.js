@@ -52,10 +52,11 @@ class Conversation {
   run(order, turn) {
     return this.#take(turn, async (signal) => {
       const { background } = order;
+      this.#lastId++;
       if (background && this.#jobs.isFull) {
-        return words.bare(invalid(`${TOO_MANY_JOBS}. Stop one first`));
+        return this.#runner.turnAway(this.#lastId, order, `${TOO_MANY_JOBS}. Stop one first`);
       }
-      const command = await this.#runner.start(++this.#lastId, order, signal);
+      const command = await this.#runner.start(this.#lastId, order, signal);
       if (!(command instanceof Command)) return command;
 
       const { wait, until } = turn;
@@ -116,6 +117,7 @@ class Conversation {
       if (job.unread?.redactions) this.#masks.arm();
       reply.notes.push(...words.unseenEndNotes(job, hasJobTool));
     }
+    if (hasJobTool) reply.notes.push(...this.#jobs.takeUnseenExits().map(words.unseenExitNote));
     return reply;
   }
 
@@ -161,7 +163,7 @@ class Conversation {
       if (refusal) return refusal;
       failure = await job.type(input, { wait: timeLeft(), signal });
     }
-    // A build is over when its shell exits, though it leave a daemon.
+    // A build is over when its shell exits, even if it leaves a daemon.
     const endsWithShell = !job.isShellDone && !until;
     await job.wait({ wait: failure ? 0 : timeLeft(), until, signal, endsWithShell });
     // The output stays unread, since this reply will be thrown away.

@@ -38,6 +38,15 @@ class Jobs {
     for (const job of unseen) job.isEndTold = true;
     return unseen;
   }
+
+  /** The same for those whose shell has exited, as a build's does that leaves a daemon. */
+  takeUnseenExits() {
+    const unseen = this.all.filter(
+      (job) => job.isRunning && job.isShellDone && !job.hasOutlivedShell && job.attendants === 0,
+    );
+    for (const job of unseen) job.hasOutlivedShell = true;
+    return unseen;
+  }
 }
 
 module.exports = { Jobs, MOST_RUNNING };

@@ -132,6 +132,10 @@ function unseenEndNotes(job, hasJobTool) {
   return [...heading, `  ${lead}`, ...lines.map((line) => `  > ${line}`)];
 }
 
+/** @param {Command} job */
+const unseenExitNote = ({ id }) =>
+  `The shell of job ${id} has exited, and left processes running. shell_job has its exit code.`;
+
 /** @param {Command[]} jobs */
 function listJobs(jobs) {
   const running = jobs.filter((job) => !job.report);
@@ -160,4 +164,5 @@ module.exports = {
   titleOf,
   toText,
   unseenEndNotes,
+  unseenExitNote,
 };

@@ -66,9 +66,8 @@ class Runner {
    */
   async start(id, order, signal) {
     const { command: line, timeout, background = false, tty = false } = order;
-    const facts = { id, line, cwd: this.cwd, timeout, hasTerminal: tty };
     const objection = this.#masks.objection('command', line);
-    if (objection) return this.#turnAway(facts, objection);
+    if (objection) return this.turnAway(id, order, objection);
 
     const call = {
       command: line,
@@ -89,10 +88,10 @@ class Runner {
       job = this.#session.start(call, terms, [signal]);
     } catch (error) {
       // The options were checked long ago, so the command is too long or there can be no terminal.
-      return this.#turnAway(facts, /** @type {Error} */ (error).message);
+      return this.turnAway(id, order, /** @type {Error} */ (error).message);
     }
     // The session has only now left a directory that is gone.
-    facts.cwd = call.cwd ?? this.cwd;
+    const facts = { id, line, cwd: call.cwd ?? this.cwd, timeout, hasTerminal: tty };
     const startedAt = performance.now();
     const command = new Command(job, facts, (result) => {
       this.#logs.add(result);
@@ -101,6 +100,17 @@ class Runner {
     this.#pending.add(command.ended);
     command.ended.then(() => this.#pending.delete(command.ended));
     return command;
+  }
+
+  /**
+   * The reply to a command that is not to start. `onResult` hears of it too.
+   * @param {number} id
+   * @param {Order} order
+   * @param {string} problem
+   */
+  async turnAway(id, { command: line }, problem) {
+    await this.#tell({ id, line, cwd: this.cwd }, 0, toResult(notStarted(problem)));
+    return bare(invalid(problem));
   }
 
   /**
@@ -157,15 +167,6 @@ class Runner {
     const answer = await untilAborted(callSafely('approve', approve, request), givenUp.signal);
     givenUp.stopListening();
     return answer === true;
-  }
-
-  /**
-   * @param {{ id: number, line: string, cwd: string }} facts
-   * @param {string} problem
-   */
-  async #turnAway(facts, problem) {
-    await this.#tell(facts, 0, toResult(notStarted(problem)));
-    return bare(invalid(problem));
   }
 
   /**
