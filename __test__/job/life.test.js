@@ -89,6 +89,12 @@ test('what onOutput throws stops it, and is what wait rejects with', async (t) =
   await assert.rejects(job.wait(), /mine/);
 });
 
+test('onOutput may wait for stop', async (t) => {
+  const command = fixture('wait-for', path.join(scratch(t), 'never'));
+  const job = startJob(t, command, { onOutput: () => job.stop() });
+  assertResult(await job.wait(), { aborted: true });
+});
+
 describe('the host', () => {
   test('is not kept alive by a job, which ends with it', async (t) => {
     const tree = newTree(t);

@@ -5,7 +5,7 @@ const { sandboxExec } = require('../..');
 const { readPrompt, readUntil, startJob } = require('../support/jobs');
 const needs = require('../support/needs');
 const { assertError, assertMistake, assertResult, resultWith } = require('../support/results');
-const { MASKED_TOKEN, TOKEN, TOKEN_BODY, numbers } = require('../support/samples');
+const { MASKED_TOKEN, TOKEN, TOKEN_BODY, fence, keyRows, numbers } = require('../support/samples');
 const { abortWhenReady, newTree } = require('../support/tree');
 const { until } = require('../support/wait');
 
@@ -57,6 +57,16 @@ describe('the command', UNIX, () => {
     const long = 'x'.repeat(5000);
     await assertMistake(sandboxExec('cat', { tty: true, input: long }), /line is too long/);
     await assert.rejects(startJob(t, 'cat', { tty: true }).write(long), /line is too long/);
+  });
+
+  test('may leave its input unread', async (t) => {
+    const input = 'a line of text\n'.repeat(20_000);
+    assertResult(await sandboxExec('read line', { tty: true, input }), { ok: true });
+    const job = startJob(t, 'sleep 600', { tty: true });
+    const refused = assert.rejects(job.write(input), /cannot write/);
+    await readUntil(job, /a line/);
+    assertResult(await job.stop(), { aborted: true });
+    await refused;
   });
 
   test('is interrupted by Ctrl-C', async (t) => {
@@ -126,6 +136,23 @@ describe('the text', UNIX, () => {
     }
   });
 
+  test('masks what is left of a secret that was drawn over, or divided by a margin', async () => {
+    const redact = { secrets: [TOKEN_BODY] };
+    assert.equal(
+      await seen(`Using ${TOKEN_BODY}\rConnected\n`, { redact }),
+      'Connected[REDACTED]\n',
+    );
+    assert.equal(await seen('password=hunter2\rdone\n'), 'doneword=[REDACTED]\n');
+    assert.equal(await seen(`a ${TOKEN}\n\x1b[Aother\n`), 'other_[REDACTED]\n');
+    const divided = `1 ${TOKEN_BODY.slice(0, 11)}\\\n2 ${TOKEN_BODY.slice(11)}\n`;
+    assert.equal(await seen(divided, { redact }), '1 [REDACTED]\\\n2 [REDACTED]\n');
+  });
+
+  test("masks a key's rows on a pager's later pages", async () => {
+    const pages = `\x1b[?1049h${fence('BEGIN')}\n${keyRows(2)}\n\x1b[H\x1b[2J${keyRows(3)}\n:`;
+    assert.equal(await seen(pages), `${'[REDACTED]\n'.repeat(3)}:`);
+  });
+
   test('masks a secret that is echoed', async (t) => {
     const job = startJob(t, 'read line', { tty: true, redact: { secrets: [TOKEN_BODY] } });
     await job.write(`a ${TOKEN_BODY}\n`);
@@ -176,6 +203,17 @@ describe('waiting for input', { skip: needs.linux }, () => {
     await job.wait();
     texts.push((await job.read()).stdout);
     assert.deepEqual(texts, ['One: ', 'a\nTwo: ', '\nThree: ', 'c\nbye\n']);
+  });
+
+  test('shows a question with a stray quote, and a line that was redrawn shorter', async (t) => {
+    const job = startJob(
+      t,
+      `stty -echo; printf "Keep 'a? 10"; read a; printf '\\b\\033[K'; read a`,
+      { tty: true },
+    );
+    assert.equal((await readPrompt(job)).stdout, "Keep 'a? 10");
+    await job.write('\n');
+    assert.equal((await readPrompt(job)).stdout, "Keep 'a? 1");
   });
 
   test('releases the last word to until as well', async (t) => {

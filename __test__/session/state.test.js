@@ -57,6 +57,7 @@ for (const { name, find, skip } of SHELLS) {
       ['PATH=/nowhere; printf() { :; }', '', {}],
       ['', 'sleep 600 >/dev/null 2>&1 &', {}],
       ['', '# a comment', {}],
+      ['', 'PWD=/', {}],
     ]) {
       test(`state carries over from: ${before} … ${after}`, async (t) => {
         const { session, folder, output } = start(t);
@@ -128,6 +129,7 @@ for (const { name, find, skip } of SHELLS) {
     test('pgrep -f does not find our shell', { skip: needs.program('pgrep') }, async (t) => {
       const { output } = start(t);
       assert.equal(await output(`pgrep -f word-${process.pid} || echo none`), 'none\n');
+      assert.equal(await output('pgrep -g 0 -f "main|export|exit" || echo none'), 'none\n');
     });
 
     test('a secret that was exported is known from then on', async (t) => {
@@ -136,6 +138,18 @@ for (const { name, find, skip } of SHELLS) {
       assert.equal(await output('echo "a $DEPLOY_TOKEN"'), 'a [REDACTED]\n');
       await session.exec('unset DEPLOY_TOKEN');
       assert.equal(await output('cat copy'), '[REDACTED]');
+    });
+
+    test("it is masked in that call's own result, and learned from a job or a call's env", async (t) => {
+      const { session, output } = start(t);
+      const [own, spawned, given] = ['a', 'b', 'c'].map((letter) => letter + TOKEN_BODY);
+      assert.equal(
+        await output('export A_TOKEN=$(cat); echo $A_TOKEN', { input: own }),
+        '[REDACTED]\n',
+      );
+      await session.spawn('export B_TOKEN=$(cat)', { input: spawned }).wait();
+      await session.exec('true', { env: { C_TOKEN: given } });
+      assert.equal(await output(`echo ${spawned} ${given}`), '[REDACTED] [REDACTED]\n');
     });
 
     test('a command that was stopped carries nothing', (t) =>

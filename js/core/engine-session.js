@@ -6,7 +6,7 @@ const { EngineJob } = require('./engine.js');
 const { loadHost, stayAliveFor } = require('./host.js');
 const { toJson } = require('./json.js');
 const { hostEnvironment } = require('./request.js');
-const { anyOf, untilAborted } = require('./signals.js');
+const { anyOf, unawaitedAfter } = require('./signals.js');
 const { assertPatternsCompile } = require('./text.js');
 
 /** @typedef {import('./options.js').Call} Call */
@@ -64,9 +64,7 @@ class EngineSession {
   start(call, terms, signals = []) {
     const { onOutput, ...whole } = { ...this.#defaults, ...call };
     const { signal, stopListening } = anyOf([this.#defaults.signal, call.signal, ...signals]);
-    /** @type {typeof onOutput} `close()` cannot wait for the callback, which may be its caller. */
-    const untilClosed =
-      onOutput && ((text, stream) => untilAborted(onOutput(text, stream), this.#closing.signal));
+    const untilClosed = unawaitedAfter(this.#closing.signal, onOutput);
     let job;
     try {
       job = new EngineJob({ ...whole, signal, onOutput: untilClosed }, terms, () => this.#open());

@@ -8,6 +8,7 @@ const { stayAliveFor } = require('./host.js');
 const { checkInput, checkJobCall, NO_TIMEOUT } = require('./options.js');
 const { takeReading, waitForNews } = require('./reading.js');
 const { toResult } = require('./result.js');
+const { unawaitedAfter } = require('./signals.js');
 const { assertPatternsCompile } = require('./text.js');
 
 /** @typedef {import('../../index.js').Job} Job */
@@ -39,7 +40,9 @@ async function writeTo(job, bytes) {
  */
 function spawnJob(call, start) {
   const terms = { readable: true, openInput: call.input === undefined };
-  const job = start({ ...call, timeout: call.timeout ?? NO_TIMEOUT }, terms);
+  const stopping = new AbortController();
+  const onOutput = unawaitedAfter(stopping.signal, call.onOutput);
+  const job = start({ ...call, onOutput, timeout: call.timeout ?? NO_TIMEOUT }, terms);
   const hasTerminal = call.tty !== undefined;
   const wait = async () => toResult(await stayAliveFor(job.report()));
   return {
@@ -58,6 +61,7 @@ function spawnJob(call, start) {
     closeInput: () => job.closeInput(),
     wait,
     stop() {
+      stopping.abort();
       job.stop();
       return wait();
     },

@@ -34,8 +34,8 @@ function createSession(options) {
     },
     spawn(command, options) {
       const call = withinSession(checkJobCall(command, options, 'spawn'));
-      const { timeout, input, tty } = defaults;
-      return spawnJob({ timeout, input, tty, ...call }, (call, terms) =>
+      const { timeout, input, tty, onOutput } = defaults;
+      return spawnJob({ timeout, input, tty, onOutput, ...call }, (call, terms) =>
         session.start(call, terms),
       );
     },

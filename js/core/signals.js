@@ -38,4 +38,13 @@ function untilAborted(work, signal) {
   });
 }
 
-module.exports = { anyOf, untilAborted };
+/**
+ * `stop()` and `close()` cannot wait for the callback, which may be their caller.
+ * @param {AbortSignal} signal
+ * @param {import('../../index.js').Options['onOutput']} onOutput
+ * @returns {typeof onOutput}
+ */
+const unawaitedAfter = (signal, onOutput) =>
+  onOutput && ((text, stream) => untilAborted(onOutput(text, stream), signal));
+
+module.exports = { anyOf, unawaitedAfter, untilAborted };

@@ -50,10 +50,18 @@ pub fn in_reach(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
         .env
         .iter()
         .filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    // A session forgets its oldest secrets, but not one that a variable still holds.
+    let carried = plan
+        .snapshot()
+        .into_iter()
+        .flat_map(|snapshot| &snapshot.variables);
+    let carried =
+        carried.filter_map(|(name, value)| Some((name.to_str()?, value.as_ref()?.to_str()?)));
     let all = host
         .chain(session.map(|(name, value)| (name, value)))
         .chain(own);
     all.map(|(name, value)| (name.as_str(), value.as_str()))
+        .chain(carried)
 }
 
 fn inherited(host: &BTreeMap<String, String>, inherit: Inherit) -> BTreeMap<String, String> {

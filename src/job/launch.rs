@@ -124,7 +124,7 @@ fn wrap_for_session(plan: &Plan, launch: &mut Launch) -> Result<Option<(Wrapper,
             .as_deref()
             .unwrap_or(DEFAULT_SHELL),
     );
-    let wrapper = Wrapper::wrap(launch, shell, plan.request.terms.carries_state);
+    let wrapper = Wrapper::wrap(launch, shell, session.listens_to_shells());
     Ok(wrapper
         .map_err(Error::cannot("open the command's pipes"))?
         .map(|wrapper| (wrapper, began)))

@@ -194,7 +194,7 @@ impl Story<'_> {
         }
     }
 
-    /// A shell that was stopped, or that its caller has disowned, carries nothing but its secrets.
+    /// Of a spawned job's shell, or one that was stopped or disowned, only the secrets are kept.
     fn carry_state(&self, wrapper: Option<(Wrapper, Left)>, tree: &Tree) {
         let (Some((wrapper, began)), Some((session, _))) = (wrapper, &self.plan.session) else {
             return;
@@ -202,10 +202,10 @@ impl Story<'_> {
         let Some(ended) = wrapper.into_state() else {
             return;
         };
-        if tree.status().own_exit().is_some() && !self.job.is_disowned.get() {
+        rules::note_exported(self.plan, &session.learn(&began, &ended));
+        let carries = self.plan.request.terms.carries_state && !self.job.is_disowned.get();
+        if carries && tree.status().own_exit().is_some() {
             session.carry(&began, ended);
-        } else {
-            session.learn(&began, &ended);
         }
     }
 }

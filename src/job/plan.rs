@@ -1,9 +1,10 @@
 //! A request, with all that is settled at the moment of the call.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use aioson_protocol::Goal;
+use aioson_redact::Rules;
 use aioson_text::decode::Legacy;
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -34,6 +35,8 @@ pub struct Plan {
     pub(super) cwd: Result<PathBuf, Error>,
     pub(super) logs: Option<LogFolder>,
     pub(super) deadline: Instant,
+    /// Rules for the secrets that the shell turned out to have exported, if it did.
+    pub(super) exported: OnceLock<Arc<Rules>>,
     /// The texts of the dotenv files, as they were before the command started.
     pub(super) env_files: Vec<String>,
     /// A confined job has one from when it is started.
@@ -78,6 +81,7 @@ impl Plan {
             {
                 session.return_to_first_directory();
             }
+            session.learn_from_env(&options.env);
             (session, snapshot)
         });
         let cwd = match (&session, &options.cwd) {
@@ -96,6 +100,7 @@ impl Plan {
             logs,
             env_files: Vec::new(),
             asker: None,
+            exported: OnceLock::new(),
         })
     }
 

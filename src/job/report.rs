@@ -91,6 +91,11 @@ impl<'a> Reporter<'a> {
         for error in truncations.filter_map(|truncation| truncation.log_error.as_mut()) {
             *error = self.safe(error, LONGEST_MESSAGE);
         }
+        if let Some(rules) = self.plan.exported.get() {
+            for stream in &mut captured {
+                stream.redact_again(rules);
+            }
+        }
         let [stdout, stderr] = captured;
         let mut redactions = stdout.redactions;
         for (rule, count) in stderr.redactions {

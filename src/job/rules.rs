@@ -65,6 +65,26 @@ pub async fn of(plan: &Plan, patterns: Patterns) -> Arc<Rules> {
     rules
 }
 
+/// A secret that a shell exports comes too late for its job's own rules, as in `. ./keys; echo $KEY`.
+/// So the text that the job has not handed over yet gets a second pass.
+pub fn note_exported(plan: &Plan, secrets: &[(String, String)]) {
+    if secrets.is_empty() {
+        return;
+    }
+    let options = RedactOptions {
+        allow: plan.request.options.redact.allow.clone(),
+        ..RedactOptions::default()
+    };
+    let variables = secrets
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()));
+    let _ = plan.exported.set(Arc::new(Rules::with_variables(
+        &options,
+        Patterns::default(),
+        variables,
+    )));
+}
+
 async fn build(sources: &Arc<Sources>, patterns: Patterns) -> Rules {
     let lines_in_files: usize = sources
         .env_files

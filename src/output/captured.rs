@@ -1,6 +1,8 @@
 //! What a result or a reading says of one stream.
 
-use aioson_redact::Counts;
+use std::sync::Arc;
+
+use aioson_redact::{Counts, MASK, Rules, count_known_values};
 use aioson_summary::Summary;
 
 use super::log::Log;
@@ -32,5 +34,15 @@ impl Captured {
             truncation,
             redactions,
         }
+    }
+
+    pub fn redact_again(&mut self, rules: &Arc<Rules>) {
+        let masks = |text: &str| text.matches(MASK).count() as u64;
+        let before = masks(&self.text);
+        self.text = rules.redact(&self.text);
+        count_known_values(
+            &mut self.redactions,
+            masks(&self.text).saturating_sub(before),
+        );
     }
 }

@@ -91,6 +91,7 @@ impl Pipeline {
             return self.decided();
         };
         let update = screen.push(bytes);
+        self.filter.note_written(bytes);
         self.filter
             .push(update.scrolled_off.as_bytes(), &mut self.redacted);
         self.pass_on(false);
@@ -188,7 +189,10 @@ impl Pipeline {
 
     /// What can be shown of the text that redaction is holding back, and of the screen.
     fn provisional(&self, last_word: LastWord) -> (Provisional, Counts) {
-        let mut provisional = Provisional::default();
+        let mut provisional = Provisional {
+            is_whole: last_word == LastWord::Shown,
+            ..Provisional::default()
+        };
         let counts = match self.screen.as_ref().map(Screen::view) {
             Some(view) => {
                 provisional.frame_lines = view.frame_lines;

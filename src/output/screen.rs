@@ -14,12 +14,17 @@ use crate::spec::TerminalSize;
 const WHERE_IS_THE_CURSOR: &str = "\x1b[6n";
 const WHAT_ARE_YOU: [&str; 2] = ["\x1b[c", "\x1b[0c"];
 const A_VT102: &str = "\x1b[?6c";
+/// A program that asks and never reads must not make replies pile up without end.
+const MOST_BYTES_REPLIED: usize = 1024 * 1024;
 
 pub struct Screen {
     terminal: Terminal,
     decoder: encoding_rs::Decoder,
     lines: Lines,
+    /// The start of a question whose end has not come.
+    unfinished: String,
     replies: String,
+    bytes_replied: usize,
 }
 
 /// What some output did to the screen.
@@ -46,17 +51,26 @@ impl Screen {
             terminal: Terminal::new(columns, rows).expect("neither is 0"),
             decoder: encoding_rs::UTF_8.new_decoder_without_bom_handling(),
             lines: Lines::new(rules),
+            unfinished: String::new(),
             replies: String::new(),
+            bytes_replied: 0,
         }
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Update {
-        let mut text = String::with_capacity(
+        let mut text = std::mem::take(&mut self.unfinished);
+        text.reserve(
             self.decoder
                 .max_utf8_buffer_length(bytes.len())
                 .unwrap_or(0),
         );
         let _ = self.decoder.decode_to_string(bytes, &mut text, false);
+        if let Some(start) = text
+            .rfind('\x1b')
+            .filter(|&start| begins_a_question(&text[start..]))
+        {
+            self.unfinished = text.split_off(start);
+        }
 
         // Each sequence starts a piece, so that the rows that scrolled off before it are out of its reach.
         let mut update = Update::default();
@@ -113,10 +127,14 @@ impl Screen {
 
     /// What the terminal has to say to the program.
     pub fn take_replies(&mut self) -> String {
+        self.bytes_replied += self.replies.len();
         std::mem::take(&mut self.replies)
     }
 
     fn reply_to(&mut self, piece: &str) {
+        if self.bytes_replied > MOST_BYTES_REPLIED {
+            return;
+        }
         if piece.starts_with(WHERE_IS_THE_CURSOR) {
             let (cursor, (columns, _)) = (self.terminal.cursor(), self.terminal.size());
             let _ = write!(
@@ -132,6 +150,11 @@ impl Screen {
             self.replies.push_str(A_VT102);
         }
     }
+}
+
+fn begins_a_question(text: &str) -> bool {
+    let mut questions = WHAT_ARE_YOU.iter().chain([&WHERE_IS_THE_CURSOR]);
+    questions.any(|question| question.starts_with(text) && *question != text)
 }
 
 /// Down to the last row that is not blank, and `at_least` that many.

@@ -8,6 +8,8 @@ pub struct Provisional {
     pub text: Vec<u8>,
     /// How many lines at its end are a full-screen program's. If any is news, all are.
     pub frame_lines: usize,
+    /// The writer has paused, so no last word is missing.
+    pub is_whole: bool,
 }
 
 #[derive(Default)]
@@ -46,8 +48,16 @@ impl Shown {
         news
     }
 
-    pub fn news_in<'a>(&self, Provisional { text, frame_lines }: &'a Provisional) -> &'a [u8] {
-        if self.seen.starts_with(text) {
+    pub fn news_in<'a>(&self, provisional: &'a Provisional) -> &'a [u8] {
+        let Provisional {
+            text,
+            frame_lines,
+            is_whole,
+        } = provisional;
+        // As when `count 10` is redrawn as `count 1`.
+        let has_shrunk =
+            self.is_screen && *is_whole && text.len() < self.seen.len() && !text.ends_with(b"\n");
+        if self.seen.starts_with(text) && !has_shrunk {
             return &[];
         }
         let frame = text
@@ -90,7 +100,7 @@ mod tests {
     fn provisional(text: &str) -> Provisional {
         Provisional {
             text: text.into(),
-            frame_lines: 0,
+            ..Provisional::default()
         }
     }
 

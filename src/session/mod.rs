@@ -34,6 +34,7 @@ pub struct Session {
     first_directory: PathBuf,
     first_env: EnvChanges,
     follows_host: bool,
+    is_stateless: bool,
     /// `PATH` as it was at the start, so that no command can change which shell the next one gets.
     search_path: OsString,
     shells: Mutex<BTreeMap<String, PathBuf>>,
@@ -71,6 +72,7 @@ impl Session {
             state: Mutex::new(State::new(first_directory.clone(), request.env.clone())),
             first_directory,
             first_env: request.env,
+            is_stateless: request.follows_host,
             follows_host: request.follows_host && request.cwd.is_none(),
             search_path: search_path.unwrap_or_default().into(),
             shells: Mutex::default(),
@@ -117,6 +119,11 @@ impl Session {
         lock(&self.state).cwd.clone()
     }
 
+    /// Whether its shells are to tell their last state.
+    pub fn listens_to_shells(&self) -> bool {
+        !self.is_stateless
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         let mut state = lock(&self.state);
         let mut missing = None;
@@ -149,9 +156,17 @@ impl Session {
         lock(&self.state).carry(began, ended);
     }
 
-    /// Remembers the secrets among a shell's variables, and carries nothing else.
-    pub fn learn(&self, began: &Left, ended: &Left) {
-        lock(&self.state).learn(began, ended);
+    /// Remembers the secrets that a shell exported, and returns them.
+    pub fn learn(&self, began: &Left, ended: &Left) -> Vec<(String, String)> {
+        lock(&self.state).learn(began, ended)
+    }
+
+    /// A command can copy a secret out of its own `env` into a file, or into another variable.
+    pub fn learn_from_env(&self, env: &EnvChanges) {
+        let mut state = lock(&self.state);
+        for (name, value) in env {
+            state.remember_if_secret(name.as_ref(), value.as_deref().unwrap_or_default().as_ref());
+        }
     }
 
     pub fn remember_learned<'a>(&self, values: impl Iterator<Item = &'a String>) {

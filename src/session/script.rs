@@ -9,6 +9,11 @@ pub const COMMAND_VARIABLE: &str = "AIOSON_COMMAND";
 /// and scripts favour 3, 4 and 9.
 pub const CHANNEL: i32 = 7;
 
+/// Holds the script, since `pkill -f main` would find its words among the arguments.
+pub const SCRIPT_VARIABLE: &str = "__AIOSON";
+/// All that the shell's arguments show.
+pub const ARGUMENT: &str = r#"eval "$__AIOSON""#;
+
 const TAKE_SHORT_COMMAND: &str = "__aioson_command=$AIOSON_COMMAND; unset AIOSON_COMMAND;";
 const TAKE_LONG_COMMAND: &str = "__aioson_command=$(command -p cat <&7) || exit;";
 
@@ -20,7 +25,7 @@ const RUN: &str = r#"eval "$__aioson_command" 7>&-"#;
 const TELL: &str = r#"
     __aioson_tell() {
       set -- "$?";
-      { command printf '\000%s\000' "${PWD-}"; export -p; command printf '\000'; } >&"$__aioson_fd" || :;
+      { command printf '\000'; command pwd; command printf '\000'; export -p; command printf '\000'; } >&"$__aioson_fd" || :;
       return "$1";
     };
     trap '{ __aioson_tell && :; } 2>/dev/null' EXIT;"#;
@@ -67,7 +72,7 @@ const FOR_ZSH: &str = r#"
       (( ZSH_SUBSHELL )) && return;
       local name;
       {
-        builtin printf "\0%s\0" "$PWD";
+        builtin printf "\0"; builtin pwd; builtin printf "\0";
         for name in ${(k)parameters[(R)*-export*]}; do builtin print -r -- "export $name=${(qq)${(P)name}}"; done;
         builtin printf "\0";
       } >&$__aioson_fd;
@@ -106,5 +111,8 @@ pub fn compose(family: ShellFamily, is_long: bool, tells_state: bool) -> String 
         ],
     };
     let lines = parts.iter().flat_map(|part| part.lines()).map(str::trim);
-    lines.collect::<Vec<_>>().join(" ")
+    format!(
+        "unset {SCRIPT_VARIABLE}; {}",
+        lines.collect::<Vec<_>>().join(" ")
+    )
 }

@@ -68,7 +68,6 @@ impl State {
     }
 
     pub fn carry(&mut self, began: &Left, ended: Left) {
-        self.learn(began, &ended);
         let size = |name: &OsStr, value: Option<&OsString>| {
             name.len() + value.map_or(0, |value| value.len())
         };
@@ -86,6 +85,9 @@ impl State {
             if size(name, value) <= LONGEST_VARIABLE && new_total <= MOST_CARRIED_BYTES.max(total) {
                 self.variables.insert(name.clone(), value.cloned());
                 total = new_total;
+            } else {
+                // Its old value would pass for the new one.
+                self.variables.insert(name.clone(), None);
             }
         }
         if ended.cwd != began.cwd && ended.cwd.is_absolute() {
@@ -93,22 +95,25 @@ impl State {
         }
     }
 
-    pub fn learn(&mut self, began: &Left, ended: &Left) {
-        for (name, value) in changes(began, ended) {
-            if let Some(value) = value.filter(|value| value.len() <= LONGEST_VARIABLE) {
-                self.remember_if_secret(name, value);
-            }
-        }
+    /// Returns the secrets that a shell exported.
+    pub fn learn(&mut self, began: &Left, ended: &Left) -> Vec<(String, String)> {
+        let set = changes(began, ended).filter_map(|(name, value)| Some((name, value?)));
+        let short = set.filter(|(_, value)| value.len() <= LONGEST_VARIABLE);
+        short
+            .filter_map(|(name, value)| self.remember_if_secret(name, value))
+            .collect()
     }
 
-    fn remember_if_secret(&mut self, name: &OsStr, value: &OsStr) {
+    pub fn remember_if_secret(&mut self, name: &OsStr, value: &OsStr) -> Option<(String, String)> {
         let variable = (
             name.to_string_lossy().into_owned(),
             value.to_string_lossy().into_owned(),
         );
-        if holds_secret(&variable.0, &variable.1) {
-            remember(&mut self.secrets, &variable);
+        if !holds_secret(&variable.0, &variable.1) {
+            return None;
         }
+        remember(&mut self.secrets, &variable);
+        Some(variable)
     }
 
     pub fn remember_env_files(&mut self, texts: &[String]) {

@@ -64,7 +64,11 @@ impl Wrapper {
         if family == ShellFamily::PowerShell {
             words.push(powershell::compose(tells_state).into());
         } else if script::suits(family) {
-            words.push(script::compose(family, is_long, tells_state).into());
+            let script = script::compose(family, is_long, tells_state);
+            launch
+                .env
+                .push((script::SCRIPT_VARIABLE.into(), script.into()));
+            words.push(script::ARGUMENT.into());
             // This becomes `$0`, by which the shell calls itself in its errors.
             words.push(shell.map_or(path.into(), OsString::from));
         } else {
@@ -129,6 +133,7 @@ impl Wrapper {
         let fields: Vec<&[u8]> = self.heard.split(|&byte| byte == 0).collect();
         let (_unfinished, whole) = fields.split_last()?;
         let [_, cwd, variables] = whole.as_chunks().0.last()?;
+        let cwd = cwd.strip_suffix(b"\n").unwrap_or(cwd);
         Some(Left {
             cwd: OsString::from_vec(cwd.to_vec()).into(),
             variables: (!variables.is_empty()).then(|| exports::parse(variables)),

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use aioson_text::decode::{Decoder, Legacy, replace_invalid};
 
 use crate::explain::Decision;
-use crate::masks::Counts;
+use crate::fragments::Fragments;
+use crate::masks::{Counts, count_known_values};
 use crate::rules::Rules;
 use crate::stream::Redactor;
 use crate::unfinished::LastWord;
@@ -15,6 +16,7 @@ pub struct Filter {
     decoded: Vec<u8>,
     redactor: Redactor,
     keeps_invalid_bytes: bool,
+    fragments: Option<Fragments>,
 }
 
 impl Filter {
@@ -25,6 +27,7 @@ impl Filter {
             decoded: Vec::new(),
             redactor: Redactor::new(rules),
             keeps_invalid_bytes: false,
+            fragments: None,
         }
     }
 
@@ -52,18 +55,29 @@ impl Filter {
         }
     }
 
+    /// For a filter that is given a terminal's screen: the bytes that were written to that terminal.
+    /// From here on it also masks what the screen has left of a secret.
+    pub fn note_written(&mut self, bytes: &[u8]) {
+        let fragments = self
+            .fragments
+            .get_or_insert_with(|| Fragments::new(self.redactor.rules()));
+        fragments.note_written(bytes);
+    }
+
     pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
         let start = out.len();
         self.redactor
             .push(self.decoder.push(bytes, &mut self.decoded), out);
-        self.make_valid(out, start);
+        let masks = self.finish_off(out, start);
+        count_known_values(self.redactor.counts_mut(), masks);
     }
 
     pub fn finish(&mut self, out: &mut Vec<u8>) {
         let start = out.len();
         self.redactor.push(&self.decoder.finish(), out);
         self.redactor.finish(out);
-        self.make_valid(out, start);
+        let masks = self.finish_off(out, start);
+        count_known_values(self.redactor.counts_mut(), masks);
     }
 
     /// See [`Redactor::preview`].
@@ -77,16 +91,20 @@ impl Filter {
         let mut redactor = self.redactor.clone();
         redactor.push(&self.decoder.clone().finish(), out);
         redactor.push(more, out);
-        let counts = redactor.preview(last_word, out);
-        self.make_valid(out, start);
+        let mut counts = redactor.preview(last_word, out);
+        count_known_values(&mut counts, self.finish_off(out, start));
         counts
     }
 
-    /// Only now, so that the rules see the accents of Latin-1.
-    fn make_valid(&self, out: &mut Vec<u8>, start: usize) {
+    /// The last steps, for the text from `start` on. Returns how many masks they made.
+    fn finish_off(&self, out: &mut Vec<u8>, start: usize) -> u64 {
+        // Only now, so that the rules see the accents of Latin-1.
         if !self.keeps_invalid_bytes {
             replace_invalid(out, start);
         }
+        self.fragments
+            .as_ref()
+            .map_or(0, |fragments| fragments.mask(out, start))
     }
 
     pub fn held_back(&self) -> usize {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use aioson_text::MASK;
 
+use crate::rule_id::RuleId;
 use crate::scan::{Finding, Kind};
 
 /// How many masks each rule made.
@@ -60,5 +61,12 @@ fn spare_prefixes(findings: &mut [Finding]) {
         {
             value.secret.start = prefixes[index].end;
         }
+    }
+}
+
+/// For masks that were made after the rules had run.
+pub fn count_known_values(counts: &mut Counts, masks: u64) {
+    if masks > 0 {
+        *counts.entry(RuleId::KnownValue.as_str()).or_default() += masks;
     }
 }

@@ -56,6 +56,10 @@ impl Rules {
         }
     }
 
+    pub(super) fn known_values(&self) -> impl Iterator<Item = &[u8]> {
+        self.known.iter().flat_map(KnownValues::spellings)
+    }
+
     /// Where one of the caller's values or patterns has begun, if the text's end may have cut it short.
     pub(super) fn unfinished_start(&self, scan: &Scan) -> Option<usize> {
         let value = self

@@ -102,7 +102,7 @@ impl Redactor {
         let scan = Scan::new(&visible.text, &visible.escapes, true);
         let doubts = [
             (last_word == LastWord::Withheld).then(|| unfinished::last_word_start(scan.text)),
-            unfinished::open_quote(scan.text),
+            unfinished::open_quote(scan.text, last_word),
             unfinished::open_fence(scan.text),
             self.rules.unfinished_start(&scan),
             memory.learned.unfinished_start(&scan),
@@ -126,6 +126,14 @@ impl Redactor {
 
     pub fn counts(&self) -> &Counts {
         &self.counts
+    }
+
+    pub(super) fn counts_mut(&mut self) -> &mut Counts {
+        &mut self.counts
+    }
+
+    pub(super) fn rules(&self) -> Arc<Rules> {
+        Arc::clone(&self.rules)
     }
 
     /// The values that the text released so far has shown to be secrets.

@@ -35,7 +35,8 @@ pub fn last_word_start(text: &[u8]) -> usize {
 
 /// Where the last line opens a quote that it has not closed, as in `key = "two wo`. A quote inside a
 /// word, as in `don't` or `5"`, opens nothing.
-pub fn open_quote(text: &[u8]) -> Option<usize> {
+/// In a question, as in `Overwrite 'a.txt? `, only a value after `=` or `:` counts.
+pub fn open_quote(text: &[u8], last_word: LastWord) -> Option<usize> {
     let mut open = None;
     let mut position = line_start(text, text.len());
     while let Some(&byte) = text.get(position) {
@@ -50,7 +51,8 @@ pub fn open_quote(text: &[u8]) -> Option<usize> {
         }
         position += 1;
     }
-    open
+    let is_value = |&start: &usize| matches!(text[..start].trim_ascii_end(), [.., b'=' | b':']);
+    open.filter(|start| last_word == LastWord::Withheld || is_value(start))
 }
 
 /// Where the last line has begun what may be a key's fence, as in `-----BEGIN RSA `.

@@ -36,7 +36,8 @@ fn an_unfinished_line_is_shown_up_to_what_could_become_a_secret() {
             "a secret=[REDACTED] b ",
         ),
         ("a secret=xyz", "a ", "a secret=[REDACTED]"),
-        ("say \"two words ", "say ", "say "),
+        ("say \"two words ", "say ", "say \"two words "),
+        ("say: \"two words ", "say: ", "say: "),
         (
             "say \"two\" words ",
             "say \"two\" words ",

@@ -4,7 +4,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::buffer::spare_capacity;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, Interest};
 use tokio::net::unix::pipe::{Receiver, Sender};
 
 /// The most that a pipe can be made to hold. A writer that is still going must not keep us reading.
@@ -66,7 +66,18 @@ impl InputPipe {
         super::terminal::gathers_lines(&self.0)
     }
 
-    pub async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.write_all(bytes).await
+    pub async fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            let readiness = self.0.ready(Interest::WRITABLE).await?;
+            match self.0.try_write(bytes) {
+                Ok(count) => bytes = &bytes[count..],
+                // A terminal that is full says only that, even once nobody is left to read it.
+                Err(error)
+                    if error.kind() == io::ErrorKind::WouldBlock
+                        && !readiness.is_write_closed() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
 }

@@ -80,6 +80,12 @@ impl KnownValues {
         })
     }
 
+    /// The values as they are written and as they are escaped.
+    pub fn spellings(&self) -> impl Iterator<Item = &[u8]> {
+        let values = self.plain.iter().filter(|form| form.public == 0);
+        values.map(|form| &form.bytes[..])
+    }
+
     pub fn scan(&self, scan: &mut Scan, start: usize) {
         let text = scan.text;
         for (offset, _) in self.anchors.candidates(&text[start..]) {

@@ -10,6 +10,10 @@ impl SortedForms {
         Self(forms)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Form> {
+        self.0.iter()
+    }
+
     /// The forms worth comparing with `text`: each that it spells out whole, and one of those that
     /// it follows furthest. Among `ab`, `abcx`, `abcy` and `b`, the text `abcd` gives `ab` and `abcx`.
     pub fn closest_to(&self, text: impl Iterator<Item = u8>) -> Vec<&Form> {
