@@ -2,6 +2,7 @@
 const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 const { sandboxExec } = require('../..');
+const { ROOT } = require('../support/commands');
 const { readPrompt, readUntil, startJob } = require('../support/jobs');
 const needs = require('../support/needs');
 const { assertError, assertMistake, assertResult, resultWith } = require('../support/results');
@@ -38,6 +39,19 @@ describe('the command', UNIX, () => {
     );
     const sized = await sandboxExec(line, { tty: { columns: 50, rows: 9 } });
     assert.equal(sized.stdout, stdout('9 50'));
+  });
+
+  test('that itself runs commands keeps them off its terminal and away from its Ctrl-C', async (t) => {
+    const host = `
+      const { sandboxSpawn } = require(${JSON.stringify(ROOT)});
+      const job = sandboxSpawn('(: </dev/tty) 2>/dev/null || echo no terminal; read line; echo $line');
+      process.on('SIGINT', () => job.write('survived\\n'));
+      job.read({ wait: 60_000, until: '\\n' }).then(({ stdout }) => console.log(stdout));
+      job.wait().then(({ stdout }) => console.log(JSON.stringify(stdout)));`;
+    const job = startJob(t, [process.execPath, '-e', host], { tty: true });
+    await readUntil(job, /no terminal/);
+    await job.write('\x03');
+    assert.match((await job.wait()).stdout, /"no terminal\\nsurvived\\n"/);
   });
 
   test('reads its input, and then the end of it', async () => {

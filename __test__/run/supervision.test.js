@@ -73,6 +73,17 @@ describe('a command that turns on its supervisor', { skip: needs.signals }, () =
     await tree.gone();
   });
 
+  test('by killing it saves no daemon', {
+    skip: needs.linux || needs.orphanTracking,
+  }, async (t) => {
+    const tree = newTree(t);
+    const command = `${tree.line('leave-daemon')}; kill -KILL $PPID; sleep 600`;
+    const jobs = [{ command, folder: tree.folder }];
+    const [{ result, survivors }] = await inHost(t, runJobs, { jobs, timeout: 60_000 });
+    assertError(result, /supervis/i);
+    assert.deepEqual([tree.members().length, survivors], [1, []]);
+  });
+
   test('by stopping it still times out', (t) =>
     withEnoughTime(async (timeout) => {
       const tree = newTree(t);

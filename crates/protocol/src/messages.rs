@@ -18,6 +18,8 @@ pub struct Start {
     /// What each attached descriptor is for, in order.
     pub descriptors: Vec<Purpose>,
     pub deadline: Deadline,
+    /// A large random number, by which the command's processes can be told from all others.
+    pub mark: u64,
     /// From SIGTERM to SIGKILL.
     pub grace: Duration,
     pub confine: Option<Confine>,

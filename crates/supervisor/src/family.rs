@@ -1,6 +1,6 @@
 //! Finds the processes that descend from a supervisor.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal};
 use crate::platform::{self, Entry};
 
 /// A process can fork between our look and our signal, so one sweep is not enough.
-const SESSION_SWEEPS: usize = 200;
+const MOST_SWEEPS: usize = 200;
 
 /// A process's number and its start time, which together are never reused.
 pub type Identity = (Pid, u64);
@@ -25,9 +25,9 @@ pub fn descendants(ancestor: Pid) -> Option<Vec<Entry>> {
     Some(members)
 }
 
-/// From the table of all processes: the children of `leader`, the rest of its session, those `seen`
-/// before, and the descendants of them all. Parents come before their children.
-pub fn traced_to(leader: Pid, seen: &HashSet<Identity>) -> Vec<Entry> {
+/// From the table of all processes: the children of `leader`, the rest of its session, those that
+/// are `known` to belong, and the descendants of them all. Parents come before their children.
+pub fn traced_to(leader: Pid, known: impl Fn(&Entry) -> bool) -> Vec<Entry> {
     let mut members = Vec::new();
     let mut others: HashMap<Option<Pid>, Vec<Entry>> = HashMap::new();
     for entry in platform::process_table()
@@ -35,7 +35,7 @@ pub fn traced_to(leader: Pid, seen: &HashSet<Identity>) -> Vec<Entry> {
         .filter(|entry| entry.pid != leader)
     {
         let is_led = [entry.parent, entry.session].contains(&Some(leader));
-        if is_led || seen.contains(&(entry.pid, entry.started)) {
+        if is_led || known(&entry) {
             members.push(entry);
         } else {
             others.entry(entry.parent).or_default().push(entry);
@@ -52,9 +52,9 @@ pub fn traced_to(leader: Pid, seen: &HashSet<Identity>) -> Vec<Entry> {
 
 /// Kills what can still be traced to a supervisor that died. It must not have been reaped yet, so
 /// that its number still names its session.
-pub fn kill_session(supervisor: Pid) {
-    for _ in 0..SESSION_SWEEPS {
-        let members = traced_to(supervisor, &HashSet::new());
+pub fn kill_orphans(supervisor: Pid, mark: u64) {
+    for _ in 0..MOST_SWEEPS {
+        let members = traced_to(supervisor, |entry| platform::has_mark(entry.pid, mark));
         if members.iter().all(|member| member.ended) {
             return;
         }

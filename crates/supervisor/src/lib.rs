@@ -9,6 +9,7 @@
 #[cfg_attr(not(target_os = "linux"), path = "confine/unsupported.rs")]
 mod confine;
 mod control;
+mod distance;
 mod family;
 mod gauge;
 mod hidden;
@@ -24,7 +25,7 @@ mod tree;
 use std::io::{self, Write};
 
 pub use confine::not_enforced;
-pub use family::kill_session;
+pub use family::kill_orphans;
 pub use supervise::supervise;
 
 /// Tries confinement on this process, and prints what came of it as a message.

@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags};
 
 use crate::confine::keep_for_session;
 use crate::control::Control;
+use crate::distance::leave_the_host;
 use crate::gauge::Gauge;
 use crate::outputs::Outputs;
 use crate::platform::{self, Signals};
@@ -35,8 +36,6 @@ enum Ending {
 }
 
 pub fn supervise() -> io::Result<()> {
-    // Out of reach of the terminal's Ctrl-C, which is the host's to handle.
-    rustix::process::setsid()?;
     platform::close_inherited_descriptors();
     let mut control = Control::from_stdin()?;
     if let Err(reason) = do_as_told(&mut control) {
@@ -50,12 +49,15 @@ fn do_as_told(control: &mut Control) -> Result<(), String> {
     let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
     let mut signals = Signals::install().map_err(cannot)?;
     let (start, received) = control.receive_start().map_err(cannot)?;
+    let adopts_orphans = platform::adopt_orphans();
+    leave_the_host(&start, adopts_orphans).map_err(cannot)?;
     let (descriptors, mut own) = Descriptors::sort(&start.descriptors, received);
     if let (Some(confine), Some(calls)) = (&start.confine, own.calls.take()) {
         let sockets = (calls, own.proxy.as_ref());
         return keep_for_session(confine, sockets, control, &mut signals, supervise);
     }
-    Supervisor::start(control, signals, start, descriptors, own).map(Supervisor::run)
+    Supervisor::start(control, signals, start, descriptors, own, adopts_orphans)
+        .map(Supervisor::run)
 }
 
 struct Supervisor<'a> {
@@ -80,10 +82,10 @@ impl<'a> Supervisor<'a> {
         start: Start,
         descriptors: Descriptors,
         own: OwnDescriptors,
+        adopts_orphans: bool,
     ) -> Result<Self, String> {
         let deadline = start.deadline.after.map(|after| Instant::now() + after);
         let gauge = Gauge::new(start.limits)?;
-        let adopts_orphans = platform::adopt_orphans();
         if !adopts_orphans && platform::USUALLY_ADOPTS {
             control.report(&Report::CannotAdopt);
         }

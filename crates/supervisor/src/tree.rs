@@ -172,7 +172,8 @@ impl Tree {
             .adopts_orphans
             .then(|| family::descendants(getpid()))
             .flatten();
-        let mut members = descendants.unwrap_or_else(|| family::traced_to(getpid(), &self.seen));
+        let was_seen = |entry: &Entry| self.seen.contains(&(entry.pid, entry.started));
+        let mut members = descendants.unwrap_or_else(|| family::traced_to(getpid(), was_seen));
         self.seen = members
             .iter()
             .map(|member| (member.pid, member.started))

@@ -23,6 +23,7 @@ pub struct Link {
     supervisor: RefCell<Option<Child>>,
     /// In place of that, for a supervisor inside a session's confinement.
     warden: Option<Arc<Warden>>,
+    mark: u64,
     socket: UnixStream,
     received: RefCell<Vec<u8>>,
 }
@@ -46,6 +47,7 @@ impl Link {
         let mut link = Self {
             supervisor: RefCell::new(supervisor),
             warden,
+            mark: start.mark,
             socket,
             received: RefCell::default(),
         };
@@ -90,7 +92,7 @@ impl Link {
     /// Kills what can be found without the supervisor's help, and the supervisor.
     pub fn kill_all(&self) {
         if let Some(supervisor) = &*self.supervisor.borrow() {
-            aioson_supervisor::kill_session(Pid::from_child(supervisor));
+            aioson_supervisor::kill_orphans(Pid::from_child(supervisor), self.mark);
         }
         self.reap();
         // In a session's confinement, a supervisor's socket outlasts its tree. So this one is stuck.

@@ -41,6 +41,7 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         env: launch.env,
         descriptors,
         deadline: launch.deadline,
+        mark: new_mark().map_err(Error::cannot("draw a random number"))?,
         grace: launch.grace,
         confine,
         limits: launch.limits,
@@ -126,6 +127,11 @@ fn open_terminal(size: TerminalSize) -> io::Result<Opened> {
         pipes,
         vec![(&[STDIN, STDOUT, STDERR, Purpose::Terminal], theirs)],
     ))
+}
+
+/// Far above any real limit, and below the number that stands for none.
+fn new_mark() -> io::Result<u64> {
+    Ok(1 << 62 | getrandom::u64()? >> 2)
 }
 
 fn words(invocation: Invocation) -> Vec<OsString> {

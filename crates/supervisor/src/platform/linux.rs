@@ -14,6 +14,34 @@ pub fn adopt_orphans() -> bool {
     process::set_child_subreaper(Some(process::getpid())).is_ok()
 }
 
+/// Sets the limit on file locks to `mark`. Every descendant inherits it, whatever else it changes, and
+/// Linux has not enforced that limit since 2.4. False if it cannot be set.
+pub fn take_mark(mark: u64) -> bool {
+    let limit = process::Rlimit {
+        current: Some(mark),
+        maximum: None,
+    };
+    process::getrlimit(process::Resource::Locks)
+        .maximum
+        .is_none()
+        && process::setrlimit(process::Resource::Locks, limit).is_ok()
+}
+
+/// Whether this process is now without a controlling terminal. The rest of its session keeps it.
+pub fn give_up_terminal() -> bool {
+    use rustix::fs::{Mode, OFlags, open};
+
+    match open(
+        "/dev/tty",
+        OFlags::NONBLOCK | OFlags::CLOEXEC,
+        Mode::empty(),
+    ) {
+        // SAFETY: the descriptor is open, and this request takes no argument.
+        Ok(terminal) => unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY) == 0 },
+        Err(error) => error == rustix::io::Errno::NXIO,
+    }
+}
+
 pub fn close_descriptors_from(first: u32) -> bool {
     // SAFETY: the caller has opened nothing yet, so nothing owns these descriptors.
     unsafe { libc::syscall(libc::SYS_close_range, first, u32::MAX, 0) == 0 }

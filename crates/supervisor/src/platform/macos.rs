@@ -124,6 +124,18 @@ pub fn use_more_than(_: &[Entry], _: u64) -> bool {
     false
 }
 
+pub fn take_mark(_: u64) -> bool {
+    false
+}
+
+pub fn has_mark(_: Pid, _: u64) -> bool {
+    false
+}
+
+pub fn give_up_terminal() -> bool {
+    false
+}
+
 pub fn has_open(_: Pid, _: &[FileIdentity]) -> bool {
     false
 }

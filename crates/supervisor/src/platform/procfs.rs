@@ -107,6 +107,15 @@ pub fn command_line(pid: Pid) -> String {
         .to_owned()
 }
 
+/// Whether it has inherited what `take_mark` set.
+pub fn has_mark(pid: Pid, mark: u64) -> bool {
+    let limits = fs::read_to_string(path_of(pid, "limits")).unwrap_or_default();
+    let locks = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max file locks"));
+    locks.and_then(|values| values.split_ascii_whitespace().next()?.parse().ok()) == Some(mark)
+}
+
 pub fn has_open(pid: Pid, files: &[FileIdentity]) -> bool {
     let open = entries_of(path_of(pid, "fd"));
     open.filter_map(|descriptor| FileIdentity::at(&descriptor.path()))

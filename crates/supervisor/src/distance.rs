@@ -1,0 +1,28 @@
+//! Takes the supervisor, and so the command, out of reach of the host's terminal. Ctrl-C there is the
+//! host's to handle, and no command may prompt on it.
+//!
+//! A new session does that everywhere. But Linux gives each session a scheduling group of its own, and on
+//! a busy machine a new group waits milliseconds for its first turn. So a plain command there gets a new
+//! process group with no terminal, and a mark does the session's other work: it lets the host find the
+//! command's processes if the supervisor is killed.
+
+use std::io;
+
+use aioson_protocol::{Purpose, Start};
+
+pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
+    // Orphans that are not adopted are traced by their session, and only a session can own a terminal.
+    // A confined command must not be able to join one of the host's process groups.
+    let needs_session = !adopts_orphans
+        || start.descriptors.contains(&Purpose::Terminal)
+        || start.confine.is_some();
+    if !needs_session
+        && crate::platform::take_mark(start.mark)
+        && crate::platform::give_up_terminal()
+    {
+        rustix::process::setpgid(None, None)?;
+    } else {
+        rustix::process::setsid()?;
+    }
+    Ok(())
+}
