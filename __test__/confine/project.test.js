@@ -267,16 +267,30 @@ for (const { name, become, skip } of USERS) {
     });
 
     test("removing its /tmp leaves the host's folders that showed in it", async (t) => {
-      const user = become(t);
-      const [HOME, cwd] = [folderOf(t, user), folderOf(t, user, { file: '' })];
-      const line = 'touch /tmp/file; printf "$TMPDIR"';
-      const [result] = await callsAs(t, user, [[line, { cwd, env: { HOME }, confine: 'project' }]]);
-      assertResult(result, { ok: true });
-      assert.deepEqual(result.confinement.notEnforced, support.notEnforced);
-      const left = [`${cwd}/file`, `${HOME}/.npm`, result.stdout, `${result.stdout}.tmp`].map(
-        fs.existsSync,
-      );
+      const { HOME, cwd, send } = setUp(t, become(t), { file: '' });
+      const [reply] = await send(['touch /tmp/file && printf "$TMPDIR"']);
+      const scratch = reply.split('\n').at(-1);
+      assertPrints(reply, scratch);
+      const left = [`${cwd}/file`, `${HOME}/.npm`, scratch, `${scratch}.tmp`].map(fs.existsSync);
       assert.deepEqual(left, [true, true, false, false]);
+    });
+
+    test("a single call has a /tmp too, and a version manager's shims change only for it", async (t) => {
+      const user = become(t);
+      const [HOME, cwd] = [folderOf(t, user, { 'shims/old': 'kept' }), folderOf(t, user)];
+      const line = `touch ${cwd}-own && cd ~/shims && cat old && rm old && touch new && ls && ! touch ~/new`;
+      const options = {
+        cwd,
+        env: { HOME, PATH: `${HOME}/shims:/usr/bin:/bin` },
+        confine: 'project',
+      };
+      const [result] = await callsAs(t, user, [[line, options]]);
+      assertResult(result, { ok: true, stdout: 'keptnew\n' });
+      assert.deepEqual(result.confinement.notEnforced, support.notEnforced);
+      assert.deepEqual(
+        [fs.readdirSync(`${HOME}/shims`), fs.existsSync(`${cwd}-own`)],
+        [['old'], false],
+      );
     });
   });
 }

@@ -39,7 +39,7 @@ fn judge(paths: &Paths, path: &Path, complaint: &Complaint) -> Option<Denial> {
     if is_masked && !complaint.is_about_writing {
         return Some(Denial::Read { path: shown });
     }
-    let is_writable = paths.is_granted(path) || tmp::on_host(paths, path).is_some();
+    let is_writable = paths.is_granted(path) || tmp::is_own(paths, path);
     let is_denied = is_masked
         || paths.is_denied(Access::Write, path)
         || (complaint.is_about_moving && paths.ways_to_denied().iter().any(|way| way == path));

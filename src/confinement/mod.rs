@@ -8,6 +8,7 @@ mod git;
 mod paths;
 mod plan;
 mod preset;
+mod resolve;
 mod site;
 mod support;
 mod tmp;

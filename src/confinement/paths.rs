@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use aioson_protocol::confinement::{DEVICES, OwnTmp};
 
+use super::resolve::{is_within, outermost, resolve};
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Read,
@@ -50,11 +52,15 @@ impl Paths {
     }
 
     pub fn allow_write(&mut self, path: &Path) -> Result<(), String> {
-        let resolved = path.canonicalize().map_err(|error| match error.kind() {
+        let resolved = resolve(path).map_err(|error| match error.kind() {
             ErrorKind::NotFound => format!("allowWrite path does not exist: {}", path.display()),
             _ => format!("cannot use allowWrite path {}: {error}", path.display()),
         })?;
-        if !self.writable.contains(&resolved) {
+        if !self
+            .writable
+            .iter()
+            .any(|earlier| earlier.as_os_str() == resolved)
+        {
             self.writable.push(resolved);
         }
         Ok(())
@@ -88,7 +94,7 @@ impl Paths {
         given: &Path,
         is_required: bool,
     ) -> Result<bool, String> {
-        match given.canonicalize() {
+        match resolve(given) {
             Ok(path) => self.denied.push(Denied {
                 access,
                 path,
@@ -113,7 +119,7 @@ impl Paths {
     pub fn let_denials_win(&mut self) {
         let denied = &self.denied;
         self.writable
-            .retain(|path| !denied.iter().any(|denied| path.starts_with(&denied.path)));
+            .retain(|path| !denied.iter().any(|denied| is_within(path, &denied.path)));
     }
 
     /// Whether it is in a place that is writable but for the denied paths.
@@ -125,12 +131,12 @@ impl Paths {
             .map(PathBuf::as_path);
         places
             .chain(DEVICES.map(Path::new))
-            .any(|place| path.starts_with(place))
+            .any(|place| is_within(path, place))
     }
 
     pub fn is_denied(&self, access: Access, path: &Path) -> bool {
         let mut denied = self.denied.iter().filter(|denied| denied.access == access);
-        denied.any(|denied| path.starts_with(&denied.path))
+        denied.any(|denied| is_within(path, &denied.path))
     }
 
     pub fn outermost_denied(&self, access: Access) -> Vec<PathBuf> {
@@ -161,13 +167,6 @@ impl Paths {
         ways.dedup();
         ways
     }
-}
-
-/// Those that are inside no other, in order.
-pub fn outermost(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.sort();
-    paths.dedup_by(|later, earlier| later.starts_with(earlier));
-    paths
 }
 
 fn with_parent_resolved(path: &Path) -> Option<PathBuf> {

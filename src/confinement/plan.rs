@@ -48,8 +48,12 @@ impl Plan {
             ..Confine::default()
         };
         if namespaces.views {
-            paths.own_tmp = options.preset.and_then(|_| tmp::own(&paths, site));
             confine.view = view(&paths);
+            if options.preset.is_some() {
+                paths.own_tmp = tmp::own(&paths, site);
+                confine.view.own_tmp.clone_from(&paths.own_tmp);
+                confine.view.disposable = for_supervisor(&preset::shim_folders(&paths, site));
+            }
         } else {
             confine.unreadable = deny_without_view(&mut paths, &mut gaps)?;
             if options.preset.is_some() {
@@ -150,7 +154,7 @@ fn view(paths: &Paths) -> View {
         read_only: for_supervisor(&read_only),
         masked: for_supervisor(&masked),
         pinned: for_supervisor(&pinned),
-        own_tmp: paths.own_tmp.clone(),
+        ..View::default()
     }
 }
 

@@ -1,10 +1,13 @@
 //! The lists of `confine: 'project'`.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::git::Repository;
 use super::paths::{Access, Paths};
+use super::resolve::{is_within, outermost, resolve};
 use super::site::Site;
 
 /// Where toolchains keep what they download or build, and not the programs that they put on `PATH`.
@@ -119,26 +122,45 @@ pub fn add_project(paths: &mut Paths, site: &Site, gaps: &mut Vec<String>) -> Re
         }
     }
 
-    // Giving the command another home, or moving a tool's folder, does not open the usual places.
+    for store in credential_stores(&own, site) {
+        paths.deny_if_possible(Access::Read, store.as_ref())?;
+    }
+    Ok(())
+}
+
+/// Giving the command another home, or moving a tool's folder, does not open the usual places.
+fn credential_stores(own: &Places, site: &Site) -> BTreeSet<OsString> {
     let hosts_home = site
         .host_env
         .get("HOME")
         .map(PathBuf::from)
         .or_else(std::env::home_dir);
-    let usual = |home| Places {
-        home,
-        variable: &|_| None,
-    };
-    let mut stores: Vec<_> = [usual(home.as_deref()), usual(hosts_home.as_deref()), own]
-        .iter()
-        .flat_map(Places::credentials)
-        .collect();
-    stores.sort();
-    stores.dedup();
-    for store in stores {
-        paths.deny_if_possible(Access::Read, &store)?;
+    let mut stores = own.credentials();
+    for home in [own.home, hosts_home.as_deref()] {
+        let variable = &|_: &str| None;
+        stores.extend(Places { home, variable }.credentials());
     }
-    Ok(())
+    stores.into_iter().map(OsString::from).collect()
+}
+
+/// Version managers such as pyenv and rbenv rewrite their folder on `PATH` after any install, and fail
+/// the install if they cannot. What a command put there would run in your own shell later.
+pub fn shim_folders(paths: &Paths, site: &Site) -> Vec<PathBuf> {
+    let search_path = site
+        .variable("PATH")
+        .into_iter()
+        .flat_map(std::env::split_paths);
+    let shims = search_path.filter(|folder| folder.is_absolute() && folder.ends_with("shims"));
+    let mut shims = outermost(shims.filter_map(|folder| resolve(&folder).ok()).collect());
+    let overlap = |one: &Path, other: &Path| is_within(one, other) || is_within(other, one);
+    shims.retain(|folder| {
+        !paths.is_granted(folder)
+            && !paths
+                .denied
+                .iter()
+                .any(|denied| overlap(folder, &denied.path))
+    });
+    shims
 }
 
 struct Places<'a> {
@@ -157,7 +179,11 @@ impl Places<'_> {
                 self.find(usual)
             })?,
         };
-        Some(start.join(rest))
+        Some(if rest.is_empty() {
+            start
+        } else {
+            start.join(rest)
+        })
     }
 
     fn credentials(&self) -> Vec<PathBuf> {

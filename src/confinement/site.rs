@@ -16,6 +16,8 @@ pub struct Site<'a> {
     pub env: &'a EnvChanges,
     pub logs: Option<&'a LogFolder>,
     pub supervisor: &'a Path,
+    /// Whether it is for all the calls of a session.
+    pub is_shared: bool,
 }
 
 impl Site<'_> {
@@ -28,7 +30,7 @@ impl Site<'_> {
     /// The absolute path that a variable holds.
     pub(super) fn path_in(&self, name: &str) -> Option<PathBuf> {
         self.variable(name)
-            .map(PathBuf::from)
+            .map(|path| Path::new(path).components().collect::<PathBuf>())
             .filter(|path| path.is_absolute())
     }
 

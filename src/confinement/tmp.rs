@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use aioson_protocol::confinement::OwnTmp;
 
-use super::paths::{Access, Paths, outermost};
+use super::paths::{Access, Paths};
+use super::resolve::{is_within, outermost, resolve};
 use super::site::Site;
 use crate::unique::unique_name;
 
@@ -30,7 +31,7 @@ pub fn own(paths: &Paths, site: &Site) -> Option<OwnTmp> {
     }
     let mut writable = paths.writable.clone();
     writable.push(paths.scratch.clone());
-    writable.retain(|path| path.starts_with(tmp));
+    writable.retain(|path| is_within(path, tmp));
 
     let mut shown = needed(paths, site);
     shown.extend(writable.iter().cloned());
@@ -39,7 +40,9 @@ pub fn own(paths: &Paths, site: &Site) -> Option<OwnTmp> {
 
     let names = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
     Some(OwnTmp {
-        folder: paths.scratch.with_extension("tmp").into(),
+        folder: site
+            .is_shared
+            .then(|| paths.scratch.with_extension("tmp").into()),
         shown: names(shown),
         writable: names(outermost(writable)),
     })
@@ -52,7 +55,7 @@ fn needed(paths: &Paths, site: &Site) -> Vec<PathBuf> {
     needed.extend(site.logs.and_then(|logs| logs.prepare().ok()));
     let resolved: Vec<_> = needed
         .iter()
-        .filter_map(|path| path.canonicalize().ok())
+        .filter_map(|path| resolve(path).ok())
         .collect();
     needed.extend(resolved);
     needed.extend(
@@ -75,14 +78,17 @@ fn entry_of_tmp(path: &Path) -> Option<PathBuf> {
     (name != "..").then(|| Path::new(OwnTmp::PATH).join(name))
 }
 
-/// Where a path in the command's own `/tmp` really is. `None` for any other.
+/// Whether a path is in the command's own `/tmp`, and not in one of the host's folders that show there.
+pub fn is_own(paths: &Paths, path: &Path) -> bool {
+    paths.own_tmp.as_ref().is_some_and(|tmp| {
+        let mut hosts = tmp.shown.iter().chain(&tmp.writable);
+        path.starts_with(OwnTmp::PATH) && !hosts.any(|kept| path.starts_with(kept))
+    })
+}
+
+/// Where a path in a session's own `/tmp` really is. `None` for any other.
 pub fn on_host(paths: &Paths, path: &Path) -> Option<PathBuf> {
-    let tmp = paths.own_tmp.as_ref()?;
+    let folder = paths.own_tmp.as_ref()?.folder.as_ref()?;
     let inside = path.strip_prefix(OwnTmp::PATH).ok()?;
-    let is_the_hosts = tmp
-        .shown
-        .iter()
-        .chain(&tmp.writable)
-        .any(|kept| path.starts_with(kept));
-    (!is_the_hosts).then(|| Path::new(&tmp.folder).join(inside))
+    is_own(paths, path).then(|| Path::new(folder).join(inside))
 }

@@ -36,6 +36,7 @@ pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<Stay>, Confined), Error>
         env: env.unwrap_or(&plan.request.options.env),
         logs: plan.logs.as_ref(),
         supervisor,
+        is_shared: false,
     };
     let stay = Enclosure::new(options, &site)?.stay();
     let confined = stay.alone(asker)?;

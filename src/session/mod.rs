@@ -92,6 +92,7 @@ impl Session {
                 env: &session.first_env,
                 logs: logs.as_ref(),
                 supervisor,
+                is_shared: true,
             };
             session.enclosure = Some(Enclosure::new(options, &site));
         }

@@ -27,14 +27,18 @@ pub struct View {
     pub masked: Vec<OsString>,
     /// Folders and links that cannot be renamed or removed, since a denied path leads through them.
     pub pinned: Vec<OsString>,
+    /// Folders that seem writable, and whose changes only the command sees. Where that cannot be had,
+    /// they stay read-only.
+    pub disposable: Vec<OsString>,
     pub own_tmp: Option<OwnTmp>,
 }
 
 /// A `/tmp` for the command alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OwnTmp {
-    /// Where it really is. The supervisor makes and removes it.
-    pub folder: OsString,
+    /// Where it really is. The supervisor makes and removes it. Without one it is in memory, which
+    /// is quicker to set up and out of the host's sight.
+    pub folder: Option<OsString>,
     /// Entries of the host's `/tmp` that show in it, read-only.
     pub shown: Vec<OsString>,
     /// Paths in the host's `/tmp` that show in it and can be written to: entries, or inside those shown.

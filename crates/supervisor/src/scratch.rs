@@ -19,7 +19,7 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     /// Its `TMPDIR`, and its `/tmp` if it has one of its own.
     pub fn for_confinement(confine: &Confine) -> Result<Vec<Self>, String> {
-        let own_tmp = confine.view.own_tmp.iter().map(|tmp| &tmp.folder);
+        let own_tmp = confine.view.own_tmp.iter().flat_map(|tmp| &tmp.folder);
         own_tmp
             .chain([&confine.scratch])
             .map(|folder| Self::create(folder.as_ref()))

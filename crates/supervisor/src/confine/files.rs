@@ -20,57 +20,80 @@ const OLDEST_ABI: i32 = 2;
 const NEWEST_ABI: i32 = 9;
 const ONLY_TO_NAME: OFlags = OFlags::PATH.union(OFlags::CLOEXEC);
 
-pub fn rules(confine: &Confine, abi: i32) -> Result<RulesetCreated, String> {
-    match abi {
-        ..=0 => Err("this kernel has no Landlock, or has it switched off".into()),
-        1..OLDEST_ABI => Err(format!(
-            "this kernel has Landlock ABI {abi}, and ABI {OLDEST_ABI} (Linux 5.19) is needed"
-        )),
-        _ => build(confine, ABI::from(abi.min(NEWEST_ABI))).map_err(|error| error.to_string()),
-    }
+pub struct Rules {
+    ruleset: RulesetCreated,
+    abi: ABI,
+    /// All the rights that a path lacks unless it is granted them.
+    handled: BitFlags<AccessFs>,
 }
 
-fn build(confine: &Confine, abi: ABI) -> Result<RulesetCreated, Box<dyn Error>> {
-    // Asking a device about itself is a read, as far as programs are concerned.
-    let mut handled = AccessFs::from_write(abi) & !AccessFs::IoctlDev;
-    if !confine.unreadable.is_empty() {
-        handled |= AccessFs::ReadFile;
-    }
-    let mut ruleset = Ruleset::default()
-        .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(handled)?;
-    if !Scope::from_all(abi).is_empty() {
-        ruleset = ruleset.scope(Scope::from_all(abi))?;
-    }
-    let mut ruleset = ruleset.create()?;
-    let mut grant = |place: OwnedFd, mut rights: BitFlags<AccessFs>| {
-        if FileType::from_raw_mode(fstat(&place)?.st_mode) != FileType::Directory {
-            rights &= AccessFs::from_file(abi);
-        }
-        (&mut ruleset).add_rule(PathBeneath::new(place, rights))?;
-        Ok::<_, Box<dyn Error>>(())
-    };
+type Fallible<T> = Result<T, Box<dyn Error>>;
 
-    for path in confine.writable.iter().chain([&confine.scratch]) {
-        grant(open_exactly(path.as_ref())?, handled)?;
-    }
-    if let Some(tmp) = &confine.view.own_tmp {
-        // A right in it extends to the host's folders that show in it. Their mounts stop writes, and
-        // would not stop a connection to a socket.
-        let rights = handled & !AccessFs::ResolveUnix;
-        grant(open_exactly(tmp.folder.as_ref())?, rights)?;
-    }
-    for device in DEVICES {
-        if let Ok(device) = open(device, ONLY_TO_NAME, Mode::empty()) {
-            grant(device, handled)?;
+impl Rules {
+    pub fn new(confine: &Confine, abi: i32) -> Result<Self, String> {
+        match abi {
+            ..=0 => Err("this kernel has no Landlock, or has it switched off".into()),
+            1..OLDEST_ABI => Err(format!(
+                "this kernel has Landlock ABI {abi}, and ABI {OLDEST_ABI} (Linux 5.19) is needed"
+            )),
+            _ => Self::build(confine, ABI::from(abi.min(NEWEST_ABI)))
+                .map_err(|error| error.to_string()),
         }
     }
-    for path in all_but(&confine.unreadable) {
-        if let Ok(place) = open_exactly(&path) {
-            grant(place, AccessFs::ReadFile.into())?;
+
+    fn build(confine: &Confine, abi: ABI) -> Fallible<Self> {
+        // Asking a device about itself is a read, as far as programs are concerned.
+        let mut handled = AccessFs::from_write(abi) & !AccessFs::IoctlDev;
+        if !confine.unreadable.is_empty() {
+            handled |= AccessFs::ReadFile;
         }
+        let mut ruleset = Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(handled)?;
+        if !Scope::from_all(abi).is_empty() {
+            ruleset = ruleset.scope(Scope::from_all(abi))?;
+        }
+        let ruleset = ruleset.create()?;
+        let mut rules = Self {
+            ruleset,
+            abi,
+            handled,
+        };
+
+        for path in confine.writable.iter().chain([&confine.scratch]) {
+            rules.grant(open_exactly(path.as_ref())?, handled)?;
+        }
+        for device in DEVICES {
+            if let Ok(device) = open(device, ONLY_TO_NAME, Mode::empty()) {
+                rules.grant(device, handled)?;
+            }
+        }
+        for path in all_but(&confine.unreadable) {
+            if let Ok(place) = open_exactly(&path) {
+                rules.grant(place, AccessFs::ReadFile.into())?;
+            }
+        }
+        Ok(rules)
     }
-    Ok(ruleset)
+
+    /// Holds this process to the rules. `own_mounts` did not exist when those were made, and are writable.
+    pub fn enforce(mut self, own_mounts: &[&Path]) -> Fallible<()> {
+        for mount in own_mounts {
+            // A right in `/tmp` extends to the host's folders that show in it. Their mounts stop writes,
+            // and would not stop a connection to a socket.
+            self.grant(open_exactly(mount)?, self.handled & !AccessFs::ResolveUnix)?;
+        }
+        self.ruleset.restrict_self()?;
+        Ok(())
+    }
+
+    fn grant(&mut self, place: OwnedFd, mut rights: BitFlags<AccessFs>) -> Fallible<()> {
+        if FileType::from_raw_mode(fstat(&place)?.st_mode) != FileType::Directory {
+            rights &= AccessFs::from_file(self.abi);
+        }
+        (&mut self.ruleset).add_rule(PathBeneath::new(place, rights))?;
+        Ok(())
+    }
 }
 
 /// Follows no link, since a command may have put one there after the path was resolved.

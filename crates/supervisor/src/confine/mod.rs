@@ -15,7 +15,6 @@ use std::path::Path;
 
 use aioson_protocol::confinement::{Confine, Network, Support};
 use aioson_protocol::faults;
-use landlock::RulesetCreated;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
@@ -26,7 +25,7 @@ use crate::platform;
 
 pub struct Restrictions<'a> {
     confine: &'a Confine,
-    files: Option<RulesetCreated>,
+    files: Option<files::Rules>,
     sockets: Option<BpfProgram>,
 }
 
@@ -35,7 +34,7 @@ impl<'a> Restrictions<'a> {
     /// if it needs any. The listening sockets go to `proxy`.
     pub fn prepare(confine: &'a Confine, proxy: Option<&OwnedFd>) -> Result<Self, String> {
         let prepare = || {
-            let files = files::rules(confine, abi::current())?;
+            let files = files::Rules::new(confine, abi::current())?;
             if confine.network == Network::Loopback {
                 network::isolate()?;
             } else if !confine.view.is_the_hosts() {
@@ -56,17 +55,18 @@ impl<'a> Restrictions<'a> {
     /// Confines the calling process and all that it starts, for good. The supervisor must never call
     /// this: in the command's view, emptying the private `/tmp` would reach the folders shown in it.
     pub fn apply(&mut self, cwd: &Path) -> Result<(), String> {
+        let mut own_mounts = Vec::new();
         if !self.confine.view.is_the_hosts() {
-            view::enter(&self.confine.view, self.confine.scratch.as_ref())
+            own_mounts = view::enter(&self.confine.view, self.confine.scratch.as_ref())
                 .map_err(cannot_confine)?;
             // The directory that we were in lies beneath the new mounts.
             std::env::set_current_dir(cwd).map_err(|error| faults::directory(cwd, &error))?;
         }
-        self.give_up_rights()
+        self.give_up_rights(&own_mounts)
             .map_err(|error| cannot_confine(format!("the kernel refused: {error}")))
     }
 
-    fn give_up_rights(&mut self) -> io::Result<()> {
+    fn give_up_rights(&mut self, own_mounts: &[&Path]) -> io::Result<()> {
         // With this, not even root regains a capability at `exec`.
         set_no_new_privs(true)?;
         let none = CapabilitySet::empty();
@@ -81,8 +81,8 @@ impl<'a> Restrictions<'a> {
         self.files
             .take()
             .ok_or(io::ErrorKind::Other)?
-            .restrict_self()
-            .map_err(io::Error::other)?;
+            .enforce(own_mounts)
+            .map_err(|error| io::Error::other(error.to_string()))?;
         self.sockets
             .iter()
             .try_for_each(|filter| seccompiler::apply_filter(filter))

@@ -1,10 +1,10 @@
 //! Gives the command its own view of the file system, with mounts that only it sees. Landlock cannot
 //! take a right away inside a folder where it has granted one, and a mount can.
 
-use std::ffi::OsString;
+use std::ffi::{CString, OsString};
 use std::fs::{self, DirBuilder, OpenOptions};
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 
@@ -16,27 +16,36 @@ use rustix::mount::{
 
 use crate::platform::{self, Namespace};
 
-/// `scratch` is a folder of ours, on which things are mounted for a moment and then covered.
-pub fn enter(view: &View, scratch: &Path) -> Result<(), String> {
+/// `scratch` is a folder of ours, on which things are mounted for a moment and then covered. Returns the
+/// new mounts that the command is to write in.
+pub fn enter<'a>(view: &'a View, scratch: &Path) -> Result<Vec<&'a Path>, String> {
     platform::enter_new(Namespace::Mount).map_err(refused)?;
+    let mut made = Vec::new();
     if let Some(tmp) = &view.own_tmp {
+        made.push(Path::new(OwnTmp::PATH));
         replace_tmp(tmp).map_err(|error| format!("cannot give it a /tmp of its own: {error}"))?;
     }
     protect_each(&view.read_only, |path| {
         Mount::copy_of(path)?.read_only()?.attach(path)
     })?;
-    if view.masked.is_empty() && view.pinned.is_empty() {
-        return Ok(());
+    if view.masked.is_empty() && view.pinned.is_empty() && view.disposable.is_empty() {
+        return Ok(made);
     }
 
     let cover = Mount::copy_of(scratch).map_err(refused)?;
+    for folder in view.disposable.iter().map(Path::new) {
+        if overlay(folder, scratch).is_ok() {
+            made.push(folder);
+        }
+    }
     mount_blanks(scratch).map_err(refused)?;
     protect_each(&view.masked, |path| {
         let blank = if path.is_dir() { "folder" } else { "file" };
         Mount::copy_of(&scratch.join(blank))?.attach(path)
     })?;
     protect_each(&view.pinned, |path| pin(path, scratch))?;
-    cover.attach(scratch).map_err(refused)
+    cover.attach(scratch).map_err(refused)?;
+    Ok(made)
 }
 
 /// Uses each kind of call that a view needs, for a process that is of no other use afterwards.
@@ -70,7 +79,10 @@ fn replace_tmp(tmp: &OwnTmp) -> io::Result<()> {
     for path in tmp.writable.iter().map(Path::new) {
         kept.push((path, Mount::copy_of(path)?));
     }
-    Mount::copy_of(tmp.folder.as_ref())?.attach(OwnTmp::PATH.as_ref())?;
+    match &tmp.folder {
+        Some(folder) => Mount::copy_of(folder.as_ref())?.attach(OwnTmp::PATH.as_ref())?,
+        None => mount_memory(OwnTmp::PATH.as_ref())?,
+    }
     for (path, copy) in kept {
         let is_entry = path.parent() == Some(OwnTmp::PATH.as_ref());
         if is_entry && copy.is_folder()? {
@@ -83,10 +95,35 @@ fn replace_tmp(tmp: &OwnTmp) -> io::Result<()> {
     Ok(())
 }
 
+fn mount_memory(place: &Path) -> io::Result<()> {
+    Ok(mount("tmpfs", place, "tmpfs", MountFlags::empty(), None)?)
+}
+
+/// Sends the changes to `folder` into memory, which is mounted on `pile`.
+fn overlay(folder: &Path, pile: &Path) -> io::Result<()> {
+    mount_memory(pile)?;
+    // Named through these, no path needs escaping in the options.
+    let lower = fs::File::open(folder)?;
+    std::env::set_current_dir(pile)?;
+    fs::create_dir("changes")?;
+    fs::create_dir("work")?;
+    let lower = lower.as_raw_fd();
+    let options = CString::new(format!(
+        "lowerdir=/proc/self/fd/{lower},upperdir=changes,workdir=work,userxattr"
+    ))?;
+    Ok(mount(
+        "overlay",
+        folder,
+        "overlay",
+        MountFlags::empty(),
+        options.as_c_str(),
+    )?)
+}
+
 /// A file and a folder that nobody may open or change. A mask that read as empty would be committed by
 /// git as the file's new content.
 fn mount_blanks(place: &Path) -> io::Result<()> {
-    mount("tmpfs", place, "tmpfs", MountFlags::empty(), None)?;
+    mount_memory(place)?;
     DirBuilder::new().mode(0o000).create(place.join("folder"))?;
     OpenOptions::new()
         .write(true)
