@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use aioson_text::literals::Literals;
-use aioson_text::{byte_at, starts_ignoring_case};
+use aioson_text::{byte_at, starts_ignoring_case, starts_with_any};
 
 use crate::context::{self, LaterLines, Read, Reading};
 use crate::private_key;
@@ -56,7 +56,7 @@ pub fn scan(reading: &mut Reading, start: usize) {
         let rest = &text[position..];
         match *trigger {
             Trigger::Token(ref verifier) => verifier.verify(&mut reading.scan, position),
-            Trigger::PrivateKey(literal, detect) if rest.starts_with(literal.as_bytes()) => {
+            Trigger::PrivateKey(literal, detect) if starts_with_any(rest, &[literal]) => {
                 detect(&mut reading.scan, position);
             }
             Trigger::Key(stem) if ends_word(rest, stem) => context::at_key(reading, position),

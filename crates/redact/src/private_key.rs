@@ -28,6 +28,22 @@ const HEADERS: [&str; 5] = [
 /// How much may lie between two parts of a key.
 const GAP_LINES: usize = 5;
 const GAP_BYTES: usize = 800;
+/// How far back the start of a body is looked for. A key of 8,192 bits takes 6,400 characters.
+const LONGEST_BODY: usize = 8192;
+const LONGEST_FENCE: usize = 80;
+const FEWEST_DASHES: usize = 3;
+const USUAL_DASHES: usize = 5;
+const LONGEST_INDENT: usize = 64;
+
+// The less else there is to say that a run of base64 is a row of a key, the longer it must be.
+/// Straight after another part of the key.
+const SHORTEST_NEXT_ROW: usize = 8;
+const SHORTEST_ROW: usize = 16;
+/// With more text after it on its line.
+const SHORTEST_INNER_ROW: usize = 40;
+/// With no fence at all, or whatever it reads like.
+const SHORTEST_LONE_ROW: usize = 48;
+const OPENVPN_ROW: usize = 32;
 
 pub const TRIGGERS: &[(&str, Detect)] = &[
     (LABELS[0], at_label),
@@ -54,10 +70,10 @@ struct Fence {
 
 fn at_label(scan: &mut Scan, label: usize) {
     let text = scan.text;
-    let words = skip_back(text, label, 40, |byte| {
+    let words = skip_back(text, label, LONGEST_FENCE / 2, |byte| {
         byte.is_ascii_alphanumeric() || byte == b' '
     });
-    let dashes = skip_back(text, words, 5, |byte| byte == b'-');
+    let dashes = skip_back(text, words, USUAL_DASHES, |byte| byte == b'-');
     let Some(fence) = fence_at(text, dashes).filter(|_| !is_covered(scan, label)) else {
         return;
     };
@@ -66,11 +82,11 @@ fn at_label(scan: &mut Scan, label: usize) {
     }
     // No BEGIN line led here, so the body is the rows just before, since any earlier fence.
     let mut position =
-        rows::start_before(text, line_start(text, dashes)).max(dashes.saturating_sub(8192));
+        rows::start_before(text, line_start(text, dashes)).max(dashes.saturating_sub(LONGEST_BODY));
     position += memchr::memmem::rfind(&text[position..dashes], b"KEY---").unwrap_or(0);
     while position < dashes {
         let run = position..run_end(text, position);
-        if is_row(&text[run.clone()], 16) {
+        if is_key_row(&text[run.clone()], SHORTEST_ROW) {
             return follow_body(scan, run, false);
         }
         position = step(text, run);
@@ -79,15 +95,16 @@ fn at_label(scan: &mut Scan, label: usize) {
 
 /// The fence of a private key that starts at `start`.
 fn fence_at(text: &[u8], start: usize) -> Option<Fence> {
-    let text = &text[..text.len().min(start + 80)];
+    let text = &text[..text.len().min(start + LONGEST_FENCE)];
     let words = skip(text, start, |byte| byte == b'-');
     let after = skip(text, words, |byte| {
         byte.is_ascii_alphanumeric() || byte == b' '
     });
-    let end = skip(text, after, |byte| byte == b'-').min(after + 5);
+    let end = skip(text, after, |byte| byte == b'-').min(after + USUAL_DASHES);
     let title = text[words..after].trim_ascii();
     let begins = title.starts_with(b"BEGIN ");
-    let fenced = words - start >= 3 && end - after >= 3 && (begins || title.starts_with(b"END "));
+    let has_dashes = words - start >= FEWEST_DASHES && end - after >= FEWEST_DASHES;
+    let fenced = has_dashes && (begins || title.starts_with(b"END "));
     (fenced && LABELS.iter().any(|label| contains(title, label))).then_some(Fence {
         range: start..end,
         begins,
@@ -102,7 +119,7 @@ fn after_putty_header(scan: &mut Scan, header: usize) {
     let limit = next_line(text, next_line(text, position)).min(position + GAP_BYTES);
     while position < limit {
         let run = position..run_end(text, position);
-        if is_row(&text[run.clone()], 16) {
+        if is_key_row(&text[run.clone()], SHORTEST_ROW) {
             let (found, waiting) = (scan.findings.len(), scan.undecided);
             follow_body(scan, run, false);
             // The header is the evidence, so it is held back with the rows.
@@ -124,7 +141,7 @@ fn in_encoded_key(scan: &mut Scan, position: usize) {
         return;
     }
     let text = scan.text;
-    let mut start = skip_back(text, position, 8192, is_base64);
+    let mut start = skip_back(text, position, LONGEST_BODY, is_base64);
     if byte_before(text, start) == b'\n' {
         let rows = rows::start_before(text, start);
         let first_row_end = text[..next_line(text, rows)].trim_ascii_end().len();
@@ -157,7 +174,7 @@ fn at_body(scan: &mut Scan, start: usize) {
     if scan.starts_word(start) && byte_before(scan.text, start) != b'/' && !is_covered(scan, start)
     {
         let run = start..run_end(scan.text, start);
-        if run.len() >= 48 {
+        if run.len() >= SHORTEST_LONE_ROW {
             follow_body(scan, run, false);
         }
     }
@@ -175,7 +192,7 @@ fn follow_body(scan: &mut Scan, first: Range<usize>, fenced: bool) {
     let text = scan.text;
     let starts_line = is_line_end(byte_before(
         text,
-        skip_back(text, first.start, 64, is_blank),
+        skip_back(text, first.start, LONGEST_INDENT, is_blank),
     )) || text[..first.start] == *"\u{feff}".as_bytes();
     let mut parts = vec![first.clone()];
     let mut has_body = !fenced;
@@ -194,13 +211,16 @@ fn follow_body(scan: &mut Scan, first: Range<usize>, fenced: bool) {
         }
         let gap = &text[last_end..position];
         let run = position..run_end(text, position);
-        let part = if text[position..].starts_with(b"---") && byte_at(text, position + 5) != b'-' {
+        let part = if text[position..].starts_with(b"---")
+            && byte_at(text, position + USUAL_DASHES) != b'-'
+        {
             match fence_at(text, position) {
                 Some(Fence {
                     range,
                     begins: false,
                 }) => {
-                    // Between two fences that start their lines, anything is a key.
+                    // After a BEGIN that starts its line, even `abc` is a body. Code that only names
+                    // the fences, as in `strip("-----BEGIN…", "-----END…")`, has none.
                     has_body |= starts_line;
                     add_part(
                         &mut parts,
@@ -209,7 +229,13 @@ fn follow_body(scan: &mut Scan, first: Range<usize>, fenced: bool) {
                     );
                     break;
                 }
-                _ if contains(&text[position..text.len().min(position + 11)], "BEGIN") => break,
+                _ if contains(
+                    &text[position..text.len().min(position + "----- BEGIN".len())],
+                    "BEGIN",
+                ) =>
+                {
+                    break;
+                }
                 _ => None,
             }
         } else {
@@ -217,7 +243,7 @@ fn follow_body(scan: &mut Scan, first: Range<usize>, fenced: bool) {
         };
         if let Some(row) = part {
             let joins =
-                is_only_wrapping(gap) || !gap.contains(&b'"') && lines <= 1 || is_headers(gap);
+                is_only_wrapping(gap) || (!gap.contains(&b'"') && lines <= 1) || is_headers(gap);
             add_part(&mut parts, row, joins);
             (has_body, lines) = (true, 0);
         }
@@ -245,7 +271,7 @@ fn add_part(parts: &mut Vec<Range<usize>>, part: Range<usize>, joins: bool) {
 
 fn continues_body(text: &[u8], run: &Range<usize>, gap: &[u8], has_body: bool) -> bool {
     let row = &text[run.clone()];
-    if row.is_empty() || is_row(row, 40) {
+    if row.is_empty() || is_key_row(row, SHORTEST_INNER_ROW) {
         return !row.is_empty();
     }
     let after = byte_at(text, run.end);
@@ -257,20 +283,26 @@ fn continues_body(text: &[u8], run: &Range<usize>, gap: &[u8], has_body: bool) -
     let comes_next = is_only_wrapping(gap);
     let cut_short = run.end == text.len() && has_both_cases(row);
     let padded = row.ends_with(b"=") && row.len().is_multiple_of(4) && after != b'"';
-    // OpenVPN's keys are rows of 32 hex digits.
-    let is_hex =
-        row.iter().all(u8::is_ascii_hexdigit) && (row.len() == 32 || row.len() > 32 && !has_body);
-    let is_last_row = row.len().is_multiple_of(4)
+    let is_wide_enough = row.len() == OPENVPN_ROW || (row.len() > OPENVPN_ROW && !has_body);
+    let is_hex = is_wide_enough && row.iter().all(u8::is_ascii_hexdigit);
+    let is_last_row = row.len() >= SHORTEST_NEXT_ROW
+        && row.len().is_multiple_of(4)
         && has_both_cases(row)
         && gap.iter().filter(|&&byte| byte == b'\n').count() == 1;
-    let fills_a_row = row.len() >= 48 && !row.contains(&b'/');
-    is_row(row, if comes_next { 8 } else { 16 })
-        || has_body && (padded || cut_short || is_last_row && row.len() >= 8)
-        || comes_next && (fills_a_row || is_hex)
+    let fills_a_row = row.len() >= SHORTEST_LONE_ROW && !row.contains(&b'/');
+    let shortest = if comes_next {
+        SHORTEST_NEXT_ROW
+    } else {
+        SHORTEST_ROW
+    };
+    is_key_row(row, shortest)
+        || (has_body && (padded || cut_short || is_last_row))
+        || (comes_next && (fills_a_row || is_hex))
 }
 
-fn is_row(run: &[u8], shortest: usize) -> bool {
-    run.len() >= shortest && rows::is_encoded(&run[..run.len().min(256)])
+fn is_key_row(run: &[u8], shortest: usize) -> bool {
+    const JUDGED: usize = 256;
+    run.len() >= shortest && rows::is_encoded(&run[..run.len().min(JUDGED)])
 }
 
 /// Line ends, quotes, commas and the like, with no word among them.

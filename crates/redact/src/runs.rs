@@ -10,6 +10,7 @@ const BLOCK: usize = 16;
 const SHORTEST: usize = BLOCK + BLOCK / 2;
 
 /// Padding counts too. This has no branches, so that a block is tested at once.
+#[inline]
 pub fn is_run_byte(byte: u8) -> bool {
     let is_letter = (byte | 0x20).wrapping_sub(b'a') <= b'z' - b'a';
     let is_slash_or_digit = byte.wrapping_sub(b'/') <= b'9' - b'/';

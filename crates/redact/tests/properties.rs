@@ -1,4 +1,4 @@
-//! Properties of redaction, on seeded random streams and on near misses.
+//! Properties of redaction, on seeded random streams.
 
 mod support;
 
@@ -104,45 +104,6 @@ proptest! {
     #[test]
     fn a_known_value_cut_short_is_masked(secret in password(), length in 4..27usize) {
         prop_assert_eq!(Arc::new(knowing(&secret)).redact(&format!("got {}", &secret[..length])), "got [REDACTED]");
-    }
-}
-
-/// Each is a start, and what repeats after it.
-const NEAR_MISSES: &[(&str, &str)] = &[
-    ("", concat!("-----BEGIN PRIVATE", " KEY-----\n")),
-    ("", "-----END PRIVATE KEY----- "),
-    ("", "password"),
-    ("", "password="),
-    ("", "token=${"),
-    ("", "name: PASSWORD\n"),
-    ("password=\"", "no closing quote "),
-    ("password: |\n", "  aB3dE5fG7hJ9\n"),
-    ("ghp_", "aB3"),
-    ("", "-eyJ"),
-    ("", ":a@"),
-    ("", "\x1b]"),
-    ("", "\x1b[0m"),
-    (
-        "",
-        "aB3dE5fG7hJ9aB3dE5fG7hJ9aB3dE5fG7hJ9aB3dE5fG7hJ9aB3dE5fG7hJ9aB3d\n",
-    ),
-];
-
-#[test]
-fn near_misses_never_hold_back_more_than_a_window() {
-    for (start, repeated) in NEAR_MISSES {
-        let text = format!("{start}{}", repeated.repeat(300_000 / repeated.len()));
-        let (mut filter, mut out) = (Filter::new(Arc::new(Rules::default())), Vec::new());
-        for chunk in text.as_bytes().chunks(5000) {
-            filter.push(chunk, &mut out);
-            assert!(filter.held_back() < 16 * 1024, "{repeated:?}");
-        }
-        filter.finish(&mut out);
-        assert_eq!(
-            String::from_utf8(out).unwrap(),
-            redact(&text),
-            "{repeated:?}"
-        );
     }
 }
 

@@ -5,6 +5,7 @@ mod bytes;
 pub mod decode;
 pub mod escape;
 pub mod literals;
+pub mod work;
 
 pub use bytes::*;
 

@@ -65,7 +65,7 @@ impl Key {
             let key = of_word(list, index, is_variable)?;
             let is_qualified = index < last && !LEADING_KEYS.has(list[index]);
             if is_qualified || is_switch {
-                key.demoted(is_qualified)
+                key.demoted(is_qualified, list[index])
             } else {
                 Some(key)
             }
@@ -84,16 +84,32 @@ impl Key {
     }
 
     /// Other words cast doubt on the secret's word, but never clear a random value after a sure one.
-    fn demoted(self, is_qualified: bool) -> Option<Self> {
+    fn demoted(self, is_qualified: bool, word: &[u8]) -> Option<Self> {
         match (self.strength, self.origin) {
             (Strength::Strong, Origin::Person) => Some(Self::person(Strength::Likely)),
             (Strength::Strong | Strength::Likely, _) => Some(Self {
                 strength: Strength::Weak,
                 ..self
             }),
-            _ if is_qualified => None,
+            // `KEY_STRIPE` may be a secret, but `SESSION_MANAGER` is none.
+            _ if is_qualified => KEYS.has(word).then_some(Self::machine(Strength::Faint)),
             _ => Some(self),
         }
+    }
+}
+
+/// The keys of the last few names. A log repeats a handful of names on line after line.
+#[derive(Default)]
+pub struct RecentKeys<'a>([(&'a [u8], Option<Key>); 16]);
+
+impl<'a> RecentKeys<'a> {
+    pub fn of(&mut self, name: &'a [u8]) -> Option<Key> {
+        let place = name.len() + usize::from(*name.first()?);
+        let recent = &mut self.0[place % self.0.len()];
+        if recent.0 != name {
+            *recent = (name, Key::of(name));
+        }
+        recent.1
     }
 }
 
@@ -239,7 +255,7 @@ mod tests {
                 Some(Weak),
                 "auth STRIPE_KEY FIRST_PASS existingSecret secretForWebhooks secret_id",
             ),
-            (Some(Faint), "key session primary_key chave"),
+            (Some(Faint), "key session primary_key chave KEY_STRIPE"),
             (
                 None,
                 "PASSWORD_FILE token_type publicKey next_page_token restore-keys chave_primaria",

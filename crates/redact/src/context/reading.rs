@@ -7,6 +7,7 @@ use aioson_text::{ends_ignoring_case, next_line};
 use super::awaited::{Awaited, Expectation};
 use super::candidate::{Cue, Layout, Value};
 use super::judge::{Features, Verdict, judge};
+use super::key::RecentKeys;
 use crate::scan::{Finding, Kind, Scan};
 
 /// A reader, called with the position of the literal that set it off.
@@ -16,6 +17,7 @@ pub struct Reading<'a> {
     pub scan: Scan<'a>,
     /// Each with the position of the cue that raised it.
     pub(super) expectations: Vec<(usize, Expectation)>,
+    pub(super) keys: RecentKeys<'a>,
     /// Where the last key that was read ends. Several stems may lie in one.
     pub(super) key_end: usize,
     /// Where the last cookie that was read ends. Its name or value may spell `cookie` again.
@@ -27,6 +29,7 @@ impl<'a> Reading<'a> {
         Self {
             scan,
             expectations: Vec::new(),
+            keys: RecentKeys::default(),
             key_end: 0,
             cookies_end: 0,
         }

@@ -65,7 +65,7 @@ pub static SECRET_KEYS: WordSet = WordSet::new(
 pub static HARMLESS_KEYS: WordSet = WordSet::new(
     "site cache restore idempotency foreign partition sort row object s3 lock dedup dedupe host gpg pgp kms
     page next continuation pagination cursor request websocket issue unique translation index item trace
-    term commit git method function type primaria estrangeira foranea pix nfe busca",
+    recv term commit git method function type primaria estrangeira foranea pix nfe busca",
 );
 /// Before `key` or a weak word, these make it more likely an identifier.
 pub static DOUBTFUL_KEYS: WordSet =

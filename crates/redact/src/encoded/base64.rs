@@ -49,7 +49,7 @@ pub fn read_run(scan: &mut Scan, run: Range<usize>) -> usize {
         for secret in secrets.into_iter().map(|finding| finding.secret) {
             let (first, last) = (secret.start / 3 * 4, secret.end.div_ceil(3) * 4 - 1);
             let groups = positions[first]..positions.get(last).map_or(end, |last| last + 1);
-            scan.found(RuleId::EncodedSecret, Kind::Whole, groups.start, groups);
+            scan.found(RuleId::EncodedSecret, Kind::Whole, start, groups);
         }
     }
     end

@@ -61,11 +61,15 @@ pub fn add(forms: &mut BTreeSet<Form>, value: &str, counts: impl Fn(&str) -> boo
         .iter()
         .for_each(|form| add(form, true));
     if let Some(bytes) = in_latin1(value) {
-        forms.insert(Form {
-            bytes,
-            wraps: false,
-            public: 0,
-        });
+        // A terminal has replaced the accents before any rule sees them.
+        let on_screen = String::from_utf8_lossy(&bytes).into_owned().into_bytes();
+        for bytes in [bytes, on_screen] {
+            forms.insert(Form {
+                bytes,
+                wraps: false,
+                public: 0,
+            });
+        }
     }
 }
 

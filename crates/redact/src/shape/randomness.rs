@@ -3,7 +3,7 @@
 //! A text can be spelt out in two ways: as words and numbers, where a letter costs what it surprises after
 //! the two before it, or as draws from its alphabet, where every character costs the same. Its randomness
 //! is the bits that the first way takes less the bits that the second takes. So it is below zero for
-//! `DownloadManager`, about 40 for `k7Qm2xVb9RtLw4Zp`, and near zero for a text too short to tell.
+//! `DownloadManager`, high for `k7Qm2xVb9RtLw4Zp`, and near zero for a text too short to tell.
 
 use aioson_text::{byte_at, byte_before};
 
@@ -20,7 +20,8 @@ const ROW: usize = SYMBOLS + "\n".len();
 /// From this randomness a text counts as generated. Of random strings of 16 letters and digits, fewer
 /// than one in a hundred stay below it.
 const GENERATED: f32 = 12.0;
-/// More characters than this add nothing to the certainty.
+/// Measuring stops at this randomness, or after this many characters.
+const CERTAIN: f32 = 2.0 * GENERATED;
 const MEASURED: usize = 96;
 /// From this length, hex is generated even if it was typed, like `abcdef1234567890`.
 const SHORTEST_HEX: usize = 16;
@@ -53,7 +54,7 @@ pub fn is_generated(text: &[u8]) -> bool {
             && run.iter().any(u8::is_ascii_alphabetic)
     };
     let mut runs = text.split(|byte| !byte.is_ascii_alphanumeric());
-    is_uuid(text) || runs.any(is_long_hex) || randomness(text) >= GENERATED
+    randomness(text) >= GENERATED || is_uuid(text) || runs.any(is_long_hex)
 }
 
 pub fn randomness(text: &[u8]) -> f32 {
@@ -61,7 +62,9 @@ pub fn randomness(text: &[u8]) -> f32 {
     let per_draw = f32::from(alphabet_size(text)).log2();
     let mut bits = 0.0;
     let mut start = 0;
-    while let Some(&first) = text.get(start) {
+    while let Some(&first) = text.get(start)
+        && bits < CERTAIN
+    {
         if first.is_ascii() && !first.is_ascii_alphanumeric() {
             let joins = b"_-. :/".contains(&first);
             bits += if joins { JOINER } else { SYMBOL - per_draw };
@@ -131,7 +134,11 @@ fn cost_of(word: &[u8], is_glued: bool) -> f32 {
 
 fn surprise([first, second]: [usize; 2], symbol: usize) -> f32 {
     let cell = LETTERS[(first * SYMBOLS + second) * ROW + symbol];
-    char::from(cell).to_digit(16).unwrap_or_default() as f32
+    f32::from(if cell.is_ascii_digit() {
+        cell - b'0'
+    } else {
+        cell - b'a' + 10
+    })
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ mod work_tools;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use aioson_text::{byte_at, byte_before, skip_back};
+use aioson_text::{byte_at, byte_before, skip_back, starts_with_any};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::rule_id::RuleId;
@@ -198,7 +198,7 @@ impl Verifier {
 
     pub fn verify(&self, scan: &mut Scan, position: usize) {
         let text = scan.text;
-        if !text[position..].starts_with(self.literal.as_bytes()) {
+        if !starts_with_any(&text[position..], &[self.literal]) {
             return;
         }
         let glued = self.rule.lead.is_none() && !scan.starts_word(position);

@@ -1,6 +1,6 @@
 //! Tells source code from a secret that has no quotes around it.
 
-use aioson_text::{byte_at, byte_before, is_word_byte, skip};
+use aioson_text::{byte_at, byte_before, is_word_byte, skip, starts_with_any};
 
 use super::features::{Features, is_spelt_like_words};
 use super::lexicon::NAMESPACES;
@@ -57,9 +57,7 @@ pub fn is_expression(it: &Features) -> bool {
         is_word_byte(byte) || b".$".contains(&byte)
     });
     let (path, rest) = (&value[operators..path_end], &value[path_end..]);
-    let is_applied = POSTFIXES
-        .iter()
-        .any(|postfix| rest.starts_with(postfix.as_bytes()));
+    let is_applied = starts_with_any(rest, &POSTFIXES);
     let is_code = match it.layout {
         _ if value[0] == b'`' => return true,
         // JSON has no bare strings.
@@ -124,18 +122,26 @@ pub fn is_variable(it: &Features) -> bool {
         1 => !it.has_several_words() && !it.mentions_a_secret() && it.value.len() > 3,
         _ => !it.value.contains(&b'_') || it.value.last().is_some_and(u8::is_ascii_digit),
     };
+    let is_named_like_its_key = it.digits() == 1
+        && words(it.value)
+            .next()
+            .is_some_and(|word| starts_like(it.cue.name, word));
     let is_in_a_function = it.layout == Spaced
         && (it.cue.name.starts_with(b"self.")
             || it.cue.name.starts_with(b"this.")
             || (it.cue.before.ends_with(b"    ") && it.has_several_words()));
-    !is_numbered_word && (is_operand(it) || is_in_a_function)
+    (!is_numbered_word || is_named_like_its_key) && (is_operand(it) || is_in_a_function)
+}
+
+fn starts_like(name: &[u8], word: &[u8]) -> bool {
+    words(name)
+        .next()
+        .is_some_and(|first| first.eq_ignore_ascii_case(word))
 }
 
 /// Whether the line goes on as an expression, a statement or a list of arguments does.
 fn is_operand(it: &Features) -> bool {
-    let goes_on = CONTINUATIONS
-        .iter()
-        .any(|next| it.after.starts_with(next.as_bytes()));
+    let goes_on = starts_with_any(it.after, &CONTINUATIONS);
     if it.layout != Layout::Pair {
         return goes_on;
     }

@@ -1,13 +1,14 @@
 //! What a value must show, after a key of each strength, to count as a secret.
 
-use aioson_text::{contains_ignoring_case, ends_ignoring_case, is_blank, skip_back};
+use aioson_text::{contains, contains_ignoring_case, ends_ignoring_case, is_blank, skip_back};
 
 use super::code::could_be_code;
 use super::features::Features;
 use super::lexicon::{FUNCTION_WORDS, ORDINARY_WORDS};
+use super::stand_ins::is_technical_term;
 use crate::context::candidate::Layout;
 use crate::context::key::Strength;
-use crate::shape::{Makeup, is_digest, is_upper_case, is_uuid, words};
+use crate::shape::{Makeup, is_digest, is_generated, is_upper_case, is_uuid, randomness, words};
 
 /// After a key that is not sure, a shorter value is too likely an identifier.
 const SHORTEST_TOKEN: usize = 16;
@@ -24,44 +25,47 @@ fn is_in_data(it: &Features) -> bool {
 }
 
 /// A faint key needs a value that nothing but a secret looks like.
-pub fn is_unmistakable(it: &Features) -> bool {
+pub fn is_enough_for_a_faint_key(it: &Features) -> bool {
+    if !it.layout.is_assignment() {
+        return false;
+    }
     if is_in_data(it) {
         let is_a_long_name = words(it.cue.name).count() > 1;
         return (it.value.len() >= SHORTEST_TOKEN || is_a_long_name) && it.is_generated();
     }
-    let is_a_key = ["key", "chave"]
-        .iter()
-        .any(|end| ends_ignoring_case(it.cue.name, end));
+    let is_a_key = |word: &&str| contains_ignoring_case(it.cue.name, word);
     let is_unbroken = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::BASE64);
     // Caches and indexes have digests for keys.
     let is_hex = it.value.iter().all(u8::is_ascii_hexdigit);
     let is_set_in_code = it.quoted && matches!(it.layout, Layout::Spaced | Layout::Pair);
-    is_a_key
-        && it.value.len() >= SHORTEST_TOKEN
+    it.value.len() >= SHORTEST_TOKEN
         && (is_unbroken || (it.makeup.has_all(Makeup::LETTER) && it.makeup.has_only(Makeup::TOKEN)))
         && (!is_hex || is_set_in_code)
+        && ["key", "chave"].iter().any(is_a_key)
         && it.is_generated()
 }
 
-pub fn is_random_enough_for_a_weak_key(it: &Features) -> bool {
+pub fn is_enough_for_a_weak_key(it: &Features) -> bool {
     let is_one_run = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::SYMBOL);
     let is_long_enough =
         it.value.len() >= SHORTEST_TOKEN || (is_upper_case(it.cue.name) && is_one_run);
-    is_long_enough && it.is_generated()
+    (meets_a_password_policy(it) || (is_long_enough && it.is_generated())) && !is_code_or_a_link(it)
 }
 
 /// `Flamengo@1981`: both cases, a digit and a symbol, as password policies demand.
-pub fn meets_a_password_policy(it: &Features) -> bool {
+fn meets_a_password_policy(it: &Features) -> bool {
     it.makeup.has_all(Makeup::ALPHANUMERIC | Makeup::SYMBOL)
         && !it.has(Makeup::SPACE)
         && it.value.len() >= SHORTEST_LOOSE_PASSWORD
 }
 
 /// With so loose a tie, only a value that would make no sense as anything else counts.
-pub fn stands_out(it: &Features) -> bool {
-    if it.has(Makeup::PUNCTUATION) && could_be_code(it.value) && !meets_a_password_policy(it) {
-        return false;
-    }
+pub fn is_enough_for_a_loose_tie(it: &Features) -> bool {
+    (stands_out(it) && !is_code_or_a_link(it) && !is_technical_term(it))
+        || (it.layout == Layout::NextLine && is_recovery_phrase(it))
+}
+
+fn stands_out(it: &Features) -> bool {
     let is_for_a_person = it.key_is_a_password() || it.layout == Layout::LoginArgument;
     if !is_for_a_person {
         let is_a_token = it.makeup.has_only(Makeup::TOKEN) || it.quoted;
@@ -70,11 +74,14 @@ pub fn stands_out(it: &Features) -> bool {
             && !it.has(Makeup::SPACE)
             && it.is_generated();
     }
+    let is_a_sure_string = it.quoted && !it.key_is(Strength::Likely) && !it.key_is(Strength::Weak);
     let is_numbered_word = it.makeup.has_only(Makeup::ALPHANUMERIC | Makeup::SYMBOL)
         && it.has(Makeup::SMALL)
         && it.has(Makeup::DIGIT)
-        && (it.has(Makeup::SYMBOL) || it.digits() >= 2 || (it.quoted && !it.mentions_a_secret()));
-    let shortest = if it.quoted {
+        && (it.has(Makeup::SYMBOL)
+            || it.digits() >= 2
+            || (is_a_sure_string && !it.mentions_a_secret()));
+    let shortest = if is_a_sure_string {
         SHORTEST_PASSWORD
     } else {
         SHORTEST_LOOSE_PASSWORD
@@ -88,16 +95,37 @@ pub fn stands_out(it: &Features) -> bool {
             || (it.is_generated() && !is_a_plain_word))
 }
 
+/// Punctuation makes these measure as generated: `[a1e2fb7](https://…)`, `(?=[a-z]+)`.
+fn is_code_or_a_link(it: &Features) -> bool {
+    let has_a_range = ["a-z", "A-Z", "0-9"]
+        .iter()
+        .any(|range| contains(it.value, range));
+    let could_be_a_password = it.makeup.has_all(Makeup::ALPHANUMERIC) && !could_be_code(it.value);
+    it.has(Makeup::PUNCTUATION)
+        && (contains(it.value, "://")
+            || (has_a_range && it.value.contains(&b'['))
+            || !(could_be_a_password || meets_a_password_policy(it) || has_a_long_run(it.value)))
+}
+
+/// `1234:9f86d0819f86d081`, as in tokens that have several parts.
+fn has_a_long_run(value: &[u8]) -> bool {
+    let mut runs = value.split(|byte| !byte.is_ascii_alphanumeric());
+    runs.any(|run| run.len() >= SHORTEST_TOKEN && is_generated(run))
+}
+
 /// After a likely key: `abc123` or `Sword!fish`, but not `shop-db-v2` or `nextToken2`.
 pub fn is_mixed_enough_for_a_likely_key(it: &Features) -> bool {
-    const FEWEST_DIGITS_IN_A_NAME: usize = 3;
+    const FEWEST_DIGITS_IN_A_PASSWORD: usize = 3;
+    /// `nextToken2` is less random than this, and `aa9uJ7H` more.
+    const WORD_LIKE: f32 = 3.0;
     let alphabet = match it.key_is_a_password() {
         true => Makeup::TOKEN | Makeup::SYMBOL | Makeup::PUNCTUATION | Makeup::NOT_ASCII,
         false => Makeup::TOKEN,
     };
     let is_a_name = it.makeup.has_only(Makeup::TOKEN)
         && (it.has(Makeup::JOINER | Makeup::BASE64) || it.has_several_words())
-        && it.digits() < FEWEST_DIGITS_IN_A_NAME;
+        && it.digits() < FEWEST_DIGITS_IN_A_PASSWORD
+        && (it.has(Makeup::JOINER | Makeup::BASE64) || randomness(it.value) < WORD_LIKE);
     let is_a_question = !it.has(Makeup::DIGIT) && matches!(it.value.last(), Some(b'?' | b'!'));
     it.value.len() >= SHORTEST_PASSWORD
         && it.is_mixed()
@@ -183,7 +211,8 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
         Layout::Directive => {
             let is_a_coinage = it.cue.name.len() > "pass".len()
                 && (it.cue.name.ends_with(b"pass") || it.cue.name.ends_with(b"pw"));
-            !it.cue.starts_line() || is_a_coinage
+            let is_prose = !it.ends_line() && !contains(it.cue.before, "login ");
+            (!it.cue.starts_line() && !is_prose) || is_a_coinage
         }
         Layout::Column => it.key_is_a_password(),
         _ => false,
@@ -261,7 +290,7 @@ pub fn is_plain_pair(it: &Features) -> bool {
     is_a_pair && it.key_is(Strength::Strong) && !it.cue.name.contains(&b'.')
 }
 
-pub fn is_recovery_phrase(it: &Features) -> bool {
+fn is_recovery_phrase(it: &Features) -> bool {
     const FEWEST_WORDS: usize = 4;
     takes_a_phrase(it.cue.name)
         && it.makeup == Makeup::SMALL | Makeup::SPACE

@@ -16,7 +16,7 @@ pub static ORDINARY_WORDS: WordSet = WordSet::new(
     failed found changed updated created unchanged configured present provided valid denied accepted success
     done skipped passed todo tbd include omit basic bearer plain type schema validator joi yup body form
     config settings model widget column date datetime timestamp description example header request response
-    current candidate other raw user username email login id length generated random stored saved given",
+    current candidate other raw user username email login id length generated random stored saved given placeholder",
 );
 
 /// What sentences are held together with.

@@ -15,7 +15,9 @@ pub use features::Features;
 pub use rules::Verdict;
 
 use self::lexicon::CONSTANTS;
-use self::rules::{ASSIGNED, DOUBTFUL, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS};
+use self::rules::{
+    ASSIGNED, DOUBTFUL, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS, TOO_LITTLE,
+};
 use super::candidate::{Cue, Layout, Value};
 use super::key::{Key, Strength};
 use crate::shape::{Makeup, words};
@@ -24,7 +26,7 @@ use crate::shape::{Makeup, words};
 pub fn judge(features: &Features) -> &'static Rule {
     let has_a_key = features.layout.is_assignment() || features.layout.is_loose();
     let groups: &[&[Rule]] = match has_a_key {
-        true => &[STAND_INS, LOOKALIKES, DOUBTFUL, ASSIGNED],
+        true => &[TOO_LITTLE, STAND_INS, LOOKALIKES, DOUBTFUL, ASSIGNED],
         false => &[STAND_INS, KEYLESS],
     };
     let mut rules = groups.iter().copied().flatten();

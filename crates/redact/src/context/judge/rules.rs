@@ -29,7 +29,39 @@ pub struct Rule {
     pub examples: &'static [&'static str],
 }
 
-/// These come first, whatever announced the value.
+/// A doubtful key, or a loose tie to it, asks much of a value. Most of a log's candidates end here.
+pub const TOO_LITTLE: &[Rule] = &[
+    Rule {
+        name: "faint-key",
+        verdict: Spare,
+        applies: |it| it.key_is(Faint) && !evidence::is_enough_for_a_faint_key(it),
+        examples: &["key: {hex}", "session={random}"],
+    },
+    Rule {
+        name: "only-near-key",
+        verdict: Spare,
+        applies: |it| it.layout.is_loose() && !evidence::is_enough_for_a_loose_tie(it),
+        examples: &[
+            "the password is swordfish",
+            "say('password', 'utf8')",
+            "password.encode('latin1')",
+            "fix token counting ([{random}](https://example.com))",
+        ],
+    },
+    Rule {
+        name: "weak-key",
+        verdict: Spare,
+        applies: |it| {
+            it.key_is(Weak) && !it.layout.is_loose() && !evidence::is_enough_for_a_weak_key(it)
+        },
+        examples: &[
+            "existingSecret: shop-db-v2",
+            "name_pat = '[a-zA-Z](?:[a-zA-Z0-9-]*)'",
+        ],
+    },
+];
+
+/// What stands for a secret, whatever announced it.
 pub const STAND_INS: &[Rule] = &[
     Rule {
         name: "already-masked",
@@ -240,7 +272,7 @@ pub const LOOKALIKES: &[Rule] = &[
         name: "scheme-or-cookie",
         verdict: Spare,
         applies: evidence::has_its_own_reader,
-        examples: &["Authorization: OAuth2Custom x", "Cookie: theme=dark"],
+        examples: &["Authorization: OAuth2Custom x", "Cookie: _ga={random}"],
     },
     Rule {
         name: "digest",
@@ -287,18 +319,16 @@ pub const LOOKALIKES: &[Rule] = &[
             let is_sure = it.key_is(Strong) && it.layout.is_assignment();
             !is_sure && stand_ins::is_email_address(it)
         },
-        examples: &["password for: ann1984@example.com"],
+        examples: &["credentials: ann1984@example.com"],
     },
 ];
 
-/// For a key that is not strong, or a value that is not plainly the key's.
+/// What `TOO_LITTLE` let through, and is no lookalike.
 pub const DOUBTFUL: &[Rule] = &[
     Rule {
         name: "generated-after-faint-key",
         verdict: Mask,
-        applies: |it| {
-            it.key_is(Faint) && it.layout.is_assignment() && evidence::is_unmistakable(it)
-        },
+        applies: |it| it.key_is(Faint),
         examples: &[
             "GET /a?sig={hex}",
             "key = \"{hex}\"",
@@ -306,55 +336,27 @@ pub const DOUBTFUL: &[Rule] = &[
         ],
     },
     Rule {
-        name: "faint-key",
-        verdict: Spare,
-        applies: |it| it.key_is(Faint),
-        examples: &["key: {hex}", "session={random}"],
-    },
-    Rule {
         name: "stands-out-near-key",
         verdict: Mask,
-        applies: |it| {
-            it.layout.is_loose() && evidence::stands_out(it) && !stand_ins::is_technical_term(it)
-        },
+        applies: |it| it.layout.is_loose(),
         examples: &[
             "if (token !== '{random}')",
             "smtp.login(\"ann\", \"Flamengo@1981\")",
             "Senha temporária: Flamengo@1981",
+            "login: ann / Flamengo@1981",
             "<apiToken>\n  {random}\n</apiToken>",
+            "mnemonic:\n  anchor bramble cobalt drizzle ember",
         ],
-    },
-    Rule {
-        name: "passphrase-below-key",
-        verdict: Mask,
-        applies: |it| it.layout == NextLine && evidence::is_recovery_phrase(it),
-        examples: &["mnemonic:\n  anchor bramble cobalt drizzle ember"],
-    },
-    Rule {
-        name: "only-near-key",
-        verdict: Spare,
-        applies: |it| it.layout.is_loose(),
-        examples: &["say('password', 'utf8')", "the password is swordfish"],
     },
     Rule {
         name: "generated-after-weak-key",
         verdict: Mask,
-        applies: |it| {
-            it.key_is(Weak)
-                && (evidence::is_random_enough_for_a_weak_key(it)
-                    || evidence::meets_a_password_policy(it))
-        },
+        applies: |it| it.key_is(Weak),
         examples: &[
             "STRIPE_KEY={random}",
             "FIRST_PASS={random}",
             "APP_KEY=Flamengo@1981",
         ],
-    },
-    Rule {
-        name: "weak-key",
-        verdict: Spare,
-        applies: |it| it.key_is(Weak),
-        examples: &["existingSecret: shop-db-v2"],
     },
 ];
 

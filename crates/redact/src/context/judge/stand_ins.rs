@@ -1,11 +1,14 @@
 //! What stands where a secret could, whatever the syntax: a placeholder, a path, an address, a setting.
 
-use aioson_text::{contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case};
+use aioson_text::{
+    contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case, starts_with_any,
+};
 
 use super::code::could_be_code;
 use super::features::Features;
 use super::lexicon::{FILE_EXTENSIONS, ORDINARY_WORDS, REFERENCE_SCHEMES, TERMS, TRANSLATED};
 use crate::context::candidate::Layout;
+use crate::context::key::Strength;
 use crate::shape::{Makeup, WordSet, is_generated, is_number, is_upper_case, randomness, words};
 
 /// What templates and shells replace.
@@ -20,9 +23,11 @@ pub fn is_blanked(it: &Features) -> bool {
     }
     !it.has(Makeup::ALPHANUMERIC | Makeup::NOT_ASCII)
         || value.iter().all(|byte| b"xX-_".contains(byte))
-        || ["***", "•••", "…", "●●●"]
-            .iter()
-            .any(|blank| contains(value, blank))
+        || (it.has(Makeup::SYMBOL) && contains(value, "***"))
+        || (it.has(Makeup::NOT_ASCII)
+            && ["•••", "…", "●●●"]
+                .iter()
+                .any(|blank| contains(value, blank)))
         || (value.ends_with(b"...") && value.len() < LONGEST_STUB)
 }
 
@@ -72,25 +77,22 @@ fn is_marked_as_a_name(value: &[u8]) -> bool {
 
 /// A random password can hold `${` too, but hardly with a name and a closing bracket after it.
 fn has_substitution(value: &[u8]) -> bool {
-    SUBSTITUTIONS.iter().any(|opening| {
-        let opening = opening.as_bytes();
-        let Some(start) = value.windows(opening.len()).position(|it| it == opening) else {
-            return false;
-        };
-        let rest = &value[start + opening.len()..];
+    let mut openings = (0..value.len()).filter(|&at| starts_with_any(&value[at..], &SUBSTITUTIONS));
+    openings.next().is_some_and(|start| {
+        let rest = &value[skip(value, start, |byte| b"$#%<({".contains(&byte))..];
         let inside = &rest[..skip(rest, 0, |byte| !b"})>".contains(&byte))];
         start == 0 || rest.is_empty() || (inside.len() < rest.len() && could_be_code(inside))
     })
 }
 
-/// `{name}-token`
+/// `{name}-token` or `{value!r}`
 fn has_format_field(value: &[u8]) -> bool {
     const SHORTEST_NAME: usize = 3;
     value.split(|&byte| byte == b'{').skip(1).any(|rest| {
         let end = skip(rest, 0, |byte| {
             byte.is_ascii_lowercase() || b"_.".contains(&byte)
         });
-        end >= SHORTEST_NAME && rest[end..].starts_with(b"}")
+        end >= SHORTEST_NAME && matches!(rest[end..], [b'}' | b'[', ..] | [b'!', _, b'}', ..])
     })
 }
 
@@ -216,13 +218,19 @@ pub fn repeats_its_key(it: &Features) -> bool {
 /// Words in another script or with accents, escaped or not, or another language's word for a password.
 pub fn is_translation(it: &Features) -> bool {
     let value = it.value;
+    if it.makeup.has_only(Makeup::TOKEN) && it.has(Makeup::DIGIT) {
+        return false;
+    }
     let escapes = value.windows(2).filter(|pair| pair == b"\\u").count();
     if it.has(Makeup::NOT_ASCII) || escapes > 0 {
         let foreign_bytes = value.iter().filter(|byte| !byte.is_ascii()).count();
         let is_mostly_foreign = 2 * foreign_bytes > value.len();
         return escapes > 0 || is_mostly_foreign || !it.is_mixed();
     }
-    let is_text = !it.has(Makeup::DIGIT | Makeup::SYMBOL) && !it.is_generated();
+    // After any other key, a word is spared anyway.
+    let is_text = it.key_is(Strength::Strong)
+        && !it.has(Makeup::DIGIT | Makeup::SYMBOL)
+        && !it.is_generated();
     let mut stems = TRANSLATED.split_ascii_whitespace();
     let is_a_label = value[0].is_ascii_uppercase() || it.has(Makeup::SPACE);
     is_text

@@ -6,6 +6,7 @@ use crate::Redactor;
 
 fn all_rules() -> impl Iterator<Item = &'static Rule> {
     [
+        TOO_LITTLE,
         STAND_INS,
         KEYLESS,
         LOOKALIKES,

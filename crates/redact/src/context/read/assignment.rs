@@ -17,7 +17,7 @@ pub fn at_key(reading: &mut Reading, stem: usize) {
         return;
     }
     reading.key_end = name_end(text, stem);
-    let Some(name) = Name::around(text, stem, reading.key_end) else {
+    let Some(name) = Name::around(text, stem, reading.key_end, &mut reading.keys) else {
         return;
     };
     if is_part_of_an_address(&name) || markup::read(reading, &name) {
@@ -36,7 +36,7 @@ pub fn at_key(reading: &mut Reading, stem: usize) {
     }
     let assigned = joint.filter(|joint| !matches!(joint.layout, Layout::Directive | Layout::Flag));
     if let Some(joint) = assigned {
-        nearby::after_user(reading, &name, joint);
+        nearby::after_user(reading, &name.cue, Layout::Sentence, joint.value);
     } else {
         table::at_header(reading, &name);
         markup::at_name_of_pair(reading, &name);

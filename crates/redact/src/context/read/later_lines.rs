@@ -33,7 +33,8 @@ impl LaterLines {
             .iter()
             .filter_map(at_risk_of_wrapping)
             .collect();
-        secrets.retain(|secret| part.start < secret.end && secret.end <= part.end);
+        secrets
+            .retain(|it| part.start < it.end && it.end <= part.end && wrapped::may_go_on(text, it));
         secrets.sort_unstable_by_key(|secret| (secret.end, secret.start));
         let mut secrets = secrets.into_iter().peekable();
 

@@ -8,7 +8,7 @@ use aioson_text::{
 };
 
 use crate::context::candidate::Cue;
-use crate::context::key::{Key, Strength};
+use crate::context::key::{RecentKeys, Strength};
 use crate::context::vocabulary::LEADING_KEYS;
 
 pub const LONGEST_NAME: usize = 96;
@@ -58,7 +58,12 @@ pub fn name_end(text: &[u8], position: usize) -> usize {
 
 impl<'a> Name<'a> {
     /// `None` unless the name that holds `stem` and stops at `end` is a key.
-    pub fn around(text: &'a [u8], stem: usize, end: usize) -> Option<Self> {
+    pub fn around(
+        text: &'a [u8],
+        stem: usize,
+        end: usize,
+        keys: &mut RecentKeys<'a>,
+    ) -> Option<Self> {
         if !ENDS_A_KEY.contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
             return None;
         }
@@ -68,9 +73,9 @@ impl<'a> Name<'a> {
             start += 1;
         }
         let dashes = skip(&text[..stem], start, |byte| byte == b'-') - start;
-        let Range { start, end } = with_label_words(text, start + dashes..end);
+        let Range { start, end } = with_label_words(text, start + dashes..end, keys);
         let name = &text[start..end];
-        let key = Some(Key::of(name)?);
+        let key = Some(keys.of(name)?);
         let before = line_before(text, start, REACH);
         let after = after_closing_quote(text, end, before);
         let quoted = after > end;
@@ -91,7 +96,11 @@ impl<'a> Name<'a> {
 }
 
 /// A label for people has spaces in it: `API key`, `Unseal Key 2:`, `chave de API`.
-fn with_label_words(text: &[u8], word: Range<usize>) -> Range<usize> {
+fn with_label_words<'a>(
+    text: &'a [u8],
+    word: Range<usize>,
+    keys: &mut RecentKeys<'a>,
+) -> Range<usize> {
     const LONGEST_WORD: usize = 16;
     let (name, rest) = (&text[word.clone()], &text[word.end..]);
     if rest.starts_with(b" ") && LEADING_KEYS.has(name) {
@@ -106,9 +115,8 @@ fn with_label_words(text: &[u8], word: Range<usize>) -> Range<usize> {
     let start = skip_back(text, word.start - 1, LONGEST_WORD, |byte| {
         byte.is_ascii_alphabetic()
     });
-    let strength = |name| Key::of(name).map(|key| key.strength);
     // Any word makes a weak key of `key`, so only one that makes it strong or harmless is part of it.
-    let label = strength(&text[start..word.end]);
+    let label = keys.of(&text[start..word.end]).map(|key| key.strength);
     if start + 1 == word.start || label.is_some_and(|it| it != Strength::Strong) {
         return word;
     }

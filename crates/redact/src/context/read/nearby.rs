@@ -12,8 +12,9 @@ use crate::context::reading::{Read, Reading};
 use crate::context::vocabulary::ABOUT_IT;
 use crate::shape::WordSet;
 
-/// Calls that take a password or a key after their first argument.
 pub const TRIGGERS: &[(&str, Read)] = &[
+    ("login: ", after_login_label),
+    // Calls that take a password or a key after their first argument.
     ("login(", in_login_call),
     ("authenticate(", in_login_call),
     ("connect(", in_login_call),
@@ -28,6 +29,8 @@ pub const TRIGGERS: &[(&str, Read)] = &[
 /// How far from a key a string may start.
 const REACH: usize = 120;
 const MOST_WORDS: usize = 7;
+/// Small letters up to this length are just the sentence going on, and are not worth judging.
+const LONGEST_WORD: usize = 13;
 
 /// In a sentence, the value may come after these.
 static ANNOUNCERS: WordSet = WordSet::new("is was = == -> => - – é e eh era es est ist lautet");
@@ -122,6 +125,9 @@ impl Walk {
 
 fn compared_with_string_before(reading: &mut Reading, cue: &Cue) {
     const COMPARISONS: [&str; 5] = [".equals(", " == ", " === ", " != ", " !== "];
+    if !matches!(cue.before, [.., b'('] | [.., b'=', b' ']) {
+        return;
+    }
     let mut strings = COMPARISONS
         .iter()
         .filter_map(|it| cue.before.strip_suffix(it.as_bytes()));
@@ -151,13 +157,22 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
     let mut is_announced = !name.cue.quoted;
     for count in 0..MOST_WORDS {
         let start = skip(near, end, is_blank);
-        if start == end
-            || (is_announced && value::offer(reading, &name.cue, Layout::Sentence, start))
+        if start == end {
+            return;
+        }
+        let letters_end = skip(near, start, |byte| byte.is_ascii_lowercase());
+        end = skip(near, letters_end, |byte| {
+            byte > b' ' && !matches!(byte, b':' | b',' | b';')
+        });
+        let word = &text[start..end];
+        let is_a_plain_word =
+            letters_end == end && word.len() <= LONGEST_WORD && byte_at(text, end) == b' ';
+        if is_announced
+            && !is_a_plain_word
+            && value::offer(reading, &name.cue, Layout::Sentence, start)
         {
             return;
         }
-        end = skip(near, start, |byte| byte > b' ' && !b":,;".contains(&byte));
-        let word = &text[start..end];
         if byte_at(text, end) == b':' {
             // A service's secret is not announced at the end of a long message.
             let is_a_label =
@@ -172,7 +187,7 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
             return;
         }
         let is_a_change = is_one_of(word, &["to", "para"]) && (count == 0 || CHANGES.has(previous));
-        is_announced = ANNOUNCERS.has(word) || is_a_change;
+        is_announced = is_a_change || (word.len() <= "lautet".len() && ANNOUNCERS.has(word));
         previous = word;
     }
 }
@@ -186,15 +201,23 @@ fn after_label(reading: &mut Reading, name: &Name, label_end: usize) {
     }
 }
 
-/// `credentials: ann / value`
-pub fn after_user(reading: &mut Reading, name: &Name, joint: Joint) {
-    let text = reading.text();
-    let user_end = skip(
-        &text[..text.len().min(joint.value + LONGEST_NAME)],
-        joint.value,
-        |byte| byte > b' ',
+fn after_login_label(reading: &mut Reading, label: usize) {
+    let cue = Cue::keyless(b"login", label);
+    after_user(
+        reading,
+        &cue,
+        Layout::LoginArgument,
+        label + "login: ".len(),
     );
+}
+
+/// `credentials: ann / value`
+pub fn after_user(reading: &mut Reading, cue: &Cue, layout: Layout, user: usize) {
+    let text = reading.text();
+    let user_end = skip(&text[..text.len().min(user + LONGEST_NAME)], user, |byte| {
+        byte > b' '
+    });
     if text[user_end..].starts_with(b" / ") {
-        value::offer(reading, &name.cue, Layout::Sentence, user_end + " / ".len());
+        value::offer(reading, cue, layout, user_end + " / ".len());
     }
 }

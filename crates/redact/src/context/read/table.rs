@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use aioson_text::{
     byte_at, contains, contains_ignoring_case, is_blank, is_continuation, is_line_end, skip,
-    skip_back, starts_ignoring_case,
+    skip_back, starts_ignoring_case, starts_with_any,
 };
 
 use super::joint::{BOX_BAR, after_blanks};
@@ -35,9 +35,7 @@ pub fn at_header(reading: &mut Reading, name: &Name) {
     }
     let is_last = is_line_end(byte_at(text, next));
     let is_spaced = next > name.after + 1 || text[name.after..next].contains(&b'\t');
-    let is_marked = MARKS
-        .iter()
-        .any(|mark| text[next..].starts_with(mark.as_bytes()));
+    let is_marked = starts_with_any(&text[next..], &MARKS);
     if !(is_last || is_spaced || is_marked) || name.cue.before.len() == REACH {
         return;
     }

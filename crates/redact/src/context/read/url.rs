@@ -70,6 +70,11 @@ pub fn before_host(reading: &mut Reading, at: usize) {
     if !next.is_ascii_alphanumeric() && !b"[${/(<%".contains(&next) {
         return;
     }
+    // No host is a short number, as in Java's `Connection@1001`.
+    let digits_end = skip(text, at + 1, |byte| byte.is_ascii_digit());
+    if digits_end > at + 1 && b"] )".contains(&byte_at(text, digits_end)) {
+        return;
+    }
     let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| {
         byte > b' ' && !matches!(byte, b'"' | b'\'' | b'`')
     });

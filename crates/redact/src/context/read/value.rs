@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use aioson_text::{MASK, byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back};
+use aioson_text::{
+    MASK, byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back, starts_with_any,
+};
 
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::judge::takes_a_phrase;
@@ -95,11 +97,17 @@ fn after_wrapper(text: &[u8], position: usize) -> usize {
         return position + 2;
     }
     if let Some(size) = rest.strip_prefix(b"string(") {
-        return position + "string() ".len() + skip(size, 0, |byte| byte.is_ascii_digit());
+        let digits = skip(size, 0, |byte| byte.is_ascii_digit());
+        let is_sized = size[digits..].starts_with(b") ");
+        return position
+            + if is_sized {
+                "string() ".len() + digits
+            } else {
+                0
+            };
     }
     let length = WRAPPERS.iter().find_map(|wrapper| {
-        let is_here =
-            rest.first() == wrapper.as_bytes().first() && rest.starts_with(wrapper.as_bytes());
+        let is_here = starts_with_any(rest, &[wrapper]);
         (is_here && opens_quote(text, position + wrapper.len())).then_some(wrapper.len())
     });
     position + length.unwrap_or(0)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aioson_text::{byte_at, is_word_byte, skip, skip_back};
+use aioson_text::{byte_at, is_line_end, is_word_byte, skip, skip_back};
 
 use crate::context::awaited::{Awaited, Progress};
 use crate::context::candidate::{Cue, Layout, Value};
@@ -15,6 +15,12 @@ const SHORTEST_PIECE: usize = 16;
 
 fn is_token_byte(byte: u8) -> bool {
     is_word_byte(byte) || b"-+/.".contains(&byte)
+}
+
+/// A quick look at whether only a string's end and an operator come between a secret and its line's end.
+pub fn may_go_on(text: &[u8], secret: &Range<usize>) -> bool {
+    let end = skip(text, secret.end, |byte| b"\"' +.\\&".contains(&byte));
+    is_line_end(byte_at(text, end))
 }
 
 /// What to expect after `line`, in which `secret` was masked last.
