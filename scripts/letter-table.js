@@ -20,7 +20,10 @@ const TRUSTED = 20;
 /** Each source counts as this many words, so that a long list does not drown a short one. */
 const WORDS_PER_SOURCE = 50_000;
 
-/** @param {string} source A file, or a folder of them. */
+/**
+ * @param {string} source A file, or a folder of them.
+ * @returns {string}
+ */
 function textOf(source) {
   if (fs.statSync(source).isFile()) return fs.readFileSync(source, 'utf8');
   const entries = fs.readdirSync(source).sort();

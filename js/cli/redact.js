@@ -71,7 +71,7 @@ async function redact({ operands, verbatim, flags }) {
 
   for (const file of files.length > 0 ? files : [STDIN]) {
     // One for each file, which may have its own encoding or end in the middle of a secret.
-    const name = file === STDIN ? 'stdin' : redactCredentials(file, options);
+    const name = file === STDIN ? 'stdin' : String(redactCredentials(file, options));
     const redactor = redactingStream(options, {
       encoding: /** @type {string | undefined} */ (flags.encoding),
       explain: flags.explain ? (decisions) => explain(name, decisions) : undefined,

@@ -35,7 +35,7 @@ pub static NAMESPACES: WordSet = WordSet::new(
 /// With a number after them, these are types, algorithms and standards: `sha256`, `int64`, `OAuth2`.
 pub static TERMS: WordSet = WordSet::new(
     "sha md aes des rsa rs hs es ps ed ec secp argon pbkdf blake chacha pkcs tls ssl oauth auth saml ntlmv rfc
-    utf base ipv int uint float bytes amd arm win aarch i u f v x",
+    utf latin iso cp base ipv int uint float bytes amd arm win aarch i u f v x",
 );
 
 /// How other languages write "password" and "secret" in ASCII, or how those words start. A translation is

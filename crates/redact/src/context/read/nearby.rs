@@ -178,7 +178,8 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
             let is_a_label =
                 key.origin == Origin::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
             let is_a_symbol = word.is_empty() && byte_at(text, end + 1) > b' ';
-            if is_a_label && !is_a_symbol && !ABOUT_IT.has(word) {
+            let is_a_scheme = text[end..].starts_with(b"://");
+            if is_a_label && !is_a_symbol && !is_a_scheme && !ABOUT_IT.has(word) {
                 after_label(reading, name, end + 1);
             }
             return;
