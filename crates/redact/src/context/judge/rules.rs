@@ -45,7 +45,7 @@ pub const TOO_LITTLE: &[Rule] = &[
             "the password is swordfish",
             "say('password', 'utf8')",
             "password.encode('latin1')",
-            "fix token counting ([2498e2e](https://example.com/{hex}))",
+            "fix the token ([2498e2e](https://example.com/{hex}))",
         ],
     },
     Rule {

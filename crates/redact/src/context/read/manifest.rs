@@ -176,8 +176,8 @@ fn on_one_line(reading: &mut Reading, position: usize) {
     let end = skip(text, first, |byte| {
         !b"{}".contains(&byte) && !is_line_end(byte)
     });
-    let is_kind_after = text
-        .get(end + "},".len()..)
+    let is_kind_after = text[end..]
+        .strip_prefix(b"},")
         .is_some_and(|rest| rest.starts_with(KIND));
     if !is_kind_after && memmem::find(line_before(text, position, 4 * REACH), KIND).is_none() {
         return;
