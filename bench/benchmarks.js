@@ -1,4 +1,5 @@
 const { confine } = require('./confine.js');
+const { read, session } = require('./jobs.js');
 const { busy, largeHost, latency, stall, startup } = require('./latency.js');
 const { memory } = require('./memory.js');
 const { pipe, redact } = require('./throughput.js');
@@ -8,7 +9,9 @@ const BENCHMARKS = {
   latency,
   'large-host': largeHost,
   busy,
+  session,
   stall,
+  read,
   startup,
   confine,
   redact,

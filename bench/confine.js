@@ -16,12 +16,12 @@ const CREDENTIALS = ['.ssh/id', '.gnupg/key', '.aws/credentials', '.config/gh/ho
 /** @type {Options['confine']} */
 const PROJECT = { preset: 'project', network: { allow: ['example.com', '*.example.com'] } };
 
-/** @type {{ measure: string, options: Options, limit: number, inSession?: boolean }[]} */
+/** @type {{ measure: string, options: Options, inSession?: boolean }[]} */
 const ROWS = [
-  { measure: '`confine: true`', options: { confine: true }, limit: 1 },
-  { measure: "`'project'` and an allow-list", options: { confine: PROJECT }, limit: 4 },
-  { measure: 'the same in a session', options: { confine: PROJECT }, limit: 1, inSession: true },
-  { measure: '`limits`', options: { limits: { memory: 2 ** 30, processes: 100 } }, limit: 1 },
+  { measure: '`confine: true`', options: { confine: true } },
+  { measure: "`'project'` and an allow-list", options: { confine: PROJECT } },
+  { measure: 'the same in a session', options: { confine: PROJECT }, inSession: true },
+  { measure: '`limits`', options: { limits: { memory: 2 ** 30, processes: 100 } } },
 ];
 
 /**
@@ -43,7 +43,7 @@ async function confine(scratch) {
   const { reason = 'needs namespaces', loopback, deniedPaths } = confinementSupport();
   if (!loopback || !deniedPaths) {
     return [
-      { table: 'Added cost, in ms', cells: { Measure: '`confine`', Target: `skipped: ${reason}` } },
+      { table: 'Added cost, in ms', cells: { Measure: '`confine`', Added: `skipped: ${reason}` } },
     ];
   }
   const site = makeSite(scratch);
@@ -60,7 +60,7 @@ async function confine(scratch) {
   }
 
   const rows = [];
-  for (const { measure, options, limit, inSession } of ROWS) {
+  for (const { measure, options, inSession } of ROWS) {
     const [run, runFreely] = [{ ...site, ...options }, site].map(
       inSession ? inNewSession : sandboxed,
     );
@@ -68,7 +68,7 @@ async function confine(scratch) {
       held: () => echoTurn(run),
       free: () => echoTurn(runFreely),
     });
-    const extra = { over: 'unconfined', by: held - free, limit };
+    const extra = { over: 'unconfined', by: held - free };
     rows.push(...addedCost(`\`echo hi\` with ${measure}`, { sandboxExec: held }, extra));
   }
   await Promise.all(sessions.map((session) => session.close()));

@@ -52,10 +52,29 @@ const dense = () =>
     .flat()
     .join('\n');
 
+/** A cue word or an `@` on every line, and a secret in one of 5,000. */
+const serverLogs = () =>
+  Array.from({ length: 5000 }, (_, n) => [
+    `Mar  3 09:${n % 60} web sshd[${n}]: pam_unix(sshd:session): session opened for user deploy by (uid=0)`,
+    `INFO  [worker-${n % 8}] cache miss for key user:${n}:profile, fetched in ${n % 90} ms`,
+    `INFO  mail queued id=${n} to=<customer${n}@example.com> status=sent`,
+    `DEBUG token refreshed for client ${n}, expires_in=3600 token_type=bearer`,
+    n % 1000 === 0
+      ? `WARN  retrying with password=${madeUp(`server ${n}`, 16)}`
+      : `WARN  Failed password for root, attempt ${n}`,
+  ])
+    .flat()
+    .join('\n');
+
+/** `run.js` sets it from `--logs`. */
+const ownLogs = process.env.BENCH_LOGS;
+
 /** @type {Record<string, () => string>} */
 const CORPORA = {
   Logs: () => logs({ coloured: false }),
   'Coloured logs': () => logs({ coloured: true }),
+  'Server logs': serverLogs,
+  ...(ownLogs && { 'Your logs': () => readAll(ownLogs, /\.(log|txt|stdout|stderr)$/).join('') }),
   'Source code': npmSource,
   'Secrets and failures': dense,
 };

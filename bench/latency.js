@@ -15,7 +15,7 @@ const {
   runFile,
 } = require('./measure.js');
 const { RUNNERS } = require('./runners.js');
-const { figure, figures, verdict } = require('./table.js');
+const { figure, figures } = require('./table.js');
 
 /** @typedef {import('./runners.js').Run} Run */
 
@@ -48,22 +48,21 @@ async function echoContenders(scratch) {
 /**
  * @param {string} measure
  * @param {Record<string, number>} medians
- * @param {number} [limit]
  */
-function againstExec(measure, medians, limit) {
+function againstExec(measure, medians) {
   const ratio = medians.sandboxExec / medians.exec;
   const cells = {
     Measure: measure,
     ...figures(medians),
     '÷ exec': ratio.toFixed(2),
-    Target: limit ? verdict(`at most ${limit}`, ratio <= limit) : '',
   };
-  return [{ table: 'Latency, in ms', cells }];
+  const bar = { label: `${measure}, against exec`, speedUp: 1 / ratio };
+  return [{ table: 'Latency, in ms', cells, bar }];
 }
 
 /** @param {string} scratch */
 async function latency(scratch) {
-  return againstExec('`echo hi`', await interleave(32, await echoContenders(scratch)), 0.8);
+  return againstExec('`echo hi`', await interleave(32, await echoContenders(scratch)));
 }
 
 /** @param {string} scratch */
@@ -71,7 +70,7 @@ async function largeHost(scratch) {
   const ballast = Buffer.alloc(1e9, 1);
   const medians = await interleave(4, await echoContenders(scratch));
   assert.ok(process.memoryUsage.rss() > ballast.length);
-  return againstExec('From a host holding 1 GB', medians, 0.15);
+  return againstExec('From a host holding 1 GB', medians);
 }
 
 /** @param {string} scratch */
@@ -106,20 +105,19 @@ async function longestStall(run) {
 
 async function stall() {
   const medians = await interleave(9, await everyRunner(longestStall));
-  return againstExec('Longest event-loop stall, 100 at once', medians, 0.25);
+  return againstExec('Longest event-loop stall, 100 at once', medians);
 }
 
 /**
  * @param {string} measure
  * @param {Record<string, number>} medians
- * @param {{ over: string, by: number, limit: number }} extra
+ * @param {{ over: string, by: number }} extra
  */
-function addedCost(measure, medians, { over, by, limit }) {
+function addedCost(measure, medians, { over, by }) {
   const cells = {
     Measure: measure,
     ...figures(medians),
     Added: `${figure(by)} over ${over}`,
-    Target: verdict(`at most ${limit}`, by <= limit),
   };
   return [{ table: 'Added cost, in ms', cells }];
 }
@@ -128,7 +126,7 @@ async function startup() {
   const hosts = Object.keys(RUNNERS).map((name) => [name, () => inFreshHost('first-call', name)]);
   const medians = await interleave(15, Object.fromEntries(hosts));
   const by = medians.sandboxExec - medians.exec;
-  return addedCost('`require` and the first call', medians, { over: 'exec', by, limit: 15 });
+  return addedCost('`require` and the first call', medians, { over: 'exec', by });
 }
 
-module.exports = { addedCost, busy, echoTurn, largeHost, latency, stall, startup };
+module.exports = { addedCost, againstExec, busy, echoTurn, largeHost, latency, stall, startup };

@@ -1,16 +1,19 @@
 // Runs the benchmarks named as arguments, or else all, and prints their tables as Markdown.
+// `--logs=FOLDER` adds the logs in a folder to the texts, and `--chart=FILE` draws the comparisons.
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { parseArgs } = require('node:util');
 const { BENCHMARKS } = require('./benchmarks.js');
+const { chart } = require('./chart.js');
 const { inFreshHost } = require('./measure.js');
 const { installPeers, peerVersions } = require('./peers.js');
 const { markdown } = require('./table.js');
 
 function hardware() {
-  const cores = `${os.availableParallelism()} × ${os.cpus()[0]?.model.trim()}`;
+  const cores = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model.trim()}`;
   const memory = `${Math.round(os.totalmem() / 2 ** 30)} GiB`;
   const system = `${os.type()} ${os.release().split('-')[0]} ${os.arch()}`;
   return `${cores}, ${memory}, ${system}, Node ${process.versions.node}, ${peerVersions()}`;
@@ -26,8 +29,12 @@ function compileBareSpawn(scratch) {
   }
 }
 
-/** @param {string[]} names */
-async function main(names) {
+async function main() {
+  const { values, positionals: names } = parseArgs({
+    options: { logs: { type: 'string' }, chart: { type: 'string' } },
+    allowPositionals: true,
+  });
+  if (values.logs) process.env.BENCH_LOGS = fs.realpathSync(values.logs);
   const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
   if (unknown) {
     throw new Error(`no benchmark "${unknown}"; there are ${Object.keys(BENCHMARKS).join(', ')}`);
@@ -46,9 +53,10 @@ async function main(names) {
     rows.push(...(await inFreshHost('benchmark', name, scratch)));
   }
   console.log(`Hardware: ${hardware()}.\n\n${markdown(rows)}`);
+  if (values.chart) fs.writeFileSync(values.chart, chart(rows));
 }
 
-main(process.argv.slice(2)).catch((error) => {
+main().catch((error) => {
   console.error(error.message);
   process.exitCode = 1;
 });

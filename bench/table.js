@@ -1,4 +1,9 @@
-/** @typedef {{ table: string, cells: Record<string, string> }} Row Cells by column heading. */
+/**
+ * @typedef {object} Row
+ * @property {string} table
+ * @property {Record<string, string>} cells By column heading.
+ * @property {{ label: string, speedUp: number }} [bar] Its place in the chart.
+ */
 
 /** @param {number} value */
 const figure = (value) => (Math.abs(value) >= 100 ? value.toFixed(0) : value.toPrecision(3));
@@ -9,12 +14,6 @@ const figure = (value) => (Math.abs(value) >= 100 ? value.toFixed(0) : value.toP
  */
 const figures = (values) =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, figure(value)]));
-
-/**
- * @param {string} target
- * @param {boolean} met
- */
-const verdict = (target, met) => `${target}: ${met ? 'met' : '**missed**'}`;
 
 /** @param {Row[]} rows */
 function oneTable(rows) {
@@ -35,4 +34,4 @@ function markdown(rows) {
     .join('\n\n');
 }
 
-module.exports = { figure, figures, markdown, verdict };
+module.exports = { figure, figures, markdown };

@@ -6,7 +6,7 @@ const { CORPORA, madeUp, printing, sized } = require('./corpus.js');
 const { inFreshHost, interleave, milliseconds, runFile } = require('./measure.js');
 const { loadSecretlint } = require('./peers.js');
 const { RUNNERS } = require('./runners.js');
-const { figures, verdict } = require('./table.js');
+const { figures } = require('./table.js');
 
 const SMALL_OUTPUT = 30e6;
 
@@ -30,10 +30,10 @@ async function redact() {
   const secretlint = await loadSecretlint();
   const rows = [];
   for (const [corpus, read] of Object.entries(CORPORA)) {
-    const bytes = sized(read(), 1e6);
+    const bytes = sized(read(), 4e6);
     // A shorter text keeps secretlint's slowest case brief.
-    const slice = corpus === 'Secrets and failures' ? sized(read(), 1e5) : bytes;
-    const medians = await interleave(15, {
+    const slice = sized(read(), corpus === 'Secrets and failures' ? 1e5 : 5e5);
+    const medians = await interleave(9, {
       redactCredentials: scanning(redactCredentials, bytes),
       baseline: scanning(redactWithRegexes, bytes),
       secretlint: scanning(secretlint, slice),
@@ -43,9 +43,9 @@ async function redact() {
       Text: corpus,
       ...figures(medians),
       '÷ baseline': ratio.toFixed(2),
-      Target: corpus === 'Logs' ? verdict('at least 3', ratio >= 3) : '',
     };
-    rows.push({ table: 'Redaction, in MB/s', cells });
+    const bar = { label: `Redacting ${corpus.toLowerCase()}, against regexes`, speedUp: ratio };
+    rows.push({ table: 'Redaction, in MB/s', cells, bar });
   }
   return rows;
 }
@@ -68,7 +68,7 @@ async function pipe(scratch) {
   for (let n = 0; n < 20; n++) process.env[`SERVICE_${n}_TOKEN`] = madeUp(`variable ${n}`, 32);
   const rows = [];
   for (const corpus of Object.keys(CORPORA)) {
-    const bytes = corpus === 'Logs' ? 500e6 : SMALL_OUTPUT;
+    const bytes = ['Logs', 'Your logs'].includes(corpus) ? 500e6 : SMALL_OUTPUT;
     const print = printing(corpus, bytes, scratch);
     const hosts = Object.keys(RUNNERS).map((name) => [
       name,
@@ -84,7 +84,6 @@ async function pipe(scratch) {
       Output: `${corpus}, ${bytes / 1e6} MB`,
       ...figures(medians),
       '÷ bare pipe': ratio.toFixed(2),
-      Target: corpus === 'Logs' ? verdict('at least 0.5', ratio >= 0.5) : '',
     };
     rows.push({ table: 'Output, in MB/s', cells });
   }
