@@ -1,0 +1,31 @@
+//! A stream of logs through cleaning and summarizing.
+
+#[path = "../../text/benches/support/mod.rs"]
+mod support;
+
+use aioson_summary::{Settings, Style, Summarizer};
+use support::{chunks, logs, measure};
+
+fn main() {
+    let text = logs();
+    for (name, style) in [
+        ("summary of the ends", Style::Ends),
+        ("summary of the failures", Style::Failures),
+    ] {
+        measure(name, text.len(), || {
+            let mut summarizer = Summarizer::new(Settings {
+                budget: 5120,
+                style,
+                plain: false,
+                line_numbers: false,
+            });
+            let mut cleaned = Vec::new();
+            for chunk in chunks(&text) {
+                cleaned.clear();
+                summarizer.push(chunk, &mut cleaned);
+            }
+            summarizer.finish(&mut cleaned);
+            summarizer.into_summary(true, || "label".into()).text
+        });
+    }
+}
