@@ -54,9 +54,9 @@ fn complaint_at<'a>(lines: &[&'a str], index: usize) -> Option<Complaint<'a>> {
     let mut paths: Vec<_> = captured(&QUOTED, line)
         .filter(|text| !REFUSAL.is_match(text))
         .collect();
-    if paths.is_empty() {
-        paths.extend(path_after(after).or_else(|| path_before(before)));
-    }
+    // What is in quotes may be something else, such as the name of a thread.
+    let bare = path_after(after).or_else(|| path_before(before));
+    paths.extend(bare.filter(|path| paths.is_empty() || path.starts_with('/')));
     if paths.is_empty() {
         let nearby = lines
             .iter()
@@ -83,6 +83,11 @@ fn path_before(before: &str) -> Option<&str> {
     let (has_prefix, clause) = before
         .rsplit_once(": ")
         .map_or((false, before), |(_, clause)| (true, clause));
+    // `tar: /etc/motd: Cannot open: Permission denied`
+    let mut earlier = before.split(": ").skip(1);
+    let clause = earlier
+        .find(|earlier| !clause.contains('/') && earlier.contains('/'))
+        .unwrap_or(clause);
     if clause.starts_with('/') {
         return Some(clause);
     }
@@ -129,6 +134,7 @@ mod tests {
             "Error: EACCES: permission denied, open '/a b/c'",
             "open /a b/c: permission denied",
             "java.io.FileNotFoundException: /a b/c (Permission denied)",
+            "tar: /a b/c: Cannot open: Permission denied",
             "java.nio.file.AccessDeniedException: /a b/c",
             "error: failed to open `/a b/c`\n\nCaused by:\n  Permission denied (os error 13)",
             "npm error code EACCES\nnpm error syscall open\nnpm error path /a b/c\nnpm error errno -13",
@@ -136,6 +142,9 @@ mod tests {
             assert_eq!(paths_in(text), ["/a b/c"], "{text}");
         }
         assert_eq!(paths_in("cat: .env: Permission denied"), [".env"]);
+        let in_thread =
+            "Exception in thread \"main\" java.io.FileNotFoundException: /a (Permission denied)";
+        assert_eq!(paths_in(in_thread), ["main", "/a"]);
     }
 
     #[test]

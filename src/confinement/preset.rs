@@ -136,7 +136,7 @@ fn credential_stores(own: &Places, site: &Site) -> BTreeSet<OsString> {
         .map(PathBuf::from)
         .or_else(std::env::home_dir);
     let mut stores = own.credentials();
-    for home in [own.home, hosts_home.as_deref()] {
+    for home in BTreeSet::from([own.home, hosts_home.as_deref()]) {
         let variable = &|_: &str| None;
         stores.extend(Places { home, variable }.credentials());
     }

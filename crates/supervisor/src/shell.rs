@@ -103,7 +103,11 @@ pub fn start(
         }
         Err(cannot_start(program.exec()))
     };
-    spawn(program.stack_size(), become_the_command).map_err(cannot_start)?
+    let shell = spawn(program.stack_size(), become_the_command).map_err(cannot_start)??;
+    if let Some(restrictions) = &restrictions {
+        restrictions.follow(shell);
+    }
+    Ok(shell)
 }
 
 /// The child's reason for failing comes back through a pipe that `exec` closes. Shared memory would

@@ -15,6 +15,7 @@ use std::path::Path;
 
 use aioson_protocol::confinement::{Confine, Network, Support};
 use aioson_protocol::faults;
+use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
 
@@ -64,6 +65,13 @@ impl<'a> Restrictions<'a> {
         }
         self.give_up_rights(&own_mounts)
             .map_err(|error| cannot_confine(format!("the kernel refused: {error}")))
+    }
+
+    /// For the supervisor, once the shell has started.
+    pub fn follow(&self, shell: Pid) {
+        if !self.confine.view.is_the_hosts() {
+            view::outlive(shell);
+        }
     }
 
     fn give_up_rights(&mut self, own_mounts: &[&Path]) -> io::Result<()> {

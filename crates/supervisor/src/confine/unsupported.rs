@@ -18,6 +18,8 @@ impl Restrictions {
         Err(REASON.into())
     }
 
+    pub fn follow(&self, _: rustix::process::Pid) {}
+
     pub fn apply(&mut self, _: &Path) -> Result<(), String> {
         match *self {}
     }

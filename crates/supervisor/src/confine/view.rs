@@ -10,9 +10,8 @@ use std::path::Path;
 
 use aioson_protocol::confinement::{OwnTmp, View};
 use rustix::fs::{CWD, FileType, fstat};
-use rustix::mount::{
-    MountFlags, MoveMountFlags, OpenTreeFlags, mount, mount_remount, move_mount, open_tree,
-};
+use rustix::mount::{MountFlags, MoveMountFlags, OpenTreeFlags, mount, move_mount, open_tree};
+use rustix::process::Pid;
 
 use crate::platform::{self, Namespace};
 
@@ -33,15 +32,17 @@ pub fn enter<'a>(view: &'a View, scratch: &Path) -> Result<Vec<&'a Path>, String
     }
 
     let cover = Mount::copy_of(scratch).map_err(refused)?;
-    for folder in view.disposable.iter().map(Path::new) {
-        if overlay(folder, scratch).is_ok() {
+    mount_blanks(scratch).map_err(refused)?;
+    for (number, folder) in view.disposable.iter().map(Path::new).enumerate() {
+        if overlay(folder, scratch, number).is_ok() {
             made.push(folder);
         }
     }
-    mount_blanks(scratch).map_err(refused)?;
     protect_each(&view.masked, |path| {
         let blank = if path.is_dir() { "folder" } else { "file" };
-        Mount::copy_of(&scratch.join(blank))?.attach(path)
+        Mount::copy_of(&scratch.join(blank))?
+            .read_only()?
+            .attach(path)
     })?;
     protect_each(&view.pinned, |path| pin(path, scratch))?;
     cover.attach(scratch).map_err(refused)?;
@@ -55,6 +56,13 @@ pub fn try_mounting() -> io::Result<()> {
     let cover = Mount::copy_of(place)?.read_only()?;
     mount_blanks(place)?;
     cover.attach(place)
+}
+
+/// Taking a view apart is slow, and would delay the shell's exit. This leaves it until our own.
+pub fn outlive(shell: Pid) {
+    if let Ok(namespace) = fs::File::open(format!("/proc/{}/ns/mnt", shell.as_raw_pid())) {
+        std::mem::forget(namespace);
+    }
 }
 
 pub fn refused(error: io::Error) -> String {
@@ -99,17 +107,16 @@ fn mount_memory(place: &Path) -> io::Result<()> {
     Ok(mount("tmpfs", place, "tmpfs", MountFlags::empty(), None)?)
 }
 
-/// Sends the changes to `folder` into memory, which is mounted on `pile`.
-fn overlay(folder: &Path, pile: &Path) -> io::Result<()> {
-    mount_memory(pile)?;
+/// Sends the changes to `folder` into a numbered folder in `store`.
+fn overlay(folder: &Path, store: &Path, number: usize) -> io::Result<()> {
     // Named through these, no path needs escaping in the options.
     let lower = fs::File::open(folder)?;
-    std::env::set_current_dir(pile)?;
-    fs::create_dir("changes")?;
-    fs::create_dir("work")?;
+    std::env::set_current_dir(store)?;
+    fs::create_dir(format!("changes{number}"))?;
+    fs::create_dir(format!("work{number}"))?;
     let lower = lower.as_raw_fd();
     let options = CString::new(format!(
-        "lowerdir=/proc/self/fd/{lower},upperdir=changes,workdir=work,userxattr"
+        "lowerdir=/proc/self/fd/{lower},upperdir=changes{number},workdir=work{number},userxattr"
     ))?;
     Ok(mount(
         "overlay",
@@ -120,7 +127,7 @@ fn overlay(folder: &Path, pile: &Path) -> io::Result<()> {
     )?)
 }
 
-/// A file and a folder that nobody may open or change. A mask that read as empty would be committed by
+/// A file and a folder that nobody may open. A mask that read as empty would be committed by
 /// git as the file's new content.
 fn mount_blanks(place: &Path) -> io::Result<()> {
     mount_memory(place)?;
@@ -130,7 +137,7 @@ fn mount_blanks(place: &Path) -> io::Result<()> {
         .create_new(true)
         .mode(0o000)
         .open(place.join("file"))?;
-    Ok(mount_remount(place, MountFlags::RDONLY, "")?)
+    Ok(())
 }
 
 /// The kernel does not let go of a name that has a mount on it, even in a covered copy. So a folder is
