@@ -118,14 +118,6 @@ export type Support = { available: boolean, reason: string | null, loopback: boo
  */
 views: boolean, limits: boolean, notEnforced: Array<string>, };
 
-export type Limit = "memory" | "processes";
-
-export type Limits = {
-/**
- * In bytes.
- */
-memory: number | null, processes: number | null, };
-
 export type Decision = {
 /**
  * Of the value, counted from 1.
@@ -135,6 +127,14 @@ line: number,
  * Empty if the rule needed none.
  */
 key: string, rule: string, masked: boolean, };
+
+export type Limit = "memory" | "processes";
+
+export type Limits = {
+/**
+ * In bytes.
+ */
+memory: number | null, processes: number | null, };
 
 export type Pattern = { source: string, ignoreCase?: boolean, };
 

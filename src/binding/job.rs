@@ -16,7 +16,7 @@ use crate::spec::{Both, Question};
 type Arguments = FnArgs<(&'static str, u32, String, String, String)>;
 /// It does not keep the event loop alive.
 pub type OnEvent = ThreadsafeFunction<Arguments, (), Arguments, Status, false, true>;
-/// This one does.
+/// It keeps the event loop alive until it is dropped.
 pub type Callback = ThreadsafeFunction<(), (), (), Status, false>;
 
 #[napi]

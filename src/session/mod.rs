@@ -1,4 +1,5 @@
-//! What several jobs share: a directory, variables, the secrets among those, a place for logs, and a confinement.
+//! What several jobs share: a directory, variables, the secrets among those, a place for logs, and a
+//! confinement.
 
 #[cfg(any(windows, test))]
 mod cmd;
