@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs the JavaScript suites on Linux as macOS would: with no subreaper, bash as `sh`, and its skips.
-# It tests the last build. Arguments go to scripts/test.js.
+# It tests the last build. Arguments go to scripts/test.js. Left out are confinement, which macOS lacks,
+# and two slow suites that use neither the subreaper nor this `sh`.
 set -eu
 . "$(dirname "$0")/../tools.sh"
 cd "$root"
@@ -18,4 +19,5 @@ as_root unshare --mount sh -ec '
   mount -t overlay -o "lowerdir=$1/bin:$2" overlay "$2"
   shift 2
   exec "$@"' sh "$scratch" "$(realpath /bin)" \
-  env PATH="$PATH" AS_MACOS=1 "$scratch/no-subreaper" node scripts/test.js --except=package "$@"
+  env PATH="$PATH" AS_MACOS=1 "$scratch/no-subreaper" node scripts/test.js \
+  --except=confine --except=package --except=policy/differential "$@"
