@@ -193,7 +193,10 @@ export interface Options {
    */
   lineNumbers?: boolean | undefined;
 
-  /** The encoding of output lines that are not UTF-8, such as `'windows-1252'` or `'cp850'`. */
+  /**
+   * The encoding of output lines that are not UTF-8, such as `'windows-1252'` or `'cp850'`. On Windows
+   * the default is the system's OEM code page.
+   */
   encoding?: string | undefined;
 
   /** A folder for the whole redacted text of each summarized stream. `truncated` names the files. */

@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { buffer } = require('node:stream/consumers');
 const { describe, test } = require('node:test');
 const { createRedactor, createSession, sandboxExec } = require('../..');
+const needs = require('../support/needs');
 const { assertResult, printed } = require('../support/results');
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
@@ -16,8 +17,9 @@ describe('with no encoding, Latin-1 bytes do not hide', () => {
   ]) {
     const [input, output] = [secret, '[REDACTED]'].map((value) => latin1(`${before}${value}\n`));
 
-    test(`${name} in a run`, async () =>
-      assertResult(await printed(input, { redact }), { stdout: output.toString() }));
+    test(`${name} in a run`, { skip: needs.noCodePage }, async () =>
+      assertResult(await printed(input, { redact }), { stdout: output.toString() }),
+    );
 
     test(`${name} in a stream, which keeps the other bytes`, async () =>
       assert.deepEqual(await buffer(createRedactor(redact).end(input)), output));

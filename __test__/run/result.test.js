@@ -104,14 +104,21 @@ describe('decoding', () => {
   const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');
   const untouched = `  ${text}\x1b[31mred\x1b[0m\t50%\r100%\0\x07\n\nno newline `;
 
-  for (const [name, input, stdout] of [
+  for (const [name, input, stdout, skip] of [
     ['short UTF-8 comes back byte for byte', untouched, untouched],
-    ['invalid bytes become U+FFFD', Buffer.of(0x61, 0xff, 0x62), 'a\ufffdb'],
-    ['so does a character cut off by the end', Buffer.of(0x61, 0xe6, 0x97), 'a\ufffd'],
+    ['invalid bytes become U+FFFD', Buffer.of(0x61, 0xff, 0x62), 'a\ufffdb', needs.noCodePage],
+    [
+      'so does a character cut off by the end',
+      Buffer.of(0x61, 0xe6, 0x97),
+      'a\ufffd',
+      needs.noCodePage,
+    ],
     ['UTF-16LE is known by its byte order mark', utf16, text],
     ['and UTF-16BE too', Buffer.from(utf16).swap16(), text],
   ]) {
-    test(name, async () => assert.deepEqual(await printed(input), resultWith({ stdout })));
+    test(name, { skip }, async () =>
+      assert.deepEqual(await printed(input), resultWith({ stdout })),
+    );
   }
 
   for (const [name, input] of Object.entries({ 'UTF-8': text, 'UTF-16': utf16 })) {

@@ -34,7 +34,9 @@ describe('timeout', () => {
     const result = await sandboxExec(newTree(t).line(), { timeout: 500 });
     assert.ok(performance.now() - started >= 500 - CLOCK_SLACK, 'it fired early');
     assertResult(result, { ...TIMED_OUT, stdout: '', stderr: notice(500) });
-    assert.deepEqual(Object.keys(result), SIX_KEYS);
+    const isLinuxWithoutSubreaper = needs.orphanTracking && process.platform === 'linux';
+    const more = isLinuxWithoutSubreaper ? ['daemonsMaySurvive'] : [];
+    assert.deepEqual(Object.keys(result), [...SIX_KEYS, ...more]);
   });
 
   test('that fires while the command is starting still ends it', async (t) => {

@@ -177,6 +177,20 @@ describe('shell', WINDOWS, () => {
   );
 });
 
+describe("the console's code page", WINDOWS, () => {
+  // The OEM code pages of the Americas and of Western and Central Europe all have these letters.
+  test('is read where a line is not UTF-8', async () => {
+    const utf8 = shellLine(fixture('say', '--out', '日本語'));
+    assertResult(await sandboxExec(`echo café über&& ${utf8}`), { stdout: 'café über\r\n日本語' });
+  });
+
+  test('does not hide a known secret', async () => {
+    const secret = ['café', 'über', '7k2'].join('-');
+    const result = await sandboxExec(`echo ${secret}`, { redact: { secrets: [secret] } });
+    assertResult(result, { stdout: '[REDACTED]\r\n' });
+  });
+});
+
 describe('Git Bash', { skip: needs.gitBash }, () => {
   const shell = GIT_BASH;
 

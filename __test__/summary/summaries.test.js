@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 const { sandboxExec, summarizeOutput } = require('../..');
 const { fixture, shellLine } = require('../support/commands');
+const needs = require('../support/needs');
 const {
   assertResult,
   assertTwoEnds,
@@ -75,7 +76,9 @@ describe('sandboxExec', () => {
     for (const { stdout } of results) assert.equal(stdout, summarizeOutput(input, 'same', 150));
   });
 
-  test('measures invalid bytes as the characters that replace them', async () => {
+  test('measures invalid bytes as the characters that replace them', {
+    skip: needs.noCodePage,
+  }, async () => {
     const { stdout, truncated } = await printed(
       Buffer.concat([Buffer.from('start '), Buffer.alloc(3000, 0xff)]),
     );

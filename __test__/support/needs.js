@@ -17,6 +17,7 @@ function isInstalled(program) {
 module.exports = {
   posixShell: windows && 'needs a POSIX shell and its utilities',
   signals: windows && 'needs POSIX signals',
+  noCodePage: windows && "Windows reads what is not UTF-8 in the console's code page",
   linux: (process.platform !== 'linux' || macos) && 'needs Linux',
   windows: !windows && 'needs Windows',
   gitBash: !(windows && fs.existsSync(GIT_BASH)) && 'needs Git Bash',

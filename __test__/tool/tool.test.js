@@ -97,7 +97,9 @@ test("the caller's signal and onOutput work beside the framework's signal", asyn
   assert.equal(await execute(waiting), 'Cancelled.\n[no output]');
 });
 
-test('close stops released processes and calls in flight, once', async (t) => {
+test('close stops released processes and calls in flight, once', {
+  skip: needs.orphanTracking,
+}, async (t) => {
   const tree = newTree(t);
   const { execute, close } = newTool(t);
   assert.match(await execute({ command: tree.line('leave-daemon') }), /^Still running: pid/m);

@@ -125,7 +125,7 @@ impl Plan {
     /// The encoding of lines that are not UTF-8.
     pub(super) fn fallback_encoding(&self) -> Option<Legacy> {
         let label = self.request.options.encoding.as_deref();
-        label.and_then(Legacy::for_label)
+        label.map_or_else(process::console_encoding, Legacy::for_label)
     }
 
     pub(super) fn snapshot(&self) -> Option<&Snapshot> {

@@ -24,6 +24,11 @@ use super::launch::{Confined, Invocation, Launch, Pipes};
 use crate::error::Error;
 use crate::spec::{DEFAULT_SHELL, ShellFamily, TerminalSize};
 
+/// Programs write UTF-8 here, unless the caller knows better.
+pub fn console_encoding() -> Option<aioson_text::decode::Legacy> {
+    None
+}
+
 pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
     let no_pipes = Error::cannot("open the command's pipes");
     let (control, their_end) = UnixStream::pair().map_err(&no_pipes)?;

@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code)]
 
+mod code_page;
 mod command;
 mod job_object;
 mod limits;
@@ -16,6 +17,7 @@ use std::process::Stdio;
 use aioson_protocol::faults;
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, CREATE_SUSPENDED};
 
+pub use code_page::console_encoding;
 pub use command::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
