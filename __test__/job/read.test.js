@@ -127,6 +127,8 @@ describe('long output', () => {
     assert.equal(truncated.stdout.totalBytes, text.length);
     assert.equal(fs.readFileSync(truncated.stdout.logFile, 'utf8'), `first\n${text}`);
     assert.equal((await send('short\n', /short/)).truncated, undefined);
+    // Windows cannot remove the folder while the log is open.
+    await job.stop();
   });
 
   test('that is never read neither blocks the command nor piles up', async (t) => {

@@ -4,6 +4,7 @@ const { checkPolicy, sandboxExec } = require('../..');
 const { EngineSession } = require('../../js/core/engine-session.js');
 const { findRefusal } = require('../../js/core/policy.js');
 const { fixture } = require('../support/commands');
+const needs = require('../support/needs');
 const { MASKED_TOKEN, TOKEN } = require('../support/samples');
 const { tripwire } = require('../support/scratch');
 
@@ -31,7 +32,9 @@ test("its reason is redacted, of the host's secrets too", async (t) => {
   assert.equal(reason, `it is not in shell_whitelist: login ${MASKED_TOKEN} [REDACTED]`);
 });
 
-test('it judges a line of 16 MiB, and rejects a longer one', async () => {
+test('it judges a line of 16 MiB, and rejects a longer one', {
+  skip: needs.longLines,
+}, async () => {
   const line = (bytes) => `echo <<'E'\n${'$(a)\n'.repeat(bytes / 5)}E\ngit push`;
   const { reason } = await checkPolicy(line(2 ** 24 - 100), ECHO, { shell: 'bash' });
   assert.match(reason, /: git push$/);

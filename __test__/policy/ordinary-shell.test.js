@@ -39,7 +39,9 @@ describe('a line is judged by its parts', { skip }, () => {
   }
 });
 
-test('a long here-document of expansions is judged under any policy', async () => {
+test('a long here-document of expansions is judged under any policy', {
+  skip: needs.longLines,
+}, async () => {
   const line = `cat <<EOF\n${'${row.f1}\n'.repeat(100_000)}EOF`;
   assert.deepEqual(await checkPolicy(line, BLACKLIST, { shell: 'bash' }), { allowed: true });
   const { reason } = await checkPolicy(line, WHITELIST, { shell: 'bash' });

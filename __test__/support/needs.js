@@ -18,6 +18,7 @@ module.exports = {
   posixShell: windows && 'needs a POSIX shell and its utilities',
   signals: windows && 'needs POSIX signals',
   noCodePage: windows && "Windows reads what is not UTF-8 in the console's code page",
+  longLines: windows && 'a line has at most 32,467 characters on Windows',
   linux: (process.platform !== 'linux' || macos) && 'needs Linux',
   windows: !windows && 'needs Windows',
   gitBash: !(windows && fs.existsSync(GIT_BASH)) && 'needs Git Bash',
