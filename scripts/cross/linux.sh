@@ -11,7 +11,7 @@ cd "$root"
 glibc=2.28
 zig='ziglang==0.15.2 cargo-zigbuild==0.24.1'
 gnu_node_version=20.20.2
-musl_node_version=20.18.0
+musl_node_version=22.20.0
 
 profile=release
 if [ "${1-}" = --unoptimized ]; then

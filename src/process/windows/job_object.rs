@@ -79,7 +79,7 @@ impl JobObject {
         let mut list = Box::new(ProcessIds {
             assigned: 0,
             listed: 0,
-            ids: [0; _],
+            ids: [0; MOST_LISTED],
         });
         let (buffer, size) = ((&raw mut *list).cast(), size_of::<ProcessIds>() as u32);
         // SAFETY: the buffer has that size and the layout that this class fills. A list that is too long

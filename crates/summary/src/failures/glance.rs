@@ -12,7 +12,7 @@ pub struct Glances(Box<[u64; 1 << TABLE_BITS]>);
 
 impl Glances {
     pub fn new() -> Self {
-        Self(Box::new([0; _]))
+        Self(Box::new([0; 1 << TABLE_BITS]))
     }
 
     /// Whether `line`, in `text`, starts or ends unlike recent ones, digits apart. It is then recent.
