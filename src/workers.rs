@@ -7,7 +7,7 @@
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 
 use crate::error::Error;
+use crate::lock::lock;
 
 /// How long a thread with nothing to do stays, beyond those that always do.
 const IDLE_LIFE: Duration = Duration::from_secs(2);
@@ -81,5 +82,5 @@ fn wait_for_task(tasks: &Receiver<Task>) -> Option<Task> {
 }
 
 fn idle() -> MutexGuard<'static, Vec<(ThreadId, Sender<Task>)>> {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&IDLE)
 }

@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const { sandboxExec } = require('../..');
+const { ROOT } = require('../support/commands');
 const { inHost } = require('../support/host');
 const needs = require('../support/needs');
 const { assertResult } = require('../support/results');
@@ -59,7 +60,7 @@ test('where orphans cannot be adopted, a stopped command says so', {
   skip: needs.linux || needs.program('cc'),
 }, async (t) => {
   const launcher = path.join(scratch(t), 'no-subreaper');
-  execFileSync('cc', [path.join(__dirname, '..', 'fixtures', 'no-subreaper.c'), '-o', launcher]);
+  execFileSync('cc', [path.join(ROOT, 'scripts', 'cross', 'no-subreaper.c'), '-o', launcher]);
   const scenario = async ({ sandboxExec }) => [
     await sandboxExec('true'),
     await sandboxExec('sleep 60', { timeout: 200 }),

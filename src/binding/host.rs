@@ -1,7 +1,7 @@
 //! One JavaScript environment's hold on the addon: the main thread's, or a worker's.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use napi::Env;
 use napi::bindgen_prelude::Result;
@@ -13,6 +13,7 @@ use super::job::{Callback, JobHandle, OnEvent};
 use super::{guarded, parse};
 use crate::error::Error;
 use crate::job::{Host, Plan};
+use crate::lock::lock;
 use crate::session::Session;
 use crate::workers;
 
@@ -58,7 +59,7 @@ impl HostHandle {
     pub fn open_session(&self, request: String) -> Result<SessionHandle, &'static str> {
         guarded(|| {
             let session = Arc::new(Session::new(parse(&request)?, &self.host.supervisor)?);
-            let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut sessions = lock(&self.sessions);
             sessions.retain(|session| session.strong_count() > 0);
             sessions.push(Arc::downgrade(&session));
             Ok(SessionHandle {
@@ -141,7 +142,7 @@ fn start(
 }
 
 fn remove_files(sessions: &Sessions) {
-    let sessions = sessions.lock().unwrap_or_else(PoisonError::into_inner);
+    let sessions = lock(sessions);
     for session in sessions.iter().filter_map(Weak::upgrade) {
         session.remove_files();
     }

@@ -1,11 +1,12 @@
 //! A job's rules of redaction. Most calls have the same as the call before, and share them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use aioson_redact::{Patterns, RedactOptions, Rules, secrets_in_dotenv};
 
 use super::environment;
 use super::plan::Plan;
+use crate::lock::lock;
 use crate::workers;
 
 const MOST_REMEMBERED: usize = 4;
@@ -101,5 +102,5 @@ async fn build(sources: &Arc<Sources>, patterns: Patterns) -> Rules {
 }
 
 fn remembered() -> MutexGuard<'static, Vec<(Arc<Sources>, Arc<Rules>)>> {
-    REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&REMEMBERED)
 }
