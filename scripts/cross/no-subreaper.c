@@ -1,4 +1,4 @@
-// Runs a program so that neither it nor its descendants can become a child subreaper. Needs root.
+// Runs a program so that neither it nor its descendants can become a child subreaper.
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -18,6 +18,8 @@ int main(int count, char **arguments) {
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
   struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+  // Only root may install a filter without this.
+  if (geteuid() != 0) prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   if (count > 1 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0) {
     execvp(arguments[1], arguments + 1);
   }
