@@ -21,11 +21,14 @@ const TAKE_LONG_COMMAND: &str = "__aioson_command=$(command -p cat <&7) || exit;
 const RUN: &str = r#"eval "$__aioson_command" 7>&-"#;
 
 /// Writes `\0 directory \0 variables \0`, and keeps the exit status. Callers silence its stderr, or it
-/// would show under `set -x`.
+/// would show under `set -x`. When bash is `sh`, its `pwd` fails in a directory that was deleted.
 const TELL: &str = r#"
     __aioson_tell() {
       set -- "$?";
-      { command printf '\000'; command pwd; command printf '\000'; export -p; command printf '\000'; } >&"$__aioson_fd" || :;
+      {
+        command printf '\000'; command pwd || command printf '%s\n' "${PWD-}";
+        command printf '\000'; export -p; command printf '\000';
+      } >&"$__aioson_fd" || :;
       return "$1";
     };
     trap '{ __aioson_tell && :; } 2>/dev/null' EXIT;"#;
