@@ -6,6 +6,8 @@
 //!
 //! On Windows a thread of the host plays the supervisor, with the same orders and reports.
 
+#[cfg(unix)]
+pub mod clock;
 pub mod confinement;
 #[cfg(unix)]
 pub mod descriptors;

@@ -18,6 +18,9 @@ pub struct Start {
     /// What each attached descriptor is for, in order.
     pub descriptors: Vec<Purpose>,
     pub deadline: Deadline,
+    /// By `clock::now`. On a busy machine a supervisor can
+    /// take long to start, and that must not lengthen the timeout.
+    pub sent_at: Duration,
     /// A large random number, by which the command's processes can be told from all others.
     pub mark: u64,
     /// From SIGTERM to SIGKILL.
@@ -44,7 +47,7 @@ pub enum Purpose {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Deadline {
-    /// From the moment that the supervisor hears of it. `None` is never.
+    /// From the moment that the host sends it. `None` is never.
     pub after: Option<Duration>,
     /// What must have happened by then, or the tree is stopped.
     pub goal: Goal,

@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use aioson_protocol::limits::Limit;
-use aioson_protocol::{Goal, Order, Report, Start, Stop};
+use aioson_protocol::{Goal, Order, Report, Start, Stop, clock};
 use rustix::event::{PollFd, PollFlags};
 
 use crate::confine::keep_for_session;
@@ -84,7 +84,11 @@ impl<'a> Supervisor<'a> {
         own: OwnDescriptors,
         adopts_orphans: bool,
     ) -> Result<Self, String> {
-        let deadline = start.deadline.after.map(|after| Instant::now() + after);
+        let used = clock::now().saturating_sub(start.sent_at);
+        let deadline = start
+            .deadline
+            .after
+            .map(|after| Instant::now() + after.saturating_sub(used));
         let gauge = Gauge::new(start.limits)?;
         if !adopts_orphans && platform::USUALLY_ADOPTS {
             control.report(&Report::CannotAdopt);

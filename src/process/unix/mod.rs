@@ -13,7 +13,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use aioson_protocol::{Purpose, Start, descriptors};
+use aioson_protocol::{Purpose, Start, clock, descriptors};
 
 pub use length::check_length;
 pub use link::Link;
@@ -46,6 +46,7 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         env: launch.env,
         descriptors,
         deadline: launch.deadline,
+        sent_at: clock::now(),
         mark: new_mark().map_err(Error::cannot("draw a random number"))?,
         grace: launch.grace,
         confine,
