@@ -6,6 +6,7 @@
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 
 /** What `--quick` leaves out: they build, pack, flood, or wait for many processes. */
@@ -53,9 +54,11 @@ for (const arg of process.argv.slice(2)) {
 }
 const suites = named.length > 0 ? named : allSuites().filter((suite) => !isAmong(suite, leftOut));
 
+// Node's default leaves one core idle, which on a small machine is half of them.
+const concurrency = `--test-concurrency=${os.availableParallelism()}`;
 const { status } = spawnSync(
   process.execPath,
-  ['--test', '--test-reporter=spec', ...flags, ...suites],
+  ['--test', '--test-reporter=spec', concurrency, ...flags, ...suites],
   { stdio: 'inherit' },
 );
 process.exitCode = status ?? 1;

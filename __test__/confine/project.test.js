@@ -302,7 +302,9 @@ test("with namespaces refused, 'project' enforces what it can and lists the rest
   const { HOME, cwd, prepare } = setUp(t, currentUser);
   prepare(REPOSITORY);
   const line = 'git commit -q --allow-empty -m work && touch ~/.npm/file && ! cat ~/.ssh/id_test';
-  const call = [line, { cwd, env: { HOME }, confine: 'project' }];
+  // Under `npm test`, this variable would name the real home's cache.
+  const env = { HOME, npm_config_cache: `${HOME}/.npm` };
+  const call = [line, { cwd, env, confine: 'project' }];
   const [result] = await callsAs(t, currentUser, [call], WITHOUT_NAMESPACES);
   assertResult(result, { ok: true, denials: [{ kind: 'read', path: `${HOME}/.ssh/id_test` }] });
   const subjects = result.confinement.notEnforced.map((gap) => gap.split(':')[0]);

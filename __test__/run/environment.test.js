@@ -138,12 +138,14 @@ describe('shell', { skip: needs.posixShell }, () => {
 describe('the command starts', () => {
   test('with no terminal', async () => assert.equal((await report()).hasTerminal, false));
 
-  test("outside the host's session, and so away from its terminal", {
+  // job/terminal.test.js shows the same from a host that has a terminal.
+  test("outside the host's process group, and with no controlling terminal", {
     skip: needs.linux,
   }, async () => {
-    const sessionIn = (stat) => /\) \S \d+ \d+ (\d+)/.exec(stat)[1];
-    const { stdout } = await sandboxExec(['cat', '/proc/self/stat']);
-    assert.notEqual(sessionIn(stdout), sessionIn(fs.readFileSync('/proc/self/stat', 'utf8')));
+    const fieldsOf = (stat) => /\) \S \d+ (?<group>\d+) \d+ (?<terminal>\d+)/.exec(stat).groups;
+    const own = fieldsOf((await sandboxExec(['cat', '/proc/self/stat'])).stdout);
+    assert.notEqual(own.group, fieldsOf(fs.readFileSync('/proc/self/stat', 'utf8')).group);
+    assert.equal(own.terminal, '0');
   });
 
   test('with SIGPIPE at its default, although Node ignores it', {
