@@ -43,6 +43,9 @@ await sandboxExec(node('console.log("secret=xyz"); console.error("warning")'), {
 });
 assert.deepEqual(live, { stdout: 'secret=[REDACTED]\n', stderr: 'warning\n' });
 
+// An emulator does not share memory with a child before its exec, so the reason must come another way.
+assert.match((await sandboxExec(['/no/such/program'])).error, /program not found/);
+
 const job = sandboxSpawn(node('process.stdin.pipe(process.stdout)'));
 await job.write('password=hunter2\n');
 assert.equal((await job.read({ wait: 60_000, until: '\n' })).stdout, 'password=[REDACTED]\n');

@@ -5,7 +5,10 @@
 
 /// The names and values. A line that sets nothing is skipped, and nothing is substituted.
 pub fn entries(text: &str) -> Vec<(String, String)> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let mut entries = Vec::new();
     let mut rest = text.as_str();
     // A quote that is never closed is looked for only once.
@@ -118,6 +121,7 @@ mod tests {
             "  A='one'\r\n",
             "A=\"one\" # two\nnot an entry\nB=\n",
             "A: `one`",
+            "# B=two\rA=one\r",
         ] {
             assert_eq!(entries(text), [("A".into(), "one".into())], "{text:?}");
         }
