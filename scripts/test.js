@@ -12,15 +12,16 @@ const path = require('node:path');
 /** What `--quick` leaves out: they build, pack, flood, or wait for many processes. */
 const SLOW = [
   'package/',
-  'confine/limits',
-  'confine/project',
-  'confine/work',
-  'confine/tmpdir',
+  'cli/',
+  'confine/',
+  'redact/cases',
   'policy/differential',
   'run/deadline',
   'run/host-death',
   'run/large-output',
+  'run/log-dir',
   'run/supervision',
+  'tool/mcp',
 ];
 
 const EXCEPT = '--except=';
