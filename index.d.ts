@@ -2,8 +2,8 @@
 import type { Transform } from 'node:stream';
 
 /**
- * Runs a command. It ends: the timeout stops every process that it started. It does not leak: all
- * text that comes back is redacted. It fits: long output is summarized.
+ * Runs a command. Its timeout stops every process that it started, secrets in its output are masked,
+ * and long output is summarized.
  *
  * A command that fails, times out or cannot start resolves with `ok: false`. The promise rejects
  * only for a mistake in the arguments, with a `TypeError` or a `RangeError`, or with what
@@ -22,7 +22,7 @@ export function sandboxExec(
 
 /**
  * Starts a command and returns at once, for a server, a long build or a program that asks questions.
- * It has the same three guarantees as {@link sandboxExec}, but no timeout unless it is given one.
+ * Its output is treated as in {@link sandboxExec}, but it has no timeout unless it is given one.
  *
  * A mistake in the arguments throws. A command that cannot start gives a job that ends with `error`.
  *
@@ -47,7 +47,7 @@ export function sandboxSpawn(command: string | readonly string[], options?: JobO
 export function createSession(options?: Options): Session;
 
 /**
- * {@link sandboxExec} under aioson's name, with aioson's options and its lenient reading of them.
+ * {@link sandboxExec} for code written against aioson's own sandbox: fewer options, read leniently.
  * An empty command resolves with an `error`.
  */
 export function executeInSandbox(command: string, options?: AiosonOptions | null): Promise<Result>;
@@ -66,7 +66,7 @@ export function redactCredentials<Nothing extends null | undefined>(
 
 /**
  * A stream that masks credentials, with the same result however its input is chunked. It holds back
- * up to 16 KiB of undecided text, such as an unfinished line, until more comes or the input ends.
+ * text that could still become a secret, such as an unfinished line, until more comes or it ends.
  *
  * @example
  * await pipeline(child.stdout, createRedactor({ secrets: [apiKey] }), createWriteStream('run.log'));
@@ -78,7 +78,7 @@ export function createRedactor(options?: RedactOptions): Transform;
  * It does not redact. `null` and `undefined` come back as they came.
  *
  * @param intent The label in the marker. Without one the marker has no parentheses.
- * @param maxOutput The budget in UTF-8 bytes, marker included. The default is 5120.
+ * @param maxOutput The most UTF-8 bytes to return, marker included. The default is 5120.
  */
 export function summarizeOutput(text: string, intent?: string, maxOutput?: number): string;
 export function summarizeOutput<Nothing extends null | undefined>(
@@ -117,10 +117,10 @@ export interface Options {
    */
   cwd?: string | undefined;
 
-  /** The label in the omission marker. The default is the start of the redacted command. */
+  /** The label in `[... 12450 bytes omitted (label) ...]`. The default is the start of the command. */
   intent?: string | undefined;
 
-  /** Variables laid over the inherited ones. `undefined` removes one. */
+  /** Variables to add to the inherited ones, or to replace. `undefined` removes one. */
   env?: Readonly<Record<string, string | undefined>> | undefined;
 
   /**
@@ -136,7 +136,7 @@ export interface Options {
    */
   shell?: true | string | undefined;
 
-  /** What the command reads on stdin, up to 256 MiB. Without it, stdin is at its end. */
+  /** What the command reads on stdin. Without it, stdin is empty. */
   input?: string | ArrayBufferView | undefined;
 
   /**
@@ -165,13 +165,13 @@ export interface Options {
   background?: 'wait' | 'release' | 'kill' | undefined;
 
   /**
-   * The budget of each stream in UTF-8 bytes, markers included, up to 256 MiB.
+   * The most UTF-8 bytes returned for stdout, and the same for stderr. Longer output is summarized.
    * @default 5120
    */
   maxOutput?: number | undefined;
 
   /**
-   * What a stream that is over the budget keeps.
+   * What is kept of output that is longer than `maxOutput`.
    * - `'ends'`: its start and its end.
    * - `'failures'`: also the passages between them that report failures.
    * - `'auto'`: `'failures'` if the result is not `ok` or the output holds a failing verdict, as
@@ -187,7 +187,7 @@ export interface Options {
   plain?: boolean | undefined;
 
   /**
-   * Markers name the lines that they stand for, numbered as in the full log:
+   * A summary says which lines it left out, numbered as in the full log:
    * `[... lines 76-310, 12450 bytes omitted ...]`.
    * @default false
    */
@@ -209,7 +209,7 @@ export interface Options {
    */
   onOutput?: ((text: string, stream: 'stdout' | 'stderr') => unknown) | undefined;
 
-  /** More to mask, or values to spare. Redaction cannot be turned off. */
+  /** More secrets to mask, or values never to mask. Redaction cannot be turned off. */
   redact?: RedactOptions | undefined;
 
   /** Which commands may run. It must have at least one of its two lists. */
@@ -239,8 +239,8 @@ export interface JobOptions extends Omit<Options, 'background'> {
 }
 
 /**
- * It runs until its last process has gone. Only a pending call on it keeps this process alive, and it
- * is stopped when this process ends.
+ * A command that runs until its last process has gone. It keeps your process alive only while a call
+ * on it is pending, and is stopped when your process ends.
  */
 export interface Job {
   readonly running: boolean;
@@ -257,7 +257,7 @@ export interface Job {
   /** The result of the whole run, whatever was read. It rejects only with what `onOutput` threw. */
   wait(): Promise<Result>;
 
-  /** Stops every process, and then is as {@link Job.wait}. The result has `aborted`. */
+  /** Stops every process. Resolves with the result, which has `aborted` unless the job had ended. */
   stop(): Promise<Result>;
 }
 
@@ -280,7 +280,7 @@ export interface Reading {
 
   running: boolean;
 
-  /** The shell's, once it has exited by itself. Other processes may still be running. */
+  /** The shell's exit code, or `null` until it exits by itself. Other processes may outlast it. */
   exitCode: number | null;
 
   /** Under `tty` on Linux: a process is waiting for input. */
@@ -289,13 +289,13 @@ export interface Reading {
   truncated?: NonNullable<Result['truncated']>;
   redactions?: NonNullable<Result['redactions']>;
 
-  /** Those since the last read. */
+  /** What `confine` has blocked since the last read. */
   denials?: Denial[];
 }
 
 export type SessionCallOptions = Omit<Options, 'policy' | 'confine' | 'redact'>;
 
-/** Its functions work without their object. */
+/** Its methods can be destructured. */
 export interface Session {
   /** Where the next call starts. */
   readonly cwd: string;
@@ -316,7 +316,7 @@ export interface Session {
 /** Relative paths start from `cwd`, and those that start with `~/` from the command's home. */
 export interface ConfineOptions {
   /**
-   * Ready-made lists, to which the other keys add. The directory, its git folder but for the hooks,
+   * Ready-made lists, to which the other keys add. The directory, its git folder except the hooks,
    * toolchains' caches and a `/tmp` of its own are writable. Credential stores cannot be read.
    */
   preset?: 'project' | undefined;
@@ -357,7 +357,7 @@ export interface AllowedHosts {
   ask?: ((host: string, port: number) => boolean | PromiseLike<boolean>) | undefined;
 }
 
-/** Passing one stops the whole tree. In a session, each call has them for itself. */
+/** Exceeding one stops all the processes of the call. In a session, each call is counted alone. */
 export interface Limits {
   /** In bytes. */
   memory?: number | undefined;
@@ -366,7 +366,7 @@ export interface Limits {
   processes?: number | undefined;
 }
 
-/** The network's are exact. Those of files are inferred from the command's error messages. */
+/** What `confine` blocked. Hosts are exact, and paths are inferred from the command's errors. */
 export type Denial =
   { kind: 'network'; host: string; port: number } | { kind: 'read' | 'write'; path: string };
 
@@ -442,7 +442,7 @@ export interface AiosonOptions {
   timeout?: number | string | null | undefined;
   maxOutput?: number | string | null | undefined;
 
-  /** Made a string. */
+  /** Converted to a string. */
   intent?: unknown;
 
   /** The values are made strings, but `undefined` removes a variable. */
@@ -492,7 +492,7 @@ export interface Result {
   /** The processes that were alive after the shell had exited. */
   leftovers?: Leftover[];
 
-  /** The command was stopped where Linux refuses to hand orphans over, so a daemon may be left. */
+  /** The command was stopped on a Linux that cannot track daemons, such as AWS Lambda. */
   daemonsMaySurvive?: true;
 
   /** How the command was confined, if it ran under `confine`. */
@@ -501,7 +501,7 @@ export interface Result {
   /** What the command tried, and its confinement stopped. */
   denials?: Denial[];
 
-  /** Which of its `limits` the command passed, and was stopped for. */
+  /** Which of its `limits` the command exceeded, and was stopped for. */
   limitExceeded?: 'memory' | 'processes';
 }
 
@@ -528,7 +528,7 @@ export interface Truncation {
   /** The absolute path of the file in `logDir` that holds that text. */
   logFile?: string;
 
-  /** Why there is no `logFile`, or that it stops at 256 MiB. */
+  /** Why there is no `logFile`, or that it holds only the start of the text. */
   logError?: string;
 }
 

@@ -2,8 +2,8 @@ import type { Options, Result } from './index.js';
 
 /**
  * A shell for an agent, as two tools on one session. `shell` runs a command, and the directory and
- * the exported variables carry over. What outlasts its call is a job, which `shell_job` reads, types
- * into and stops. A bad option throws a `TypeError` or a `RangeError` at once.
+ * the exported variables carry over. A command still running when its call returns is a job, which
+ * `shell_job` reads, types into and stops. A bad option throws a `TypeError` or a `RangeError`.
  *
  * @example
  * const { tools, close } = createAgentShell({ cwd: 'app' });
@@ -39,7 +39,7 @@ export function toAnthropicTool<Given extends Adaptable<unknown> = ShellTool>(
 /**
  * Registers the tool on an `McpServer` from `@modelcontextprotocol/server`, or from
  * `@modelcontextprotocol/sdk` 1, and returns what `registerTool` does. A client that asks for progress
- * gets it while a command runs. An agent shell's tools wait for at most 50 s there.
+ * gets it while a command runs. The tools of `createAgentShell` return before a client gives up.
  */
 export function registerMcpTool<Registered>(
   server: McpServerLike<Registered>,
@@ -62,7 +62,7 @@ export interface AgentShellOptions extends Omit<Options, 'background'> {
    */
   approve?: ((request: ApprovalRequest) => boolean | PromiseLike<boolean>) | undefined;
 
-  /** Told once of every command when it has ended or been refused. It is not waited for. */
+  /** Called once for every command, when it has ended or been refused. It is not waited for. */
   onResult?: ((record: CommandRecord) => unknown) | undefined;
 
   /**
@@ -75,7 +75,7 @@ export interface AgentShellOptions extends Omit<Options, 'background'> {
   timeout?: Options['timeout'];
 
   /**
-   * The budget of one reply.
+   * The most UTF-8 bytes of output in one reply. Longer output is summarized.
    * @default 30000
    */
   maxOutput?: Options['maxOutput'];
@@ -93,7 +93,7 @@ export interface AgentShellOptions extends Omit<Options, 'background'> {
 }
 
 export interface ApprovalRequest {
-  /** As the model sent it, not redacted. For an `input`, the job's. */
+  /** As the model sent it, not redacted. With `input`, it is the command of the job. */
   command: string;
   cwd: string;
   reason: string;
@@ -103,7 +103,7 @@ export interface ApprovalRequest {
 }
 
 export interface CommandRecord {
-  /** Counts the commands from 1. A job has its command's. */
+  /** Counts the commands from 1. A job has the id of its command. */
   id: number;
 
   /** Redacted. */
@@ -179,14 +179,14 @@ export interface ShellToolOptions extends Options {
   /** The default is bash where it is installed, and otherwise that of `sandboxExec`. */
   shell?: Options['shell'];
 
-  /** Laid over the tool's own variables, which turn off pagers, editors and credential prompts. */
+  /** Overrides the tool's own variables, which turn off pagers, editors and credential prompts. */
   env?: Options['env'];
 
   /** A folder for full logs, in place of a private temporary one. It is never removed. */
   logDir?: Options['logDir'];
 }
 
-/** Its functions work without their object. */
+/** Its methods can be destructured. */
 export interface Tool<Input, Schema extends JsonSchema = JsonSchema> {
   name: string;
   description: string;

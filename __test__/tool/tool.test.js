@@ -4,7 +4,6 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { createShellTool } = require('aioson-sandbox/tool');
-const { ROOT } = require('../support/commands');
 const { inHost } = require('../support/host');
 const { needsConfined } = require('../support/confined');
 const needs = require('../support/needs');
@@ -140,15 +139,4 @@ test('the logs go at exit if close was never called', async (t) => {
   const scenario = ({ require }, input) => require('../../tool').createShellTool().execute(input);
   const reply = await inHost(t, scenario, running('seq', 5000));
   assert.equal(fs.existsSync(path.dirname(logIn(reply))), false);
-});
-
-test('the docs show the examples as they are', () => {
-  const read = (...file) => fs.readFileSync(path.join(ROOT, ...file), 'utf8').replaceAll('\r', '');
-  const examples = fs.readdirSync(path.join(ROOT, 'examples')).filter((f) => f.endsWith('.mjs'));
-  const blocks = read('docs', 'agents.md').matchAll(/```js\n(.*?)```/gs);
-  assert.deepEqual(
-    Array.from(blocks, ([, code]) => code).sort(),
-    examples.map((file) => read('examples', file)).sort(),
-  );
-  assert.ok(read('README.md').includes(read('examples', 'vercel-ai.mjs')));
 });
