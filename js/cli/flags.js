@@ -141,7 +141,7 @@ const FLAGS = {
     only: 'exec',
     option: 'intent',
     value: anyText('label'),
-    help: 'Label for the omission marker',
+    help: 'Label for what a summary leaves out',
   },
   json: { only: 'exec', short: 'j', help: 'Print the result as JSON' },
   command: { only: 'exec', value: anyText('command'), help: 'Another way to give the command' },
@@ -157,7 +157,7 @@ const FLAGS = {
     option: 'background',
     // No 'release': what it releases is stopped when the host ends, and this host ends at once.
     value: oneOf(...CHOICES.background.filter((choice) => choice !== 'release')),
-    help: 'What to do with background jobs (default wait)',
+    help: 'Wait for (default) or kill background processes',
   },
   'inherit-env': {
     option: 'inheritEnv',
@@ -197,10 +197,10 @@ const FLAGS = {
     value: filledText('pattern'),
     help: 'Never run what matches (repeatable)',
   },
-  confine: { help: 'Allow writes only in the directory, and no network' },
+  confine: { help: 'Allow writes only in --cwd, and no network (Linux)' },
   preset: {
     value: { ...oneOf(PROJECT), expected: PROJECT },
-    help: 'Confine, with caches open and credentials closed',
+    help: 'Confine, allow package caches, hide credentials',
   },
   'allow-write': {
     repeats: true,
@@ -210,7 +210,7 @@ const FLAGS = {
   'deny-read': {
     repeats: true,
     value: filledText('path'),
-    help: 'Confine, and close this path (repeatable)',
+    help: 'Confine, and forbid reading this (repeatable)',
   },
   'deny-write': {
     repeats: true,
@@ -244,6 +244,12 @@ const FLAGS = {
     value: { ...filledText('regular expression'), placeholder: '<regex>' },
     help: 'Also mask what this matches (repeatable)',
   },
+  'redact-env': {
+    shared: true,
+    repeats: true,
+    value: variableValue,
+    help: "Also mask this variable's value (repeatable)",
+  },
   'redact-file': {
     shared: true,
     repeats: true,
@@ -257,12 +263,6 @@ const FLAGS = {
     help: 'Read lines that are not UTF-8 in this encoding',
   },
   explain: { only: 'redact', help: 'Say on stderr which rule masked or spared each value' },
-  'redact-env': {
-    shared: true,
-    repeats: true,
-    value: variableValue,
-    help: "Also mask this variable's value (repeatable)",
-  },
   help: { shared: true, short: 'h', help: 'Print this help' },
   version: { shared: true, help: 'Print the version' },
 };

@@ -56,11 +56,11 @@ Examples:
   aioson-sandbox exec "npm run build" --cwd=./frontend --json
   aioson-sandbox exec -- git commit -m "Fix it; twice"
   git diff | aioson-sandbox exec "grep TODO" --stdin
-  aioson-sandbox mcp --cwd=./app --deny-command="git push *"
+  aioson-sandbox mcp --cwd=./app --deny-command="git push*"
   docker logs web | aioson-sandbox redact --redact-env=DB_PASS
 
-exec exits with the command's status, or 1 where it has none (a timeout, a signal,
-no start), or 130 after Ctrl-C. sandbox:exec and sandbox-exec also mean exec.
+exec exits with the command's status: 1 if it timed out, was killed or did not
+start, and 130 after Ctrl-C. sandbox:exec and sandbox-exec also mean exec.
 `;
 
 module.exports = { HELP, USAGE };
