@@ -1,11 +1,17 @@
 //! Redaction and summaries of text that the caller already has.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use aioson_redact::{Filter, Patterns, RedactOptions, Rules, redact_utf16, secrets_in_dotenv};
+use aioson_redact::{
+    Filter, Part, Patterns, RedactOptions, Rules, Utf16Redactor, secrets_in_dotenv,
+};
 use aioson_text::decode::Legacy;
-use napi::bindgen_prelude::{Buffer, Result, Utf16String};
+use napi::bindgen_prelude::{
+    Array, Buffer, FnArgs, FromNapiValue, Function, JsObjectValue, Result, Utf16String,
+};
+use napi::{Env, JsString, JsValue};
 use napi_derive::napi;
 
 use super::{guarded, parse};
@@ -13,13 +19,52 @@ use crate::env_files;
 use crate::error::Error;
 use crate::spec::Options;
 
-/// `None` if there is nothing to mask. V8 copies UTF-16 several times faster than it converts to UTF-8.
+/// How many UTF-16 units are copied out of a string at a time. They stay in cache until they are scanned.
+const PIECE: usize = 16 * 1024;
+
+/// `None` if there is nothing to mask.
 #[napi]
-pub fn redact(
-    text: Utf16String,
+pub fn redact<'env>(
+    env: &'env Env,
+    text: JsString<'env>,
     options: Option<String>,
-) -> Result<Option<Utf16String>, &'static str> {
-    guarded(|| Ok(redact_utf16(rules(options)?, &text).map(Utf16String::from)))
+) -> Result<Option<JsString<'env>>, &'static str> {
+    let redacted = guarded(|| Ok(redact_string(env, text, rules(options)?)))?;
+    redacted.map_err(|error| napi::Error::new("GenericFailure", error.reason.clone()))
+}
+
+/// Only the parts with masks cross back. V8 joins them with slices of the string that it has.
+fn redact_string<'env>(
+    env: &'env Env,
+    text: JsString<'env>,
+    rules: Arc<Rules>,
+) -> Result<Option<JsString<'env>>> {
+    let length = text.utf16_len()?;
+    let slice = |units: Range<usize>| -> Result<JsString> {
+        if units.len() == length {
+            return Ok(text);
+        }
+        let slice: Function<FnArgs<(u32, u32)>, JsString> =
+            text.coerce_to_object()?.get_named_property("slice")?;
+        slice.apply(text, (units.start as u32, units.end as u32).into())
+    };
+
+    let mut redactor = Utf16Redactor::new(rules);
+    for start in (0..length).step_by(PIECE) {
+        // V8 copies UTF-16 several times faster than it converts to UTF-8.
+        let piece = slice(start..length.min(start + PIECE))?.to_unknown();
+        redactor.push(&Utf16String::from_unknown(piece)?);
+    }
+    let parts = match redactor.finish() {
+        None => return Ok(None),
+        Some(parts) => parts.into_iter().map(|part| match part {
+            Part::Same(units) => slice(units),
+            Part::Changed(text) => env.create_string(text),
+        }),
+    };
+    let parts = Array::from_vec(env, parts.collect::<Result<_>>()?)?;
+    let join: Function<&str, JsString> = parts.get_named_property("join")?;
+    join.apply(parts, "").map(Some)
 }
 
 #[napi]

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use aioson_text::classes::{Class, ClassMap};
 use aioson_text::literals::Literals;
-use aioson_text::{byte_at, starts_ignoring_case, starts_with_any};
+use aioson_text::{byte_at, starts_with_any};
 
 use crate::context::{self, LaterLines, Read, Reading};
 use crate::private_key;
@@ -44,7 +45,7 @@ static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
 });
 
 /// Notes every secret whose evidence is at `start` or later.
-pub fn scan(reading: &mut Reading, start: usize) {
+pub fn scan(reading: &mut Reading, start: usize, classes: &ClassMap) {
     let (literals, triggers) = &*TRIGGERS;
     let text = reading.text();
     for (offset, index) in literals.candidates(&text[start..]) {
@@ -60,21 +61,19 @@ pub fn scan(reading: &mut Reading, start: usize) {
                 detect(&mut reading.scan, position);
             }
             Trigger::Key(stem) if ends_word(rest, stem) => context::at_key(reading, position),
-            Trigger::Context(literal, read) if starts_ignoring_case(rest, literal) => {
-                read(reading, position);
-            }
+            Trigger::Context(_, read) => read(reading, position),
             _ => {}
         }
     }
-    for offset in memchr::memchr_iter(b'@', &text[start..]) {
-        context::before_host(reading, start + offset);
+    for at in classes.positions(Class::AtSign) {
+        context::before_host(reading, at);
     }
 }
 
 /// For a text that stands by itself, such as a variable's value.
 pub fn findings_in(text: &[u8]) -> Vec<Finding> {
     let mut reading = Reading::new(Scan::new(text, &[], true));
-    scan(&mut reading, 0);
+    scan(&mut reading, 0, &ClassMap::of(text, 0));
     LaterLines::default().read(&mut reading, 0..text.len());
     reading.scan.findings
 }
@@ -95,10 +94,10 @@ fn is_settled_by(last: &Finding, position: usize, trigger: &Trigger) -> bool {
     last.secret.start <= position && position + ROOM_FOR_A_KEY < last.secret.end && !may_refine
 }
 
-/// Whether `text` starts with `stem`, and a word ends there: `passOld` and `PASS=`, but not `passed`.
+/// Whether a word ends with the `stem` that `text` starts with: `passOld` and `PASS=`, but not `passed`.
 fn ends_word(text: &[u8], stem: &str) -> bool {
     let (last, next) = (byte_at(text, stem.len() - 1), byte_at(text, stem.len()));
     let goes_on = (last.is_ascii_alphabetic() && next.is_ascii_lowercase())
         || (last.is_ascii_uppercase() && next.is_ascii_uppercase());
-    !goes_on && starts_ignoring_case(text, stem)
+    !goes_on
 }

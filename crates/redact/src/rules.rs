@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use aioson_text::classes::{Class, ClassMap};
 use aioson_text::{MASK, contains};
 use serde::Deserialize;
 
@@ -11,7 +12,7 @@ use crate::encoded::{base64, dump};
 use crate::known::KnownValues;
 use crate::patterns::{BadPattern, Pattern, Patterns};
 use crate::scan::{Finding, Scan};
-use crate::{built_in, runs, tokens};
+use crate::{built_in, tokens};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
@@ -74,16 +75,17 @@ impl Rules {
 
     /// Notes every secret whose evidence is at `start` or later.
     pub(super) fn scan(&self, reading: &mut Reading, start: usize) {
-        built_in::scan(reading, start);
+        let classes = ClassMap::of(reading.text(), start);
+        built_in::scan(reading, start, &classes);
         let scan = &mut reading.scan;
         let mut decoded_to = start;
-        for run in runs::from(scan.text, start) {
+        for run in classes.runs::<{ base64::SHORTEST }>(Class::Base64) {
             tokens::at_run(scan, run.clone());
             if run.start >= decoded_to {
                 decoded_to = base64::read_run(scan, run);
             }
         }
-        dump::scan(scan, start);
+        dump::scan(scan, &classes);
         let built_in = scan.findings.len();
         if let Some(known) = &self.known {
             known.scan(scan, start);

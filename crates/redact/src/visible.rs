@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use aioson_text::classes::{Class, ClassMap};
 use aioson_text::escape::{self, ESC, Parsed};
 
 pub struct Visible<'a> {
@@ -25,27 +26,35 @@ impl<'a> Visible<'a> {
             sequences: Vec::new(),
             payloads: Vec::new(),
         };
-        let mut text = Vec::new();
+        if memchr::memchr(ESC, raw).is_some() {
+            this.take_out_sequences();
+        }
+        this
+    }
+
+    fn take_out_sequences(&mut self) {
+        let raw = self.raw;
+        let classes = ClassMap::of(raw, 0);
+        let most = classes.count(Class::Escape);
+        let (mut escapes, mut sequences) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        let mut text = Vec::with_capacity(raw.len());
         let mut copied = 0;
-        for start in memchr::memchr_iter(ESC, raw) {
+        for start in classes.positions(Class::Escape) {
             if start >= copied
                 && let Parsed::Sequence { length, payload } = escape::parse(&raw[start..])
             {
-                text.extend_from_slice(&raw[copied..start]);
+                append_start(&mut text, &raw[copied..], start - copied);
                 copied = start + length;
-                this.escapes.push(text.len());
-                this.sequences.push(start..copied);
+                escapes.push(text.len());
+                sequences.push(start..copied);
                 if !payload.is_empty() {
-                    this.payloads
+                    self.payloads
                         .push(start + payload.start..start + payload.end);
                 }
             }
         }
-        if copied > 0 {
-            text.extend_from_slice(&raw[copied..]);
-            this.text = text.into();
-        }
-        this
+        text.extend_from_slice(&raw[copied..]);
+        (self.text, self.escapes, self.sequences) = (text.into(), escapes, sequences);
     }
 
     /// The raw position of the visible byte at `position`.
@@ -85,4 +94,16 @@ impl<'a> Visible<'a> {
         );
         next.map_or(raw, |sequence| raw.min(sequence.start))
     }
+}
+
+/// Appends the first `length` bytes of `source`. Colour codes are often a few bytes apart, and a copy of
+/// a fixed size needs no call.
+#[inline]
+fn append_start(text: &mut Vec<u8>, source: &[u8], length: usize) {
+    let end = text.len() + length;
+    match source.first_chunk::<32>() {
+        Some(chunk) if length <= chunk.len() => text.extend_from_slice(chunk),
+        _ => text.extend_from_slice(&source[..length]),
+    }
+    text.truncate(end);
 }

@@ -1,6 +1,6 @@
 //! Small moves on bytes that are mostly UTF-8 text.
 
-use crate::work;
+use crate::{ByteSet, work};
 
 /// The first position from `start` whose byte is not `wanted`.
 #[inline]
@@ -80,7 +80,8 @@ pub fn is_line_end(byte: u8) -> bool {
 
 #[inline]
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static WORD: ByteSet = ByteSet::alphanumerics_and(b"_");
+    WORD.has(byte)
 }
 
 pub fn contains(text: &[u8], piece: &str) -> bool {

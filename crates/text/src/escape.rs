@@ -22,7 +22,20 @@ pub enum Parsed {
 }
 
 /// Reads the sequence that `bytes` starts with. None spans a line end.
+#[inline]
 pub fn parse(bytes: &[u8]) -> Parsed {
+    // Nearly all are short colour codes, such as `ESC[1;31m`.
+    if let Some([_, b'[', rest @ ..]) = bytes.first_chunk::<16>()
+        && let Some(end) = rest.iter().position(|byte| !(0x20..0x40).contains(byte))
+        && rest[end] == b'm'
+    {
+        let (length, payload) = (end + 3, 0..0);
+        return Parsed::Sequence { length, payload };
+    }
+    parse_any(bytes)
+}
+
+fn parse_any(bytes: &[u8]) -> Parsed {
     let ran_out = if bytes.len() < LONGEST {
         Parsed::Unfinished
     } else {

@@ -34,6 +34,8 @@ pub struct Key {
 
 /// Of a longer name, only the last words count.
 const MOST_WORDS: usize = 12;
+/// A prime, so that similar names take different places.
+const RECENT_KEYS: usize = 61;
 
 impl Key {
     /// `None` if the name is not a secret's.
@@ -99,13 +101,21 @@ impl Key {
 }
 
 /// The keys of the last few names. A log repeats a handful of names on line after line.
-#[derive(Default)]
-pub struct RecentKeys<'a>([(&'a [u8], Option<Key>); 16]);
+pub struct RecentKeys<'a>([(&'a [u8], Option<Key>); RECENT_KEYS]);
 
 impl<'a> RecentKeys<'a> {
+    pub fn new() -> Self {
+        Self([(&[], None); RECENT_KEYS])
+    }
+
     pub fn of(&mut self, name: &'a [u8]) -> Option<Key> {
-        let place = name.len() + usize::from(*name.first()?);
-        let recent = &mut self.0[place % self.0.len()];
+        let sample = [
+            *name.first()?,
+            name[name.len() / 2],
+            *name.last()?,
+            name.len() as u8,
+        ];
+        let recent = &mut self.0[u32::from_le_bytes(sample) as usize % RECENT_KEYS];
         if recent.0 != name {
             *recent = (name, Key::of(name));
         }

@@ -29,7 +29,7 @@ impl<'a> Reading<'a> {
         Self {
             scan,
             expectations: Vec::new(),
-            keys: RecentKeys::default(),
+            keys: RecentKeys::new(),
             key_end: 0,
             cookies_end: 0,
         }

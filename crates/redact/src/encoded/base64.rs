@@ -2,28 +2,32 @@
 
 use std::ops::Range;
 
+use aioson_text::classes::Class;
 use aioson_text::{byte_at, byte_before, is_blank, skip, skip_back};
 
 use crate::built_in;
 use crate::rows;
 use crate::rule_id::RuleId;
-use crate::runs::is_run_byte;
 use crate::scan::{Kind, Scan};
 
 /// This much is decoded to see whether it is text. It is the length of `password=hunter2` in base64.
-const SHORTEST: usize = 24;
+pub const SHORTEST: usize = 24;
 /// A longer run, such as a source map, loses only the groups that spell the secret.
 const LONGEST_MASKED_WHOLE: usize = 4096;
 
+#[inline]
 fn sextet(byte: u8) -> Option<u8> {
-    match byte {
-        b'A'..=b'Z' => Some(byte - b'A'),
-        b'a'..=b'z' => Some(byte - b'a' + 26),
-        b'0'..=b'9' => Some(byte - b'0' + 52),
-        b'+' => Some(62),
-        b'/' => Some(63),
-        _ => None,
-    }
+    static SEXTETS: [Option<u8>; 256] = {
+        let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        let mut sextets = [None; 256];
+        let mut index = 0;
+        while index < alphabet.len() {
+            sextets[alphabet[index] as usize] = Some(index as u8);
+            index += 1;
+        }
+        sextets
+    };
+    SEXTETS[usize::from(byte)]
 }
 
 /// Returns where it stopped reading.
@@ -31,7 +35,8 @@ pub fn read_run(scan: &mut Scan, run: Range<usize>) -> usize {
     let text = scan.text;
     // In `NAME=…` the name is part of the run.
     let padding = skip_back(text, run.end, run.len(), |byte| byte == b'=');
-    let mut start = skip_back(text, padding, padding - run.start, |byte| byte != b'=');
+    let name = memchr::memrchr(b'=', &text[run.start..padding]);
+    let mut start = run.start + name.map_or(0, |equals| equals + 1);
     start += usize::from(byte_before(text, start) == b'\\' && start < padding);
     if run.end - start < SHORTEST || !is_text(&text[start..start + SHORTEST]) {
         return run.end;
@@ -70,7 +75,7 @@ fn end_of_rows(scan: &mut Scan, first: Range<usize>) -> Option<usize> {
             return None;
         }
         let start = skip(text, next, is_blank);
-        let following = start..skip(text, start, is_run_byte);
+        let following = start..skip(text, start, |byte| Class::Base64.has(byte));
         let is_a_row = (1..=first.len()).contains(&following.len())
             && following.len().is_multiple_of(4)
             && byte_at(text, following.end) < b' ';

@@ -1,10 +1,9 @@
 //! The rows that `xxd` and `hexdump -C` print. A secret goes from both the hex and the text beside it.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use aioson_text::classes::{Class, ClassMap};
 use aioson_text::{byte_at, byte_before, next_line, skip};
-use memchr::memmem::Finder;
 
 use crate::built_in;
 use crate::rule_id::RuleId;
@@ -12,9 +11,8 @@ use crate::scan::{Kind, Scan};
 
 const OFFSET_DIGITS: usize = 8;
 const BYTES_PER_ROW: usize = 16;
-
-/// How the offsets of the first 4 KiB start.
-static OFFSET: LazyLock<Finder> = LazyLock::new(|| Finder::new("00000"));
+/// The offsets of the first 4 KiB start with this many.
+const LEADING_ZEROS: usize = 5;
 
 /// Where a dumped byte is shown.
 struct Shown {
@@ -23,14 +21,11 @@ struct Shown {
     text: usize,
 }
 
-pub fn scan(scan: &mut Scan, start: usize) {
-    let text = scan.text;
-    let mut position = start;
-    while let Some(offset) = OFFSET.find(&text[position..]) {
-        let found = position + offset;
-        position = skip(text, found, |byte| byte == b'0');
-        if byte_before(text, found) == b'\n' {
-            position = position.max(read_rows(scan, found));
+pub fn scan(scan: &mut Scan, classes: &ClassMap) {
+    let mut read_to = 0;
+    for zeros in classes.runs::<LEADING_ZEROS>(Class::Zero) {
+        if zeros.start >= read_to && byte_before(scan.text, zeros.start) == b'\n' {
+            read_to = read_rows(scan, zeros.start);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::BitOr;
 
+use aioson_text::ByteSet;
+
 /// A set of classes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Makeup(u16);
@@ -90,7 +92,8 @@ pub fn has_both_cases(text: &[u8]) -> bool {
 }
 
 pub fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
+    static BASE64: ByteSet = ByteSet::alphanumerics_and(b"+/");
+    BASE64.has(byte)
 }
 
 /// Hex of the length of MD5, SHA-1 or SHA-256.

@@ -37,7 +37,7 @@ const GLUED_FRAGMENT: f32 = 3.0;
 /// Each digit of a glued number after its fourth. Names seldom have more than a year.
 const LATE_DIGIT: f32 = 2.0;
 /// Programmers cut words short, so no ending is very surprising.
-const DEAREST_ENDING: f32 = 4.0;
+const DEAREST_ENDING: u16 = 4;
 const SYMBOL: f32 = 9.0;
 /// Names have many joiners, and generated text has few.
 const JOINER: f32 = -2.0;
@@ -118,23 +118,24 @@ fn cost_of(word: &[u8], is_glued: bool) -> f32 {
     if !word.is_ascii() {
         return FOREIGN_BYTE * word.len() as f32;
     }
-    let mut bits = match word {
+    let start = match word {
         _ if !is_glued => 0.0,
         [_] | [_, _] => GLUED_FRAGMENT,
         _ => GLUED_WORD,
     };
-    let mut previous = [EDGE, EDGE];
+    let (mut bits, mut previous) = (0, [EDGE, EDGE]);
     for letter in word {
-        let symbol = usize::from(letter.to_ascii_lowercase() - b'a') + 1;
+        // In either case, `a` is 1.
+        let symbol = usize::from(letter % 32);
         bits += surprise(previous, symbol);
         previous = [previous[1], symbol];
     }
-    bits + surprise(previous, EDGE).min(DEAREST_ENDING)
+    start + f32::from(bits + surprise(previous, EDGE).min(DEAREST_ENDING))
 }
 
-fn surprise([first, second]: [usize; 2], symbol: usize) -> f32 {
+fn surprise([first, second]: [usize; 2], symbol: usize) -> u16 {
     let cell = LETTERS[(first * SYMBOLS + second) * ROW + symbol];
-    f32::from(if cell.is_ascii_digit() {
+    u16::from(if cell.is_ascii_digit() {
         cell - b'0'
     } else {
         cell - b'a' + 10

@@ -14,11 +14,12 @@ pub fn is_made_up(body: &[u8]) -> bool {
     let pieces = body.split(|byte| b"_-./:".contains(byte));
     let mut written = pieces.filter(|piece| !piece.iter().all(|byte| b"xX".contains(byte)));
     let has_long_number = || words(body).any(|word| is_number(word) && word.len() > LONGEST_NUMBER);
-    let has_hex = body
-        .windows(SHORTEST_HEX)
-        .any(|part| part.iter().all(u8::is_ascii_hexdigit));
+    let has_hex = || {
+        body.windows(SHORTEST_HEX)
+            .any(|part| part.iter().all(u8::is_ascii_hexdigit))
+    };
     let bits: f32 = written.clone().map(randomness).sum();
-    bits < WORD_LIKE && !has_hex && !written.any(has_run) && !has_long_number()
+    bits < WORD_LIKE && !has_hex() && !written.any(has_run) && !has_long_number()
 }
 
 /// `aaaaaa` or `abcdef`, which people type when they mean a token.

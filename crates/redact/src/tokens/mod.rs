@@ -21,7 +21,7 @@ mod work_tools;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use aioson_text::{byte_at, byte_before, skip_back, starts_with_any};
+use aioson_text::{byte_at, byte_before, starts_with_any};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::rule_id::RuleId;
@@ -160,9 +160,8 @@ pub fn at_run(scan: &mut Scan, run: Range<usize>) {
             .collect()
     });
 
-    let mut start = skip_back(scan.text, run.end, run.len(), |byte| {
-        byte.is_ascii_alphanumeric()
-    });
+    let last_sign = memchr::memrchr3(b'+', b'/', b'=', &scan.text[run.clone()]);
+    let mut start = run.start + last_sign.map_or(0, |sign| sign + 1);
     // The `n` of an escaped line end is no part of it.
     start += usize::from(byte_before(scan.text, start) == b'\\' && start < run.end);
     let goes_on = b".-".contains(&byte_at(scan.text, run.end));
@@ -196,11 +195,15 @@ impl Verifier {
         self.literal
     }
 
+    #[inline]
     pub fn verify(&self, scan: &mut Scan, position: usize) {
-        let text = scan.text;
-        if !starts_with_any(&text[position..], &[self.literal]) {
-            return;
+        if starts_with_any(&scan.text[position..], &[self.literal]) {
+            self.read_token(scan, position);
         }
+    }
+
+    fn read_token(&self, scan: &mut Scan, position: usize) {
+        let text = scan.text;
         let glued = self.rule.lead.is_none() && !scan.starts_word(position);
         let is_distinctive =
             self.literal.len() >= SHORTEST_GLUED_PREFIX || self.literal.starts_with("gh");
@@ -211,19 +214,15 @@ impl Verifier {
             return;
         };
         let after = position + self.literal.len();
-        let (from, secret) = match lead {
-            None => (
-                position,
-                position + self.rule.kept.unwrap_or(self.literal.len()),
-            ),
-            Some(lead) => match lead_start(scan, lead, position) {
-                Some(start) => (start, start),
-                None => return,
-            },
+        let (from, secret) = if self.rule.lead.is_none() {
+            let public = self.rule.kept.unwrap_or(self.literal.len());
+            (position, position + public)
+        } else {
+            let Some(start) = lead_start(scan, lead.as_ref(), position) else {
+                return;
+            };
+            (start, start)
         };
-        if (glued || !self.rule.unconditional) && self.is_chance(scan, from) {
-            return;
-        }
         let end_within = |limit: usize| {
             body.find(&text[position..limit])
                 .map(|it| position + it.end())
@@ -231,6 +230,9 @@ impl Verifier {
         let Some(end) = end_within(text.len().min(after + JUDGED)) else {
             return;
         };
+        if (glued || !self.rule.unconditional) && self.is_chance(scan, from) {
+            return;
+        }
         let judged = &text[after..end];
         // A word may happen to end in the prefix, as `highp_vec3` does.
         if glued && (judged.len() < SHORTEST_GLUED_BODY || !is_generated(judged)) {
@@ -279,6 +281,7 @@ impl Verifier {
         let lead = self
             .rule
             .lead
+            .filter(|lead| !lead.is_empty())
             .map(|lead| ascii(format!("(?:{lead})$")))
             .transpose()
             .ok()?;
@@ -295,9 +298,12 @@ impl Verifier {
 }
 
 /// Where the token starts whose mark is at `position`.
-fn lead_start(scan: &Scan, lead: &Regex, position: usize) -> Option<usize> {
+fn lead_start(scan: &Scan, lead: Option<&Regex>, position: usize) -> Option<usize> {
     let reach = position.saturating_sub(LONGEST_LEAD);
-    let start = reach + lead.find(&scan.text[reach..position])?.start();
+    let start = match lead {
+        Some(lead) => reach + lead.find(&scan.text[reach..position])?.start(),
+        None => position,
+    };
     // An escape just before the token is no part of it.
     let escape = match (&scan.text[..start], &scan.text[start..position]) {
         ([.., b'\\'], [b'n' | b'r' | b't' | b'b' | b'f', ..]) => 1,

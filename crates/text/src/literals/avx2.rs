@@ -4,34 +4,20 @@
 
 use std::arch::x86_64::*;
 
-use super::grams::{BLOCK_GRAMS, Grams, HASH_BITS, HASHED_BITS, MULTIPLIER};
+use super::grams::{BIT_SHIFTS, BLOCK_GRAMS, Grams, HASHED_BITS, MULTIPLIER, WORD_SHIFT};
+use crate::vector::Avx2;
 
 /// Four grams must fit in half a register, which holds 16 bytes.
 pub const LONGEST_STRIDE: usize = 4;
 
-/// Proof that this processor has AVX2.
-#[derive(Clone, Copy)]
-pub struct Avx2(());
-
-impl Avx2 {
-    pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
-    }
-
-    /// Fills `masks` from as many blocks of `text`, which has 16 bytes to spare after them.
-    pub fn look_up_blocks<const STRIDE: usize>(
-        self,
-        grams: &Grams,
-        text: &[u8],
-        masks: &mut [u32],
-    ) {
-        // SAFETY: `self` exists only where the processor has AVX2.
-        unsafe { look_up_blocks::<STRIDE>(grams, text, masks) }
-    }
+/// Fills `masks` from as many blocks of `text`, which has 16 bytes to spare after them.
+pub fn look_up_blocks<const STRIDE: usize>(_: Avx2, grams: &Grams, text: &[u8], masks: &mut [u32]) {
+    // SAFETY: an `Avx2` exists only where the processor has AVX2.
+    unsafe { fill_masks::<STRIDE>(grams, text, masks) }
 }
 
 #[target_feature(enable = "avx2")]
-fn look_up_blocks<const STRIDE: usize>(grams: &Grams, text: &[u8], masks: &mut [u32]) {
+fn fill_masks<const STRIDE: usize>(grams: &Grams, text: &[u8], masks: &mut [u32]) {
     // With a stride of 2, this turns `abcdefghij…` into `abcd cdef efgh ghij`.
     let order: [u8; 16] = std::array::from_fn(|at| (at / 4 * STRIDE + at % 4) as u8);
     let spread = _mm256_broadcastsi128_si256(load(&order));
@@ -51,14 +37,16 @@ fn look_up_blocks<const STRIDE: usize>(grams: &Grams, text: &[u8], masks: &mut [
 fn look_up(grams: &Grams, eight: __m256i) -> u32 {
     let each = |value: u32| _mm256_set1_epi32(value.cast_signed());
     let product = _mm256_mullo_epi32(_mm256_and_si256(eight, each(HASHED_BITS)), each(MULTIPLIER));
-    let hashes = _mm256_srli_epi32::<{ 32 - HASH_BITS as i32 }>(product);
-    // SAFETY: a hash divided by 32 is below the number of the table's words.
-    let words = unsafe {
-        _mm256_i32gather_epi32::<4>(grams.0.as_ptr().cast(), _mm256_srli_epi32::<5>(hashes))
-    };
+    let indexes = _mm256_srli_epi32::<{ WORD_SHIFT as i32 }>(product);
+    // SAFETY: the shift leaves each index below the number of the table's words.
+    let words = unsafe { _mm256_i32gather_epi32::<4>(grams.0.as_ptr().cast(), indexes) };
     // Each wanted bit moves to the top of its word, from where all eight are collected at once.
-    let at_top = _mm256_sllv_epi32(words, _mm256_andnot_si256(hashes, each(31)));
-    _mm256_movemask_ps(_mm256_castsi256_ps(at_top)).cast_unsigned()
+    let at_top = |shifted| _mm256_sllv_epi32(words, _mm256_andnot_si256(shifted, each(31)));
+    let both = _mm256_and_si256(
+        at_top(_mm256_srli_epi32::<{ BIT_SHIFTS[0] as i32 }>(product)),
+        at_top(_mm256_srli_epi32::<{ BIT_SHIFTS[1] as i32 }>(product)),
+    );
+    _mm256_movemask_ps(_mm256_castsi256_ps(both)).cast_unsigned()
 }
 
 #[inline]

@@ -1,10 +1,16 @@
 //! A table of the *grams*, runs of four bytes, that a literal can contain. It answers "maybe" or "no".
+//!
+//! A gram's hash chooses a word of the table, and two bits in that word. With one bit, redaction's
+//! triggers would fill a thirtieth of the table, and so stop the search by chance on every line.
 
-/// It has 2^18 bits: sparse enough that few hits are chance, and at 32 KiB it stays in the fastest cache.
-pub const HASH_BITS: u32 = 18;
-pub const WORDS: usize = 1 << (HASH_BITS - 5);
-/// Five bits of each byte are hashed. That ignores case, and leaves an unknown byte only 32 values.
-pub const HASHED_BITS: u32 = 0x1f1f_1f1f;
+/// At 32 KiB the table stays in the fastest cache.
+const WORDS: usize = 1 << (32 - WORD_SHIFT);
+/// The top of a hash chooses the word, and the two groups of five bits below that choose its bits.
+pub const WORD_SHIFT: u32 = 19;
+pub const BIT_SHIFTS: [u32; 2] = [14, 9];
+/// These bits ignore case. An outer byte may be unknown, so it keeps five, which leaves it 32 values.
+/// An inner one keeps a sixth, which tells letters from digits.
+pub const HASHED_BITS: u32 = 0x1f5f_5f1f;
 /// 2^32 divided by the golden ratio, which spreads similar grams far apart.
 pub const MULTIPLIER: u32 = 0x9e37_79b1;
 /// How many grams are looked up together: one for each bit of a mask.
@@ -18,14 +24,14 @@ impl Grams {
     }
 
     pub fn insert(&mut self, gram: u32) {
-        let hash = hash(gram);
-        self.0[hash as usize / 32] |= 1 << (hash % 32);
+        let (word, bits) = place(gram);
+        self.0[word] |= bits;
     }
 
     #[inline]
     pub fn may_have(&self, gram: u32) -> bool {
-        let hash = hash(gram);
-        self.0[hash as usize / 32] >> (hash % 32) & 1 == 1
+        let (word, bits) = place(gram);
+        self.0[word] & bits == bits
     }
 
     /// A bit for each of the grams at `0`, `STRIDE`, `2 * STRIDE` and so on, set if the table may have it.
@@ -43,6 +49,8 @@ impl Grams {
 }
 
 #[inline]
-fn hash(gram: u32) -> u32 {
-    (gram & HASHED_BITS).wrapping_mul(MULTIPLIER) >> (32 - HASH_BITS)
+fn place(gram: u32) -> (usize, u32) {
+    let hash = (gram & HASHED_BITS).wrapping_mul(MULTIPLIER);
+    let [first, second] = BIT_SHIFTS.map(|shift| 1 << ((hash >> shift) % 32));
+    ((hash >> WORD_SHIFT) as usize, first | second)
 }

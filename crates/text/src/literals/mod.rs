@@ -1,4 +1,4 @@
-//! Finds where any of many short literals may start, at gigabytes per second.
+//! Finds many short literals, in either case, at gigabytes per second.
 //!
 //! Only every `stride`-th position is looked at. The four bytes there are looked up in a table, in which
 //! each literal is entered once for each way that it could lie across them. Only around a hit is the
@@ -11,13 +11,16 @@
 mod avx2;
 mod grams;
 
-use self::grams::{BLOCK_GRAMS, Grams};
+use std::ops::Range;
 
-/// How many of a literal's bytes are compared.
+use self::grams::{BLOCK_GRAMS, Grams};
+#[cfg(target_arch = "x86_64")]
+use crate::vector::Avx2;
+
+/// How many of a literal's bytes are compared at once.
 const HEAD: usize = 8;
-/// Setting this bit folds ASCII case. It also folds some punctuation, which callers sort out.
-const FOLD: u64 = u64::from_ne_bytes([0x20; HEAD]);
-const END: u32 = u32::MAX;
+/// Setting this bit folds ASCII case.
+const FOLD: u8 = 0x20;
 /// How many blocks are looked up before their hits are followed.
 const BATCH: usize = 64;
 /// How far past a block its lookup may read.
@@ -27,28 +30,57 @@ pub struct Literals {
     stride: usize,
     grams: Grams,
     #[cfg(target_arch = "x86_64")]
-    avx2: Option<avx2::Avx2>,
+    avx2: Option<Avx2>,
     /// Keeps as many bytes as the shortest literal has.
     key_mask: u64,
-    /// The first of the literals that start alike.
-    buckets: Vec<u32>,
-    heads: Vec<Head>,
+    /// The entries that start alike.
+    buckets: Vec<Range<u32>>,
+    /// By bucket, and within one in the order given.
+    entries: Vec<Entry>,
 }
 
-/// A literal's first eight bytes, folded.
-struct Head {
-    bytes: u64,
-    /// Which of the eight it has.
-    mask: u64,
-    /// The next literal in its bucket.
-    next: u32,
+struct Entry {
+    index: usize,
+    /// The literal's first eight bytes.
+    head: u64,
+    /// The bits of those that a text must share: none past the literal's end, and not a letter's case.
+    compared: u64,
+    tail: Box<[u8]>,
+}
+
+impl Entry {
+    fn new(index: usize, literal: &[u8]) -> Self {
+        let (head, tail) = literal.split_at(literal.len().min(HEAD));
+        let bits = |byte: &u8| {
+            if byte.is_ascii_alphabetic() {
+                !FOLD
+            } else {
+                !0
+            }
+        };
+        let compared = u64::from_le_bytes(std::array::from_fn(|at| head.get(at).map_or(0, bits)));
+        Self {
+            index,
+            head: eight_at(head, 0),
+            compared,
+            tail: tail.into(),
+        }
+    }
+
+    #[inline]
+    fn is_at(&self, text: &[u8], position: usize, eight: u64) -> bool {
+        let after_head = || text.get(position + HEAD..position + HEAD + self.tail.len());
+        (eight ^ self.head) & self.compared == 0
+            && (self.tail.is_empty()
+                || after_head().is_some_and(|it| it.eq_ignore_ascii_case(&self.tail)))
+    }
 }
 
 impl Literals {
     /// Each literal has at least three bytes.
     pub fn new(literals: &[&[u8]]) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
+        if let Some(avx2) = Avx2::detect() {
             return Self {
                 avx2: Some(avx2),
                 ..Self::with_stride_up_to(avx2::LONGEST_STRIDE, literals)
@@ -75,28 +107,24 @@ impl Literals {
             grams: Grams::new(),
             #[cfg(target_arch = "x86_64")]
             avx2: None,
-            key_mask: first_bytes(shortest),
-            buckets: vec![END; 8 * literals.len() + 1],
-            heads: Vec::with_capacity(literals.len()),
+            key_mask: u64::from_ne_bytes([!FOLD; HEAD]) >> (8 * (HEAD - shortest)),
+            buckets: vec![0..0; 8 * literals.len() + 1],
+            entries: Vec::new(),
         };
-        // A bucket's newest literal is its first, so this leaves each in the order given.
-        for (index, literal) in literals.iter().enumerate().rev() {
-            let (bytes, mask) = (folded(literal, 0), first_bytes(literal.len()));
-            let bucket = this.bucket(bytes);
-            let next = std::mem::replace(&mut this.buckets[bucket], index as u32);
-            this.heads.push(Head {
-                bytes: bytes & mask,
-                mask,
-                next,
-            });
-            this.enter(literal);
+        let numbered = literals.iter().enumerate();
+        let mut entries: Vec<_> = numbered.map(|(index, it)| Entry::new(index, it)).collect();
+        entries.sort_by_key(|entry| this.bucket(entry.head));
+        for (place, entry) in (0..).zip(&entries) {
+            this.enter(literals[entry.index]);
+            let bucket = this.bucket(entry.head);
+            let bucket = &mut this.buckets[bucket];
+            *bucket = place - bucket.len() as u32..place + 1;
         }
-        this.heads.reverse();
-        this
+        Self { entries, ..this }
     }
 
     fn enter(&mut self, literal: &[u8]) {
-        let gram = |offset: usize| folded(literal, offset) as u32;
+        let gram = |offset: usize| eight_at(literal, offset) as u32;
         if literal.len() >= 5 {
             for offset in 0..self.stride {
                 self.grams.insert(gram(offset));
@@ -111,8 +139,7 @@ impl Literals {
         }
     }
 
-    /// Each `(position, index of the literal)` where a literal's first eight bytes match but for case,
-    /// in order. The caller compares the rest.
+    /// Each `(position, index of the literal)` where a literal is, but for ASCII's case, in order.
     pub fn candidates(&self, text: &[u8]) -> Vec<(usize, usize)> {
         match self.stride {
             2 => self.sweep::<2>(text),
@@ -125,7 +152,7 @@ impl Literals {
     fn sweep<const STRIDE: usize>(&self, text: &[u8]) -> Vec<(usize, usize)> {
         let block_length = BLOCK_GRAMS * STRIDE;
         let blocks = text.len().saturating_sub(OVERREACH) / block_length;
-        let mut found = Vec::new();
+        let (mut found, mut starts) = (Vec::new(), Vec::new());
         // Every position before this one has been compared, or need not be.
         let mut compared = 0;
         for first_block in (0..blocks).step_by(BATCH) {
@@ -135,23 +162,26 @@ impl Literals {
                 while hits != 0 {
                     let hit = block * block_length + hits.trailing_zeros() as usize * STRIDE;
                     hits &= hits - 1;
-                    if self.is_confirmed(text, hit) {
-                        let starts = compared.max(hit.saturating_sub(STRIDE - 1))..hit + 2;
-                        compared = starts.end;
-                        self.compare(text, starts, &mut found);
-                    }
+                    self.sift(
+                        text,
+                        compared.max(hit.saturating_sub(STRIDE - 1))..hit + 2,
+                        &mut starts,
+                    );
+                    compared = hit + 2;
                 }
             }
+            self.compare(text, &mut starts, &mut found);
         }
         let rest = compared.max((blocks * block_length).saturating_sub(STRIDE));
-        self.compare(text, rest..text.len(), &mut found);
+        self.sift(text, rest..text.len(), &mut starts);
+        self.compare(text, &mut starts, &mut found);
         found
     }
 
     fn look_up_blocks<const STRIDE: usize>(&self, text: &[u8], masks: &mut [u32]) {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2 {
-            return avx2.look_up_blocks::<STRIDE>(&self.grams, text, masks);
+            return avx2::look_up_blocks::<STRIDE>(avx2, &self.grams, text, masks);
         }
         for (index, mask) in masks.iter_mut().enumerate() {
             *mask = self
@@ -160,31 +190,25 @@ impl Literals {
         }
     }
 
-    /// A literal is entered at neighbouring offsets, so one that is really here hits next door too.
-    #[inline]
-    fn is_confirmed(&self, text: &[u8], hit: usize) -> bool {
-        let Some(before) = hit.checked_sub(1) else {
-            return true;
-        };
-        let around = folded(text, before);
-        self.grams.may_have(around as u32) | self.grams.may_have((around >> 16) as u32)
+    /// Adds those `positions` whose bucket is not empty. Which those are cannot be predicted, so each is
+    /// added and then taken back, with no branch.
+    #[inline(always)]
+    fn sift(&self, text: &[u8], positions: Range<usize>, starts: &mut Vec<usize>) {
+        for position in positions {
+            let is_empty = self.buckets[self.bucket(eight_at(text, position))].end == 0;
+            starts.push(position);
+            starts.truncate(starts.len() - usize::from(is_empty));
+        }
     }
 
-    #[inline]
-    fn compare(
-        &self,
-        text: &[u8],
-        starts: std::ops::Range<usize>,
-        found: &mut Vec<(usize, usize)>,
-    ) {
-        for position in starts {
-            let bytes = folded(text, position);
-            let mut index = self.buckets[self.bucket(bytes)] as usize;
-            while let Some(head) = self.heads.get(index) {
-                if bytes & head.mask == head.bytes {
-                    found.push((position, index));
+    fn compare(&self, text: &[u8], starts: &mut Vec<usize>, found: &mut Vec<(usize, usize)>) {
+        for position in starts.drain(..) {
+            let eight = eight_at(text, position);
+            let Range { start, end } = self.buckets[self.bucket(eight)];
+            for entry in &self.entries[start as usize..end as usize] {
+                if entry.is_at(text, position, eight) {
+                    found.push((position, entry.index));
                 }
-                index = head.next as usize;
             }
         }
     }
@@ -195,16 +219,12 @@ impl Literals {
     }
 }
 
-fn first_bytes(count: usize) -> u64 {
-    u64::MAX >> (64 - 8 * count.min(HEAD))
-}
-
 /// Eight bytes from `position`, padded past the end.
 #[inline]
-fn folded(text: &[u8], position: usize) -> u64 {
+fn eight_at(text: &[u8], position: usize) -> u64 {
     let rest = &text[position..];
     let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
-    u64::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(padded)) | FOLD
+    u64::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(padded))
 }
 
 #[cfg(test)]
@@ -217,9 +237,9 @@ mod tests {
         #[test]
         fn both_paths_find_what_a_plain_search_finds(
             literals in (3..9usize).prop_flat_map(|shortest| {
-                prop::collection::vec(prop::string::string_regex(&format!("[ab]{{{shortest},8}}")).unwrap(), 1..6)
+                prop::collection::vec(prop::string::string_regex(&format!("[ab]{{{shortest},11}}|[ab@]{{{shortest}}}")).unwrap(), 1..6)
             }),
-            text in "[abAB]{0,700}|[abcAB\u{e9}]{9000}",
+            text in "[abAB]{0,700}|[abcAB@`\u{e9}]{9000}",
         ) {
             let literals: Vec<&[u8]> = literals.iter().map(String::as_bytes).collect();
             let lower = text.to_lowercase().into_bytes();

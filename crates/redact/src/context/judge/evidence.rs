@@ -249,6 +249,9 @@ pub fn starts_a_message(it: &Features) -> bool {
 
 /// `key:value` inside a longer name: an ARN, an image's tag, or a line from grep.
 pub fn is_inside_a_name(it: &Features) -> bool {
+    if it.layout != Layout::Terse {
+        return false;
+    }
     let is_in_a_path = it.cue.opener() == b'/' && !it.key_is_a_password();
     // Two colons may be from `grep -n`.
     let colons = previous_word(it)
@@ -258,7 +261,7 @@ pub fn is_inside_a_name(it: &Features) -> bool {
     let is_in_a_list = b":@".contains(&it.cue.opener()) && (colons > 2 || !it.cue.starts_line());
     let has_more_fields = it.value.contains(&b':') && !it.is_generated();
     let is_a_location = matches!(it.value, [b'0'..=b'9', ..]) && it.value.contains(&b':');
-    it.layout == Layout::Terse && (is_in_a_path || is_in_a_list || has_more_fields || is_a_location)
+    is_in_a_path || is_in_a_list || has_more_fields || is_a_location
 }
 
 /// `Linux-maven-<digest>` names a cache, and `checksum/secret` holds a digest of one.
@@ -279,9 +282,9 @@ pub fn is_request_id(it: &Features) -> bool {
 pub fn has_its_own_reader(it: &Features) -> bool {
     let is_scheme = !it.quoted && it.after.starts_with(b" ");
     // Padding is no pair.
-    let is_pair = it.value[..it.value.len().saturating_sub("==".len())].contains(&b'=');
+    let is_pair = || it.value[..it.value.len().saturating_sub("==".len())].contains(&b'=');
     (is_scheme && ends_ignoring_case(it.cue.name, "authorization"))
-        || (is_pair && ends_ignoring_case(it.cue.name, "cookie"))
+        || (ends_ignoring_case(it.cue.name, "cookie") && is_pair())
 }
 
 /// `PASSWORD=value` or `password=value`, as opposed to a catalogue's `login.password=value`.

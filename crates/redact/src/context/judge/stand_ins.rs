@@ -102,7 +102,7 @@ pub fn is_path(it: &Features) -> bool {
         [b'/', ..] => 1,
         [b'.' | b'~', b'/', ..] | [b'\\', b'\\', ..] => 2,
         [b'.', b'.', b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'\\' | b'/', ..] => 3,
-        _ => return is_file_name(it),
+        _ => return it.has(Makeup::JOINER) && is_file_name(it),
     };
     // Base64 may start with a slash too, but not with a folder's name, as `/tmp/ssh-k3J9xQ2mVb` does.
     let rest = &value[root..];

@@ -1,6 +1,6 @@
 //! HTTP's credentials: a scheme and its token, and cookies.
 
-use aioson_text::{byte_at, byte_before, is_blank, is_line_end, is_word_byte, skip, skip_back};
+use aioson_text::{ByteSet, byte_at, byte_before, is_blank, is_line_end, skip, skip_back};
 
 use super::name::is_name_byte;
 use super::value::JUDGED;
@@ -73,11 +73,12 @@ fn offer_token(reading: &mut Reading, cue: &Cue, layout: Layout, start: usize) {
 }
 
 fn token_end(text: &[u8], start: usize) -> usize {
+    static TOKEN: ByteSet = ByteSet::alphanumerics_and(b"_-.~+/=:%");
     // Some tokens are a number, a bar and the rest. Any other bar is a table's.
     let number_end = skip(text, start, |byte| byte.is_ascii_digit());
     let has_bar = number_end > start && byte_at(text, number_end) == b'|';
     let end = skip(text, number_end + usize::from(has_bar), |byte| {
-        is_word_byte(byte) || b"-.~+/=:%".contains(&byte)
+        TOKEN.has(byte)
     });
     skip_back(text, end, end - start, |byte| b".:".contains(&byte))
 }

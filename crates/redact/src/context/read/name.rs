@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::{
-    byte_at, byte_before, is_one_of, is_word_byte, line_before, skip, skip_back,
-    starts_ignoring_case,
+    ByteSet, byte_at, byte_before, is_one_of, line_before, skip, skip_back, starts_ignoring_case,
 };
 
 use crate::context::candidate::Cue;
@@ -16,7 +15,7 @@ pub const LONGEST_NAME: usize = 96;
 pub const REACH: usize = 256;
 
 /// What can come straight after a key: a joint, a quote or bracket, a table's divider, a line's end.
-const ENDS_A_KEY: &[u8] = b"=: \t\"'\\<>])%&,;|?([*`\r\n\xe2";
+static ENDS_A_KEY: ByteSet = ByteSet::of(b"=: \t\"'\\<>])%&,;|?([*`\r\n\xe2");
 /// What makes a label of `chave`, `clave` or `clé`.
 const LABEL_ENDINGS: [&str; 8] = [
     " de api",
@@ -38,8 +37,10 @@ pub struct Name<'a> {
     pub dashes: usize,
 }
 
+#[inline]
 pub fn is_name_byte(byte: u8) -> bool {
-    is_word_byte(byte) || matches!(byte, b'-' | b'.')
+    static NAME: ByteSet = ByteSet::alphanumerics_and(b"_-.");
+    NAME.has(byte)
 }
 
 /// The end of the name that goes on at `position`. It may have accented letters.
@@ -64,7 +65,7 @@ impl<'a> Name<'a> {
         end: usize,
         keys: &mut RecentKeys<'a>,
     ) -> Option<Self> {
-        if !ENDS_A_KEY.contains(&byte_at(text, end)) || byte_before(text, end) == b'.' {
+        if !ENDS_A_KEY.has(byte_at(text, end)) || byte_before(text, end) == b'.' {
             return None;
         }
         let mut start = skip_back(text, stem, LONGEST_NAME, is_name_byte);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use aioson_text::{
-    byte_at, contains, contains_ignoring_case, is_blank, is_continuation, is_line_end, skip,
-    skip_back, starts_ignoring_case, starts_with_any,
+    ByteSet, byte_at, contains, contains_ignoring_case, is_blank, is_continuation, is_line_end,
+    skip, skip_back, starts_ignoring_case, starts_with_any,
 };
 
 use super::joint::{BOX_BAR, after_blanks};
@@ -37,6 +37,17 @@ pub fn at_header(reading: &mut Reading, name: &Name) {
     let is_spaced = next > name.after + 1 || text[name.after..next].contains(&b'\t');
     let is_marked = starts_with_any(&text[next..], &MARKS);
     if !(is_last || is_spaced || is_marked) || name.cue.before.len() == REACH {
+        return;
+    }
+    // A line of a log has a time or a pair before the key, and no row of titles has.
+    static IN_NO_HEADER: ByteSet = ByteSet::of(b":=[]{}<>@");
+    if name
+        .cue
+        .before
+        .iter()
+        .rev()
+        .any(|&byte| IN_NO_HEADER.has(byte))
+    {
         return;
     }
     let start = name.cue.start - name.cue.before.len();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::{
-    MASK, byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back, starts_with_any,
+    ByteSet, MASK, byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back, starts_with_any,
 };
 
 use crate::context::candidate::{Cue, Layout, Value};
@@ -32,6 +32,7 @@ const WRAPPERS: [&str; 16] = [
     "SecretStr(",
     "Secret(",
 ];
+static STARTS_A_WRAPPER: ByteSet = ByteSet::initials_of(&WRAPPERS);
 const BRACKETS: [(u8, u8); 4] = [(b'(', b')'), (b'[', b']'), (b'{', b'}'), (b'<', b'>')];
 
 /// Offers the value at `position`, and says whether it was masked.
@@ -105,6 +106,12 @@ fn after_wrapper(text: &[u8], position: usize) -> usize {
             } else {
                 0
             };
+    }
+    if !rest
+        .first()
+        .is_some_and(|&first| STARTS_A_WRAPPER.has(first))
+    {
+        return position;
     }
     let length = WRAPPERS.iter().find_map(|wrapper| {
         let is_here = starts_with_any(rest, &[wrapper]);

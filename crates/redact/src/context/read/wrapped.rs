@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aioson_text::{byte_at, is_line_end, is_word_byte, skip, skip_back};
+use aioson_text::{ByteSet, byte_at, is_line_end, skip, skip_back};
 
 use crate::context::awaited::{Awaited, Progress};
 use crate::context::candidate::{Cue, Layout, Value};
@@ -14,7 +14,8 @@ const NARROWEST: usize = 40;
 const SHORTEST_PIECE: usize = 16;
 
 fn is_token_byte(byte: u8) -> bool {
-    is_word_byte(byte) || b"-+/.".contains(&byte)
+    static TOKEN: ByteSet = ByteSet::alphanumerics_and(b"_-+/.");
+    TOKEN.has(byte)
 }
 
 /// A quick look at whether only a string's end and an operator come between a secret and its line's end.
