@@ -9,6 +9,7 @@ mod lines;
 mod log;
 mod log_folder;
 mod pipeline;
+mod relay;
 mod screen;
 mod shown;
 mod unread;

@@ -10,19 +10,23 @@ use aioson_text::{into_string, line_start};
 
 use super::captured::Captured;
 use super::log::Log;
+use super::relay::Relay;
 use super::screen::Screen;
 use super::shown::{Provisional, Shown};
 use super::unread::Unread;
+
+const LENT: &str = "the pipeline has caught up";
 
 pub struct Pipeline {
     total_bytes: u64,
     screen: Option<Screen>,
     /// What a live listener has had of the screen, and the buffer for what it gets next.
     live_screen: Option<(Shown, Vec<u8>)>,
-    filter: Filter,
+    /// The relay has it during a flood.
+    filter: Option<Filter>,
+    relay: Option<Relay>,
     redacted: Vec<u8>,
     summarizer: Summarizer,
-    cleaned: Vec<u8>,
     plain: bool,
     log: Option<Log>,
     /// Only a job that can be read has it.
@@ -35,10 +39,10 @@ impl Pipeline {
             total_bytes: 0,
             screen: None,
             live_screen: None,
-            filter: Filter::new(rules),
+            filter: Some(Filter::new(rules)),
+            relay: None,
             redacted: Vec::new(),
             summarizer: Summarizer::new(settings),
-            cleaned: Vec::new(),
             plain: settings.plain,
             log,
             unread: None,
@@ -58,14 +62,14 @@ impl Pipeline {
     /// Reads lines that are not UTF-8 in this encoding.
     pub fn with_fallback(self, encoding: Option<Legacy>) -> Self {
         Self {
-            filter: self.filter.with_fallback(encoding),
+            filter: self.filter.map(|filter| filter.with_fallback(encoding)),
             ..self
         }
     }
 
     /// The values that the stream has shown to be secrets.
     pub fn learned(&self) -> &[String] {
-        self.filter.learned()
+        self.filter().learned()
     }
 
     /// Also keeps what has not been read yet.
@@ -86,14 +90,21 @@ impl Pipeline {
         self.total_bytes += bytes.len() as u64;
         self.redacted.clear();
         let Some(screen) = &mut self.screen else {
-            self.filter.push(bytes, &mut self.redacted);
+            match &mut self.relay {
+                Some(relay) => relay.push(bytes, &mut self.redacted),
+                None => self
+                    .filter
+                    .as_mut()
+                    .expect(LENT)
+                    .push(bytes, &mut self.redacted),
+            }
             self.pass_on(false);
             return self.decided();
         };
         let update = screen.push(bytes);
-        self.filter.note_written(bytes);
-        self.filter
-            .push(update.scrolled_off.as_bytes(), &mut self.redacted);
+        let filter = self.filter.as_mut().expect(LENT);
+        filter.note_written(bytes);
+        filter.push(update.scrolled_off.as_bytes(), &mut self.redacted);
         self.pass_on(false);
         if let Some(unread) = self.unread.as_mut().filter(|_| update.was_cleared) {
             unread.note_cleared_screen();
@@ -101,14 +112,48 @@ impl Pipeline {
         self.live_lines(update.was_cleared)
     }
 
+    /// From here on another thread redacts, if one can be had, and the text lags a few chunks behind
+    /// the bytes. Call [`Self::catch_up`] before asking anything of the pipeline.
+    pub fn run_ahead(&mut self) {
+        if self.screen.is_none() && self.relay.is_none() {
+            self.relay = Relay::start(&mut self.filter);
+        }
+    }
+
+    pub fn lags(&self) -> bool {
+        self.relay.is_some()
+    }
+
+    /// Undoes [`Self::run_ahead`], and returns the text to be shown live.
+    pub fn catch_up(&mut self) -> &[u8] {
+        if !self.lags() {
+            return &[];
+        }
+        self.end_relay();
+        self.pass_on(false);
+        self.decided()
+    }
+
+    /// Leaves in `redacted` just the text that was away.
+    fn end_relay(&mut self) {
+        self.redacted.clear();
+        if let Some(relay) = self.relay.take() {
+            self.filter = Some(relay.end(&mut self.redacted));
+        }
+    }
+
+    fn filter(&self) -> &Filter {
+        self.filter.as_ref().expect(LENT)
+    }
+
     /// Returns the last of the text to be shown live.
     pub fn finish(&mut self) -> &[u8] {
-        self.redacted.clear();
+        self.end_relay();
+        let filter = self.filter.as_mut().expect(LENT);
         if let Some(screen) = self.screen.take() {
-            self.filter
-                .push(screen.view().text.as_bytes(), &mut self.redacted);
+            filter.push(screen.view().text.as_bytes(), &mut self.redacted);
         }
-        self.filter.finish(&mut self.redacted);
+        filter.finish(&mut self.redacted);
         self.pass_on(true);
         self.live_lines(false)
     }
@@ -122,20 +167,19 @@ impl Pipeline {
         if let Some(unread) = &mut self.unread {
             unread.push(&self.redacted, &self.summarizer);
         }
-        self.cleaned.clear();
-        self.summarizer.push(&self.redacted, &mut self.cleaned);
+        self.summarizer.push(&self.redacted);
         if is_last {
-            self.summarizer.finish(&mut self.cleaned);
+            self.summarizer.finish();
         }
         if let Some(log) = &mut self.log {
-            log.push(&self.cleaned, self.summarizer.overflows());
+            log.push(self.summarizer.newly_cleaned(), self.summarizer.overflows());
         }
     }
 
     /// The text that the last bytes have decided.
     fn decided(&self) -> &[u8] {
         if self.plain {
-            &self.cleaned
+            self.summarizer.newly_cleaned()
         } else {
             &self.redacted
         }
@@ -196,22 +240,82 @@ impl Pipeline {
         let counts = match self.screen.as_ref().map(Screen::view) {
             Some(view) => {
                 provisional.frame_lines = view.frame_lines;
-                self.filter
+                self.filter()
                     .preview_with(view.text.as_bytes(), last_word, &mut provisional.text)
             }
-            None => self.filter.preview(last_word, &mut provisional.text),
+            None => self.filter().preview(last_word, &mut provisional.text),
         };
         (provisional, counts)
     }
 
     /// For a finished stream. `failed` says whether the command did.
     pub fn into_captured<'a>(self, failed: bool, label: impl FnOnce() -> Cow<'a, str>) -> Captured {
+        let counts = self.filter().counts().clone();
+        // Ranking can use their memory.
+        drop((self.filter, self.redacted, self.unread));
         let summary = self.summarizer.into_summary(failed, label);
-        Captured::new(
-            summary,
-            self.total_bytes,
-            self.filter.counts().clone(),
-            self.log.as_ref(),
-        )
+        Captured::new(summary, self.total_bytes, counts, self.log.as_ref())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use aioson_redact::RedactOptions;
+    use aioson_summary::Style;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[derive(Clone, Copy, Debug)]
+    enum Step {
+        Push(usize),
+        RunAhead,
+        CatchUp,
+    }
+
+    /// The live text, the summary and the counts of masks. What `steps` leave is pushed at the end.
+    fn outcome(mut text: &[u8], steps: &[Step], plain: bool) -> (Vec<u8>, String, Counts) {
+        let rules = Arc::new(Rules::new(&RedactOptions::default()).unwrap());
+        let settings = Settings {
+            budget: 500,
+            style: Style::Auto,
+            plain,
+            line_numbers: true,
+        };
+        let (mut pipeline, mut live) = (Pipeline::new(rules, settings, None), Vec::new());
+        for &step in steps.iter().chain(&[Step::Push(text.len())]) {
+            match step {
+                Step::Push(size) => {
+                    let chunk = text.split_off(..size.min(text.len())).unwrap();
+                    live.extend(pipeline.push(chunk));
+                }
+                Step::RunAhead => pipeline.run_ahead(),
+                Step::CatchUp => live.extend(pipeline.catch_up()),
+            }
+        }
+        live.extend(pipeline.finish());
+        let captured = pipeline.into_captured(true, || "".into());
+        (live, captured.text, captured.redactions)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(48))]
+
+        #[test]
+        fn a_second_thread_changes_no_result(
+            steps in prop::collection::vec(prop_oneof![
+                8 => (1..200usize).prop_map(Step::Push),
+                2 => Just(Step::RunAhead),
+                1 => Just(Step::CatchUp),
+            ], 0..60),
+            plain: bool,
+        ) {
+            let token = format!("ghp{}{}", '_', "Zk3Qw9Lm2Xv7".repeat(3));
+            let line = |number| format!("\x1b[31mFAIL\x1b[0m é{number} with {token}\n");
+            let text: String = (0..60).map(line).collect();
+            let expected = outcome(text.as_bytes(), &[], plain);
+            prop_assert_eq!(expected.2.values().sum::<u64>(), 60);
+            prop_assert_eq!(outcome(text.as_bytes(), &steps, plain), expected);
+        }
     }
 }

@@ -10,8 +10,6 @@ pub struct Unread {
     settings: Settings,
     summarizer: Summarizer,
     has_news: bool,
-    /// Where the summarizer puts the cleaned text, which only the whole stream's log needs.
-    cleaned: Vec<u8>,
     backlog: Backlog,
     shown: Shown,
     /// The stream's totals at the last read.
@@ -25,7 +23,6 @@ impl Unread {
             settings,
             summarizer: Summarizer::new(settings),
             has_news: false,
-            cleaned: Vec::new(),
             backlog: Backlog::default(),
             shown,
             bytes_read: 0,
@@ -48,7 +45,7 @@ impl Unread {
     pub fn take(&mut self, provisional: &Provisional, whole: &Summarizer) -> Summarizer {
         let news = self.shown.show(provisional);
         self.summarize(&provisional.text, news, whole);
-        self.summarizer.finish(&mut self.cleaned);
+        self.summarizer.finish();
         self.backlog.clear();
         self.has_news = false;
         std::mem::replace(&mut self.summarizer, Summarizer::new(self.settings))
@@ -61,8 +58,7 @@ impl Unread {
             self.summarizer.continue_numbering(whole, already_read);
             self.has_news = true;
         }
-        self.cleaned.clear();
-        self.summarizer.push(news, &mut self.cleaned);
+        self.summarizer.push(news);
     }
 
     /// The decided text from `position` on, which is moved to its end, and what is new in `provisional`.

@@ -19,12 +19,10 @@ fn main() {
                 plain: false,
                 line_numbers: false,
             });
-            let mut cleaned = Vec::new();
             for chunk in chunks(&text) {
-                cleaned.clear();
-                summarizer.push(chunk, &mut cleaned);
+                summarizer.push(chunk);
             }
-            summarizer.finish(&mut cleaned);
+            summarizer.finish();
             summarizer.into_summary(true, || "label".into()).text
         });
     }

@@ -12,6 +12,7 @@ mod redraw;
 mod render;
 mod retained;
 mod retainer;
+mod store;
 
 use std::borrow::Cow;
 
@@ -56,6 +57,8 @@ pub struct Summarizer {
     verbatim: Option<Vec<u8>>,
     cleaner: Cleaner,
     retainer: Retainer,
+    /// Where in the cleaned text the last push began.
+    last_push: u64,
 }
 
 impl Summarizer {
@@ -67,6 +70,7 @@ impl Summarizer {
             verbatim: (!settings.plain).then(Vec::new),
             cleaner: Cleaner::default(),
             retainer: Retainer::new(settings.budget, settings.style != Style::Ends),
+            last_push: 0,
         }
     }
 
@@ -86,27 +90,30 @@ impl Summarizer {
         count_line_ends(&cleaned)
     }
 
-    /// `text` is UTF-8, in whole characters. What cleaning has made of it so far is appended to `cleaned`.
-    pub fn push(&mut self, text: &[u8], cleaned: &mut Vec<u8>) {
+    /// `text` is UTF-8, in whole characters.
+    pub fn push(&mut self, text: &[u8]) {
         if let Some(verbatim) = &mut self.verbatim
             && verbatim.len() + text.len() <= self.budget
         {
             verbatim.extend_from_slice(text);
             return;
         }
-        let start = cleaned.len();
+        self.retainer.trim();
+        self.last_push = self.retainer.length();
         if let Some(earlier) = self.verbatim.take() {
-            self.cleaner.push(&earlier, cleaned);
+            self.cleaner.push(&earlier, self.retainer.end());
         }
-        self.cleaner.push(text, cleaned);
-        self.retainer.push(&cleaned[start..]);
+        self.cleaner.push(text, self.retainer.end());
     }
 
-    /// Ends the stream, appending the last of the cleaned text to `cleaned`.
-    pub fn finish(&mut self, cleaned: &mut Vec<u8>) {
-        let start = cleaned.len();
-        self.cleaner.finish(cleaned);
-        self.retainer.push(&cleaned[start..]);
+    /// Ends the stream.
+    pub fn finish(&mut self) {
+        self.cleaner.finish(self.retainer.end());
+    }
+
+    /// What the last [`Self::push`], and a [`Self::finish`] after it, have added to the cleaned text.
+    pub fn newly_cleaned(&self) -> &[u8] {
+        self.retainer.since(self.last_push)
     }
 
     /// Whether the text is too long to come back whole.
@@ -115,16 +122,19 @@ impl Summarizer {
     }
 
     /// For a finished stream. `label` is asked for only if there is a marker to put it in.
-    pub fn into_summary<'a>(self, failed: bool, label: impl FnOnce() -> Cow<'a, str>) -> Summary {
-        let overflows = self.overflows();
-        let mut text = self.retainer.finish();
-        if !overflows {
-            let cleaned = text.parts.swap_remove(0).text;
+    pub fn into_summary<'a>(
+        mut self,
+        failed: bool,
+        label: impl FnOnce() -> Cow<'a, str>,
+    ) -> Summary {
+        if !self.overflows() {
+            let cleaned = self.retainer.into_whole();
             return Summary {
                 text: into_string(self.verbatim.unwrap_or(cleaned)),
                 omitted: 0,
             };
         }
+        let text = self.retainer.finish();
         let markers = Markers {
             label: &label(),
             first_line: self.first_line,
@@ -156,13 +166,12 @@ pub fn summarize(text: &str, intent: &str, budget: usize) -> String {
         plain: false,
         line_numbers: false,
     });
-    let (mut rest, mut cleaned) = (text.as_bytes(), Vec::new());
+    let mut rest = text.as_bytes();
     while !rest.is_empty() {
         let end = aioson_text::floor_char(rest, rest.len().min(PIECE));
-        summarizer.push(&rest[..end], &mut cleaned);
+        summarizer.push(&rest[..end]);
         rest = &rest[end..];
-        cleaned.clear();
     }
-    summarizer.finish(&mut cleaned);
+    summarizer.finish();
     summarizer.into_summary(false, || label(intent).into()).text
 }

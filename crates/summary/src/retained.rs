@@ -3,35 +3,35 @@
 use std::ops::Range;
 
 /// A stretch of the stream. It may begin and end anywhere, even inside a character.
-#[derive(Default)]
-pub struct Part {
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
     pub start: u64,
     /// How many line ends the stream has before it.
     pub lines_before: u64,
-    pub text: Vec<u8>,
+    pub text: &'a [u8],
 }
 
-pub struct Retained {
+pub struct Retained<'a> {
     /// In order, with a gap between each two. The first starts the stream and the last ends it.
-    pub parts: Vec<Part>,
+    pub parts: Vec<Part<'a>>,
     /// Of the whole stream.
     pub length: u64,
 }
 
-impl Part {
+impl Part<'_> {
     pub fn end(&self) -> u64 {
         self.start + self.text.len() as u64
     }
 
     /// How many line ends the stream has up to this part's end.
     pub fn lines_through(&self) -> u64 {
-        self.lines_before + count_line_ends(&self.text)
+        self.lines_before + count_line_ends(self.text)
     }
 }
 
-impl Retained {
+impl Retained<'_> {
     /// The part that `position` is in, or at the end of.
-    pub fn part_at(&self, position: u64) -> &Part {
+    pub fn part_at(&self, position: u64) -> &Part<'_> {
         &self.parts[self.parts.partition_point(|part| part.start <= position) - 1]
     }
 

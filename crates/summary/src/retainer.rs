@@ -2,6 +2,7 @@
 
 use crate::failures::Sieve;
 use crate::retained::{Part, Retained, count_line_ends};
+use crate::store::{PAGE, Store};
 
 /// Kept beyond the budget, so that a cut can see what it would fall inside.
 const MARGIN: usize = 64;
@@ -12,11 +13,15 @@ const SEARCHED_HEAD: usize = 512 * 1024;
 const BLOCK: usize = 128 * 1024;
 
 pub struct Retainer {
-    head: Part,
     head_capacity: usize,
-    /// What follows the head, less the blocks that it has given up.
-    tail: Part,
+    /// Empty until the stream is longer than its head.
+    store: Store,
+    /// The stream's latest text, which at first is all of it.
+    tail: Vec<u8>,
     tail_capacity: usize,
+    /// How many bytes come before the tail, and how many line ends.
+    tail_start: u64,
+    lines_before_tail: u64,
     for_failures: bool,
     /// Sees each block before it goes. Made for the first, as most streams have none.
     sieve: Option<Sieve>,
@@ -26,64 +31,88 @@ impl Retainer {
     pub fn new(budget: usize, for_failures: bool) -> Self {
         let ends = budget.saturating_add(MARGIN);
         Self {
-            head: Part::default(),
             head_capacity: if for_failures {
                 ends.max(SEARCHED_HEAD)
             } else {
                 ends
             },
-            tail: Part::default(),
+            store: Store::default(),
+            tail: Vec::new(),
             tail_capacity: ends.max(Sieve::LOOKAHEAD),
+            tail_start: 0,
+            lines_before_tail: 0,
             for_failures,
             sieve: None,
         }
     }
 
-    pub fn push(&mut self, text: &[u8]) {
-        let room = self.head_capacity - self.head.text.len();
-        let (head, rest) = text.split_at(text.len().min(room));
-        self.head.text.extend_from_slice(head);
-        self.tail.start += head.len() as u64;
-        self.tail.lines_before += count_line_ends(head);
-
-        // A block is at least as long as what stays, or moving that up would take quadratic time.
-        let block = BLOCK.max(self.tail_capacity);
-        for piece in rest.chunks(block) {
-            self.tail.text.extend_from_slice(piece);
-            if self.tail.text.len() >= block + self.tail_capacity {
-                self.give_up(block);
-            }
-        }
+    /// The stream's next text is to be appended here. Writing it in place spares a copy.
+    pub fn end(&mut self) -> &mut Vec<u8> {
+        &mut self.tail
     }
 
-    fn give_up(&mut self, block: usize) {
-        if self.for_failures {
-            let sieve = self.sieve.get_or_insert_with(Sieve::new);
-            sieve.sift(&self.tail, block);
+    /// What has come from `position` on, if nothing was given up since.
+    pub fn since(&self, position: u64) -> &[u8] {
+        &self.tail[(position - self.tail_start) as usize..]
+    }
+
+    /// Gives up the blocks that the tail no longer needs.
+    pub fn trim(&mut self) {
+        if self.length() <= self.head_capacity as u64 {
+            return;
         }
-        self.tail.start += block as u64;
-        self.tail.lines_before += count_line_ends(&self.tail.text[..block]);
-        self.tail.text.drain(..block);
+        if self.tail_start == 0 {
+            self.store_head();
+        }
+        // A block is at least as long as what stays, or moving that up would take quadratic time.
+        let block = BLOCK.max(self.tail_capacity).next_multiple_of(PAGE);
+        let mut rest = &self.tail[..];
+        while rest.len() >= block + self.tail_capacity {
+            if self.for_failures {
+                let tail = Part {
+                    start: self.tail_start,
+                    lines_before: self.lines_before_tail,
+                    text: rest,
+                };
+                let sieve = self.sieve.get_or_insert_with(Sieve::new);
+                sieve.sift(tail, block, &mut self.store);
+            }
+            self.tail_start += block as u64;
+            self.lines_before_tail += count_line_ends(&rest[..block]);
+            rest = &rest[block..];
+        }
+        self.tail.drain(..self.tail.len() - rest.len());
+    }
+
+    fn store_head(&mut self) {
+        let rest = self.tail.split_off(self.head_capacity);
+        let head = std::mem::replace(&mut self.tail, rest);
+        self.tail_start = head.len() as u64;
+        self.lines_before_tail = count_line_ends(&head);
+        self.store = Store::new(head);
     }
 
     pub fn length(&self) -> u64 {
-        self.tail.end()
+        self.tail_start + self.tail.len() as u64
     }
 
     pub fn line_ends(&self) -> u64 {
-        self.tail.lines_through()
+        self.lines_before_tail + count_line_ends(&self.tail)
     }
 
-    pub fn finish(self) -> Retained {
-        let length = self.length();
-        let saved = self.sieve.into_iter().flat_map(Sieve::into_parts);
-        let mut parts = vec![self.head];
-        for part in saved.chain([self.tail]) {
-            match parts.last_mut() {
-                Some(last) if last.end() == part.start => last.text.extend(part.text),
-                _ => parts.push(part),
-            }
-        }
-        Retained { parts, length }
+    /// All of a stream that is within its budget.
+    pub fn into_whole(self) -> Vec<u8> {
+        self.tail
+    }
+
+    /// Frees what only the passing stream needed, for ranking to use.
+    pub fn finish(&mut self) -> Retained<'_> {
+        self.trim();
+        self.sieve = None;
+        self.store.finish(Part {
+            start: self.tail_start,
+            lines_before: self.lines_before_tail,
+            text: &std::mem::take(&mut self.tail),
+        })
     }
 }

@@ -142,7 +142,7 @@ fn report<'a>(
     following.take_while(move |&(at, line)| {
         let is_next_victim = line.severity == Some(Severity::Victim)
             && (at - index > after::SAME_REPORT || line.likeness.opening == opening);
-        !line.follows_gap && !line.is_passing && !is_next_victim
+        !line.follows_gap() && !line.is_passing && !is_next_victim
     })
 }
 

@@ -16,7 +16,7 @@ pub fn following(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32))
     for (distance, line) in lines[index + 1..].iter().take(after::REACH).enumerate() {
         let is_next_victim =
             line.severity == Some(Severity::Victim) && distance >= after::SAME_REPORT;
-        if line.follows_gap || line.is_passing {
+        if line.follows_gap() || line.is_passing {
             return;
         }
         if is_next_victim {
@@ -29,13 +29,13 @@ pub fn following(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32))
         // The line after `Expected:` is the value.
         let previous = &lines[index + distance];
         let is_announced = previous.role() == Role::Values && previous.message.ends_with(b":");
-        let is_noise = role == Role::Other && line.is_routine() && !line.continues;
+        let is_noise = role == Role::Other && line.is_routine() && !line.continues();
         routine_run = if is_noise { routine_run + 1 } else { 0 };
         if routine_run > after::ROUTINE_RUN {
             return;
         }
         share = match role {
-            _ if line.continues => share * rest_of_line.take(),
+            _ if line.continues() => share * rest_of_line.take(),
             _ if line.severity == Some(Severity::Warning) => weights::ROUTINE.at(distance),
             Role::LibraryPlace if !has_own_place => top_frames.take().max(weights::LIBRARY_PLACE),
             Role::LibraryPlace => weights::LIBRARY_PLACE,
@@ -60,14 +60,14 @@ pub fn preceding(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32))
     for (distance, at) in (0..index).rev().take(before::HEADING_REACH).enumerate() {
         let line = &lines[at];
         let is_near = distance < before::REACH;
-        if lines[at + 1].follows_gap || line.is_passing || (has_heading && !is_near) {
+        if lines[at + 1].follows_gap() || line.is_passing || (has_heading && !is_near) {
             return;
         }
         let role = line.role();
         let is_heading = role == Role::Heading && !has_heading;
         // A linter's file, or a test's suite.
         let encloses =
-            indent(line.message) < depth && role != Role::SourceExcerpt && !line.continues;
+            indent(line.message) < depth && role != Role::SourceExcerpt && !line.continues();
         let share = match role {
             _ if is_heading && is_near => before::HEADING,
             _ if is_heading => before::FAR_HEADING,

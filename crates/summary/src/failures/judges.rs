@@ -99,7 +99,9 @@ impl Word<'_> {
         if is_one_of(previous.unwrap_or_default(), NEGATIONS) && !self.is_label() {
             return true;
         }
-        let start = skip(self.after, 0, |byte| b"\"':= ".contains(&byte));
+        let start = skip(self.after, 0, |byte| {
+            matches!(byte, b'"' | b'\'' | b':' | b'=' | b' ')
+        });
         let end = skip(self.after, start, |byte| {
             is_word_byte(byte) || b"<>[]".contains(&byte)
         });

@@ -3,21 +3,13 @@
 use std::ops::Range;
 
 use aioson_text::{
-    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_word_byte, skip, skip_back,
+    byte_at, byte_before, contains, is_blank, is_word_byte, skip, skip_back, starts_with_any,
 };
+
+use super::phrases::Phrases;
 
 /// How far into a line a prefix or a level may reach.
 const PREFIX_REACH: usize = 100;
-
-fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
-    starts
-        .iter()
-        .any(|start| line.starts_with(start.as_bytes()))
-}
-
-fn contains_any(line: &[u8], pieces: &[&str]) -> bool {
-    pieces.iter().any(|piece| contains(line, piece))
-}
 
 fn opening(line: &[u8]) -> &[u8] {
     &line[..line.len().min(PREFIX_REACH)]
@@ -77,7 +69,7 @@ pub enum Level {
 
 /// The level that a line has given itself by the end of `start`.
 pub fn level(start: &[u8]) -> Option<Level> {
-    const WARNING: &[&str] = &[
+    static WARNING: Phrases = Phrases::new(&[
         "warning:",
         "warning ",
         "[warning]",
@@ -85,8 +77,8 @@ pub fn level(start: &[u8]) -> Option<Level> {
         "note:",
         "\"warn",
         "\"level\":40",
-    ];
-    const ROUTINE: &[&str] = &[
+    ]);
+    static ROUTINE: Phrases = Phrases::new(&[
         "INFO",
         "DEBUG",
         "TRACE",
@@ -94,16 +86,16 @@ pub fn level(start: &[u8]) -> Option<Level> {
         "=info",
         "\"level\":30",
         "\"level\":20",
-    ];
-    if contains_any(opening(start), WARNING) {
+    ]);
+    if WARNING.occur_in(opening(start)) {
         return Some(Level::Warning);
     }
-    contains_any(opening(start), ROUTINE).then_some(Level::Routine)
+    ROUTINE.occur_in(opening(start)).then_some(Level::Routine)
 }
 
 /// A report of something that went well or has only begun, whatever words its name has.
 pub fn is_passing(message: &[u8]) -> bool {
-    const STARTS: &[&str] = &[
+    static STARTS: Phrases = Phrases::new(&[
         "✓",
         "✔",
         "√",
@@ -121,34 +113,29 @@ pub fn is_passing(message: &[u8]) -> bool {
         "[ RUN",
         "[       OK",
         "Start ",
-    ];
+    ]);
     const ENDS: &[&str] = &[" ok", "= ."];
-    const VERDICTS: &[&str] = &[
-        "... ok",
-        "PASSED",
-        "Passed ",
-        "SKIPPED",
-        "XFAIL",
-        "... skipped",
-        "... ignored",
-    ];
+    static VERDICTS: Phrases = Phrases::new(&[
+        " ... ok",
+        " PASSED",
+        " Passed ",
+        " SKIPPED",
+        " XFAIL",
+        " ... skipped",
+        " ... ignored",
+    ]);
     /// A verdict may be followed by a time or a reason.
-    const VERDICT_REACH: usize = 40;
+    const VERDICT_REACH: usize = 41;
     let line = message.trim_ascii();
-    let is_verdict = |at: usize| {
-        matches!(line[at], b'.' | b'P' | b'S' | b'X')
-            && line[at - 1] == b' '
-            && starts_with_any(&line[at..], VERDICTS)
-    };
-    starts_with_any(line, STARTS)
+    STARTS.start(line)
         || ENDS.iter().any(|end| line.ends_with(end.as_bytes()))
-        || (line.len().saturating_sub(VERDICT_REACH).max(1)..line.len()).any(is_verdict)
+        || VERDICTS.occur_in(&line[line.len().saturating_sub(VERDICT_REACH)..])
 }
 
 /// Code quoted behind a gutter, as in `  54 | …`, or the gutter alone.
 pub fn is_source_excerpt(message: &[u8]) -> bool {
     let gutter = skip(message, 0, |byte| {
-        byte.is_ascii_digit() || b" >".contains(&byte)
+        byte.is_ascii_digit() || matches!(byte, b' ' | b'>')
     });
     gutter > 0 && byte_at(message, gutter) == b'|'
 }
@@ -156,7 +143,7 @@ pub fn is_source_excerpt(message: &[u8]) -> bool {
 /// The one quoted line that the message is about, or the caret under it.
 pub fn is_pointed_at(message: &[u8]) -> bool {
     let line = message.trim_ascii();
-    line.starts_with(b"> ") || line.ends_with(b"^") || contains_any(line, &["^^", "^~"])
+    line.starts_with(b"> ") || line.ends_with(b"^") || contains(line, "^^") || contains(line, "^~")
 }
 
 /// Nothing but a pointer at the line above: `   ~~~^^^`.
@@ -170,7 +157,9 @@ pub fn ends_in_quotation(start: &[u8]) -> bool {
     for (at, &byte) in start.iter().enumerate() {
         if open == Some(byte) {
             open = None;
-        } else if open.is_none() && b"\"'`".contains(&byte) && !is_word_byte(byte_before(start, at))
+        } else if open.is_none()
+            && matches!(byte, b'"' | b'\'' | b'`')
+            && !is_word_byte(byte_before(start, at))
         {
             open = Some(byte);
         }
@@ -180,7 +169,7 @@ pub fn ends_in_quotation(start: &[u8]) -> bool {
 
 /// What was expected or what came, or a line of their difference.
 pub fn shows_values(message: &[u8]) -> bool {
-    const WORDS: &[&str] = &[
+    static WORDS: Phrases = Phrases::new(&[
         "expect",
         "actual",
         "receive",
@@ -197,15 +186,11 @@ pub fn shows_values(message: &[u8]) -> bool {
         "esperad",
         "obtido",
         "obtenido",
-    ];
+    ])
+    .ignoring_case();
     let line = &message[skip(message, 0, |byte| is_blank(byte) || byte == b'#')..];
     let is_difference = matches!(line, [mark @ (b'+' | b'-'), next, _, ..] if next != mark);
-    let has_word = || {
-        WORDS
-            .iter()
-            .any(|word| contains_ignoring_case(opening(line), word))
-    };
-    is_difference || line.starts_with(b"E  ") || (!is_rule(line) && has_word())
+    is_difference || line.starts_with(b"E  ") || (!is_rule(line) && WORDS.occur_in(opening(line)))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -216,7 +201,7 @@ pub enum Place {
 }
 
 pub fn place(message: &[u8]) -> Option<Place> {
-    const LIBRARIES: &[&str] = &[
+    static LIBRARIES: Phrases = Phrases::new(&[
         "node_modules",
         "node:",
         "site-packages",
@@ -247,8 +232,8 @@ pub fn place(message: &[u8]) -> Option<Place> {
         "/sysdeps/",
         "libsanitizer",
         "libc-start",
-    ];
-    if contains_any(message, LIBRARIES) {
+    ]);
+    if LIBRARIES.occur_in(message) {
         return Some(Place::Library);
     }
     let is_spelled_out = contains(message, " line ") && message.contains(&b'.');
@@ -321,11 +306,11 @@ pub fn indent(message: &[u8]) -> usize {
 
 /// Whether it reads as a line of a program, or a comment in one.
 pub fn is_code(message: &[u8]) -> bool {
-    const STARTS: &[&str] = &[
+    static STARTS: Phrases = Phrases::new(&[
         "//", "/*", "* ", "#include", "#define", "#if", "#error", "except ", "impl", "def ",
         "class ", "import ", "from ", "return ", "raise ", "throw ", "if ", "else", "for ",
         "func ", "self.", "echo ", "\"\"\"", ">>>",
-    ];
+    ]);
     let line = message.trim_ascii();
     let is_record = line.starts_with(b"{\"");
     let ends_as_code = matches!(
@@ -334,7 +319,5 @@ pub fn is_code(message: &[u8]) -> bool {
     );
     let after_first_word = &line[skip(line, 0, |byte| byte != b' ')..];
     let assigns = starts_with_any(after_first_word, &[" = ", " := "]);
-    !is_record
-        && !is_source_excerpt(message)
-        && (ends_as_code || assigns || starts_with_any(line, STARTS))
+    !is_record && !is_source_excerpt(message) && (ends_as_code || assigns || STARTS.start(line))
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use aioson_text::{MASK, next_line};
+use aioson_text::{MASK, byte_before, next_line};
 
 use super::counts::Counts;
 use super::line_kind::{self, Place};
@@ -11,30 +11,38 @@ use super::severity::Severity;
 use super::template::{self, Likeness};
 use super::{signs, weights};
 use crate::ends::cut_before;
-use crate::retained::{Part, Retained};
+use crate::retained::{Part, Retained, count_line_ends};
 
 /// A long line is ranked in pieces, so that one cannot take the whole budget.
 const PIECES_IN_BUDGET: usize = 4;
 const SHORTEST_PIECE: usize = 80;
 const LONGEST_PIECE: usize = 400;
 
-/// A line that is not blank, or a piece of a long one.
+/// A line that is not blank, or a piece of a long one. These take as much memory as their text, so
+/// their fields are small.
 pub struct Line<'a> {
     start: u64,
-    pub length: usize,
+    pub length: u16,
     pub message: &'a [u8],
     pub severity: Option<Severity>,
     pub likeness: Likeness,
-    /// How many lines have its template.
-    pub repeats: u32,
-    /// How many have its outline.
-    outline_repeats: u32,
+    /// How many lines have its template, up to 255.
+    pub repeats: u8,
+    /// How many have its outline, likewise.
+    outline_repeats: u8,
     pub is_passing: bool,
-    /// Whether the text just before it was not retained.
-    pub follows_gap: bool,
-    /// Whether it is a further piece of the line before it.
-    pub continues: bool,
+    follows: Follows,
     role: OnceCell<Role>,
+}
+
+/// What is just before a line.
+#[derive(Clone, Copy, PartialEq)]
+enum Follows {
+    LineEnd,
+    /// An earlier piece of the same line.
+    Piece,
+    /// Text that was not retained.
+    Gap,
 }
 
 /// What a line would add to a failure near it.
@@ -51,7 +59,16 @@ pub enum Role {
 
 impl Line<'_> {
     pub fn range(&self) -> Range<u64> {
-        self.start..self.start + self.length as u64
+        self.start..self.start + u64::from(self.length)
+    }
+
+    pub fn follows_gap(&self) -> bool {
+        self.follows == Follows::Gap
+    }
+
+    /// Whether it is a further piece of the line before it.
+    pub fn continues(&self) -> bool {
+        self.follows == Follows::Piece
     }
 
     pub fn is_at_least(&self, severity: Severity) -> bool {
@@ -85,9 +102,11 @@ impl Line<'_> {
     }
 }
 
-pub fn read(text: &Retained, budget: usize) -> Vec<Line<'_>> {
+pub fn read<'a>(text: &Retained<'a>, budget: usize) -> Vec<Line<'a>> {
     let longest = (budget / PIECES_IN_BUDGET).clamp(SHORTEST_PIECE, LONGEST_PIECE);
-    let mut lines = Vec::new();
+    // Enough for most texts, so that growing leaves no copies behind.
+    let count = |part: &Part| count_line_ends(part.text) as usize + part.text.len() / longest;
+    let mut lines = Vec::with_capacity(text.parts.iter().map(count).sum());
     for part in &text.parts {
         read_part(part, part.end() == text.length, longest, &mut lines);
     }
@@ -97,9 +116,10 @@ pub fn read(text: &Retained, budget: usize) -> Vec<Line<'_>> {
         templates.add(line.likeness.template);
         outlines.add(line.likeness.outline);
     }
+    let capped = |count| u8::try_from(count).unwrap_or(u8::MAX);
     for line in &mut lines {
-        line.repeats = templates.of(&line.likeness.template);
-        line.outline_repeats = outlines.of(&line.likeness.outline);
+        line.repeats = capped(templates.of(&line.likeness.template));
+        line.outline_repeats = capped(outlines.of(&line.likeness.outline));
     }
     lines
 }
@@ -123,8 +143,8 @@ fn clear_remarks_of_passes(lines: &mut [Line]) {
     }
 }
 
-fn read_part<'a>(part: &'a Part, ends_stream: bool, longest: usize, lines: &mut Vec<Line<'a>>) {
-    let text = &part.text[..];
+fn read_part<'a>(part: &Part<'a>, ends_stream: bool, longest: usize, lines: &mut Vec<Line<'a>>) {
+    let text = part.text;
     let mut signs = signs::find(text).peekable();
     let (mut end, mut follows_gap) = (0, true);
     while end < text.len() {
@@ -144,15 +164,18 @@ fn read_part<'a>(part: &'a Part, ends_stream: bool, longest: usize, lines: &mut 
         let severity = signs::with_diagnostic(severity, message);
         lines.push(Line {
             start: part.start + start as u64,
-            length: piece.len(),
+            length: piece.len() as u16,
             message,
             severity,
             likeness: template::likeness(piece, severity),
             repeats: 0,
             outline_repeats: 0,
             is_passing: severity.is_none() && line_kind::is_passing(message),
-            follows_gap,
-            continues: start > 0 && text[start - 1] != b'\n',
+            follows: match byte_before(text, start) {
+                _ if follows_gap => Follows::Gap,
+                b'\n' => Follows::LineEnd,
+                _ => Follows::Piece,
+            },
             role: OnceCell::new(),
         });
         follows_gap = false;

@@ -11,6 +11,7 @@ mod glance;
 mod judges;
 mod line_kind;
 mod lines;
+mod phrases;
 mod ranking;
 mod ration;
 mod selection;
@@ -37,7 +38,7 @@ const MOST_LINES: u64 = 2_000_000;
 
 /// The ranges to keep, or nothing if no line stands out. `room` is the budget less the first marker.
 pub fn choose(text: &Retained, room: usize, marker_cost: usize) -> Option<Vec<Range<u64>>> {
-    let line_counts = text.parts.iter().map(|part| count_line_ends(&part.text));
+    let line_counts = text.parts.iter().map(|part| count_line_ends(part.text));
     if line_counts.sum::<u64>() > MOST_LINES {
         return None;
     }

@@ -30,7 +30,12 @@ pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
     };
     ranking.score_failures(&failures);
     ranking.score_odd_lines();
-    if ranking.sorted().is_empty() {
+    drop(failures);
+    if ranking
+        .scores
+        .iter()
+        .all(|&score| score < weights::WORTH_KEEPING)
+    {
         return None;
     }
     ranking.score_tallies();
@@ -56,7 +61,7 @@ fn distances(lines: &[Line]) -> Vec<usize> {
         .rposition(|line| line.is_at_least(Severity::Error));
     for (index, line) in lines.iter().enumerate().skip(1).rev() {
         let counts = !line.is_routine() || Some(index) < last_failure;
-        distances[index - 1] = distances[index] + if counts { line.length } else { 0 };
+        distances[index - 1] = distances[index] + if counts { line.length.into() } else { 0 };
     }
     distances
 }
@@ -179,7 +184,7 @@ impl Ranking<'_> {
         for index in 1..self.lines.len() {
             let (previous, line) = (&self.lines[index - 1], &self.lines[index]);
             let ceiling = self.scores[index - 1];
-            let is_remnant = line.continues && line.severity.is_none();
+            let is_remnant = line.continues() && line.severity.is_none();
             if is_remnant || line_kind::is_underline(line.message) {
                 self.scores[index] = self.scores[index].min(ceiling);
             } else if ceiling >= weights::WORTH_KEEPING
@@ -197,7 +202,11 @@ impl Ranking<'_> {
         let mut indices: Vec<_> = (0..self.lines.len())
             .filter(|&index| self.scores[index] >= weights::WORTH_KEEPING)
             .collect();
-        indices.sort_by(|&one, &other| self.scores[other].total_cmp(&self.scores[one]));
+        // A stable sort would need room for a copy.
+        indices.sort_unstable_by(|&one, &other| {
+            let by_score = self.scores[other].total_cmp(&self.scores[one]);
+            by_score.then(one.cmp(&other))
+        });
         indices
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::retained::Retained;
 
 pub struct Selection<'a> {
-    text: &'a Retained,
+    text: &'a Retained<'a>,
     /// Starts and ends. The first begins the text, the last ends it, and none touch.
     ranges: BTreeMap<u64, u64>,
     marker_cost: usize,
@@ -15,7 +15,7 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     /// Nothing but one gap, whose marker `room` need not pay for.
-    pub fn new(text: &'a Retained, room: usize, marker_cost: usize) -> Self {
+    pub fn new(text: &'a Retained<'a>, room: usize, marker_cost: usize) -> Self {
         Self {
             text,
             ranges: BTreeMap::from([(0, 0), (text.length, text.length)]),

@@ -14,8 +14,8 @@ use super::ration::{Ration, Step};
 use super::severity::Severity;
 use super::{line_kind, signs, template};
 use crate::retained::{Part, count_line_ends};
+use crate::store::{PAGE, Store};
 
-const PAGE: usize = 2048;
 const MOST_PAGES: usize = 512;
 /// A line's own page is saved with one before it, and so many after it.
 const PAGES_AFTER: usize = 2;
@@ -47,8 +47,9 @@ enum Worth {
 }
 
 pub struct Sieve {
-    /// The first to go is the first: the least worth, and of equals the latest.
-    saved: BTreeMap<(Worth, Reverse<u64>), Part>,
+    /// Each saved page's slot in the store. The first to go is the first: the least worth, and of
+    /// equals the latest.
+    saved: BTreeMap<(Worth, Reverse<u64>), usize>,
     /// Of the coming block's pages, as far as the lines before them have decided it.
     worths: Vec<Option<Worth>>,
     /// How much of the coming block has been searched already.
@@ -77,11 +78,12 @@ impl Sieve {
         }
     }
 
-    /// Saves what it wants of the first `length` bytes of `tail`, which follow the last block.
-    pub fn sift(&mut self, tail: &Part, length: usize) {
+    /// Saves what it wants of the first `length` bytes of `tail`: whole pages, which follow the last
+    /// block.
+    pub fn sift(&mut self, tail: Part, length: usize, store: &mut Store) {
         self.for_failures.renew();
         self.for_new_lines.renew();
-        let pages = length.div_ceil(PAGE);
+        let pages = length / PAGE;
         self.worths
             .resize(pages + Self::LOOKAHEAD / PAGE + PAGES_AFTER + 1, None);
 
@@ -91,16 +93,9 @@ impl Sieve {
         self.mark_failures(text);
         self.mark_new_lines(text);
 
-        self.save_pages(tail, length);
+        self.save_pages(tail, length, store);
         self.worths.drain(..pages);
         self.searched = end - length;
-    }
-
-    /// In the order of the stream. None overlap.
-    pub fn into_parts(self) -> impl Iterator<Item = Part> {
-        let mut parts: Vec<_> = self.saved.into_values().collect();
-        parts.sort_by_key(|part| part.start);
-        parts.into_iter()
     }
 
     fn mark_failures(&mut self, text: &[u8]) {
@@ -193,7 +188,7 @@ impl Sieve {
         }
     }
 
-    fn save_pages(&mut self, tail: &Part, length: usize) {
+    fn save_pages(&mut self, tail: Part, length: usize, store: &mut Store) {
         let (mut counted, mut lines_before) = (0, tail.lines_before);
         for (page, text) in tail.text[..length].chunks(PAGE).enumerate() {
             let Some(worth) = self.worths[page] else {
@@ -204,21 +199,24 @@ impl Sieve {
                 self.demote_tallies(start);
             }
             let rank = (worth, Reverse(start));
-            if self.saved.len() == MOST_PAGES {
-                let weakest = self.saved.keys().next();
-                if weakest > Some(&rank) {
-                    continue;
-                }
-                self.saved.pop_first();
+            let is_full = self.saved.len() == MOST_PAGES;
+            if is_full && self.saved.keys().next() > Some(&rank) {
+                continue;
             }
             lines_before += count_line_ends(&tail.text[counted..page * PAGE]);
             counted = page * PAGE;
-            let part = Part {
+            let page = Part {
                 start,
                 lines_before,
-                text: text.to_vec(),
+                text,
             };
-            self.saved.insert(rank, part);
+            let slot = if is_full && let Some((_, weakest)) = self.saved.pop_first() {
+                store.replace(weakest, page);
+                weakest
+            } else {
+                store.add(page)
+            };
+            self.saved.insert(rank, slot);
         }
     }
 
@@ -227,8 +225,8 @@ impl Sieve {
         let Some(latest) = start.checked_sub(((PAGES_AFTER + 2) * PAGE) as u64) else {
             return;
         };
-        for ((_, start), part) in self.saved.split_off(&(Worth::Tally, Reverse(latest))) {
-            self.saved.insert((Worth::Early, start), part);
+        for ((_, start), slot) in self.saved.split_off(&(Worth::Tally, Reverse(latest))) {
+            self.saved.insert((Worth::Early, start), slot);
         }
     }
 }

@@ -7,8 +7,8 @@ pub struct Sign {
     /// In lower case, and found in any ASCII case. Each has three bytes or more.
     pub literals: &'static [&'static str],
     /// Exact strings that overlap a literal where it reports a failure, and seldom occur elsewhere.
-    /// A flood is searched for these alone, which is several times as fast so long as each has four
-    /// bytes or more.
+    /// A flood is searched for these alone, so that few of its lines need a judge. Each has four bytes
+    /// or more.
     pub tripwires: &'static [&'static str],
     /// Says what a literal means where it stands.
     pub judge: fn(Spot) -> Option<Severity>,

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use aioson_text::literals::Literals;
 use aioson_text::{line_start, next_line, starts_ignoring_case};
 
@@ -16,36 +15,44 @@ const LINE_REACH: usize = 400;
 /// How far before its tripwire a literal may start.
 const TRIPWIRE_REACH: usize = 12;
 
-/// Strings to search for, each with its sign.
-type Entries = Vec<(&'static str, &'static Sign)>;
+/// A text is searched in pieces of this size, so a caller that stops early has paid for little.
+const PIECE: usize = 8 * 1024;
 
-fn entries(strings: fn(&Sign) -> &'static [&'static str]) -> Entries {
-    let entries_of = |sign| strings(sign).iter().map(move |&text| (text, sign));
-    SIGNS.iter().flat_map(entries_of).collect()
+static LITERALS: LazyLock<Search> = LazyLock::new(|| Search::new(|sign| sign.literals));
+static TRIPWIRES: LazyLock<Search> = LazyLock::new(|| Search::new(|sign| sign.tripwires));
+
+/// Finds some strings of every sign in one pass.
+struct Search {
+    literals: Literals,
+    entries: Vec<(&'static str, &'static Sign)>,
+    /// So much of the next piece is searched with one, for a string that lies across their border.
+    longest: usize,
 }
 
-static LITERALS: LazyLock<(Literals, Entries)> = LazyLock::new(|| {
-    let entries = entries(|sign| sign.literals);
-    let literals: Vec<_> = entries.iter().map(|(text, _)| text.as_bytes()).collect();
-    (Literals::new(&literals), entries)
-});
+impl Search {
+    fn new(strings: fn(&Sign) -> &'static [&'static str]) -> Self {
+        let entries_of = |sign| strings(sign).iter().map(move |&text| (text, sign));
+        let entries: Vec<_> = SIGNS.iter().flat_map(entries_of).collect();
+        let literals: Vec<_> = entries.iter().map(|(text, _)| text.as_bytes()).collect();
+        Self {
+            literals: Literals::new(&literals),
+            longest: literals.iter().map(|text| text.len()).max().unwrap_or(0),
+            entries,
+        }
+    }
 
-/// Several vector searches for a few tripwires each stop in vain far less often than one for all.
-const TRIPWIRES_PER_SEARCH: usize = 16;
-
-static TRIPWIRES: LazyLock<Vec<(AhoCorasick, Entries)>> = LazyLock::new(|| {
-    let search = |entries: &[(&'static str, &'static Sign)]| {
-        let search = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(entries.iter().map(|(text, _)| text))
-            .expect("so few strings fit");
-        (search, entries.to_vec())
-    };
-    entries(|sign| sign.tripwires)
-        .chunks(TRIPWIRES_PER_SEARCH)
-        .map(search)
-        .collect()
-});
+    /// Each position where a string is, in any case, in order, with that string and its sign.
+    fn find_in(&self, text: &[u8]) -> impl Iterator<Item = (usize, &'static str, &'static Sign)> {
+        (0..text.len()).step_by(PIECE).flat_map(move |start| {
+            let piece = &text[start..text.len().min(start + PIECE + self.longest)];
+            let found = self.literals.candidates(piece).into_iter();
+            found.filter(|&(at, _)| at < PIECE).map(move |(at, index)| {
+                let (string, sign) = self.entries[index];
+                (start + at, string, sign)
+            })
+        })
+    }
+}
 
 /// A sign that its judge has accepted. The rest of its line may yet speak against it.
 pub struct Found<'a> {
@@ -57,27 +64,21 @@ pub struct Found<'a> {
 
 /// The signs in `text`, in order.
 pub fn find(text: &[u8]) -> impl Iterator<Item = Found<'_>> {
-    let (search, entries) = &*LITERALS;
-    let candidates = search.candidates(text).into_iter();
-    candidates.filter_map(move |(position, index)| {
-        let (literal, sign) = entries[index];
-        if !starts_ignoring_case(&text[position..], literal) {
-            return None;
-        }
-        sign.judge_at(text, position)
-    })
+    LITERALS
+        .find_in(text)
+        .filter_map(|(at, _, sign)| sign.judge_at(text, at))
 }
 
-/// For each tripwire in `text`, the sign if it is one. They are not in order.
+/// For each tripwire in `text`, in order, the sign if it is one.
 pub fn find_tripped(text: &[u8]) -> impl Iterator<Item = Option<Found<'_>>> {
-    TRIPWIRES.iter().flat_map(move |(search, entries)| {
-        search.find_iter(text).map(move |hit| {
-            let (_, sign) = entries[hit.pattern()];
-            let mut starts = (hit.start().saturating_sub(TRIPWIRE_REACH)..hit.end()).rev();
-            let position = starts.find(|&start| sign.starts(&text[start..]))?;
+    TRIPWIRES
+        .find_in(text)
+        .filter(|&(at, tripwire, _)| text[at..].starts_with(tripwire.as_bytes()))
+        .map(|(at, tripwire, sign)| {
+            let starts = at.saturating_sub(TRIPWIRE_REACH)..at + tripwire.len();
+            let position = starts.rev().find(|&start| sign.starts(&text[start..]))?;
             sign.judge_at(text, position)
         })
-    })
 }
 
 /// The strongest sign of one line.
@@ -173,11 +174,7 @@ mod tests {
 
     #[test]
     fn each_example_of_a_failure_has_a_tripwire() {
-        assert!(
-            entries(|sign| sign.tripwires)
-                .iter()
-                .all(|(text, _)| text.len() >= 4)
-        );
+        assert!(TRIPWIRES.entries.iter().all(|(text, _)| text.len() >= 4));
         for example in SIGNS.iter().flat_map(|sign| sign.examples) {
             let quickly = find_tripped(example.as_bytes()).filter_map(|sign| sign?.severity());
             let severity = severity_of(example);
@@ -207,12 +204,28 @@ mod tests {
                     line_numbers: false,
                 });
                 for text in [&before, example, ending, &after] {
-                    summarizer.push(text.as_bytes(), &mut Vec::new());
+                    summarizer.push(text.as_bytes());
                 }
-                summarizer.finish(&mut Vec::new());
+                summarizer.finish();
                 let summary = summarizer.into_summary(true, || "".into()).text;
                 assert!(summary.contains(example), "{example} before {ending:?}");
             }
+        }
+    }
+
+    #[test]
+    fn a_sign_is_found_once_wherever_a_piece_ends() {
+        let line = "Violación de segmento";
+        for start in PIECE - line.len()..=PIECE {
+            let text = format!("{}{line}\n", "\n".repeat(start));
+            let position = |sign: Found| sign.position;
+            assert!(find(text.as_bytes()).map(position).eq([start]));
+            assert!(
+                find_tripped(text.as_bytes())
+                    .flatten()
+                    .map(position)
+                    .eq([start])
+            );
         }
     }
 

@@ -28,7 +28,7 @@ pub fn count(before: &[u8], word: &[u8], after: &[u8]) -> Option<Count> {
 
 /// `Failures: 3,`, `failed=1 skipped=0`, `# fail 3`, `Failed 2/9`
 fn following<'a>(before: &[u8], after: &'a [u8]) -> Option<&'a [u8]> {
-    let start = skip(after, 0, |byte| b":= ".contains(&byte));
+    let start = skip(after, 0, |byte| matches!(byte, b':' | b'=' | b' '));
     let end = skip(after, start, |byte| byte.is_ascii_digit());
     let rest = &after[end..];
     let next_word_end = skip(rest, 1, is_word_byte);
@@ -46,7 +46,7 @@ fn following<'a>(before: &[u8], after: &'a [u8]) -> Option<&'a [u8]> {
 fn preceding(before: &[u8]) -> Option<&[u8]> {
     let mut words = before
         .strip_suffix(b" ")?
-        .rsplit(|byte| b" \t(".contains(byte));
+        .rsplit(|byte| matches!(byte, b' ' | b'\t' | b'('));
     let is_noun = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphabetic);
     let mut digits = words.next()?;
     if is_noun(digits) {

@@ -1,6 +1,6 @@
 //! Hashes that are equal for lines that say the same thing about different tests, files or times.
 
-use aioson_text::{is_word_byte, skip, skip_back};
+use aioson_text::{byte_before, is_word_byte, skip_back};
 
 use super::severity::Severity;
 
@@ -33,79 +33,115 @@ enum WordKind {
 pub fn likeness(line: &[u8], severity: Option<Severity>) -> Likeness {
     let line = &line[..line.len().min(HASHED)];
     // In JSON, double quotes hold the message itself.
-    let quotes: &[u8] = if line.starts_with(b"{") {
-        b"'`"
-    } else {
-        b"'`\""
-    };
+    let is_json = line.starts_with(b"{");
+    let is_quote = |byte| matches!(byte, b'\'' | b'`') || (byte == b'"' && !is_json);
     let mut likeness = Likeness {
         template: severity.map_or(0, |severity| severity as u32 + 1),
         ..Likeness::default()
     };
     let (mut position, mut words, mut is_quoted) = (0, 0, false);
     while position < line.len() {
-        let end = skip(line, position, |byte| !is_separator(byte));
-        if end == position {
-            // The apostrophe of `can't` opens nothing.
-            let may_open = position == 0 || !is_word_byte(line[position - 1]);
-            if quotes.contains(&line[position]) {
-                is_quoted = !is_quoted && may_open;
+        if class(line[position]) == SEPARATOR {
+            if is_quote(line[position]) {
+                // The apostrophe of `can't` opens nothing.
+                is_quoted = !is_quoted && !is_word_byte(byte_before(line, position));
             }
             position += 1;
             continue;
         }
-        likeness.add(&line[position..end], is_quoted);
-        position = end;
+        let word = Word::first_of(&line[position..]);
+        position += word.text.len();
         words += 1;
+        likeness.add(word, is_quoted);
     }
     likeness.outline = mix(likeness.opening, words);
     likeness
 }
 
 impl Likeness {
-    fn add(&mut self, word: &[u8], is_quoted: bool) {
-        let (word, kind) = match error_name(word) {
-            Some(name) => (name, WordKind::Plain),
-            None => (word, kind_of(word)),
+    fn add(&mut self, word: Word, is_quoted: bool) {
+        let (word, kind) = match error_name(word.text) {
+            Some(name) => (Word::first_of(name), WordKind::Plain),
+            None => (word, word.kind()),
         };
         if kind == WordKind::NumberOrPath {
             return;
         }
-        let hash = hash(word);
-        self.wording = mix(self.wording, hash);
-        if kind == WordKind::Plain && !is_quoted && !word.starts_with("‘".as_bytes()) {
-            self.template = mix(self.template, hash);
+        self.wording = mix(self.wording, word.hash);
+        if kind == WordKind::Plain && !is_quoted && !word.text.starts_with("‘".as_bytes()) {
+            self.template = mix(self.template, word.hash);
             if self.opening == 0 {
-                self.opening = hash;
+                self.opening = word.hash;
             }
         }
     }
 }
 
-fn is_separator(byte: u8) -> bool {
-    matches!(
-        byte,
-        0..=b' ' | b',' | b'=' | b'"' | b'\'' | b'`' | b'(' | b')' | b'[' | b']'
-    )
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    text: &'a [u8],
+    /// The classes of all its bytes.
+    classes: u8,
+    hash: u32,
 }
 
-fn kind_of(word: &[u8]) -> WordKind {
-    if word
-        .iter()
-        .any(|byte| matches!(byte, b'0'..=b'9' | b'/' | b'\\'))
-    {
-        return WordKind::NumberOrPath;
+impl<'a> Word<'a> {
+    /// All that is needed of most words comes from this one loop.
+    #[inline]
+    fn first_of(text: &'a [u8]) -> Self {
+        let (mut length, mut classes, mut hash) = (0, 0, Hash::default());
+        for &byte in text.iter().take_while(|&&byte| class(byte) != SEPARATOR) {
+            length += 1;
+            classes |= class(byte);
+            hash = hash.add(byte);
+        }
+        Self {
+            text: &text[..length],
+            classes,
+            hash: hash.finish(),
+        }
     }
-    let joins_words = |pair: &[u8]| match pair {
-        [b'_' | b'.' | b'-' | b':', next] => next.is_ascii_alphabetic(),
-        [previous, next] => previous.is_ascii_lowercase() && next.is_ascii_uppercase(),
-        _ => false,
+
+    fn kind(self) -> WordKind {
+        let joins_words = |pair: &[u8]| match class(pair[0]) {
+            JOINT => pair[1].is_ascii_alphabetic(),
+            _ => pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase(),
+        };
+        if self.classes & DIGIT_OR_SLASH != 0 {
+            WordKind::NumberOrPath
+        } else if self.classes & (JOINT | CAPITAL) != 0
+            && (self.text.ends_with(b"...") || self.text.windows(2).any(joins_words))
+        {
+            WordKind::Name
+        } else {
+            WordKind::Plain
+        }
+    }
+}
+
+const SEPARATOR: u8 = 1;
+const DIGIT_OR_SLASH: u8 = 2;
+const JOINT: u8 = 4;
+const CAPITAL: u8 = 8;
+
+fn class(byte: u8) -> u8 {
+    static CLASSES: [u8; 256] = {
+        let mut classes = [0; 256];
+        let mut byte = 0;
+        while byte < classes.len() {
+            classes[byte] = match byte as u8 {
+                0..=b' ' | b',' | b'=' | b'"' | b'\'' | b'`' => SEPARATOR,
+                b'(' | b')' | b'[' | b']' => SEPARATOR,
+                b'0'..=b'9' | b'/' | b'\\' => DIGIT_OR_SLASH,
+                b'_' | b'.' | b'-' | b':' => JOINT,
+                b'A'..=b'Z' => CAPITAL,
+                _ => 0,
+            };
+            byte += 1;
+        }
+        classes
     };
-    if word.ends_with(b"...") || word.windows(2).any(joins_words) {
-        WordKind::Name
-    } else {
-        WordKind::Plain
-    }
+    CLASSES[usize::from(byte)]
 }
 
 /// `IOException` of `java.io.IOException:`
@@ -119,8 +155,26 @@ fn error_name(word: &[u8]) -> Option<&[u8]> {
     (name[0].is_ascii_uppercase() && !is_test).then_some(name)
 }
 
+/// Takes a shift and two additions for each byte, and leaves the slow stirring to the end.
+#[derive(Clone, Copy, Default)]
+struct Hash(u64);
+
+impl Hash {
+    fn add(self, byte: u8) -> Self {
+        Self(self.0.wrapping_mul(257).wrapping_add(byte.into()))
+    }
+
+    fn finish(self) -> u32 {
+        mix(mix(1, (self.0 >> 32) as u32), self.0 as u32)
+    }
+}
+
 pub fn hash(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(1, |hash, &byte| mix(hash, byte.into()))
+    bytes
+        .iter()
+        .copied()
+        .fold(Hash::default(), Hash::add)
+        .finish()
 }
 
 pub fn mix(hash: u32, more: u32) -> u32 {

@@ -33,7 +33,7 @@ pub fn are_reported(text: &Retained) -> bool {
         };
         sign.claim >= least && !is_shown && !is_source(line) && sign.severity() >= Some(least)
     };
-    let mut signs = text.parts.iter().flat_map(|part| signs::find(&part.text));
+    let mut signs = text.parts.iter().flat_map(|part| signs::find(part.text));
     if signs.any(is_verdict) {
         return true;
     }

@@ -42,9 +42,9 @@ pub const ODD_ONE_OUT: f32 = 2.5;
 pub const FURTHER_VICTIM: f32 = 2.2;
 
 /// A template that occurs more often than this is routine.
-pub const ROUTINE_REPEATS: u32 = 24;
+pub const ROUTINE_REPEATS: u8 = 24;
 /// One that occurs no more often than this is rare.
-pub const RARE_REPEATS: u32 = 2;
+pub const RARE_REPEATS: u8 = 2;
 /// A rare line breaks a routine if, of so many lines to each side,
 pub const ODD_REACH: usize = 8;
 /// at most so many are rare, itself included.

@@ -1,8 +1,18 @@
 use aioson_summary::Cleaner;
 
-fn cleaned(text: &str) -> String {
+pub fn cleaned(text: &str) -> String {
+    cleaned_in([text])
+}
+
+pub fn cleaned_by_character(text: &str) -> String {
+    cleaned_in(text.split_inclusive(|_| true))
+}
+
+fn cleaned_in<'a>(chunks: impl IntoIterator<Item = &'a str>) -> String {
     let (mut cleaner, mut out) = (Cleaner::default(), Vec::new());
-    cleaner.push(text.as_bytes(), &mut out);
+    for chunk in chunks {
+        cleaner.push(chunk.as_bytes(), &mut out);
+    }
     cleaner.finish(&mut out);
     String::from_utf8(out).unwrap()
 }

@@ -4,6 +4,7 @@ use aioson_summary::Style;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::cleaning::{cleaned, cleaned_by_character};
 use crate::support::{assert_drawn_from, numbered, run, summarizer, summary};
 
 pub fn config(cases: u32) -> ProptestConfig {
@@ -47,9 +48,11 @@ proptest! {
 
     #[test]
     fn cleaning_does_not_depend_on_chunking(
-        text in "([ab1é |/\r\n\x08]|\x1b\\[2K){0,400}",
+        text in "([ab1é©\u{85} |/\r\n\x08\x1b]|[a\n]{0,40}|\r\n|\x1b\\[(2K|K|31m)){0,400}",
         sizes in prop::collection::vec(1..20usize, 1..6),
     ) {
+        // Whole lines are cleaned in another way than those that come in pieces.
+        prop_assert_eq!(cleaned(&text), cleaned_by_character(&text));
         let whole = summary(&text, 100, Style::Failures);
         prop_assert!(text.len() <= 100 || !whole.contains('\x08'));
         prop_assert_eq!(whole, run(summarizer(100, Style::Failures), &text, &sizes));

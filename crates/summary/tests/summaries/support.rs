@@ -22,7 +22,7 @@ pub fn numbered(budget: usize, style: Style, first_line: usize) -> Summarizer {
         line_numbers: true,
     };
     let (mut whole, mut rest) = (Summarizer::new(settings), Summarizer::new(settings));
-    whole.push("\n".repeat(first_line - 1).as_bytes(), &mut Vec::new());
+    whole.push("\n".repeat(first_line - 1).as_bytes());
     rest.continue_numbering(&whole, b"");
     rest
 }
@@ -35,10 +35,10 @@ pub fn run(mut summarizer: Summarizer, mut text: &str, sizes: &[usize]) -> Strin
         }
         let end = (size..text.len()).find(|&end| text.is_char_boundary(end));
         let (chunk, rest) = text.split_at(end.unwrap_or(text.len()));
-        summarizer.push(chunk.as_bytes(), &mut Vec::new());
+        summarizer.push(chunk.as_bytes());
         text = rest;
     }
-    summarizer.finish(&mut Vec::new());
+    summarizer.finish();
     summarizer.into_summary(false, || "label".into()).text
 }
 

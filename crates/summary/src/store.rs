@@ -1,0 +1,97 @@
+//! One buffer for all that is retained of a long stream: its head, the pages that the sieve has
+//! saved, and at last its tail. Neighbours in the stream then join without being copied.
+
+use crate::retained::{Part, Retained};
+
+/// The middle of a stream is saved in pages of this size.
+pub const PAGE: usize = 2048;
+
+#[derive(Default)]
+pub struct Store {
+    /// The head, and then a page in each slot.
+    bytes: Vec<u8>,
+    head_length: usize,
+    /// Where in the stream the page in each slot is.
+    places: Vec<Place>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    start: u64,
+    lines_before: u64,
+}
+
+impl Place {
+    fn of(part: Part) -> Self {
+        Self {
+            start: part.start,
+            lines_before: part.lines_before,
+        }
+    }
+}
+
+impl Store {
+    pub fn new(head: Vec<u8>) -> Self {
+        Self {
+            head_length: head.len(),
+            bytes: head,
+            places: Vec::new(),
+        }
+    }
+
+    /// Puts `page` in a new slot, whose number it returns.
+    pub fn add(&mut self, page: Part) -> usize {
+        self.bytes.extend_from_slice(page.text);
+        self.places.push(Place::of(page));
+        self.places.len() - 1
+    }
+
+    pub fn replace(&mut self, slot: usize, page: Part) {
+        self.slots()[slot].copy_from_slice(page.text);
+        self.places[slot] = Place::of(page);
+    }
+
+    pub fn finish(&mut self, tail: Part) -> Retained<'_> {
+        self.sort();
+        self.bytes.extend_from_slice(tail.text);
+        let pages = self.places.iter().map(|&place| (place, PAGE));
+        let pieces = pages.chain([(Place::of(tail), tail.text.len())]);
+
+        let mut parts = Vec::new();
+        let (mut place, mut range) = (Place::default(), 0..self.head_length);
+        let part = |place: Place, range| Part {
+            start: place.start,
+            lines_before: place.lines_before,
+            text: &self.bytes[range],
+        };
+        for (next, length) in pieces {
+            if next.start > place.start + range.len() as u64 {
+                parts.push(part(place, range.clone()));
+                (place, range.start) = (next, range.end);
+            }
+            range.end += length;
+        }
+        parts.push(part(place, range));
+        Retained {
+            parts,
+            length: tail.end(),
+        }
+    }
+
+    /// Puts the pages in the stream's order. Each swap takes one to its final slot.
+    fn sort(&mut self) {
+        let mut starts: Vec<_> = self.places.iter().map(|place| place.start).collect();
+        starts.sort_unstable();
+        for slot in 0..starts.len() {
+            while self.places[slot].start != starts[slot] {
+                let home = starts.partition_point(|&start| start < self.places[slot].start);
+                self.places.swap(slot, home);
+                self.slots().swap(slot, home);
+            }
+        }
+    }
+
+    fn slots(&mut self) -> &mut [[u8; PAGE]] {
+        self.bytes[self.head_length..].as_chunks_mut().0
+    }
+}
