@@ -36,8 +36,8 @@ class EngineSession {
   constructor({ cwd, env, ...defaults }, setUp) {
     assertPatternsCompile(defaults.redact);
     this.#defaults = defaults;
-    // A confinement's paths are fixed, so one that follows the host's directory is made for each call.
-    const confine = setUp?.followsHost ? undefined : defaults.confine;
+    // A confinement's paths are fixed, and a stateless session's directory may move with the host's.
+    const confine = setUp?.stateless ? undefined : defaults.confine;
     const { logDir } = defaults;
     this.#request = { ...setUp, cwd, env, confine, logDir, hostEnv: hostEnvironment() };
     try {

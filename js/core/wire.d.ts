@@ -64,9 +64,9 @@ confine: Partial<ConfineOptions> | null,
  */
 logDir: string | null,
 /**
- * Without a `cwd`, each job starts wherever the host is at the time.
+ * No job's directory or variables carry over. Without a `cwd`, each starts wherever the host is then.
  */
-followsHost: boolean,
+stateless: boolean,
 /**
  * For jobs with no `logDir`, a private folder for logs is made in this one.
  */

@@ -14,7 +14,7 @@ const { readSettings } = require('./settings.js');
 function createShellTool(options) {
   const settings = readSettings(options);
   const { maxTimeout } = settings;
-  const session = new EngineSession(settings.call, { followsHost: true, ...ownLogs() });
+  const session = new EngineSession(settings.call, { stateless: true, ...ownLogs() });
 
   const tool = defineTool({
     name: settings.name,

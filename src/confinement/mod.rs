@@ -116,13 +116,7 @@ impl Stay {
     /// For a result with this output. Relative paths in it start from one of `directories`.
     pub fn denials(&self, output: &Both<String>, directories: &[PathBuf]) -> Vec<Denial> {
         let network = self.caller.iter().flat_map(|caller| caller.denials());
-        network
-            .chain(denials::infer(
-                &self.enclosure.plan.paths,
-                output,
-                directories,
-            ))
-            .collect()
+        self.with_files(network, output, directories)
     }
 
     /// For a reading.
@@ -131,12 +125,16 @@ impl Stay {
             .caller
             .iter()
             .flat_map(|caller| caller.take_unread_denials());
-        network
-            .chain(denials::infer(
-                &self.enclosure.plan.paths,
-                output,
-                directories,
-            ))
-            .collect()
+        self.with_files(network, output, directories)
+    }
+
+    fn with_files(
+        &self,
+        network: impl Iterator<Item = Denial>,
+        output: &Both<String>,
+        directories: &[PathBuf],
+    ) -> Vec<Denial> {
+        let files = denials::infer(&self.enclosure.plan.paths, output, directories);
+        network.chain(files).collect()
     }
 }

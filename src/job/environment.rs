@@ -1,5 +1,6 @@
 //! The variables that a command gets.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 
@@ -11,8 +12,9 @@ use crate::spec::{Inherit, Selection};
 /// Each layer lies over those before it: what the command inherits, then what we set for it, then its
 /// session's variables, then the `env` option.
 pub fn for_command(plan: &Plan, ours: &[(&str, Option<&OsStr>)]) -> Vec<(OsString, OsString)> {
+    let inherited = inherited(&plan.request.host_env, plan.request.options.inherit_env);
     let mut variables = Variables::default();
-    for (name, value) in inherited(&plan.request.host_env, plan.request.options.inherit_env) {
+    for (name, value) in inherited.iter() {
         variables.set(name, Some(value));
     }
     for (name, value) in ours {
@@ -28,13 +30,20 @@ pub fn for_command(plan: &Plan, ours: &[(&str, Option<&OsStr>)]) -> Vec<(OsStrin
     for (name, value) in &plan.request.options.env {
         variables.set(name, value.as_ref());
     }
-    variables.0.into_values().collect()
+    let variables = variables.0.into_values();
+    variables
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
 }
 
+/// For a variable that is not one of Git's numbered settings.
 pub fn inherited_value(plan: &Plan, name: &str) -> Option<String> {
-    let host = &plan.request.host_env;
-    host.get(name)?;
-    inherited(host, plan.request.options.inherit_env).remove(name)
+    let value = plan.request.host_env.get(name)?;
+    let is_inherited = match plan.request.options.inherit_env {
+        Inherit::All(is_inherited) => is_inherited,
+        Inherit::Only(Selection::NonSecret) => !holds_secret(name, value),
+    };
+    is_inherited.then(|| value.clone())
 }
 
 /// The host's variables, the session's and the command's: a secret in any can reach the output.
@@ -64,15 +73,18 @@ pub fn in_reach(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
         .chain(carried)
 }
 
-fn inherited(host: &BTreeMap<String, String>, inherit: Inherit) -> BTreeMap<String, String> {
+fn inherited(
+    host: &BTreeMap<String, String>,
+    inherit: Inherit,
+) -> Cow<'_, BTreeMap<String, String>> {
     match inherit {
-        Inherit::All(true) => host.clone(),
-        Inherit::All(false) => BTreeMap::new(),
+        Inherit::All(true) => Cow::Borrowed(host),
+        Inherit::All(false) => Cow::default(),
         Inherit::Only(Selection::NonSecret) => {
             let mut kept = host.clone();
             kept.retain(|name, value| !holds_secret(name, value));
             renumber_git_settings(host, &mut kept);
-            kept
+            Cow::Owned(kept)
         }
     }
 }
@@ -113,18 +125,22 @@ fn renumber_git_settings(host: &BTreeMap<String, String>, kept: &mut BTreeMap<St
 
 /// By a form of the name in which, on Windows, `Path` and `PATH` are one.
 #[derive(Default)]
-struct Variables(BTreeMap<OsString, (OsString, OsString)>);
+struct Variables<'a>(BTreeMap<Cow<'a, OsStr>, (&'a OsStr, &'a OsStr)>);
 
-impl Variables {
-    fn set(&mut self, name: impl Into<OsString>, value: Option<impl Into<OsString>>) {
-        let name = name.into();
+impl<'a> Variables<'a> {
+    fn set(
+        &mut self,
+        name: &'a impl AsRef<OsStr>,
+        value: Option<&'a (impl AsRef<OsStr> + ?Sized)>,
+    ) {
+        let name = name.as_ref();
         let identity = if cfg!(windows) {
-            name.to_string_lossy().to_uppercase().into()
+            Cow::Owned(name.to_string_lossy().to_uppercase().into())
         } else {
-            name.clone()
+            Cow::Borrowed(name)
         };
         match value {
-            Some(value) => self.0.insert(identity, (name, value.into())),
+            Some(value) => self.0.insert(identity, (name, value.as_ref())),
             None => self.0.remove(&identity),
         };
     }

@@ -115,7 +115,9 @@ fn wrap_for_session(plan: &Plan, launch: &mut Launch) -> Result<Option<(Wrapper,
     };
     let began = Left {
         cwd: launch.cwd.to_owned(),
-        variables: Some(launch.env.iter().cloned().collect()),
+        variables: session
+            .listens_to_shells()
+            .then(|| launch.env.iter().cloned().collect()),
     };
     let shell = session.shell_path(
         plan.request

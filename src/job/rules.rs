@@ -17,14 +17,39 @@ const MOST_BUILT_IN_PLACE: usize = 100;
 static REMEMBERED: Mutex<Vec<(Arc<Sources>, Arc<Rules>)>> = Mutex::new(Vec::new());
 
 /// All that rules are made from.
-#[derive(PartialEq)]
 struct Sources {
     options: RedactOptions,
+    /// What a session's earlier output has shown to be secrets.
+    learned: Vec<String>,
     variables: Vec<(String, String)>,
     env_files: Vec<String>,
 }
 
 impl Sources {
+    fn of(plan: &Plan) -> Self {
+        let variables = environment::in_reach(plan);
+        Self {
+            options: plan.request.options.redact.clone(),
+            learned: learned(plan).to_vec(),
+            variables: variables
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+            env_files: plan.env_files.clone(),
+        }
+    }
+
+    /// Whether [`Self::of`] would give the same, without its copying.
+    fn are_those_of(&self, plan: &Plan) -> bool {
+        let variables = self
+            .variables
+            .iter()
+            .map(|(name, value)| (&**name, &**value));
+        self.options == plan.request.options.redact
+            && self.learned == learned(plan)
+            && self.env_files == plan.env_files
+            && variables.eq(environment::in_reach(plan))
+    }
+
     fn build(&self, patterns: Patterns) -> Rules {
         let in_files: Vec<_> = self
             .env_files
@@ -36,26 +61,26 @@ impl Sources {
             .iter()
             .chain(&in_files)
             .map(|(name, value)| (name.as_str(), value.as_str()));
-        Rules::with_variables(&self.options, patterns, variables)
+        let mut options = self.options.clone();
+        options.secrets.extend_from_slice(&self.learned);
+        Rules::with_variables(&options, patterns, variables)
     }
+}
+
+fn learned(plan: &Plan) -> &[String] {
+    plan.snapshot().map_or(&[], |snapshot| &snapshot.learned)
 }
 
 /// `patterns` are the plan's own, compiled.
 pub async fn of(plan: &Plan, patterns: Patterns) -> Arc<Rules> {
-    let variables = environment::in_reach(plan).map(|(name, value)| (name.into(), value.into()));
-    let mut options = plan.request.options.redact.clone();
-    if let Some(snapshot) = plan.snapshot() {
-        options.secrets.extend_from_slice(&snapshot.learned);
-    }
-    let sources = Arc::new(Sources {
-        options,
-        env_files: plan.env_files.clone(),
-        variables: variables.collect(),
-    });
-    if let Some((_, rules)) = remembered().iter().find(|(earlier, _)| *earlier == sources) {
+    if let Some((_, rules)) = remembered()
+        .iter()
+        .find(|(sources, _)| sources.are_those_of(plan))
+    {
         return Arc::clone(rules);
     }
 
+    let sources = Arc::new(Sources::of(plan));
     let rules = Arc::new(build(&sources, patterns).await);
     let mut remembered = remembered();
     remembered.push((sources, Arc::clone(&rules)));
@@ -92,7 +117,8 @@ async fn build(sources: &Arc<Sources>, patterns: Patterns) -> Rules {
         .iter()
         .map(|text| text.lines().count())
         .sum();
-    if sources.options.secrets.len() + lines_in_files > MOST_BUILT_IN_PLACE {
+    if sources.options.secrets.len() + sources.learned.len() + lines_in_files > MOST_BUILT_IN_PLACE
+    {
         let (sources, patterns) = (Arc::clone(sources), patterns.clone());
         if let Ok(rules) = workers::elsewhere(move || sources.build(patterns)).await {
             return rules;

@@ -79,8 +79,8 @@ pub struct SessionRequest {
     pub confine: Option<ConfineOptions>,
     /// The `logDir` that its jobs have by default.
     pub log_dir: Option<PathBuf>,
-    /// Without a `cwd`, each job starts wherever the host is at the time.
-    pub follows_host: bool,
+    /// No job's directory or variables carry over. Without a `cwd`, each starts wherever the host is then.
+    pub stateless: bool,
     /// For jobs with no `logDir`, a private folder for logs is made in this one.
     pub private_logs_in: Option<PathBuf>,
     /// Closing also removes the logs that jobs wrote in their own `logDir`.
