@@ -12,6 +12,7 @@ mod listener;
 mod messages;
 mod plan;
 mod prompt;
+mod queue;
 mod report;
 mod requests;
 mod rules;
@@ -29,7 +30,6 @@ pub use self::plan::{Host, Plan};
 use self::messages::Inbox;
 use crate::error::Error;
 use crate::spec::Outcome;
-use crate::workers;
 
 /// The caller's hold on a job. Dropping it leaves the job running.
 pub struct Job {
@@ -52,17 +52,17 @@ impl Job {
             stop_requested,
             asked,
         };
-        let own_events = Arc::clone(&events);
-        let started = workers::start(move |runtime| {
-            // A panic drops the tree, which stops it.
-            let live = || runtime.block_on(life::live(plan, inbox, &*own_events));
-            if catch_unwind(AssertUnwindSafe(live)).is_err() {
-                fail(&*own_events, &Error::Panicked);
+        queue::push(move |runtime| {
+            let lived = runtime.and_then(|runtime| {
+                // A panic drops the tree, which stops it.
+                let live = || runtime.block_on(life::live(plan, inbox, &*events));
+                catch_unwind(AssertUnwindSafe(live)).map_err(|_| Error::Panicked)
+            });
+            if let Err(error) = lived {
+                // Neither kind holds any text of the caller's.
+                events(Event::ended(Outcome::failed(error.to_string()), false));
             }
         });
-        if let Err(error) = started {
-            fail(&*events, &error);
-        }
         Self { stop, asks }
     }
 
@@ -75,9 +75,4 @@ impl Job {
     pub fn ask(&self, ask: Ask) {
         let _ = self.asks.send(ask);
     }
-}
-
-/// `error` holds no text of the caller's.
-fn fail(events: &Events, error: &Error) {
-    events(Event::ended(Outcome::failed(error.to_string()), false));
 }
