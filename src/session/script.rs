@@ -22,9 +22,12 @@ const RUN: &str = r#"eval "$__aioson_command" 7>&-"#;
 
 /// Writes `\0 directory \0 variables \0`, and keeps the exit status. Callers silence its stderr, or it
 /// would show under `set -x`. When bash is `sh`, its `pwd` fails in a directory that was deleted.
+/// With an argument, it tells for the last time.
 const TELL: &str = r#"
     __aioson_tell() {
-      set -- "$?";
+      set -- "$?" "${1-}";
+      [ -z "${__aioson_told-}" ] || return "$1";
+      __aioson_told=$2;
       {
         command printf '\000'; command pwd || command printf '%s\n' "${PWD-}";
         command printf '\000'; export -p; command printf '\000';
@@ -65,7 +68,7 @@ const FOR_DASH: &str = r#"
     alias trap=__aioson_trap;"#;
 
 /// For a command that replaced our trap and then simply ran to its end.
-const TELL_AFTERWARDS: &str = "; { __aioson_tell && :; } 2>/dev/null";
+const TELL_AFTERWARDS: &str = "; { __aioson_tell finally && :; } 2>/dev/null";
 
 /// zsh has a hook for its exit that no trap replaces, but that `set -e` skips. A function defined
 /// under `emulate` keeps those options, and so is never traced. Its `export -p` shows `PATH` as an array.

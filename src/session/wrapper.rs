@@ -4,13 +4,15 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rustix::buffer::spare_capacity;
-use tokio::io::AsyncWriteExt;
-use tokio::net::UnixStream;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::state::Left;
 use super::{exports, powershell, script};
@@ -23,6 +25,9 @@ const LONGEST_COMMAND: usize = 16 * 1024 * 1024;
 const LONGEST_IN_A_VARIABLE: usize = 64 * 1024;
 /// Far more than could be carried. Anyone with the descriptor can write to it.
 const LONGEST_STATE: usize = 32 * 1024 * 1024;
+/// bash writes each variable by itself, and would wake us for each. A quick command's state waits in
+/// the socket instead, which has room for some hundreds.
+const LISTEN_AFTER: Duration = Duration::from_millis(8);
 
 /// Refuses a command that is too long even for a session.
 pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error> {
@@ -45,6 +50,8 @@ pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error>
 /// The host's end of a socket to the shell.
 pub struct Wrapper {
     channel: UnixStream,
+    /// A copy of it, until it is handed to the runtime.
+    unwatched: Option<UnixStream>,
     /// What the shell is still to be sent.
     long_command: Option<Vec<u8>>,
     heard: Vec<u8>,
@@ -87,13 +94,14 @@ impl Wrapper {
             return Ok(None);
         }
 
-        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        let (ours, theirs) = UnixStream::pair()?;
         ours.set_nonblocking(true)?;
         launch
             .side_channels
             .push((script::CHANNEL, OwnedFd::from(theirs)));
         Ok(Some(Self {
-            channel: UnixStream::from_std(ours)?,
+            unwatched: Some(ours.try_clone()?),
+            channel: ours,
             long_command: is_long.then(|| line.into()),
             heard: Vec::new(),
         }))
@@ -101,21 +109,30 @@ impl Wrapper {
 
     /// Feeds the shell and listens to it, so that it never blocks. It never resolves.
     pub async fn attend(&mut self) {
+        if self.long_command.is_none() {
+            tokio::time::sleep(LISTEN_AFTER).await;
+        }
+        if let Some(channel) = self.unwatched.take() {
+            let _ = self.converse(channel).await;
+        }
+        let _ = self.channel.shutdown(Shutdown::Read);
+        std::future::pending().await
+    }
+
+    async fn converse(&mut self, channel: UnixStream) -> io::Result<()> {
+        let mut channel = tokio::net::UnixStream::from_std(channel)?;
         if let Some(command) = self.long_command.take() {
             // A shell that has gone is noticed elsewhere.
-            let _ = self.channel.write_all(&command).await;
-            let _ = self.channel.shutdown().await;
+            let _ = channel.write_all(&command).await;
+            let _ = channel.shutdown().await;
         }
-        while self.heard.len() < LONGEST_STATE && self.channel.readable().await.is_ok() {
+        while self.heard.len() < LONGEST_STATE {
             self.heard.reserve(16 * 1024);
-            match self.channel.try_read_buf(&mut self.heard) {
-                Ok(1..) => {}
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                Ok(0) | Err(_) => break,
+            if channel.read_buf(&mut self.heard).await? == 0 {
+                break;
             }
         }
-        let _ = rustix::net::shutdown(&self.channel, rustix::net::Shutdown::Read);
-        std::future::pending().await
+        Ok(())
     }
 
     /// For a shell that has exited: the last state that it told in full. There is none after `exec`.
