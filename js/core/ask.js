@@ -7,12 +7,12 @@ const { loadAddon } = require('./loader.js');
 /** @typedef {import('../../index.js').AllowedHosts} AllowedHosts */
 
 /**
- * @param {import('./options.js').WireOptions} options
- * @returns {AllowedHosts['ask']}
+ * @param {NonNullable<import('./options.js').WireOptions['confine']>} confine
+ * @returns {(id: number, target: [host: string, port: number]) => Promise<void>}
  */
-function findAsk({ confine }) {
-  const network = confine?.network;
-  return typeof network === 'object' ? /** @type {AllowedHosts} */ (network).ask : undefined;
+function answererFor({ network }) {
+  const ask = typeof network === 'object' ? /** @type {AllowedHosts} */ (network).ask : undefined;
+  return (id, target) => answerQuestion(ask, id, target);
 }
 
 /**
@@ -33,4 +33,4 @@ async function answerQuestion(ask, id, [host, port]) {
   loadAddon().answerQuestion(id, isAllowed);
 }
 
-module.exports = { answerQuestion, findAsk };
+module.exports = { answererFor };

@@ -4,7 +4,6 @@
 
 const { onAbort } = require('./abort.js');
 const { withProperClass } = require('./addon-errors.js');
-const { answerQuestion, findAsk } = require('./ask.js');
 const { loadHost } = require('./host.js');
 const { encodeRequest } = require('./request.js');
 const { notStarted, toReport } = require('./result.js');
@@ -40,8 +39,8 @@ class EngineJob {
   #handle;
   /** @type {import('../../index.js').Options['onOutput']} */
   #onOutput;
-  /** @type {ReturnType<typeof findAsk>} */
-  #askAboutHost;
+  /** @type {ReturnType<typeof import('./ask.js').answererFor> | undefined} */
+  #answerQuestion;
   /** @type {{ error: unknown } | undefined} Boxed, since even `undefined` can be thrown. */
   #thrown;
   /** @type {(() => void) | undefined} */
@@ -76,7 +75,7 @@ class EngineJob {
       live: onOutput && true,
     });
     this.#onOutput = onOutput;
-    this.#askAboutHost = findAsk(options);
+    this.#answerQuestion = options.confine && require('./ask.js').answererFor(options.confine);
     try {
       this.#handle = starter.start(request, input, (...event) => this.#hear(...event));
     } catch (error) {
@@ -144,7 +143,7 @@ class EngineJob {
         this.#questions.delete(number);
         break;
       case 'question':
-        answerQuestion(this.#askAboutHost, number, value);
+        this.#answerQuestion?.(number, value);
         break;
       case 'notice':
         this.notices.push(value);

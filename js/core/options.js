@@ -3,7 +3,6 @@
 // What `sandboxExec` accepts: its command, and a table with one check for each option.
 
 const check = require('./checks.js');
-const { checkEncoding } = require('./encoding.js');
 const { checkConfine, checkLimits } = require('./confine-options.js');
 const { checkRedactOptions } = require('./redact-options.js');
 
@@ -145,7 +144,7 @@ const OPTIONS = {
   summary: check.oneOf(...CHOICES.summary),
   plain: check.oneOf(true, false),
   lineNumbers: check.oneOf(true, false),
-  encoding: checkEncoding,
+  encoding: (value, name) => require('./encoding.js').checkEncoding(value, name),
   logDir: check.filledOsString,
   onOutput: check.callback,
   redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),

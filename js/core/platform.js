@@ -9,7 +9,7 @@ const path = require('node:path');
 function libc() {
   try {
     // glibc's is `libc.so.6`. Outside Alpine, musl's loader is a link to a plain `libc.so`.
-    const mapped = fs.readFileSync('/proc/self/maps', 'latin1');
+    const mapped = fs.readFileSync('/proc/self/maps', 'utf8');
     return mapped.includes('/ld-musl-') || mapped.includes('/libc.so\n') ? 'musl' : 'gnu';
   } catch {
     return fs.existsSync('/etc/alpine-release') ? 'musl' : 'gnu';
