@@ -1,12 +1,13 @@
 const { confine } = require('./confine.js');
 const { read, session } = require('./jobs.js');
-const { busy, largeHost, latency, stall, startup } = require('./latency.js');
+const { busy, largeHost, latency, paused, stall, startup } = require('./latency.js');
 const { memory } = require('./memory.js');
 const { pipe, redact } = require('./throughput.js');
 
 /** @type {Record<string, (scratch: string) => Promise<import('./table.js').Row[]>>} */
 const BENCHMARKS = {
   latency,
+  paused,
   'large-host': largeHost,
   busy,
   session,

@@ -6,6 +6,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { setTimeout: pause } = require('node:timers/promises');
 const {
   everyRunner,
   inFreshHost,
@@ -21,6 +22,8 @@ const { figure, figures } = require('./table.js');
 
 /** A fork leaves the host with page faults to pay, which must not be billed to the next runner. */
 const CALLS_PER_TURN = 10;
+/** With three runners taking turns, each waits at least twice this: longer than a supervisor is kept. */
+const LONG_PAUSE_MS = 600;
 
 /** @param {Run} run */
 const echo = async (run) => assert.equal((await run('echo hi')).stdout, 'hi\n');
@@ -63,6 +66,19 @@ function againstExec(measure, medians) {
 /** @param {string} scratch */
 async function latency(scratch) {
   return againstExec('`echo hi`', await interleave(32, await echoContenders(scratch)));
+}
+
+/** A call on its own finds no supervisor waiting, and the processor's caches cold. */
+async function paused() {
+  /** @param {Run} run */
+  async function afterPause(run) {
+    await pause(LONG_PAUSE_MS);
+    return milliseconds(() => echo(run));
+  }
+  return againstExec(
+    '`echo hi` after a pause',
+    await interleave(11, await everyRunner(afterPause)),
+  );
 }
 
 /** @param {string} scratch */
@@ -129,4 +145,14 @@ async function startup() {
   return addedCost('`require` and the first call', medians, { over: 'exec', by });
 }
 
-module.exports = { addedCost, againstExec, busy, echoTurn, largeHost, latency, stall, startup };
+module.exports = {
+  addedCost,
+  againstExec,
+  busy,
+  echoTurn,
+  largeHost,
+  latency,
+  paused,
+  stall,
+  startup,
+};

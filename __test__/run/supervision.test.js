@@ -143,12 +143,7 @@ describe('the host', () => {
   test('is left with no child, zombie or descriptor', { skip: needs.linux }, async (t) => {
     const scenario = async ({ sandboxExec, require }) => {
       const fs = require('node:fs');
-      const target = (fd) => fs.existsSync(fd) && fs.readlinkSync(fd);
-      // Threads, each with its own epoll, come and go with the number of calls at once.
-      const descriptors = () =>
-        fs
-          .readdirSync('/proc/self/fd')
-          .filter((fd) => !/^anon_inode/.test(target(`/proc/self/fd/${fd}`))).length;
+      const descriptors = () => fs.readdirSync('/proc/self/fd').length;
       const children = () => {
         const { pid, stdout } = require('node:child_process').spawnSync('sh', [
           '-c',

@@ -19,6 +19,13 @@ pub struct Confine {
     pub unreadable: Vec<OsString>,
 }
 
+impl Confine {
+    /// The supervisor enters them too, and cannot leave.
+    pub fn needs_namespaces(&self) -> bool {
+        self.network == Network::Loopback || !self.view.is_the_hosts()
+    }
+}
+
 /// How the command's file system differs from the host's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {

@@ -20,16 +20,21 @@ const FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 const FLAGS: RecvFlags = RecvFlags::empty();
 
 pub fn send(socket: impl AsFd, descriptors: &[BorrowedFd]) -> io::Result<()> {
+    send_before(socket, descriptors, &[]).map(drop)
+}
+
+/// As much of `message` as fits goes along, so that the other side wakes once. Returns how much did.
+pub fn send_before(
+    socket: impl AsFd,
+    descriptors: &[BorrowedFd],
+    message: &[u8],
+) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); SPACE];
     let mut attached = SendAncillaryBuffer::new(&mut space);
     attached.push(SendAncillaryMessage::ScmRights(descriptors));
-    sendmsg(
-        socket,
-        &[IoSlice::new(&[VERSION])],
-        &mut attached,
-        SendFlags::empty(),
-    )?;
-    Ok(())
+    let parts = [IoSlice::new(&[VERSION]), IoSlice::new(message)];
+    let sent = sendmsg(socket, &parts, &mut attached, SendFlags::empty())?;
+    Ok(sent.saturating_sub(size_of_val(&VERSION)))
 }
 
 /// They close at `exec`.

@@ -19,7 +19,7 @@ mod messages;
 pub use messages::*;
 
 /// Changes whenever a message does.
-pub const VERSION: u8 = 2;
+pub const VERSION: u8 = 3;
 
 /// For two sides that cannot read each other.
 pub const MISMATCH: &str = "the supervisor does not match the addon: rebuild both";

@@ -43,6 +43,8 @@ pub enum Purpose {
     /// With this there is no command: the confinement is kept for a session. The socket brings the
     /// control socket of each call.
     Calls,
+    /// The control socket for another command, should the supervisor report that it is [`Report::Ready`].
+    Next,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -76,7 +78,7 @@ pub enum Order {
 pub enum Report {
     /// Nothing ran, for this reason. No report follows.
     NotStarted(String),
-    /// A session's confinement takes calls.
+    /// A session's confinement takes calls, or a supervisor whose tree is empty takes another command.
     Ready,
     /// The system refused to let the supervisor adopt orphans, so a daemon can escape.
     CannotAdopt,

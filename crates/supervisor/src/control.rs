@@ -20,12 +20,15 @@ pub struct Control {
 
 impl Control {
     pub fn from_stdin() -> io::Result<Self> {
-        let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-        Ok(Self {
-            socket,
+        io::stdin().as_fd().try_clone_to_owned().map(Self::new)
+    }
+
+    pub fn new(socket: OwnedFd) -> Self {
+        Self {
+            socket: socket.into(),
             received: Vec::new(),
             unsent: Vec::new(),
-        })
+        }
     }
 
     pub fn receive_start(&mut self) -> io::Result<(Start, Vec<OwnedFd>)> {

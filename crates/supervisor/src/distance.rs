@@ -9,6 +9,7 @@
 use std::io;
 
 use aioson_protocol::{Purpose, Start};
+use rustix::process::{getpid, getsid, setpgid, setsid};
 
 pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
     // Orphans that are not adopted are traced by their session, and only a session can own a terminal.
@@ -16,13 +17,17 @@ pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
     let needs_session = !adopts_orphans
         || start.descriptors.contains(&Purpose::Terminal)
         || start.confine.is_some();
+    if getsid(None) == Ok(getpid()) {
+        // It has left already, for an earlier command.
+        return Ok(());
+    }
     if !needs_session
         && crate::platform::take_mark(start.mark)
         && crate::platform::give_up_terminal()
     {
-        rustix::process::setpgid(None, None)?;
+        setpgid(None, None)?;
     } else {
-        rustix::process::setsid()?;
+        setsid()?;
     }
     Ok(())
 }

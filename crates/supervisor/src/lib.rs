@@ -1,4 +1,4 @@
-//! The supervisor: a small process that starts one command, holds its deadline, and answers for all
+//! The supervisor: a small process that starts a command, holds its deadline, and answers for all
 //! that descends from it. Its stdin is a socket to the host, over which they speak `aioson_protocol`.
 //! Begin reading at `supervise`.
 //!

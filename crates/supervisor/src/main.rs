@@ -1,4 +1,4 @@
-//! Started by the addon, once per command. Windows needs none: a Job Object does its work there.
+//! Started by the addon, one for each running command. Windows needs none: a Job Object does its work there.
 
 // Rust's own start-up reads `/proc/self/maps` and sets up a signal stack, and every command would pay for it.
 #![cfg_attr(all(unix, not(test)), no_main)]

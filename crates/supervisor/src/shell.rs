@@ -27,6 +27,7 @@ pub struct OwnDescriptors {
     pub reading_ends: Vec<OwnedFd>,
     pub proxy: Option<OwnedFd>,
     pub calls: Option<OwnedFd>,
+    pub next: Option<OwnedFd>,
 }
 
 impl Descriptors {
@@ -39,6 +40,7 @@ impl Descriptors {
                 Purpose::Output => own.reading_ends.push(descriptor),
                 Purpose::Proxy => own.proxy = Some(descriptor),
                 Purpose::Calls => own.calls = Some(descriptor),
+                Purpose::Next => own.next = Some(descriptor),
                 Purpose::Terminal => sorted.terminal = Some(descriptor),
             }
         }

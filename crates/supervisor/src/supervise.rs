@@ -44,25 +44,42 @@ pub fn supervise() -> io::Result<()> {
     Ok(())
 }
 
-/// The error says why nothing was started.
+/// The error says why a command was not started.
 fn do_as_told(control: &mut Control) -> Result<(), String> {
-    let cannot = |error: io::Error| format!("cannot supervise the command: {error}");
-    let mut signals = Signals::install().map_err(cannot)?;
-    let (start, received) = control.receive_start().map_err(cannot)?;
+    let mut signals = Signals::install().map_err(cannot_supervise)?;
+    while let Some(next) = take_command(control, &mut signals)? {
+        *control = Control::new(next);
+        // The last command's directory must be free to unmount.
+        let _ = std::env::set_current_dir("/");
+    }
+    Ok(())
+}
+
+/// Sees one command through. Returns the control socket for the next, if this process can take one.
+fn take_command(control: &mut Control, signals: &mut Signals) -> Result<Option<OwnedFd>, String> {
+    let (start, received) = control.receive_start().map_err(cannot_supervise)?;
+    // A signal that came earlier was not meant for this command.
+    signals.take_stop_request();
     let adopts_orphans = platform::adopt_orphans();
-    leave_the_host(&start, adopts_orphans).map_err(cannot)?;
+    leave_the_host(&start, adopts_orphans).map_err(cannot_supervise)?;
     let (descriptors, mut own) = Descriptors::sort(&start.descriptors, received);
     if let (Some(confine), Some(calls)) = (&start.confine, own.calls.take()) {
         let sockets = (calls, own.proxy.as_ref());
-        return keep_for_session(confine, sockets, control, &mut signals, supervise);
+        return keep_for_session(confine, sockets, control, signals, supervise).map(|()| None);
     }
-    Supervisor::start(control, signals, start, descriptors, own, adopts_orphans)
-        .map(Supervisor::run)
+    // Without adoption, a tree that seems empty may not be.
+    let next = own.next.take().filter(|_| adopts_orphans);
+    let supervisor = Supervisor::start(control, signals, start, descriptors, own, adopts_orphans)?;
+    Ok(supervisor.run(next))
+}
+
+fn cannot_supervise(error: io::Error) -> String {
+    format!("cannot supervise the command: {error}")
 }
 
 struct Supervisor<'a> {
     control: &'a mut Control,
-    signals: Signals,
+    signals: &'a mut Signals,
     tree: Tree,
     outputs: Outputs,
     /// `None` once it has been reached.
@@ -78,7 +95,7 @@ struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     fn start(
         control: &'a mut Control,
-        signals: Signals,
+        signals: &'a mut Signals,
         start: Start,
         descriptors: Descriptors,
         own: OwnDescriptors,
@@ -111,11 +128,13 @@ impl<'a> Supervisor<'a> {
         })
     }
 
-    fn run(mut self) {
+    /// Gives `next` back if the tree emptied by itself.
+    fn run(mut self, next: Option<OwnedFd>) -> Option<OwnedFd> {
         let mut ending = self.watch();
+        let next = next.filter(|_| ending == Ending::Emptied);
         if ending == Ending::Detached {
             if self.scratch.is_none() && self.gauge.time_to_next_look().is_none() {
-                return;
+                return None;
             }
             // Daemons keep their temporary folder and their limits for as long as they run.
             ending = self.outlast_daemons();
@@ -127,8 +146,11 @@ impl<'a> Supervisor<'a> {
                 self.stop();
             }
             Ending::Exceeded(limit) => self.kill_for(limit),
-            // With no last word, the host reports that supervision failed.
-            Ending::Signalled => return self.stop(),
+            Ending::Signalled => {
+                // With no last word, the host reports that supervision failed.
+                self.stop();
+                return None;
+            }
         }
         self.control.report(&Report::Empty);
         if let Some(scratch) = self.scratch.take() {
@@ -136,7 +158,11 @@ impl<'a> Supervisor<'a> {
             self.control.flush();
             drop(scratch);
         }
+        if next.is_some() {
+            self.control.report(&Report::Ready);
+        }
         self.control.report(&Report::Done);
+        next
     }
 
     /// What the command did is always looked at before the clock and the host, so that it wins a tie.

@@ -1,65 +1,111 @@
 //! The host's end of the socket to a supervisor, and the supervisor's process.
 
-use std::cell::RefCell;
-use std::io::ErrorKind;
-use std::os::fd::OwnedFd;
+use std::cell::{Cell, RefCell};
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::Child;
 use std::sync::Arc;
 
-use aioson_protocol::{Order, Report, Start, frame};
+use aioson_protocol::{Order, Purpose, Report, Start, descriptors, frame};
 use rustix::net::{Shutdown, shutdown};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 use tokio::io::AsyncWriteExt;
-use tokio::net::UnixStream;
+use tokio::net::unix::pipe::Receiver;
 
-use super::supervisor::{has_hung_up, spawn};
+use super::OPEN_PIPES;
+use super::spares::{self, Kind};
+use super::supervisor::{Supervisor, has_hung_up};
 use super::warden::Warden;
 use crate::error::Error;
 
 /// Dropping it closes the socket, at which the supervisor stops the tree.
 pub struct Link {
     /// `None` once reaped: from then on its number may be someone else's.
-    supervisor: RefCell<Option<Child>>,
+    supervisor: RefCell<Option<Supervisor>>,
     /// In place of that, for a supervisor inside a session's confinement.
     warden: Option<Arc<Warden>>,
     mark: u64,
-    socket: UnixStream,
+    /// Watched as a pipe is, only for reading. Otherwise the supervisor's every read would wake this thread.
+    socket: Receiver,
     received: RefCell<Vec<u8>>,
+    /// What the supervisor's next command could be, and the socket for it.
+    next: Cell<Option<(Kind, UnixStream)>>,
+    /// Whether it has said that it takes one.
+    is_ready: Cell<bool>,
 }
 
 impl Link {
-    /// `their_end` already holds the command's descriptors.
+    /// `ends` are the descriptors that `start` lists.
     pub(super) async fn open(
-        supervisor: &Path,
+        executable: &Path,
         warden: Option<Arc<Warden>>,
-        socket: UnixStream,
-        their_end: OwnedFd,
-        start: &Start,
+        mut start: Start,
+        ends: &[BorrowedFd<'_>],
     ) -> Result<Self, Error> {
-        let message = frame::encode(start).map_err(Error::cannot("describe the command"))?;
-        // What fits is there when the supervisor starts, so it need not wait for us.
-        let sent = rustix::io::write(&socket, &message).unwrap_or(0);
-        let supervisor = match &warden {
-            Some(warden) => warden.start_supervisor(their_end).map(|()| None)?,
-            None => Some(spawn(supervisor, their_end)?),
+        let no_pipes = Error::cannot(OPEN_PIPES);
+        let kind = Kind::fit_for(&start).filter(|_| warden.is_none());
+        let next = kind.map(|_| UnixStream::pair()).transpose();
+        let (our_next, their_next) = next.map_err(&no_pipes)?.unzip();
+        let mut ends = ends.to_vec();
+        if let Some(their_next) = &their_next {
+            start.descriptors.push(Purpose::Next);
+            ends.push(their_next.as_fd());
+        }
+        let message = frame::encode(&start).map_err(Error::cannot("describe the command"))?;
+
+        let send = |socket: UnixStream| {
+            socket.set_nonblocking(true)?;
+            let socket = Receiver::from_owned_fd_unchecked(socket.into())?;
+            let sent = descriptors::send_before(&socket, &ends, &message)?;
+            io::Result::Ok((socket, &message[sent..]))
         };
-        let mut link = Self {
+        let spare = kind.and_then(spares::take);
+        // A spare that was killed while it waited has heard nothing.
+        let woken = spare.and_then(|(spare, socket)| Some((Some(spare), send(socket).ok()?)));
+        let (supervisor, (socket, unsent)) = match woken {
+            Some(woken) => woken,
+            None => {
+                let (ours, theirs) = UnixStream::pair().map_err(&no_pipes)?;
+                // What fits is there when the supervisor starts, so it need not wait for us.
+                let sent = send(ours).map_err(&no_pipes)?;
+                let supervisor = match &warden {
+                    Some(warden) => warden.start_supervisor(theirs.into()).map(|()| None)?,
+                    None => Some(Supervisor::start(executable, theirs.into())?),
+                };
+                (supervisor, sent)
+            }
+        };
+        let link = Self {
             supervisor: RefCell::new(supervisor),
             warden,
             mark: start.mark,
             socket,
             received: RefCell::default(),
+            next: Cell::new(kind.zip(our_next)),
+            is_ready: Cell::new(false),
         };
-        // A supervisor that is gone is noticed on the reading side.
-        let _ = link.socket.write_all(&message[sent..]).await;
+        if !unsent.is_empty() {
+            link.send_rest(unsent).await.map_err(&no_pipes)?;
+        }
         Ok(link)
+    }
+
+    async fn send_rest(&self, unsent: &[u8]) -> io::Result<()> {
+        let socket = self.socket.as_fd().try_clone_to_owned()?;
+        let mut writer = tokio::net::UnixStream::from_std(socket.into())?;
+        // A supervisor that is gone is noticed on the reading side.
+        let _ = writer.write_all(unsent).await;
+        Ok(())
     }
 
     /// `None` once the supervisor has gone. Safe to cancel.
     pub async fn next_report(&self) -> Option<Report> {
         loop {
             if let Some(report) = frame::take(&mut self.received.borrow_mut()) {
+                if matches!(report, Ok(Report::Ready)) {
+                    self.is_ready.set(true);
+                }
                 return report.ok();
             }
             self.socket.readable().await.ok()?;
@@ -85,16 +131,16 @@ impl Link {
     /// The command may have sent the supervisor SIGSTOP.
     pub fn wake(&self) {
         if let Some(supervisor) = &*self.supervisor.borrow() {
-            let _ = kill_process(Pid::from_child(supervisor), Signal::CONT);
+            supervisor.signal(Signal::CONT);
         }
     }
 
     /// Kills what can be found without the supervisor's help, and the supervisor.
     pub fn kill_all(&self) {
-        if let Some(supervisor) = &*self.supervisor.borrow() {
-            aioson_supervisor::kill_orphans(Pid::from_child(supervisor), self.mark);
+        if let Some(supervisor) = self.supervisor.take() {
+            aioson_supervisor::kill_orphans(supervisor.pid(), self.mark);
+            supervisor.kill();
         }
-        self.reap();
         // In a session's confinement, a supervisor's socket outlasts its tree. So this one is stuck.
         if let Some(warden) = &self.warden
             && !has_hung_up(&self.socket)
@@ -103,27 +149,18 @@ impl Link {
         }
     }
 
-    /// Waits for the supervisor to close its end, which it does last of all, and reaps it.
+    /// Keeps the supervisor as a spare, or else waits for it to close its end, which it does last of
+    /// all, and reaps it.
     pub async fn clear_away(&self) {
-        self.wake();
-        while self.next_report().await.is_some() {}
-        self.reap();
-    }
-
-    /// The kill makes sure that the wait is short.
-    fn reap(&self) {
-        if let Some(mut supervisor) = self.supervisor.take() {
-            let _ = supervisor.kill();
-            let _ = supervisor.wait();
+        if !self.is_ready.get() {
+            self.wake();
         }
-    }
-}
-
-impl Drop for Link {
-    /// There is a supervisor left only after a panic. It stops its tree in its own time.
-    fn drop(&mut self) {
-        if let Some(mut supervisor) = self.supervisor.take() {
-            let _ = std::thread::Builder::new().spawn(move || supervisor.wait());
+        while !self.is_ready.get() && self.next_report().await.is_some() {}
+        let next = self.next.take().filter(|_| self.is_ready.get());
+        match (self.supervisor.take(), next) {
+            (Some(supervisor), Some((kind, socket))) => spares::keep(supervisor, kind, socket),
+            (Some(supervisor), None) => supervisor.kill(),
+            (None, _) => {}
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Unix: each command gets a supervisor process, and this is the host's side of it.
 
+mod heritage;
 mod length;
 mod link;
 mod pipe;
+mod spares;
 mod supervisor;
 mod terminal;
 mod warden;
@@ -11,18 +13,20 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
 
-use aioson_protocol::{Purpose, Start, clock, descriptors};
+use aioson_protocol::{Purpose, Start, clock};
 
 pub use length::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
+pub use spares::dismiss_spares;
 pub use warden::Warden;
 
 use super::launch::{Confined, Invocation, Launch, Pipes};
 use crate::error::Error;
 use crate::spec::{DEFAULT_SHELL, ShellFamily, TerminalSize};
+
+const OPEN_PIPES: &str = "open the command's pipes";
 
 /// Programs write UTF-8 here, unless the caller knows better.
 pub fn console_encoding() -> Option<aioson_text::decode::Legacy> {
@@ -30,16 +34,30 @@ pub fn console_encoding() -> Option<aioson_text::decode::Legacy> {
 }
 
 pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
-    let no_pipes = Error::cannot("open the command's pipes");
-    let (control, their_end) = UnixStream::pair().map_err(&no_pipes)?;
-    let (pipes, descriptors) = send_descriptors(&control, &mut launch).map_err(&no_pipes)?;
-    control.set_nonblocking(true).map_err(&no_pipes)?;
-    let control = tokio::net::UnixStream::from_std(control).map_err(&no_pipes)?;
-    let (confine, warden) = match launch.confined {
-        Confined::No => (None, None),
-        Confined::Alone(confine, _sent) => (Some(*confine), None),
-        Confined::Within(warden) => (None, Some(warden)),
+    let opened = match launch.terminal {
+        Some(size) => open_terminal(size),
+        None => open_pipes(&launch),
     };
+    let (pipes, their_stdio) = opened.map_err(Error::cannot(OPEN_PIPES))?;
+    let side_channels = std::mem::take(&mut launch.side_channels);
+    let (warden, confine, proxy) = match launch.confined {
+        Confined::No => (None, None, None),
+        Confined::Alone(confine, proxy) => (None, Some(*confine), proxy),
+        Confined::Within(warden) => (Some(warden), None, None),
+    };
+
+    let mut sent: Vec<(Purpose, BorrowedFd)> = Vec::new();
+    for (purposes, end) in &their_stdio {
+        sent.extend(purposes.iter().map(|&purpose| (purpose, end.as_fd())));
+    }
+    for (number, end) in &side_channels {
+        sent.push((Purpose::Inherited(*number), end.as_fd()));
+    }
+    for stream in [&pipes.stdout].into_iter().chain(&pipes.stderr) {
+        sent.push((Purpose::Output, stream.as_fd()));
+    }
+    sent.extend(proxy.iter().map(|proxy| (Purpose::Proxy, proxy.as_fd())));
+    let (descriptors, ends): (_, Vec<_>) = sent.into_iter().unzip();
     let start = Start {
         words: words(launch.invocation),
         cwd: launch.cwd.into(),
@@ -52,36 +70,8 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         confine,
         limits: launch.limits,
     };
-    let link = Link::open(launch.supervisor, warden, control, their_end.into(), &start).await?;
+    let link = Link::open(launch.supervisor, warden, start, &ends).await?;
     Ok((link, pipes))
-}
-
-/// Opens the command's stdio and sends its ends. Returns ours, and what each one sent is for.
-fn send_descriptors(
-    control: &UnixStream,
-    launch: &mut Launch,
-) -> io::Result<(Pipes<InputPipe, OutputPipe>, Vec<Purpose>)> {
-    let (ours, theirs) = match launch.terminal {
-        Some(size) => open_terminal(size)?,
-        None => open_pipes(launch)?,
-    };
-    let side_channels = std::mem::take(&mut launch.side_channels);
-    let mut sent: Vec<(Purpose, BorrowedFd)> = Vec::new();
-    for (purposes, end) in &theirs {
-        sent.extend(purposes.iter().map(|&purpose| (purpose, end.as_fd())));
-    }
-    for (number, end) in &side_channels {
-        sent.push((Purpose::Inherited(*number), end.as_fd()));
-    }
-    for stream in [&ours.stdout].into_iter().chain(&ours.stderr) {
-        sent.push((Purpose::Output, stream.as_fd()));
-    }
-    if let Confined::Alone(_, Some(proxy)) = &launch.confined {
-        sent.push((Purpose::Proxy, proxy.as_fd()));
-    }
-    let (purposes, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
-    descriptors::send(control, &ends)?;
-    Ok((ours, purposes))
 }
 
 /// Our ends, and the command's with all that each is for.

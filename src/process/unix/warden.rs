@@ -5,15 +5,14 @@ use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::Child;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use aioson_protocol::confinement::Confine;
 use aioson_protocol::{Purpose, Report, Start, descriptors, frame};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
-use super::supervisor::{has_hung_up, spawn};
+use super::supervisor::{Supervisor, has_hung_up};
 use crate::error::Error;
 use crate::lock::lock;
 
@@ -23,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Dropping it ends the confinement.
 pub struct Warden {
     /// `None` once reaped.
-    process: Mutex<Option<Child>>,
+    process: Mutex<Option<Supervisor>>,
     control: UnixStream,
     calls: UnixStream,
 }
@@ -39,7 +38,7 @@ impl Warden {
         let (control, their_control) = UnixStream::pair().map_err(&cannot)?;
         let (calls, their_calls) = UnixStream::pair().map_err(&cannot)?;
         let warden = Self {
-            process: Mutex::new(Some(spawn(supervisor, their_control.into())?)),
+            process: Mutex::new(Some(Supervisor::start(supervisor, their_control.into())?)),
             control,
             calls,
         };
@@ -99,20 +98,10 @@ impl Warden {
         let _ = self.calls.shutdown(Shutdown::Both);
         // The lock is held throughout, so that a second caller waits too.
         let mut process = lock(&self.process);
-        if let Some(mut process) = process.take() {
-            for signal in [Signal::TERM, Signal::CONT] {
-                let _ = kill_process(Pid::from_child(&process), signal);
-            }
-            let _ = process.wait();
-        }
-    }
-}
-
-impl Drop for Warden {
-    /// It ends in its own time, when it finds its sockets closed.
-    fn drop(&mut self) {
-        if let Some(mut process) = lock(&self.process).take() {
-            let _ = std::thread::Builder::new().spawn(move || process.wait());
+        if let Some(process) = process.take() {
+            process.signal(Signal::TERM);
+            process.signal(Signal::CONT);
+            process.wait();
         }
     }
 }

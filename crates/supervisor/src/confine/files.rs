@@ -77,13 +77,14 @@ impl Rules {
     }
 
     /// Holds this process to the rules. `own_mounts` did not exist when those were made, and are writable.
-    pub fn enforce(mut self, own_mounts: &[&Path]) -> Fallible<()> {
+    pub fn enforce(&mut self, own_mounts: &[&Path]) -> Fallible<()> {
         for mount in own_mounts {
             // A right in `/tmp` extends to the host's folders that show in it. Their mounts stop writes,
             // and would not stop a connection to a socket.
             self.grant(open_exactly(mount)?, self.handled & !AccessFs::ResolveUnix)?;
         }
-        self.ruleset.restrict_self()?;
+        // A copy, since the supervisor shares this memory and must still close its own.
+        self.ruleset.try_clone()?.restrict_self()?;
         Ok(())
     }
 

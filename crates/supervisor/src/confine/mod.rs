@@ -26,7 +26,7 @@ use crate::platform;
 
 pub struct Restrictions<'a> {
     confine: &'a Confine,
-    files: Option<files::Rules>,
+    files: files::Rules,
     sockets: Option<BpfProgram>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Restrictions<'a> {
             let files = files::Rules::new(confine, abi::current())?;
             if confine.network == Network::Loopback {
                 network::isolate()?;
-            } else if !confine.view.is_the_hosts() {
+            } else if confine.needs_namespaces() {
                 namespaces::enter_user().map_err(view::refused)?;
             }
             if let Some(proxy) = proxy {
@@ -46,7 +46,7 @@ impl<'a> Restrictions<'a> {
             }
             Ok(Self {
                 confine,
-                files: Some(files),
+                files,
                 sockets: network::socket_filter(confine.network)?,
             })
         };
@@ -87,8 +87,6 @@ impl<'a> Restrictions<'a> {
             },
         )?;
         self.files
-            .take()
-            .ok_or(io::ErrorKind::Other)?
             .enforce(own_mounts)
             .map_err(|error| io::Error::other(error.to_string()))?;
         self.sockets
