@@ -127,6 +127,15 @@ describe('confined commands', {
     assert.deepEqual([fs.readdirSync(first), fs.readdirSync(second)], [[], ['file']]);
   });
 
+  test('leave it able to give the next a terminal', async (t) => {
+    const cwd = scratch(t);
+    const run = (line) => sandboxExec(line, { confine: true, cwd });
+    await untilShared(run);
+    for (let call = 0; call < 3; call++) {
+      assertResult(await sandboxExec('echo hi >/dev/tty', { tty: true }), { stdout: 'hi\n' });
+    }
+  });
+
   test('leave no descriptor in it', async (t) => {
     const cwd = scratch(t);
     const run = (line) => sandboxExec(line, { confine: true, cwd });

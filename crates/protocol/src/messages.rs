@@ -29,6 +29,23 @@ pub struct Start {
     pub limits: Limits,
 }
 
+impl Start {
+    /// Whether the supervisor must call `setsid`. Only a session can own a terminal, and a confined
+    /// command must not be able to join one of the host's process groups.
+    pub fn needs_session(&self) -> bool {
+        self.has_terminal() || self.confine.is_some()
+    }
+
+    /// Whether the supervisor is unfit for another command afterwards.
+    pub fn changes_supervisor(&self) -> bool {
+        self.has_terminal() || self.confine.as_ref().is_some_and(Confine::needs_namespaces)
+    }
+
+    fn has_terminal(&self) -> bool {
+        self.descriptors.contains(&Purpose::Terminal)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Purpose {
     /// The command gets it under this number.

@@ -8,19 +8,16 @@
 
 use std::io;
 
-use aioson_protocol::{Purpose, Start};
+use aioson_protocol::Start;
 use rustix::process::{getpid, getsid, setpgid, setsid};
 
 pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
-    // Orphans that are not adopted are traced by their session, and only a session can own a terminal.
-    // A confined command must not be able to join one of the host's process groups.
-    let needs_session = !adopts_orphans
-        || start.descriptors.contains(&Purpose::Terminal)
-        || start.confine.is_some();
     if getsid(None) == Ok(getpid()) {
         // It has left already, for an earlier command.
         return Ok(());
     }
+    // Orphans that are not adopted are traced by their session.
+    let needs_session = start.needs_session() || !adopts_orphans;
     if !needs_session
         && crate::platform::take_mark(start.mark)
         && crate::platform::give_up_terminal()

@@ -44,8 +44,9 @@ impl Link {
         ends: &[BorrowedFd<'_>],
     ) -> Result<Self, Error> {
         let no_pipes = Error::cannot(OPEN_PIPES);
-        let kind = Kind::fit_for(&start).filter(|_| warden.is_none());
-        let next = kind.map(|_| UnixStream::pair()).transpose();
+        let kind = warden.is_none().then(|| Kind::needed_for(&start));
+        let may_go_on = kind.is_some() && !start.changes_supervisor();
+        let next = may_go_on.then(UnixStream::pair).transpose();
         let (our_next, their_next) = next.map_err(&no_pipes)?.unzip();
         let mut ends = ends.to_vec();
         if let Some(their_next) = &their_next {
@@ -54,14 +55,9 @@ impl Link {
         }
         let message = frame::encode(&start).map_err(Error::cannot("describe the command"))?;
 
-        let send = |socket: UnixStream| {
-            socket.set_nonblocking(true)?;
-            let socket = Receiver::from_owned_fd_unchecked(socket.into())?;
-            let sent = descriptors::send_before(&socket, &ends, &message)?;
-            io::Result::Ok((socket, &message[sent..]))
-        };
+        let send = |socket| send_first_message(socket, &ends, &message);
         let spare = kind.and_then(spares::take);
-        // A spare that was killed while it waited has heard nothing.
+        // A spare that was killed while it waited has heard nothing, and a new one takes its place.
         let woken = spare.and_then(|(spare, socket)| Some((Some(spare), send(socket).ok()?)));
         let (supervisor, (socket, unsent)) = match woken {
             Some(woken) => woken,
@@ -69,11 +65,10 @@ impl Link {
                 let (ours, theirs) = UnixStream::pair().map_err(&no_pipes)?;
                 // What fits is there when the supervisor starts, so it need not wait for us.
                 let sent = send(ours).map_err(&no_pipes)?;
-                let supervisor = match &warden {
-                    Some(warden) => warden.start_supervisor(theirs.into()).map(|()| None)?,
-                    None => Some(Supervisor::start(executable, theirs.into())?),
-                };
-                (supervisor, sent)
+                (
+                    start_supervisor(executable, warden.as_deref(), theirs)?,
+                    sent,
+                )
             }
         };
         let link = Self {
@@ -162,5 +157,35 @@ impl Link {
             (Some(supervisor), None) => supervisor.kill(),
             (None, _) => {}
         }
+    }
+}
+
+/// Returns the socket, now watched, and the part of `message` for which it had no room.
+fn send_first_message<'a>(
+    socket: UnixStream,
+    ends: &[BorrowedFd],
+    message: &'a [u8],
+) -> io::Result<(Receiver, &'a [u8])> {
+    socket.set_nonblocking(true)?;
+    let socket = Receiver::from_owned_fd_unchecked(socket.into())?;
+    // macOS can refuse descriptors that come with more than its small buffer holds.
+    let along = if cfg!(target_os = "linux") {
+        message
+    } else {
+        &[]
+    };
+    let sent = descriptors::send_before(&socket, ends, along)?;
+    Ok((socket, &message[sent..]))
+}
+
+/// `None` for a warden's, which is not our child.
+fn start_supervisor(
+    executable: &Path,
+    warden: Option<&Warden>,
+    control: UnixStream,
+) -> Result<Option<Supervisor>, Error> {
+    match warden {
+        Some(warden) => warden.start_supervisor(control.into()).map(|()| None),
+        None => Supervisor::start(executable, control.into()).map(Some),
     }
 }

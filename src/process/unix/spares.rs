@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
-use aioson_protocol::{Purpose, Start};
+use aioson_protocol::Start;
 
 use super::heritage::Heritage;
 use super::supervisor::Supervisor;
@@ -32,21 +32,19 @@ struct Spares {
     is_swept: bool,
 }
 
-/// A confined command's supervisor leads a session, which a plain one's can no longer do.
+/// A supervisor that leads a process group can no longer come to lead a session.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    Plain,
-    Confined,
+    LeadsGroup,
+    LeadsSession,
 }
 
 impl Kind {
-    /// `None` for a command that changes its supervisor for good.
-    pub fn fit_for(start: &Start) -> Option<Self> {
-        match &start.confine {
-            _ if start.descriptors.contains(&Purpose::Terminal) => None,
-            Some(confine) if confine.needs_namespaces() => None,
-            Some(_) => Some(Self::Confined),
-            None => Some(Self::Plain),
+    pub fn needed_for(start: &Start) -> Self {
+        if start.needs_session() {
+            Self::LeadsSession
+        } else {
+            Self::LeadsGroup
         }
     }
 }
