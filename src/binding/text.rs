@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::spec::Options;
 
 /// How many UTF-16 units are copied out of a string at a time. They stay in cache until they are scanned.
-const PIECE: usize = 16 * 1024;
+const PIECE: usize = 32_000;
 
 /// `None` if there is nothing to mask.
 #[napi]

@@ -11,6 +11,16 @@ impl ByteSet {
         Self::of(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789").and(bytes)
     }
 
+    /// With the bytes below the space.
+    pub const fn controls_and(bytes: &[u8]) -> Self {
+        let (mut set, mut control) = (Self::of(bytes), 0);
+        while control < b' ' {
+            set = set.and(&[control]);
+            control += 1;
+        }
+        set
+    }
+
     /// The first byte of each word.
     pub const fn initials_of(words: &[&str]) -> Self {
         match words {

@@ -22,7 +22,7 @@ pub enum Parsed {
 }
 
 /// Reads the sequence that `bytes` starts with. None spans a line end.
-#[inline]
+#[inline(always)]
 pub fn parse(bytes: &[u8]) -> Parsed {
     // Nearly all are short colour codes, such as `ESC[1;31m`.
     if let Some([_, b'[', rest @ ..]) = bytes.first_chunk::<16>()

@@ -11,7 +11,18 @@ use super::makeup::{Makeup, is_uuid};
 use super::words::word_end;
 
 /// Made by `scripts/letter-table.js`, which describes it.
-static LETTERS: &[u8; SYMBOLS * SYMBOLS * ROW] = include_bytes!("letters.txt");
+const LETTERS: &[u8; SYMBOLS * SYMBOLS * ROW] = include_bytes!("letters.txt");
+/// Its digits as numbers.
+static SURPRISES: [u8; LETTERS.len()] = {
+    let (mut cells, mut index) = (*LETTERS, 0);
+    while index < cells.len() {
+        if let Some(bits) = (cells[index] as char).to_digit(36) {
+            cells[index] = bits as u8;
+        }
+        index += 1;
+    }
+    cells
+};
 /// The edge of a word, and 26 letters.
 const SYMBOLS: usize = 27;
 const EDGE: usize = 0;
@@ -134,12 +145,7 @@ fn cost_of(word: &[u8], is_glued: bool) -> f32 {
 }
 
 fn surprise([first, second]: [usize; 2], symbol: usize) -> u16 {
-    let cell = LETTERS[(first * SYMBOLS + second) * ROW + symbol];
-    u16::from(if cell.is_ascii_digit() {
-        cell - b'0'
-    } else {
-        cell - b'a' + 10
-    })
+    SURPRISES[(first * SYMBOLS + second) * ROW + symbol].into()
 }
 
 #[cfg(test)]

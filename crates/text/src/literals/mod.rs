@@ -21,6 +21,8 @@ use crate::vector::Avx2;
 const HEAD: usize = 8;
 /// Setting this bit folds ASCII case.
 const FOLD: u8 = 0x20;
+/// Most are empty, so that most places need no comparing.
+const BUCKETS_PER_LITERAL: usize = 4;
 /// How many blocks are looked up before their hits are followed.
 const BATCH: usize = 64;
 /// How far past a block its lookup may read.
@@ -33,6 +35,8 @@ pub struct Literals {
     avx2: Option<Avx2>,
     /// Keeps as many bytes as the shortest literal has.
     key_mask: u64,
+    /// Leaves as many bits of a hash as number the buckets.
+    bucket_shift: u32,
     /// The entries that start alike.
     buckets: Vec<Range<u32>>,
     /// By bucket, and within one in the order given.
@@ -101,6 +105,7 @@ impl Literals {
             .min()
             .unwrap_or(HEAD)
             .min(HEAD);
+        let buckets = (BUCKETS_PER_LITERAL * (literals.len() + 1)).next_power_of_two();
         let mut this = Self {
             // A literal of n bytes has n - 3 grams, so a stride of that length always lands on one.
             stride: (shortest - 3).clamp(2, longest_stride),
@@ -108,7 +113,8 @@ impl Literals {
             #[cfg(target_arch = "x86_64")]
             avx2: None,
             key_mask: u64::from_ne_bytes([!FOLD; HEAD]) >> (8 * (HEAD - shortest)),
-            buckets: vec![0..0; 8 * literals.len() + 1],
+            bucket_shift: u64::BITS - buckets.ilog2(),
+            buckets: vec![0..0; buckets],
             entries: Vec::new(),
         };
         let numbered = literals.iter().enumerate();
@@ -152,9 +158,9 @@ impl Literals {
     fn sweep<const STRIDE: usize>(&self, text: &[u8]) -> Vec<(usize, usize)> {
         let block_length = BLOCK_GRAMS * STRIDE;
         let blocks = text.len().saturating_sub(OVERREACH) / block_length;
-        let (mut found, mut starts) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
         // Every position before this one has been compared, or need not be.
-        let mut compared = 0;
+        let mut compared = 0_usize;
         for first_block in (0..blocks).step_by(BATCH) {
             let masks = &mut [0; BATCH][..BATCH.min(blocks - first_block)];
             self.look_up_blocks::<STRIDE>(&text[first_block * block_length..], masks);
@@ -162,19 +168,20 @@ impl Literals {
                 while hits != 0 {
                     let hit = block * block_length + hits.trailing_zeros() as usize * STRIDE;
                     hits &= hits - 1;
-                    self.sift(
-                        text,
-                        compared.max(hit.saturating_sub(STRIDE - 1))..hit + 2,
-                        &mut starts,
-                    );
-                    compared = hit + 2;
+                    let first = hit.saturating_sub(STRIDE - 1);
+                    let mut starts = self.sift::<STRIDE>(&text[first..]);
+                    starts &= u32::MAX << compared.saturating_sub(first);
+                    compared = first + STRIDE + 1;
+                    while starts != 0 {
+                        self.compare(text, first + starts.trailing_zeros() as usize, &mut found);
+                        starts &= starts - 1;
+                    }
                 }
             }
-            self.compare(text, &mut starts, &mut found);
         }
-        let rest = compared.max((blocks * block_length).saturating_sub(STRIDE));
-        self.sift(text, rest..text.len(), &mut starts);
-        self.compare(text, &mut starts, &mut found);
+        for position in compared.max((blocks * block_length).saturating_sub(STRIDE))..text.len() {
+            self.compare(text, position, &mut found);
+        }
         found
     }
 
@@ -190,32 +197,29 @@ impl Literals {
         }
     }
 
-    /// Adds those `positions` whose bucket is not empty. Which those are cannot be predicted, so each is
-    /// added and then taken back, with no branch.
+    /// A bit for each of the places around a hit where a literal could start, set unless its bucket is
+    /// empty. That cannot be predicted, so this has no branch.
     #[inline(always)]
-    fn sift(&self, text: &[u8], positions: Range<usize>, starts: &mut Vec<usize>) {
-        for position in positions {
-            let is_empty = self.buckets[self.bucket(eight_at(text, position))].end == 0;
-            starts.push(position);
-            starts.truncate(starts.len() - usize::from(is_empty));
-        }
+    fn sift<const STRIDE: usize>(&self, around: &[u8]) -> u32 {
+        let around = &around[..STRIDE + HEAD];
+        let is_taken = |at| self.buckets[self.bucket(eight_at(around, at))].end != 0;
+        (0..STRIDE + 1).fold(0, |bits, at| bits | u32::from(is_taken(at)) << at)
     }
 
-    fn compare(&self, text: &[u8], starts: &mut Vec<usize>, found: &mut Vec<(usize, usize)>) {
-        for position in starts.drain(..) {
-            let eight = eight_at(text, position);
-            let Range { start, end } = self.buckets[self.bucket(eight)];
-            for entry in &self.entries[start as usize..end as usize] {
-                if entry.is_at(text, position, eight) {
-                    found.push((position, entry.index));
-                }
+    #[inline(always)]
+    fn compare(&self, text: &[u8], position: usize, found: &mut Vec<(usize, usize)>) {
+        let eight = eight_at(text, position);
+        let Range { start, end } = self.buckets[self.bucket(eight)];
+        for entry in &self.entries[start as usize..end as usize] {
+            if entry.is_at(text, position, eight) {
+                found.push((position, entry.index));
             }
         }
     }
 
+    #[inline]
     fn bucket(&self, bytes: u64) -> usize {
-        let hash = (bytes & self.key_mask).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        ((hash * self.buckets.len() as u64) >> 32) as usize
+        ((bytes & self.key_mask).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.bucket_shift) as usize
     }
 }
 

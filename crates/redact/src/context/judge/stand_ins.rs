@@ -1,7 +1,7 @@
 //! What stands where a secret could, whatever the syntax: a placeholder, a path, an address, a setting.
 
 use aioson_text::{
-    contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case, starts_with_any,
+    ByteSet, contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case, starts_with_any,
 };
 
 use super::code::could_be_code;
@@ -77,7 +77,8 @@ fn is_marked_as_a_name(value: &[u8]) -> bool {
 
 /// A random password can hold `${` too, but hardly with a name and a closing bracket after it.
 fn has_substitution(value: &[u8]) -> bool {
-    let mut openings = (0..value.len()).filter(|&at| starts_with_any(&value[at..], &SUBSTITUTIONS));
+    static OPENERS: ByteSet = ByteSet::initials_of(&SUBSTITUTIONS);
+    let mut openings = (0..value.len()).filter(|&at| OPENERS.has(value[at]) && starts_with_any(&value[at..], &SUBSTITUTIONS));
     openings.next().is_some_and(|start| {
         let rest = &value[skip(value, start, |byte| b"$#%<({".contains(&byte))..];
         let inside = &rest[..skip(rest, 0, |byte| !b"})>".contains(&byte))];
@@ -175,15 +176,16 @@ pub fn is_quantity(it: &Features) -> bool {
 
 /// `sha256`, `aes-256-gcm` or `Uint8Array`: each number in it belongs to a term.
 pub fn is_technical_term(it: &Features) -> bool {
-    if !it.has(Makeup::DIGIT) || !it.is_name() {
+    if !it.has(Makeup::DIGIT) {
         return false;
     }
     let list = words(it.value);
     let mut pairs = list.clone().zip(list.skip(1));
-    pairs.all(|(previous, word)| {
+    let is_all_terms = pairs.all(|(previous, word)| {
         let is_lone_letter = previous.len() == 1 && it.has_several_words();
         !is_number(word) || (TERMS.has(previous) && !is_lone_letter)
-    })
+    });
+    is_all_terms && it.is_name()
 }
 
 /// `string`, `Optional.`, `String!` or `required|min:8`

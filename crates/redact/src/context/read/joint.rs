@@ -1,7 +1,7 @@
 //! Reads what joins a key to its value.
 
 use aioson_text::{
-    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_one_of, is_word_byte, skip,
+    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_one_of, is_word_byte, skip, skip_back,
 };
 
 use super::name::{Name, REACH};
@@ -194,16 +194,12 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
     if cue.starts_line() {
         return true;
     }
-    let mut earlier = cue
-        .before
-        .rsplit(|&byte| is_blank(byte))
-        .filter(|word| !word.is_empty());
-    let previous = earlier.next().unwrap_or_default();
+    let (earlier, previous) = split_last_word(cue.before);
     let is_setting =
         is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
     let is_macro = previous == b"#define" && opens_quote(text, value);
     let is_netrc = cue.name == b"password"
-        && earlier.next() == Some(b"login")
+        && split_last_word(earlier).1 == b"login"
         && (contains(cue.before, "machine ") || cue.before.starts_with(b"default "));
     let is_sql = byte_at(text, value) == b'\''
         && cue.name.eq_ignore_ascii_case(b"password")
@@ -212,4 +208,10 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
                 .iter()
                 .any(|word| contains_ignoring_case(cue.before, word)));
     is_setting || is_macro || is_netrc || is_sql
+}
+
+#[inline]
+fn split_last_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let end = skip_back(text, text.len(), REACH, is_blank);
+    text[..end].split_at(skip_back(text, end, REACH, |byte| !is_blank(byte)))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::{
-    byte_at, contains, ends_ignoring_case, is_line_end, line_before, skip, skip_back,
+    ByteSet, byte_at, contains, ends_ignoring_case, is_line_end, line_before, skip, skip_back,
     starts_ignoring_case,
 };
 
@@ -131,16 +131,13 @@ pub fn at_name_of_pair(reading: &mut Reading, name: &Name) {
 
 fn is_name_of_pair(before: &[u8]) -> bool {
     const LONGEST_JOINT: usize = 8;
-    let path = skip_back(before, before.len(), LONGEST_NAME, |byte| {
-        is_name_byte(byte) || b":/".contains(&byte)
-    });
-    let joint = skip_back(before, path, LONGEST_JOINT, |byte| {
-        b"\"'\\:= >".contains(&byte)
-    });
-    let is_field = ["name", "key", "<th", "<td"]
-        .iter()
-        .any(|it| ends_ignoring_case(&before[..joint], it));
-    is_field && before[joint..path].iter().any(|byte| b":=>".contains(byte))
+    static PATH: ByteSet = ByteSet::alphanumerics_and(b"_-.:/");
+    static JOINT: ByteSet = ByteSet::of(b"\"'\\:= >");
+    let path = skip_back(before, before.len(), LONGEST_NAME, |byte| PATH.has(byte));
+    let joint = skip_back(before, path, LONGEST_JOINT, |byte| JOINT.has(byte));
+    let is_field = |name: &&str| ends_ignoring_case(&before[..joint], name);
+    before[joint..path].iter().any(|byte| b":=>".contains(byte))
+        && ["name", "key", "<th", "<td"].iter().any(is_field)
 }
 
 pub fn expect_sibling(reading: &mut Reading, cue: &Cue, start: usize) {

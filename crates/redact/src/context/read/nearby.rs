@@ -1,6 +1,6 @@
 //! Values that are merely near a key: a string in the same expression, or a word of the same sentence.
 
-use aioson_text::{byte_at, byte_before, is_blank, is_line_end, is_one_of, skip, skip_back};
+use aioson_text::{ByteSet, byte_at, byte_before, is_blank, is_line_end, is_one_of, skip, skip_back};
 
 use super::joint::{Joint, after_blanks};
 use super::name::{LONGEST_NAME, Name, is_name_byte, name_end};
@@ -32,6 +32,7 @@ const MOST_WORDS: usize = 7;
 /// Small letters up to this length are just the sentence going on, and are not worth judging.
 const LONGEST_WORD: usize = 13;
 
+static ENDS_A_WORD: ByteSet = ByteSet::controls_and(b" :,;");
 /// In a sentence, the value may come after these.
 static ANNOUNCERS: WordSet = WordSet::new("is was = == -> => - – é e eh era es est ist lautet");
 /// It may also come after these and `to`.
@@ -160,15 +161,13 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
         if start == end {
             return;
         }
-        let letters_end = skip(near, start, |byte| byte.is_ascii_lowercase());
-        end = skip(near, letters_end, |byte| {
-            byte > b' ' && !matches!(byte, b':' | b',' | b';')
-        });
+        end = skip(near, start, |byte| !ENDS_A_WORD.has(byte));
         let word = &text[start..end];
-        let is_a_plain_word =
-            letters_end == end && word.len() <= LONGEST_WORD && byte_at(text, end) == b' ';
+        let is_a_plain_word = || {
+            word.len() <= LONGEST_WORD && byte_at(text, end) == b' ' && word.iter().all(u8::is_ascii_lowercase)
+        };
         if is_announced
-            && !is_a_plain_word
+            && !is_a_plain_word()
             && value::offer(reading, &name.cue, Layout::Sentence, start)
         {
             return;
@@ -188,7 +187,7 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
             return;
         }
         let is_a_change = is_one_of(word, &["to", "para"]) && (count == 0 || CHANGES.has(previous));
-        is_announced = is_a_change || (word.len() <= "lautet".len() && ANNOUNCERS.has(word));
+        is_announced = is_a_change || ANNOUNCERS.has(word);
         previous = word;
     }
 }

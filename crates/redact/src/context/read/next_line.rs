@@ -18,6 +18,9 @@ pub fn expect_value(reading: &mut Reading, name: &Name, assigned: Option<Joint>)
     let ends_line = |position| is_line_end(byte_at(text, after_blanks(text, position)));
     let Some(joint) = assigned else {
         let after = name.after + usize::from(byte_at(text, name.after) == b',');
+        if !ends_line(after) {
+            return;
+        }
         let is_a_heading = !name.cue.before.trim_ascii().contains(&b' ')
             && name
                 .cue
@@ -28,9 +31,9 @@ pub fn expect_value(reading: &mut Reading, name: &Name, assigned: Option<Joint>)
                 .cue
                 .key
                 .is_some_and(|key| key.strength == Strength::Strong);
-        if name.dashes > 0 && is_list_item(name.cue.before) && ends_line(after) {
+        if name.dashes > 0 && is_list_item(name.cue.before) {
             reading.expect(&name.cue, Awaited::FlagValue);
-        } else if is_a_heading && ends_line(after) {
+        } else if is_a_heading {
             reading.expect(&name.cue, Awaited::Value);
         }
         return;

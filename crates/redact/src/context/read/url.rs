@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::{
-    MASK, byte_at, contains, is_word_byte, line_before, skip, skip_back, starts_ignoring_case,
+    ByteSet, MASK, byte_at, contains, is_word_byte, line_before, skip, skip_back, starts_ignoring_case,
 };
 use memchr::{memchr, memrchr};
 
@@ -75,9 +75,8 @@ pub fn before_host(reading: &mut Reading, at: usize) {
     if digits_end > at + 1 && b"] )".contains(&byte_at(text, digits_end)) {
         return;
     }
-    let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| {
-        byte > b' ' && !matches!(byte, b'"' | b'\'' | b'`')
-    });
+    static ENDS_AN_ADDRESS: ByteSet = ByteSet::controls_and(b" \"'`");
+    let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| !ENDS_AN_ADDRESS.has(byte));
     let Some(last_colon) = memrchr(b':', &text[start..at]).map(|colon| start + colon) else {
         return;
     };
