@@ -98,6 +98,15 @@ for (const [name, group] of Object.entries(TABLE)) {
   });
 }
 
+test('redactCredentials keeps all that lies between the masks of a long text', () => {
+  for (const line of ['a line\n', 'ação\n', '🦀 日本語\n', '🦀 ']) {
+    const filler = `${line.repeat(100_000)}\n`;
+    const around = (text) => [text, filler, text, filler, text].join('\n');
+    assert.ok(redactCredentials(around(TOKEN)) === around(MASKED_TOKEN), line);
+    assert.ok(redactCredentials(around('\ud800')) === around('\ud800'), line);
+  }
+});
+
 test('redactCredentials masks a password before a host whose name could be hex', () => {
   for (const host of ['db', 'db1', 'db:5432', 'ec2']) {
     const [input, output] = masks('user:', 'minhasenha', `@${host}`);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aioson_redact::{
-    Filter, Part, Patterns, RedactOptions, Rules, Utf16Redactor, secrets_in_dotenv,
+    Filter, Part, Patterns, RedactOptions, Rules, redact_utf16, secrets_in_dotenv,
 };
 use aioson_text::decode::Legacy;
 use napi::bindgen_prelude::{
@@ -18,9 +18,6 @@ use super::{guarded, parse};
 use crate::env_files;
 use crate::error::Error;
 use crate::spec::Options;
-
-/// How many UTF-16 units are copied out of a string at a time. They stay in cache until they are scanned.
-const PIECE: usize = 32_000;
 
 /// `None` if there is nothing to mask.
 #[napi]
@@ -49,20 +46,16 @@ fn redact_string<'env>(
         slice.apply(text, (units.start as u32, units.end as u32).into())
     };
 
-    let mut redactor = Utf16Redactor::new(rules);
-    for start in (0..length).step_by(PIECE) {
-        // V8 copies UTF-16 several times faster than it converts to UTF-8.
-        let piece = slice(start..length.min(start + PIECE))?.to_unknown();
-        redactor.push(&Utf16String::from_unknown(piece)?);
-    }
-    let parts = match redactor.finish() {
-        None => return Ok(None),
-        Some(parts) => parts.into_iter().map(|part| match part {
-            Part::Same(units) => slice(units),
-            Part::Changed(text) => env.create_string(text),
-        }),
+    // V8 copies UTF-16 several times faster than it converts to UTF-8.
+    let read = |units| Utf16String::from_unknown(slice(units)?.to_unknown());
+    let Some(parts) = redact_utf16(rules, length, read)? else {
+        return Ok(None);
     };
-    let parts = Array::from_vec(env, parts.collect::<Result<_>>()?)?;
+    let strings = parts.into_iter().map(|part| match part {
+        Part::Same(units) => slice(units),
+        Part::Changed(text) => env.create_string(text),
+    });
+    let parts = Array::from_vec(env, strings.collect::<Result<_>>()?)?;
     let join: Function<&str, JsString> = parts.get_named_property("join")?;
     join.apply(parts, "").map(Some)
 }

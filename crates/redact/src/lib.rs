@@ -37,4 +37,4 @@ pub use patterns::{BadPattern, Pattern, Patterns};
 pub use rules::{RedactOptions, Rules};
 pub use stream::Redactor;
 pub use unfinished::LastWord;
-pub use utf16::{Part, Utf16Redactor};
+pub use utf16::{Part, redact_utf16};

@@ -136,6 +136,20 @@ impl Redactor {
         Arc::clone(&self.rules)
     }
 
+    /// A guess at what this will be further on in the stream, just after `lines`.
+    pub(super) fn guess_after(&self, lines: &[u8]) -> Self {
+        let mut guess = Self::new(self.rules());
+        guess.memory.learned = self.memory.learned.clone();
+        guess.push(lines, &mut Vec::new());
+        guess.counts.clear();
+        guess
+    }
+
+    /// Whether neither holds any text, and they would redact whatever comes next alike.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        self.held.is_empty() && other.held.is_empty() && self.memory.agrees_with(&other.memory)
+    }
+
     /// The values that the text released so far has shown to be secrets.
     pub fn learned(&self) -> &[String] {
         self.memory.learned.values()

@@ -37,15 +37,16 @@ impl<'a> Visible<'a> {
         let classes = ClassMap::of(raw, 0);
         let most = classes.count(Class::Escape);
         let (mut escapes, mut sequences) = (Vec::with_capacity(most), Vec::with_capacity(most));
-        let mut text = Vec::with_capacity(raw.len());
-        let mut copied = 0;
+        let mut text = vec![0; raw.len()];
+        let (mut copied, mut written) = (0, 0);
         for start in classes.positions(Class::Escape) {
             if start >= copied
                 && let Parsed::Sequence { length, payload } = escape::parse(&raw[start..])
             {
-                append_start(&mut text, &raw[copied..], start - copied);
+                copy_start(&mut text[written..], &raw[copied..], start - copied);
+                written += start - copied;
                 copied = start + length;
-                escapes.push(text.len());
+                escapes.push(written);
                 sequences.push(start..copied);
                 if !payload.is_empty() {
                     self.payloads
@@ -53,6 +54,7 @@ impl<'a> Visible<'a> {
                 }
             }
         }
+        text.truncate(written);
         text.extend_from_slice(&raw[copied..]);
         (self.text, self.escapes, self.sequences) = (text.into(), escapes, sequences);
     }
@@ -96,14 +98,13 @@ impl<'a> Visible<'a> {
     }
 }
 
-/// Appends the first `length` bytes of `source`. Colour codes are often a few bytes apart, and a copy of
-/// a fixed size needs no call.
+/// Copies at least `length` bytes. Colour codes are often a few bytes apart, and a copy of a fixed size
+/// needs no call.
 #[inline]
-fn append_start(text: &mut Vec<u8>, source: &[u8], length: usize) {
-    let end = text.len() + length;
-    match source.first_chunk::<32>() {
-        Some(chunk) if length <= chunk.len() => text.extend_from_slice(chunk),
-        _ => text.extend_from_slice(&source[..length]),
+fn copy_start(target: &mut [u8], source: &[u8], length: usize) {
+    const SHORT: usize = 32;
+    match (target.first_chunk_mut::<SHORT>(), source.first_chunk()) {
+        (Some(target), Some(source)) if length <= SHORT => *target = *source,
+        _ => target[..length].copy_from_slice(&source[..length]),
     }
-    text.truncate(end);
 }

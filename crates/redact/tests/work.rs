@@ -3,6 +3,9 @@
 //! A stream is scanned in windows of 16 KiB, so a detector that reads to the end of the window from each
 //! of its triggers would still be linear, at thousands of reads for each byte. These tests count the reads.
 
+// Only a debug build counts.
+#![cfg(debug_assertions)]
+
 use std::sync::Arc;
 
 use aioson_redact::{Redactor, Rules};

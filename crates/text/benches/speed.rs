@@ -1,13 +1,28 @@
-//! The search for many literals, with and without vectors, beside `aho-corasick`.
+//! The map of classes and the search for many literals, with and without vectors, beside `aho-corasick`.
 
 mod support;
 
 use aho_corasick::AhoCorasick;
+use aioson_text::classes::{Class, ClassMap};
 use aioson_text::literals::Literals;
 use support::{chunks, logs, measure};
 
 fn main() {
     let text = logs();
+    for (name, map) in [
+        (
+            "runs of base64",
+            ClassMap::of as fn(&[u8], usize) -> ClassMap,
+        ),
+        ("runs of base64, portable", ClassMap::portable),
+    ] {
+        measure(name, text.len(), || {
+            chunks(&text)
+                .map(|chunk| map(chunk, 0).runs::<24>(Class::Base64).count())
+                .sum::<usize>()
+        });
+    }
+
     // About as many as redaction has, and as short: the tokens' prefixes look like `ab_` and `abcd-`.
     let prefix = |number: usize| {
         let letter = |place: usize| {

@@ -17,10 +17,11 @@ pub fn skip(text: &[u8], start: usize, wanted: impl Fn(u8) -> bool) -> usize {
 /// Where the `wanted` bytes that end at `end` begin, looking at most `reach` bytes back.
 #[inline]
 pub fn skip_back(text: &[u8], end: usize, reach: usize, wanted: impl Fn(u8) -> bool) -> usize {
-    let before = text[..end].iter().rev().take(reach);
-    let length = before.take_while(|&&byte| wanted(byte)).count();
-    work::count(length);
-    end - length
+    let earliest = end.saturating_sub(reach);
+    let other = text[earliest..end].iter().rposition(|&byte| !wanted(byte));
+    let start = earliest + other.map_or(0, |other| other + 1);
+    work::count(end - start);
+    start
 }
 
 /// The byte at `position`, with everything outside the text reading as a line end.

@@ -24,15 +24,27 @@ pub enum Parsed {
 /// Reads the sequence that `bytes` starts with. None spans a line end.
 #[inline(always)]
 pub fn parse(bytes: &[u8]) -> Parsed {
-    // Nearly all are short colour codes, such as `ESC[1;31m`.
-    if let Some([_, b'[', rest @ ..]) = bytes.first_chunk::<16>()
-        && let Some(end) = rest.iter().position(|byte| !(0x20..0x40).contains(byte))
-        && rest[end] == b'm'
-    {
-        let (length, payload) = (end + 3, 0..0);
-        return Parsed::Sequence { length, payload };
+    match colour_code_length(bytes) {
+        Some(length) => Parsed::Sequence {
+            length,
+            payload: 0..0,
+        },
+        None => parse_any(bytes),
     }
-    parse_any(bytes)
+}
+
+/// Nearly all sequences are short colour codes, such as `ESC[1;31m`. Their lengths cannot be predicted,
+/// so eight bytes are tested at once.
+#[inline(always)]
+fn colour_code_length(bytes: &[u8]) -> Option<usize> {
+    let each = |byte| u64::from_ne_bytes([byte; 8]);
+    let [_, b'[', eight @ .., _] = *bytes.first_chunk::<11>()? else {
+        return None;
+    };
+    // A parameter's bytes are from 0x20 to 0x3f.
+    let others = u64::from_le_bytes(eight) & each(0xe0) ^ each(0x20);
+    let last = 2 + others.trailing_zeros() as usize / 8;
+    (bytes[last] == b'm').then_some(last + 1)
 }
 
 fn parse_any(bytes: &[u8]) -> Parsed {
@@ -77,5 +89,21 @@ fn parse_any(bytes: &[u8]) -> Parsed {
             ..,
         ] => plain(2),
         _ => Parsed::Text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn the_short_cut_for_colour_codes_changes_nothing(
+            text in "\x1b[\\[\\](][ -?]{0,11}[mmmK\n\x1b\u{e9}][m -~]{0,12}",
+        ) {
+            prop_assert_eq!(parse(text.as_bytes()), parse_any(text.as_bytes()));
+        }
     }
 }

@@ -49,7 +49,7 @@ pub enum Divider {
 /// Of a longer name, the end is kept.
 const LONGEST_NAME: usize = 48;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Expectation {
     pub awaited: Awaited,
     /// How many lines in a row may pass that hold nothing of it.

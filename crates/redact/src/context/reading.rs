@@ -102,8 +102,8 @@ fn kind_of_mask(text: &[u8], cue: &Cue, layout: Layout, value: &Value) -> Kind {
         layout,
         Layout::Bearer | Layout::Basic | Layout::Authorization
     );
-    let takes_all = TAKE_ALL.iter().any(|key| ends_ignoring_case(cue.name, key));
-    if is_header || (takes_all && layout.is_assignment()) {
+    let takes_all = || TAKE_ALL.iter().any(|key| ends_ignoring_case(cue.name, key));
+    if is_header || (layout.is_assignment() && takes_all()) {
         Kind::Whole
     } else {
         Kind::Value

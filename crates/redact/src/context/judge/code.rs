@@ -191,7 +191,7 @@ pub fn is_name_of_something(it: &Features) -> bool {
 /// How Java and Android print an object: `android.os.BinderProxy@2d3a1f0`.
 pub fn is_object(it: &Features) -> bool {
     const LONGEST_HASH_CODE: usize = 8;
-    let Some(at) = it.value.iter().position(|&byte| byte == b'@') else {
+    let Some(at) = memchr::memchr(b'@', it.value) else {
         return false;
     };
     let (class, code) = (&it.value[..at], &it.value[at + 1..]);

@@ -1,7 +1,8 @@
 //! What stands where a secret could, whatever the syntax: a placeholder, a path, an address, a setting.
 
 use aioson_text::{
-    ByteSet, contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case, starts_with_any,
+    ByteSet, contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case,
+    starts_with_any,
 };
 
 use super::code::could_be_code;
@@ -78,7 +79,8 @@ fn is_marked_as_a_name(value: &[u8]) -> bool {
 /// A random password can hold `${` too, but hardly with a name and a closing bracket after it.
 fn has_substitution(value: &[u8]) -> bool {
     static OPENERS: ByteSet = ByteSet::initials_of(&SUBSTITUTIONS);
-    let mut openings = (0..value.len()).filter(|&at| OPENERS.has(value[at]) && starts_with_any(&value[at..], &SUBSTITUTIONS));
+    let mut openings = (0..value.len())
+        .filter(|&at| OPENERS.has(value[at]) && starts_with_any(&value[at..], &SUBSTITUTIONS));
     openings.next().is_some_and(|start| {
         let rest = &value[skip(value, start, |byte| b"$#%<({".contains(&byte))..];
         let inside = &rest[..skip(rest, 0, |byte| !b"})>".contains(&byte))];
@@ -179,11 +181,12 @@ pub fn is_technical_term(it: &Features) -> bool {
     if !it.has(Makeup::DIGIT) {
         return false;
     }
-    let list = words(it.value);
-    let mut pairs = list.clone().zip(list.skip(1));
-    let is_all_terms = pairs.all(|(previous, word)| {
-        let is_lone_letter = previous.len() == 1 && it.has_several_words();
-        !is_number(word) || (TERMS.has(previous) && !is_lone_letter)
+    let mut list = words(it.value);
+    let mut previous = list.next().unwrap_or_default();
+    let is_all_terms = list.all(|word| {
+        let previous = std::mem::replace(&mut previous, word);
+        let is_lone_letter = || previous.len() == 1 && it.has_several_words();
+        !is_number(word) || (TERMS.has(previous) && !is_lone_letter())
     });
     is_all_terms && it.is_name()
 }

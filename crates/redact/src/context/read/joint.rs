@@ -1,7 +1,8 @@
 //! Reads what joins a key to its value.
 
 use aioson_text::{
-    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_one_of, is_word_byte, skip, skip_back,
+    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_one_of, is_word_byte,
+    skip, skip_back,
 };
 
 use super::name::{Name, REACH};

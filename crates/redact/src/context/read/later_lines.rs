@@ -15,7 +15,7 @@ use crate::scan::Finding;
 const MOST_EXPECTATIONS: usize = 8;
 
 /// What a stream remembers from one line to the next.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct LaterLines {
     open: Vec<Expectation>,
 }

@@ -1,6 +1,8 @@
 //! Values that are merely near a key: a string in the same expression, or a word of the same sentence.
 
-use aioson_text::{ByteSet, byte_at, byte_before, is_blank, is_line_end, is_one_of, skip, skip_back};
+use aioson_text::{
+    ByteSet, byte_at, byte_before, is_blank, is_line_end, is_one_of, skip, skip_back,
+};
 
 use super::joint::{Joint, after_blanks};
 use super::name::{LONGEST_NAME, Name, is_name_byte, name_end};
@@ -164,7 +166,9 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
         end = skip(near, start, |byte| !ENDS_A_WORD.has(byte));
         let word = &text[start..end];
         let is_a_plain_word = || {
-            word.len() <= LONGEST_WORD && byte_at(text, end) == b' ' && word.iter().all(u8::is_ascii_lowercase)
+            word.len() <= LONGEST_WORD
+                && byte_at(text, end) == b' '
+                && word.iter().all(u8::is_ascii_lowercase)
         };
         if is_announced
             && !is_a_plain_word()

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use aioson_text::{
-    ByteSet, MASK, byte_at, contains, is_word_byte, line_before, skip, skip_back, starts_ignoring_case,
+    ByteSet, MASK, byte_at, contains, is_word_byte, line_before, skip, skip_back,
+    starts_ignoring_case,
 };
 use memchr::{memchr, memrchr};
 
@@ -76,7 +77,9 @@ pub fn before_host(reading: &mut Reading, at: usize) {
         return;
     }
     static ENDS_AN_ADDRESS: ByteSet = ByteSet::controls_and(b" \"'`");
-    let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| !ENDS_AN_ADDRESS.has(byte));
+    let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| {
+        !ENDS_AN_ADDRESS.has(byte)
+    });
     let Some(last_colon) = memrchr(b':', &text[start..at]).map(|colon| start + colon) else {
         return;
     };
