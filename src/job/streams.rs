@@ -132,12 +132,12 @@ impl<'a> Streams<'a> {
     }
 
     async fn read_one(&self, stream: Stream, mut pipe: OutputPipe) {
-        let mut chunk = Vec::with_capacity(BACKED_UP);
+        let mut chunk = Vec::with_capacity(CHUNK);
         let mut surge = Surge::default();
         let cutoff = self.cutoff.subscribe();
         let mut is_open = true;
         while is_open {
-            renew(&mut chunk);
+            chunk.clear();
             is_open = tokio::select! {
                 biased;
                 () = turns_true(&cutoff) => {
@@ -163,7 +163,7 @@ impl<'a> Streams<'a> {
         chunk.clear();
         while pipe.read(&mut chunk).await {
             yield_if_flooded(&chunk).await;
-            renew(&mut chunk);
+            chunk.clear();
         }
     }
 
@@ -246,15 +246,6 @@ impl Surge {
         let goes_on = chunk.len() > BACKED_UP && self.0 < FLOOD;
         self.0 = if goes_on { self.0 + chunk.len() } else { 0 };
         self.0 >= FLOOD
-    }
-}
-
-/// Empties `chunk`. It grows only once a read has filled it, since most streams are short.
-fn renew(chunk: &mut Vec<u8>) {
-    let was_full = chunk.len() == chunk.capacity();
-    chunk.clear();
-    if was_full {
-        chunk.reserve_exact(CHUNK);
     }
 }
 
