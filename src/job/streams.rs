@@ -96,7 +96,7 @@ impl<'a> Streams<'a> {
     /// They have caught up with all that was read.
     pub fn pipelines(&self) -> Option<RefMut<'_, [Pipeline; 2]>> {
         for stream in Stream::BOTH {
-            self.pass_on(stream, Pipeline::catch_up);
+            self.catch_up(stream);
         }
         self.lagging_pipelines()
     }
@@ -176,15 +176,26 @@ impl<'a> Streams<'a> {
 
     /// Never resolves unless the pipeline lags.
     async fn catch_up_in_a_lull(&self, stream: Stream) {
-        let lags = |pipelines: RefMut<[Pipeline; 2]>| pipelines[stream as usize].lags();
-        if !self.lagging_pipelines().is_some_and(lags) {
+        if !self.lags(stream) {
             return std::future::pending().await;
         }
         sleep(LULL).await;
-        self.pass_on(stream, Pipeline::catch_up);
+        self.catch_up(stream);
+    }
+
+    fn catch_up(&self, stream: Stream) {
+        while self.lags(stream) {
+            self.pass_on(stream, Pipeline::catch_up);
+        }
+    }
+
+    fn lags(&self, stream: Stream) -> bool {
+        let pipelines = self.lagging_pipelines();
+        pipelines.is_some_and(|pipelines| pipelines[stream as usize].lags())
     }
 
     fn finish(&self, stream: Stream) {
+        self.catch_up(stream);
         self.pass_on(stream, Pipeline::finish);
         self.progress
             .send_modify(|progress| progress.finished_streams += 1);

@@ -91,7 +91,10 @@ impl Pipeline {
         self.redacted.clear();
         let Some(screen) = &mut self.screen else {
             match &mut self.relay {
-                Some(relay) => relay.push(bytes, &mut self.redacted),
+                Some(relay) => {
+                    let buffer = std::mem::take(&mut self.redacted);
+                    self.redacted = relay.push(bytes, buffer).unwrap_or_default();
+                }
                 None => self
                     .filter
                     .as_mut()
@@ -113,7 +116,7 @@ impl Pipeline {
     }
 
     /// From here on another thread redacts, if one can be had, and the text lags a few chunks behind
-    /// the bytes. Call [`Self::catch_up`] before asking anything of the pipeline.
+    /// the bytes. While it [`Self::lags`], the pipeline can only be pushed to or catch up.
     pub fn run_ahead(&mut self) {
         if self.screen.is_none() && self.relay.is_none() {
             self.relay = Relay::start(&mut self.filter);
@@ -124,22 +127,17 @@ impl Pipeline {
         self.relay.is_some()
     }
 
-    /// Undoes [`Self::run_ahead`], and returns the text to be shown live.
+    /// Takes back one chunk, or the filter when none is left. Returns the text to be shown live.
     pub fn catch_up(&mut self) -> &[u8] {
-        if !self.lags() {
+        let Some(text) = self.relay.as_mut().and_then(Relay::take_back) else {
+            if let Some(relay) = self.relay.take() {
+                self.filter = Some(relay.end());
+            }
             return &[];
-        }
-        self.end_relay();
+        };
+        self.redacted = text;
         self.pass_on(false);
         self.decided()
-    }
-
-    /// Leaves in `redacted` just the text that was away.
-    fn end_relay(&mut self) {
-        self.redacted.clear();
-        if let Some(relay) = self.relay.take() {
-            self.filter = Some(relay.end(&mut self.redacted));
-        }
     }
 
     fn filter(&self) -> &Filter {
@@ -148,7 +146,7 @@ impl Pipeline {
 
     /// Returns the last of the text to be shown live.
     pub fn finish(&mut self) -> &[u8] {
-        self.end_relay();
+        self.redacted.clear();
         let filter = self.filter.as_mut().expect(LENT);
         if let Some(screen) = self.screen.take() {
             filter.push(screen.view().text.as_bytes(), &mut self.redacted);
@@ -293,6 +291,9 @@ mod tests {
                 Step::CatchUp => live.extend(pipeline.catch_up()),
             }
         }
+        while pipeline.lags() {
+            live.extend(pipeline.catch_up());
+        }
         live.extend(pipeline.finish());
         let captured = pipeline.into_captured(true, || "".into());
         (live, captured.text, captured.redactions)
@@ -306,7 +307,7 @@ mod tests {
             steps in prop::collection::vec(prop_oneof![
                 8 => (1..200usize).prop_map(Step::Push),
                 2 => Just(Step::RunAhead),
-                1 => Just(Step::CatchUp),
+                4 => Just(Step::CatchUp),
             ], 0..60),
             plain: bool,
         ) {

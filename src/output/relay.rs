@@ -19,18 +19,11 @@ static HAS_SECOND_CORE: LazyLock<bool> =
     LazyLock::new(|| available_parallelism().is_ok_and(|cores| cores.get() > 1));
 
 pub struct Relay {
-    to_redact: SyncSender<Chunk>,
-    redacted: Receiver<Chunk>,
+    to_redact: SyncSender<Vec<u8>>,
+    redacted: Receiver<Vec<u8>>,
     /// How many chunks have been sent and not taken back.
     away: usize,
     returned: Receiver<Filter>,
-}
-
-/// Its buffers go round between the two threads.
-#[derive(Default)]
-struct Chunk {
-    raw: Vec<u8>,
-    redacted: Vec<u8>,
 }
 
 impl Relay {
@@ -41,13 +34,16 @@ impl Relay {
         }
         let (lend, lent) = sync_channel::<Filter>(1);
         let (give_back, returned) = sync_channel(1);
-        let (to_redact, chunks) = sync_channel::<Chunk>(MOST_AWAY);
+        let (to_redact, chunks) = sync_channel::<Vec<u8>>(MOST_AWAY);
         let (pass_back, redacted) = sync_channel(MOST_AWAY);
         let started = workers::start(move |_| {
             let Ok(mut filter) = lent.recv() else { return };
-            for mut chunk in chunks {
-                filter.push(&chunk.raw, &mut chunk.redacted);
-                let _ = pass_back.send(chunk);
+            let mut text = Vec::new();
+            for chunk in chunks {
+                text.clear();
+                filter.push(&chunk, &mut text);
+                // The same few buffers go round between the two threads.
+                let _ = pass_back.send(std::mem::replace(&mut text, chunk));
             }
             let _ = give_back.send(filter);
         });
@@ -61,26 +57,24 @@ impl Relay {
         })
     }
 
-    /// Sends `bytes` off. If too many chunks are away, it waits for the oldest, whose text takes the
-    /// place of `out`, which is empty.
-    pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
-        let mut chunk = Chunk::default();
-        if self.away == MOST_AWAY {
-            chunk = self.redacted.recv().expect(PANICKED);
-            std::mem::swap(out, &mut chunk.redacted);
-        } else {
-            self.away += 1;
-        }
-        bytes.clone_into(&mut chunk.raw);
-        self.to_redact.send(chunk).expect(PANICKED);
+    /// Sends `bytes` off in `buffer`. Returns the oldest chunk's text once too many are away.
+    pub fn push(&mut self, bytes: &[u8], mut buffer: Vec<u8>) -> Option<Vec<u8>> {
+        bytes.clone_into(&mut buffer);
+        let oldest = (self.away == MOST_AWAY).then(|| self.take_back()).flatten();
+        self.to_redact.send(buffer).expect(PANICKED);
+        self.away += 1;
+        oldest
     }
 
-    /// Waits for the chunks that are away, and appends their text to `out`.
-    pub fn end(self, out: &mut Vec<u8>) -> Filter {
+    /// Waits for the text of the oldest chunk, if any is away.
+    pub fn take_back(&mut self) -> Option<Vec<u8>> {
+        self.away = self.away.checked_sub(1)?;
+        Some(self.redacted.recv().expect(PANICKED))
+    }
+
+    /// For when no chunk is away.
+    pub fn end(self) -> Filter {
         drop(self.to_redact);
-        for chunk in self.redacted {
-            out.extend_from_slice(&chunk.redacted);
-        }
         self.returned.recv().expect(PANICKED)
     }
 }

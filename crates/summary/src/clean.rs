@@ -1,16 +1,15 @@
 //! Takes out what only a terminal needs: escape sequences go, and control characters become visible.
 
 use aioson_text::escape::{self, ESC, Parsed};
-use aioson_text::{line_start, next_line, skip};
+use aioson_text::{line_start, next_line};
 
 use crate::backspace::BACKSPACE;
+use crate::controls::{C1_LEAD, controls};
 use crate::redraw::{ERASE, Redraws};
 
 /// Unicode has a picture for each ASCII control character.
 const PICTURES: u32 = 0x2400;
 const DELETE_PICTURE: char = '\u{2421}';
-/// The first byte of U+0080 to U+00BF, among which are the other control characters.
-const C1_LEAD: u8 = 0xc2;
 
 #[derive(Default)]
 pub struct Cleaner {
@@ -40,7 +39,7 @@ impl Cleaner {
     pub fn finish(&mut self, out: &mut Vec<u8>) {
         let unfinished = std::mem::take(&mut self.unfinished);
         self.clean(&unfinished, true, out);
-        self.redraws.finish(out);
+        self.redraws.end_line(out);
     }
 
     /// `text` has no line feed, except as its last byte.
@@ -53,29 +52,33 @@ impl Cleaner {
         self.clean(&joined, false, out);
     }
 
-    fn clean(&mut self, mut text: &[u8], at_end: bool, out: &mut Vec<u8>) {
-        while !text.is_empty() {
-            let length = match *text {
-                [ESC, ..] => match escape::parse(text) {
-                    Parsed::Sequence { length, .. } => self.apply(&text[..length], out),
-                    Parsed::Unfinished if !at_end => return self.unfinished = text.to_vec(),
+    fn clean(&mut self, text: &[u8], at_end: bool, out: &mut Vec<u8>) {
+        let mut done = 0;
+        for at in controls(text) {
+            let rest = &text[at..];
+            if at < done || matches!(rest, [b'\r' | BACKSPACE, ..] | [C1_LEAD, 0xa0..=0xff, ..]) {
+                continue;
+            }
+            self.keep(&text[done..at], out);
+            let length = match rest[0] {
+                ESC => match escape::parse(rest) {
+                    Parsed::Sequence { length, .. } => self.apply(&rest[..length], out),
+                    Parsed::Unfinished if !at_end => return self.unfinished = rest.to_vec(),
                     _ => self.show(picture(ESC), 1, out),
                 },
-                [C1_LEAD, 0x80..0xa0, ..] => self.show(char::REPLACEMENT_CHARACTER, 2, out),
-                [b'\r' | BACKSPACE | C1_LEAD, ..] => self.keep(text, out),
-                [control, ..] if is_special(control) => self.show(picture(control), 1, out),
-                _ => self.keep(text, out),
+                C1_LEAD => self.show(char::REPLACEMENT_CHARACTER, 2, out),
+                control => self.show(picture(control), 1, out),
             };
-            text = &text[length..];
+            done = at + length;
         }
+        self.keep(&text[done..], out);
     }
 
-    /// Keeps the first byte of `text` and the plain ones after it, and returns their number.
-    fn keep(&mut self, text: &[u8], out: &mut Vec<u8>) -> usize {
-        let length = 1 + plain_length(&text[1..]);
-        self.redraws.push(&text[..length], out);
-        self.after_return = text[length - 1] == b'\r';
-        length
+    fn keep(&mut self, text: &[u8], out: &mut Vec<u8>) {
+        if let Some(&last) = text.last() {
+            self.redraws.push(text, out);
+            self.after_return = last == b'\r';
+        }
     }
 
     /// Returns how many bytes `sequence` took.
@@ -100,23 +103,21 @@ impl Cleaner {
 /// from the first that needs more.
 fn copy_simple_lines<'a>(lines: &'a [u8], out: &mut Vec<u8>) -> &'a [u8] {
     let out_start = out.len();
-    let (mut copied, mut position) = (0, 0);
-    loop {
-        position += plain_length(&lines[position..]);
-        match lines[position..] {
-            [b'\r', b'\n', ..] | [C1_LEAD, 0xa0..=0xff, ..] => position += 2,
-            ref rest => {
-                out.extend_from_slice(&lines[copied..position]);
-                let Some(length) = decoration_length(rest) else {
-                    break;
-                };
-                position += length;
-                copied = position;
-            }
+    let mut done = 0;
+    for at in controls(lines) {
+        let rest = &lines[at..];
+        if at < done || matches!(rest, [b'\r', b'\n', ..] | [C1_LEAD, 0xa0..=0xff, ..]) {
+            continue;
         }
+        out.extend_from_slice(&lines[done..at]);
+        let Some(length) = decoration_length(rest) else {
+            out.truncate(out_start + line_start(&out[out_start..], out.len() - out_start));
+            return &lines[line_start(lines, at)..];
+        };
+        done = at + length;
     }
-    out.truncate(out_start + line_start(&out[out_start..], out.len() - out_start));
-    &lines[line_start(lines, position)..]
+    out.extend_from_slice(&lines[done..]);
+    &[]
 }
 
 /// Of the escape sequence that `text` starts with, if leaving it out is all there is to do.
@@ -136,34 +137,4 @@ fn picture(control: u8) -> char {
         Some(picture) if control < b' ' => picture,
         _ => DELETE_PICTURE,
     }
-}
-
-/// Has no short-circuits, so that the compiler can test many bytes at once.
-#[inline]
-fn is_special(byte: u8) -> bool {
-    (byte < b' ') & (byte != b'\n') & (byte != b'\t') | (byte == 0x7f) | (byte == C1_LEAD)
-}
-
-/// How many bytes at the start of `text` need no attention.
-#[inline]
-fn plain_length(text: &[u8]) -> usize {
-    const BLOCK: usize = 32;
-    let (blocks, _) = text.as_chunks::<BLOCK>();
-    let has_special = |block: &[u8; BLOCK]| {
-        block
-            .iter()
-            .fold(false, |any, &byte| any | is_special(byte))
-    };
-    let Some(index) = blocks.iter().position(has_special) else {
-        return skip(text, blocks.len() * BLOCK, |byte| !is_special(byte));
-    };
-    // Taking the least of all their places is quicker than stopping at the first.
-    let place = |at: u8| {
-        if is_special(blocks[index][usize::from(at)]) {
-            at
-        } else {
-            u8::MAX
-        }
-    };
-    index * BLOCK + usize::from((0..BLOCK as u8).map(place).fold(u8::MAX, u8::min))
 }

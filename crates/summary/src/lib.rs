@@ -6,6 +6,7 @@
 
 mod backspace;
 mod clean;
+mod controls;
 mod ends;
 mod failures;
 mod redraw;

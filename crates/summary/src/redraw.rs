@@ -25,42 +25,41 @@ pub struct Redraws {
 
 impl Redraws {
     /// `text` has no line feed, except as its last byte.
+    #[inline]
     pub fn push(&mut self, mut text: &[u8], out: &mut Vec<u8>) {
         while !text.is_empty() {
             let (more, rest) = text.split_at(text.len().min(LONGEST_LINE - self.line.len()));
-            self.extend_line(more, out);
+            self.line.extend_from_slice(more);
+            if more.ends_with(b"\n") {
+                self.end_line(out);
+            } else if self.line.len() == LONGEST_LINE {
+                self.push_piece(out);
+            }
             text = rest;
         }
     }
 
-    pub fn finish(&mut self, out: &mut Vec<u8>) {
-        push_line(
-            &std::mem::take(&mut self.line),
-            std::mem::take(&mut self.in_bar),
-            out,
-        );
+    pub fn end_line(&mut self, out: &mut Vec<u8>) {
+        push_line(&self.line, std::mem::take(&mut self.in_bar), out);
+        self.line.clear();
     }
 
-    fn extend_line(&mut self, more: &[u8], out: &mut Vec<u8>) {
-        self.line.extend_from_slice(more);
-        if self.line.ends_with(b"\n") {
-            push_line(&self.line, std::mem::take(&mut self.in_bar), out);
-            self.line.clear();
-        } else if self.line.len() == LONGEST_LINE {
-            // The last two frames wait, in case the final one is blank or unfinished.
-            let breaks = memchr::memrchr2_iter(b'\r', ERASE, &self.line)
-                .nth(1)
-                .filter(|&at| at > LONGEST_LINE / 2);
-            let end = breaks.unwrap_or_else(|| floor_char(&self.line, LONGEST_LINE - 1));
-            let piece = &self.line[..end];
-            self.in_bar = breaks.is_some() && (self.in_bar || is_bar(piece, false));
-            if self.in_bar {
-                frames(&backspace::apply(piece)).for_each(|frame| push_complaint(frame, out));
-            } else {
-                push_line(piece, false, out);
-            }
-            self.line.drain(..end);
+    /// Passes on most of a line that has become too long to hold.
+    #[cold]
+    fn push_piece(&mut self, out: &mut Vec<u8>) {
+        // The last two frames wait, in case the final one is blank or unfinished.
+        let breaks = memchr::memrchr2_iter(b'\r', ERASE, &self.line)
+            .nth(1)
+            .filter(|&at| at > LONGEST_LINE / 2);
+        let end = breaks.unwrap_or_else(|| floor_char(&self.line, LONGEST_LINE - 1));
+        let piece = &self.line[..end];
+        self.in_bar = breaks.is_some() && (self.in_bar || is_bar(piece, false));
+        if self.in_bar {
+            frames(&backspace::apply(piece)).for_each(|frame| push_complaint(frame, out));
+        } else {
+            push_line(piece, false, out);
         }
+        self.line.drain(..end);
     }
 }
 

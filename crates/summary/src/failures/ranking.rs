@@ -4,7 +4,7 @@ use super::causes::{self, Failure};
 use super::counts::Counts;
 use super::lines::{Line, Role};
 use super::severity::Severity;
-use super::{context, line_kind, weights};
+use super::{context, line_kind, template, weights};
 
 struct Ranking<'a> {
     lines: &'a [Line<'a>],
@@ -174,7 +174,7 @@ impl Ranking<'_> {
     fn discount_duplicates(&mut self) {
         let mut kept = Counts::default();
         for index in self.sorted() {
-            let copies = kept.add(self.lines[index].message.trim_ascii());
+            let copies = kept.add(template::hash(self.lines[index].message.trim_ascii()));
             self.scores[index] *= weights::DUPLICATE.at(copies as usize);
         }
     }
