@@ -12,6 +12,7 @@ use super::counts::Counts;
 use super::glance::Glances;
 use super::ration::{Ration, Step};
 use super::severity::Severity;
+use super::sign_table::{GENERAL_SIGNS, SIGNS};
 use super::{line_kind, signs, template};
 use crate::retained::{Part, count_line_ends};
 use crate::store::{PAGE, Store};
@@ -56,8 +57,9 @@ pub struct Sieve {
     searched: usize,
     templates: Counts<u32>,
     glances: Glances,
-    /// Apart, so that a flood of failures hides no rare line, nor the other way round.
-    for_failures: Ration,
+    /// Apart, so that a flood of failures hides no rare line, nor a flood of `"port":5000` a crash.
+    for_general_signs: Ration,
+    for_other_signs: [Ration; SIGNS.len() - GENERAL_SIGNS],
     for_new_lines: Ration,
 }
 
@@ -73,7 +75,8 @@ impl Sieve {
             searched: 0,
             templates: Counts::default(),
             glances: Glances::new(),
-            for_failures: Ration::new(),
+            for_general_signs: Ration::new(),
+            for_other_signs: std::array::from_fn(|_| Ration::new()),
             for_new_lines: Ration::new(),
         }
     }
@@ -81,7 +84,8 @@ impl Sieve {
     /// Saves what it wants of the first `length` bytes of `tail`: whole pages, which follow the last
     /// block.
     pub fn sift(&mut self, tail: Part, length: usize, store: &mut Store) {
-        self.for_failures.renew();
+        self.for_general_signs.renew();
+        self.for_other_signs.iter_mut().for_each(Ration::renew);
         self.for_new_lines.renew();
         let pages = length / PAGE;
         self.worths
@@ -100,11 +104,18 @@ impl Sieve {
 
     fn mark_failures(&mut self, text: &[u8]) {
         let (mut marked, mut tally) = (0..0, None);
-        for sign in signs::find_tripped(text) {
-            self.for_failures.spend(Step::JudgeATripwire);
-            if self.for_failures.is_spent() {
-                break;
+        for tripwire in signs::tripwires(text) {
+            let ration = match tripwire.sign.checked_sub(GENERAL_SIGNS) {
+                Some(other) => &mut self.for_other_signs[other],
+                // The text is full of failures, so the rest is not worth searching.
+                None if self.for_general_signs.is_spent() => break,
+                None => &mut self.for_general_signs,
+            };
+            if ration.is_spent() {
+                continue;
             }
+            ration.spend(Step::JudgeATripwire);
+            let sign = signs::judge(text, tripwire);
             let Some(sign) = sign.filter(|sign| sign.claim >= Severity::Error) else {
                 continue;
             };

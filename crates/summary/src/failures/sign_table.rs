@@ -17,6 +17,9 @@ pub struct Sign {
     pub examples: &'static [&'static str],
 }
 
+/// The first so many signs are the words that most tools use for a failure.
+pub const GENERAL_SIGNS: usize = 2;
+
 pub const SIGNS: &[Sign] = &[
     Sign {
         literals: &["erro", "exception"],

@@ -24,15 +24,25 @@ static TRIPWIRES: LazyLock<Search> = LazyLock::new(|| Search::new(|sign| sign.tr
 /// Finds some strings of every sign in one pass.
 struct Search {
     literals: Literals,
-    entries: Vec<(&'static str, &'static Sign)>,
+    /// Each string, with the index of its sign.
+    entries: Vec<(&'static str, usize)>,
     /// So much of the next piece is searched with one, for a string that lies across their border.
     longest: usize,
 }
 
+/// Where a string of a sign is.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    position: usize,
+    string: &'static str,
+    /// Its index in the table.
+    pub sign: usize,
+}
+
 impl Search {
     fn new(strings: fn(&Sign) -> &'static [&'static str]) -> Self {
-        let entries_of = |sign| strings(sign).iter().map(move |&text| (text, sign));
-        let entries: Vec<_> = SIGNS.iter().flat_map(entries_of).collect();
+        let entries_of = |sign| strings(&SIGNS[sign]).iter().map(move |&text| (text, sign));
+        let entries: Vec<_> = (0..SIGNS.len()).flat_map(entries_of).collect();
         let literals: Vec<_> = entries.iter().map(|(text, _)| text.as_bytes()).collect();
         Self {
             literals: Literals::new(&literals),
@@ -41,14 +51,18 @@ impl Search {
         }
     }
 
-    /// Each position where a string is, in any case, in order, with that string and its sign.
-    fn find_in(&self, text: &[u8]) -> impl Iterator<Item = (usize, &'static str, &'static Sign)> {
+    /// In order, whatever their case.
+    fn hits(&self, text: &[u8]) -> impl Iterator<Item = Hit> {
         (0..text.len()).step_by(PIECE).flat_map(move |start| {
             let piece = &text[start..text.len().min(start + PIECE + self.longest)];
             let found = self.literals.candidates(piece).into_iter();
             found.filter(|&(at, _)| at < PIECE).map(move |(at, index)| {
                 let (string, sign) = self.entries[index];
-                (start + at, string, sign)
+                Hit {
+                    position: start + at,
+                    string,
+                    sign,
+                }
             })
         })
     }
@@ -64,21 +78,28 @@ pub struct Found<'a> {
 
 /// The signs in `text`, in order.
 pub fn find(text: &[u8]) -> impl Iterator<Item = Found<'_>> {
-    LITERALS
-        .find_in(text)
-        .filter_map(|(at, _, sign)| sign.judge_at(text, at))
+    let hits = LITERALS.hits(text);
+    hits.filter_map(|hit| SIGNS[hit.sign].judge_at(text, hit.position))
 }
 
-/// For each tripwire in `text`, in order, the sign if it is one.
-pub fn find_tripped(text: &[u8]) -> impl Iterator<Item = Option<Found<'_>>> {
-    TRIPWIRES
-        .find_in(text)
-        .filter(|&(at, tripwire, _)| text[at..].starts_with(tripwire.as_bytes()))
-        .map(|(at, tripwire, sign)| {
-            let starts = at.saturating_sub(TRIPWIRE_REACH)..at + tripwire.len();
-            let position = starts.rev().find(|&start| sign.starts(&text[start..]))?;
-            sign.judge_at(text, position)
-        })
+/// The tripwires in `text`, in order.
+pub fn tripwires(text: &[u8]) -> impl Iterator<Item = Hit> {
+    let hits = TRIPWIRES.hits(text);
+    hits.filter(|hit| text[hit.position..].starts_with(hit.string.as_bytes()))
+}
+
+/// The sign at `tripwire`, if it is one.
+pub fn judge(text: &[u8], tripwire: Hit) -> Option<Found<'_>> {
+    let Hit {
+        position,
+        string,
+        sign,
+    } = tripwire;
+    let starts = position.saturating_sub(TRIPWIRE_REACH)..position + string.len();
+    let start = starts
+        .rev()
+        .find(|&start| SIGNS[sign].starts(&text[start..]))?;
+    SIGNS[sign].judge_at(text, start)
 }
 
 /// The strongest sign of one line.
@@ -155,6 +176,10 @@ mod tests {
         severity(line.as_bytes())
     }
 
+    fn find_tripped(text: &[u8]) -> impl Iterator<Item = Found<'_>> {
+        tripwires(text).filter_map(|tripwire| judge(text, tripwire))
+    }
+
     fn examples() -> impl Iterator<Item = &'static str> {
         let listed = SIGNS.iter().flat_map(|sign| sign.examples).copied();
         listed.chain(["cart_test.go:73: total is 144"])
@@ -176,7 +201,7 @@ mod tests {
     fn each_example_of_a_failure_has_a_tripwire() {
         assert!(TRIPWIRES.entries.iter().all(|(text, _)| text.len() >= 4));
         for example in SIGNS.iter().flat_map(|sign| sign.examples) {
-            let quickly = find_tripped(example.as_bytes()).filter_map(|sign| sign?.severity());
+            let quickly = find_tripped(example.as_bytes()).filter_map(|sign| sign.severity());
             let severity = severity_of(example);
             assert!(
                 severity < Some(Severity::Error) || quickly.max() == severity,
@@ -220,12 +245,7 @@ mod tests {
             let text = format!("{}{line}\n", "\n".repeat(start));
             let position = |sign: Found| sign.position;
             assert!(find(text.as_bytes()).map(position).eq([start]));
-            assert!(
-                find_tripped(text.as_bytes())
-                    .flatten()
-                    .map(position)
-                    .eq([start])
-            );
+            assert!(find_tripped(text.as_bytes()).map(position).eq([start]));
         }
     }
 

@@ -62,3 +62,18 @@ fn a_new_failure_survives_a_flood_of_another() {
         &["panic: no stock"],
     );
 }
+
+/// Each line trips the search for a status of 500, and is too varied for a rare line to stand out.
+#[test]
+fn a_flood_of_one_sign_hides_no_other() {
+    let flood = |count| lines(count, |n| format!(r#"{0} "port":5000 {0}"#, word(n)));
+    let text = format!(
+        "{}error: no stock\n{1}panic: no till\n{1}",
+        flood(400_000),
+        flood(20_000)
+    );
+    assert_has(
+        &summary(&text, BUDGET, Style::Failures),
+        &["error: no stock", "panic: no till"],
+    );
+}
