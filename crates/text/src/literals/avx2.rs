@@ -37,9 +37,13 @@ fn fill_masks<const STRIDE: usize>(grams: &Grams, text: &[u8], masks: &mut [u32]
 fn look_up(grams: &Grams, eight: __m256i) -> u32 {
     let each = |value: u32| _mm256_set1_epi32(value.cast_signed());
     let product = _mm256_mullo_epi32(_mm256_and_si256(eight, each(HASHED_BITS)), each(MULTIPLIER));
-    let indexes = _mm256_srli_epi32::<{ WORD_SHIFT as i32 }>(product);
-    // SAFETY: the shift leaves each index below the number of the table's words.
-    let words = unsafe { _mm256_i32gather_epi32::<4>(grams.0.as_ptr().cast(), indexes) };
+    let last_index = each(grams.words().len() as u32 - 1);
+    let indexes = _mm256_and_si256(
+        _mm256_srli_epi32::<{ WORD_SHIFT as i32 }>(product),
+        last_index,
+    );
+    // SAFETY: a table is never empty, and the mask leaves no index above its last.
+    let words = unsafe { _mm256_i32gather_epi32::<4>(grams.words().as_ptr().cast(), indexes) };
     // Each wanted bit moves to the top of its word, from where all eight are collected at once.
     let at_top = |shifted| _mm256_sllv_epi32(words, _mm256_andnot_si256(shifted, each(31)));
     let both = _mm256_and_si256(

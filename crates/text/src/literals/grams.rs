@@ -3,8 +3,11 @@
 //! A gram's hash chooses a word of the table, and two bits in that word. With one bit, redaction's
 //! triggers would fill a thirtieth of the table, and so stop the search by chance on every line.
 
-/// At 32 KiB the table stays in the fastest cache.
-const WORDS: usize = 1 << (32 - WORD_SHIFT);
+/// A table shares the fastest cache with the text and with other tables, so it is no larger than its
+/// grams need, and at most 32 KiB.
+const WORDS_PER_GRAM: usize = 2;
+const FEWEST_WORDS: usize = 256;
+const MOST_WORDS: usize = 1 << (32 - WORD_SHIFT);
 /// The top of a hash chooses the word, and the two groups of five bits below that choose its bits.
 pub const WORD_SHIFT: u32 = 19;
 pub const BIT_SHIFTS: [u32; 2] = [14, 9];
@@ -16,22 +19,42 @@ pub const MULTIPLIER: u32 = 0x9e37_79b1;
 /// How many grams are looked up together: one for each bit of a mask.
 pub const BLOCK_GRAMS: usize = 32;
 
-pub struct Grams(pub Box<[u32; WORDS]>);
+pub struct Grams {
+    /// Their number is a power of two.
+    words: Box<[u32]>,
+}
 
 impl Grams {
-    pub fn new() -> Self {
-        Self(Box::new([0; WORDS]))
+    pub fn of(grams: &[u32]) -> Self {
+        let words = (WORDS_PER_GRAM * grams.len()).clamp(FEWEST_WORDS, MOST_WORDS);
+        let mut this = Self {
+            words: vec![0; words.next_power_of_two()].into(),
+        };
+        for &gram in grams {
+            let (word, bits) = this.place(gram);
+            this.words[word] |= bits;
+        }
+        this
     }
 
-    pub fn insert(&mut self, gram: u32) {
-        let (word, bits) = place(gram);
-        self.0[word] |= bits;
+    pub fn words(&self) -> &[u32] {
+        &self.words
     }
 
     #[inline]
-    pub fn may_have(&self, gram: u32) -> bool {
-        let (word, bits) = place(gram);
-        self.0[word] & bits == bits
+    fn may_have(&self, gram: u32) -> bool {
+        let (word, bits) = self.place(gram);
+        self.words[word] & bits == bits
+    }
+
+    #[inline]
+    fn place(&self, gram: u32) -> (usize, u32) {
+        let hash = (gram & HASHED_BITS).wrapping_mul(MULTIPLIER);
+        let [first, second] = BIT_SHIFTS.map(|shift| 1 << ((hash >> shift) % 32));
+        (
+            (hash >> WORD_SHIFT) as usize & (self.words.len() - 1),
+            first | second,
+        )
     }
 
     /// A bit for each of the grams at `0`, `STRIDE`, `2 * STRIDE` and so on, set if the table may have it.
@@ -46,11 +69,4 @@ impl Grams {
         }
         hits
     }
-}
-
-#[inline]
-fn place(gram: u32) -> (usize, u32) {
-    let hash = (gram & HASHED_BITS).wrapping_mul(MULTIPLIER);
-    let [first, second] = BIT_SHIFTS.map(|shift| 1 << ((hash >> shift) % 32));
-    ((hash >> WORD_SHIFT) as usize, first | second)
 }

@@ -106,10 +106,15 @@ impl Literals {
             .unwrap_or(HEAD)
             .min(HEAD);
         let buckets = (BUCKETS_PER_LITERAL * (literals.len() + 1)).next_power_of_two();
+        // A literal of n bytes has n - 3 grams, so a stride of that length always lands on one.
+        let stride = (shortest - 3).clamp(2, longest_stride);
+        let grams: Vec<_> = literals
+            .iter()
+            .flat_map(|it| grams_of(it, stride))
+            .collect();
         let mut this = Self {
-            // A literal of n bytes has n - 3 grams, so a stride of that length always lands on one.
-            stride: (shortest - 3).clamp(2, longest_stride),
-            grams: Grams::new(),
+            stride,
+            grams: Grams::of(&grams),
             #[cfg(target_arch = "x86_64")]
             avx2: None,
             key_mask: u64::from_ne_bytes([!FOLD; HEAD]) >> (8 * (HEAD - shortest)),
@@ -121,28 +126,11 @@ impl Literals {
         let mut entries: Vec<_> = numbered.map(|(index, it)| Entry::new(index, it)).collect();
         entries.sort_by_key(|entry| this.bucket(entry.head));
         for (place, entry) in (0..).zip(&entries) {
-            this.enter(literals[entry.index]);
             let bucket = this.bucket(entry.head);
             let bucket = &mut this.buckets[bucket];
             *bucket = place - bucket.len() as u32..place + 1;
         }
         Self { entries, ..this }
-    }
-
-    fn enter(&mut self, literal: &[u8]) {
-        let gram = |offset: usize| eight_at(literal, offset) as u32;
-        if literal.len() >= 5 {
-            for offset in 0..self.stride {
-                self.grams.insert(gram(offset));
-            }
-            return;
-        }
-        // A shorter one shares a gram with whatever is before it, or after it: `?key` and `key?`.
-        for unknown in 0..32 {
-            let after = if literal.len() == 3 { unknown << 24 } else { 0 };
-            self.grams.insert(gram(0) << 8 | unknown);
-            self.grams.insert(gram(0) | after);
-        }
     }
 
     /// Each `(position, index of the literal)` where a literal is, but for ASCII's case, in order.
@@ -221,6 +209,18 @@ impl Literals {
     fn bucket(&self, bytes: u64) -> usize {
         ((bytes & self.key_mask).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.bucket_shift) as usize
     }
+}
+
+/// The grams that the search may land on where `literal` is.
+fn grams_of(literal: &[u8], stride: usize) -> Vec<u32> {
+    let gram = |offset: usize| eight_at(literal, offset) as u32;
+    if literal.len() >= 5 {
+        return (0..stride).map(gram).collect();
+    }
+    // A shorter one shares a gram with whatever is before it, or after it: `?key` and `key?`.
+    let before = (0..32).map(|unknown| gram(0) << 8 | unknown);
+    let after = (0..if literal.len() == 3 { 32 } else { 1 }).map(|unknown| gram(0) | unknown << 24);
+    before.chain(after).collect()
 }
 
 /// Eight bytes from `position`, padded past the end.
