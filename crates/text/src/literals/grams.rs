@@ -37,6 +37,7 @@ impl Grams {
         this
     }
 
+    #[cfg(target_arch = "x86_64")]
     pub fn words(&self) -> &[u32] {
         &self.words
     }
