@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use aioson_text::{floor_char, into_string, line_start, skip};
+use aioson_text::{floor_char, into_string, line_start, next_line, skip};
 use memchr::{memchr, memrchr};
 
 use crate::explain::{Decision, Explainer};
@@ -73,9 +73,17 @@ impl Redactor {
 
     pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
         for piece in bytes.chunks(8 * WINDOW) {
-            self.held.extend_from_slice(piece);
-            if self.held_back() >= WINDOW || memchr(b'\n', piece).is_some() {
-                self.advance(false, out);
+            // What is held is mostly a line's start. Once that line is out, the rest is scanned in place.
+            let (line, rest) = piece.split_at(next_line(piece, 0));
+            self.hold(line, out);
+            if self.held.is_empty() {
+                let (done, discard) = self.release(rest, false, out);
+                self.held.extend_from_slice(&rest[done..]);
+                if discard.is_some() {
+                    self.advance(false, out);
+                }
+            } else {
+                self.hold(rest, out);
             }
         }
     }
@@ -161,28 +169,49 @@ impl Redactor {
         explainer.map_or_else(Vec::new, |it| std::mem::take(&mut it.decisions))
     }
 
+    fn hold(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
+        self.held.extend_from_slice(bytes);
+        if self.held_back() >= WINDOW || memchr(b'\n', bytes).is_some() {
+            self.advance(false, out);
+        }
+    }
+
+    /// Releases all that it can of what is held.
     fn advance(&mut self, at_end: bool, out: &mut Vec<u8>) {
         let mut held = std::mem::take(&mut self.held);
-        let mut start = 0;
-        while start + self.context < held.len() {
-            let raw = &held[start..held.len().min(start + self.context + WINDOW)];
+        loop {
+            let (done, discard) = self.release(&held, at_end, out);
+            held.drain(..done);
+            let Some(middle) = discard else { break };
+            if let Some(explainer) = &mut self.memory.explainer {
+                explainer.lose(&held[middle.clone()]);
+            }
+            held.drain(middle);
+        }
+        self.held = held;
+    }
+
+    /// Returns how much of `text` is done with, and what must be cut from the rest before it can go on.
+    fn release(
+        &mut self,
+        text: &[u8],
+        at_end: bool,
+        out: &mut Vec<u8>,
+    ) -> (usize, Option<Range<usize>>) {
+        let mut done = 0;
+        while done + self.context < text.len() {
+            let raw = &text[done..text.len().min(done + self.context + WINDOW)];
             match self.step(raw, at_end) {
                 Step::Release { findings, end } => {
                     write_masked(raw, self.context..end, findings, &mut self.counts, out);
                     self.context = CONTEXT.min(end - line_start(raw, end));
-                    start += end - self.context;
+                    done += end - self.context;
                 }
-                Step::Discard(middle) => {
-                    if let Some(explainer) = &mut self.memory.explainer {
-                        explainer.lose(&raw[middle.clone()]);
-                    }
-                    held.drain(start + middle.start..start + middle.end);
-                }
+                Step::Discard(middle) => return (done, Some(middle)),
                 Step::Wait => break,
             }
         }
-        held.drain(..start);
-        self.held = held;
+        (done, None)
     }
 
     fn step(&mut self, raw: &[u8], at_end: bool) -> Step {
