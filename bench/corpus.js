@@ -74,7 +74,7 @@ const CORPORA = {
   Logs: () => logs({ coloured: false }),
   'Coloured logs': () => logs({ coloured: true }),
   'Server logs': serverLogs,
-  ...(ownLogs && { 'Your logs': () => readAll(ownLogs, /\.(log|txt|stdout|stderr)$/).join('') }),
+  ...(ownLogs && { 'Given logs': () => readAll(ownLogs, /\.(log|txt|stdout|stderr)$/).join('') }),
   'Source code': npmSource,
   'Secrets and failures': dense,
 };

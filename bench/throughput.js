@@ -68,7 +68,7 @@ async function pipe(scratch) {
   for (let n = 0; n < 20; n++) process.env[`SERVICE_${n}_TOKEN`] = madeUp(`variable ${n}`, 32);
   const rows = [];
   for (const corpus of Object.keys(CORPORA)) {
-    const bytes = ['Logs', 'Your logs'].includes(corpus) ? 500e6 : SMALL_OUTPUT;
+    const bytes = ['Logs', 'Given logs'].includes(corpus) ? 500e6 : SMALL_OUTPUT;
     const print = printing(corpus, bytes, scratch);
     const hosts = Object.keys(RUNNERS).map((name) => [
       name,
