@@ -15,6 +15,9 @@ const { assertPatternsCompile } = require('./text.js');
 /** How many sessions may have files. They share one listener on the process. */
 let sessionsWithFiles = 0;
 
+/** Most calls have none, and making one is slow. */
+const NO_SIGNAL = { signal: undefined, stopListening() {} };
+
 const removeAllFiles = () => loadHost().removeFiles();
 
 class EngineSession {
@@ -63,7 +66,8 @@ class EngineSession {
    */
   start(call, terms, signals = []) {
     const { onOutput, ...whole } = { ...this.#defaults, ...call };
-    const { signal, stopListening } = anyOf([this.#defaults.signal, call.signal, ...signals]);
+    const given = [this.#defaults.signal, call.signal, ...signals];
+    const { signal, stopListening } = given.some(Boolean) ? anyOf(given) : NO_SIGNAL;
     const untilClosed = unawaitedAfter(this.#closing.signal, onOutput);
     let job;
     try {

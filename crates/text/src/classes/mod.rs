@@ -18,7 +18,7 @@ pub enum Class {
 }
 
 const CLASSES: [Class; 4] = [Class::Base64, Class::Zero, Class::AtSign, Class::Escape];
-const BLOCK: usize = u64::BITS as usize;
+pub const BLOCK: usize = u64::BITS as usize;
 
 /// For each class, a bit for each of 64 bytes.
 type Block = [u64; CLASSES.len()];
@@ -139,22 +139,28 @@ impl ClassMap {
 }
 
 fn classify(bytes: &[u8; BLOCK]) -> Block {
-    /// Multiplying by this gathers eight bytes, each 0 or 1, as the bits of the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
     let mut block = Block::default();
     for class in CLASSES {
-        let mut flags = [0; BLOCK];
-        for (flag, &byte) in flags.iter_mut().zip(bytes) {
-            *flag = u8::from(class.has(byte));
-        }
-        if flags.iter().fold(0, |any, flag| any | flag) != 0 {
-            for (index, eight) in flags.as_chunks().0.iter().enumerate() {
-                let bits = u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56;
-                block[class as usize] |= bits << (8 * index);
-            }
-        }
+        block[class as usize] = bits_where(bytes, |byte| class.has(byte));
     }
     block
+}
+
+/// A bit for each byte that is `wanted`. If that has no branches, the compiler tests many bytes at once.
+#[inline(always)]
+pub fn bits_where(bytes: &[u8; BLOCK], wanted: impl Fn(u8) -> bool) -> u64 {
+    /// Multiplying by this gathers eight bytes, each 0 or 1, as the bits of the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    for (flag, &byte) in flags.iter_mut().zip(bytes) {
+        *flag = u8::from(wanted(byte));
+    }
+    if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+        return 0;
+    }
+    let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56;
+    let eights = flags.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, eight| bits << 8 | gathered(eight))
 }
 
 #[cfg(test)]
