@@ -65,7 +65,34 @@ describe('a supervisor that has served a command', { skip: needs.linux }, () => 
     await until(() => !isAlive(supervisor), 'it has ended');
   });
 
-  for (const signal of ['KILL', 'TERM']) {
+  test('is reaped by a host that calls process.exit', {
+    skip: needs.program('python3'),
+  }, async (t) => {
+    // It adopts the host's orphans, and exits with 1 if there was one.
+    const adopter = `if True:
+      import ctypes, os, subprocess, sys
+      PR_SET_CHILD_SUBREAPER = 36
+      ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+      subprocess.run(sys.argv[1:], check=True)
+      try: os.wait()
+      except ChildProcessError: sys.exit(0)
+      sys.exit(1)`;
+    const scenario = async ({ sandboxExec, require, say, cue }) => {
+      say(await require('../support/supervisors').untilShared(sandboxExec));
+      await cue();
+      process.exit();
+    };
+    // A host can exit before its last job's thread has put the supervisor aside.
+    for (let attempt = 0; attempt < 10; attempt++) {
+      const host = startHost(t, scenario, null, { launcher: ['python3', '-c', adopter] });
+      await host.heard();
+      host.cue();
+      if ((await host.ended).status === 0) return;
+    }
+    assert.fail('every host left an orphan');
+  });
+
+  for (const signal of ['KILL', 'TERM', 'STOP']) {
     test(`can be sent ${signal} while it waits, at no cost to the next`, async () => {
       const supervisor = await untilShared(sandboxExec);
       spawnSync('sh', ['-c', `kill -s ${signal} ${supervisor}`]);
@@ -110,11 +137,22 @@ describe('a command inherits what the host has now', { skip: needs.linux }, () =
     assert.equal(await host.heard(), '321\n');
   });
 
-  test('and not what an earlier command did to its supervisor', { skip }, async () => {
-    const { stdout } = await sandboxExec('ulimit -n');
-    assertResult(await sandboxExec('prlimit --pid=$PPID --nofile=321:'), { ok: true });
-    for (let call = 0; call < 3; call++) assertResult(await sandboxExec('ulimit -n'), { stdout });
-  });
+  const TAMPERING = [
+    ['prlimit --pid=$PPID --nofile=321:', 'ulimit -n'],
+    ['prlimit --pid=$PPID --locks=100:100', 'echo hi'],
+    ['renice -n 19 -p $PPID', 'nice'],
+    ['ionice -c 3 -p $PPID', 'ionice'],
+  ];
+  for (const [change, probe] of TAMPERING) {
+    test(`and not what an earlier one did with ${change}`, {
+      skip: needs.program(change.split(' ')[0]),
+    }, async () => {
+      const { stdout } = await sandboxExec(probe);
+      assertResult(await sandboxExec(change), { ok: true });
+      for (let call = 0; call < 3; call++)
+        assertResult(await sandboxExec(probe), { ok: true, stdout });
+    });
+  }
 });
 
 describe('confined commands', {

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::job::{Host, Plan};
 use crate::lock::lock;
 use crate::session::Session;
-use crate::{process, workers};
+use crate::workers;
 
 type Sessions = Arc<Mutex<Vec<Weak<Session>>>>;
 
@@ -33,7 +33,6 @@ pub fn attach(env: &Env, supervisor: String) -> napi::Result<HostHandle> {
     env.add_env_cleanup_hook((teardown, Arc::clone(&sessions)), |(teardown, sessions)| {
         teardown.send_replace(true);
         remove_files(&sessions);
-        process::dismiss_spares();
     })?;
     Ok(HostHandle {
         host: Host {

@@ -5,6 +5,8 @@ use std::io::Read;
 
 use rustix::process::Pid;
 
+use super::calls;
+
 /// Lines of `/proc/PID/status`, by how they begin.
 const IN_STATUS: [&str; 8] = [
     "Umask",
@@ -16,26 +18,30 @@ const IN_STATUS: [&str; 8] = [
     "Seccomp",
     "Cpus_allowed",
 ];
-/// The line of `/proc/PID/limits` that holds a supervisor's mark.
-const MARK: &str = "Max file locks";
+/// The line of `/proc/PID/limits` whose soft limit is a supervisor's mark.
+const MARKED: &str = "Max file locks";
 /// Room for either file in one read, unless a user has hundreds of groups.
 const USUAL_SIZE: usize = 4096;
 
-/// A process's user, groups, privileges, umask, processors and resource limits.
+/// A process's user, groups, privileges, umask, processors, resource limits and priorities.
 #[derive(PartialEq)]
-pub struct Heritage(String);
+pub struct Heritage {
+    lines: String,
+    priorities: [libc::c_long; 3],
+}
 
 impl Heritage {
     /// `None` where the system does not tell all of it.
     pub fn of(process: Pid) -> Option<Self> {
-        Self::read(&format!("/proc/{process}"))
+        Self::read(&format!("/proc/{process}"), Some(process))
     }
 
     pub fn of_this_thread() -> Option<Self> {
-        Self::read("/proc/thread-self")
+        Self::read("/proc/thread-self", None)
     }
 
-    fn read(folder: &str) -> Option<Self> {
+    fn read(folder: &str, process: Option<Pid>) -> Option<Self> {
+        let priorities = calls::priorities(process)?;
         let [status, limits] = ["status", "limits"].map(|name| {
             let mut text = String::with_capacity(USUAL_SIZE);
             let file = File::open(format!("{folder}/{name}")).ok()?;
@@ -47,7 +53,14 @@ impl Heritage {
         let (status, limits) = (status.filter(|text| text.contains("Umask"))?, limits?);
         let is_handed_down = |line: &&str| IN_STATUS.iter().any(|name| line.starts_with(name));
         let status = status.lines().filter(is_handed_down);
-        let limits = limits.lines().filter(|line| !line.starts_with(MARK));
-        Some(Self(status.chain(limits).collect()))
+        let lines = status.chain(limits.lines().map(without_mark)).collect();
+        Some(Self { lines, priorities })
     }
+}
+
+/// Of `Max file locks  4611686018427387904  unlimited  locks`, only the hard limit and its unit.
+fn without_mark(line: &str) -> &str {
+    let columns = line.strip_prefix(MARKED).map(str::trim_start);
+    let after_soft_limit = columns.and_then(|columns| columns.split_once(' '));
+    after_soft_limit.map_or(line, |(_, rest)| rest.trim_start())
 }

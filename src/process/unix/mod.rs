@@ -1,5 +1,6 @@
 //! Unix: each command gets a supervisor process, and this is the host's side of it.
 
+mod calls;
 mod heritage;
 mod length;
 mod link;
@@ -19,7 +20,6 @@ use aioson_protocol::{Purpose, Start, clock};
 pub use length::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
-pub use spares::dismiss_spares;
 pub use warden::Warden;
 
 use super::launch::{Confined, Invocation, Launch, Pipes};

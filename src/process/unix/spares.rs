@@ -5,12 +5,14 @@
 //! `process.setuid`, no command may run as root.
 
 use std::os::unix::net::UnixStream;
-use std::sync::Mutex;
+use std::sync::{Mutex, Once};
 use std::thread;
 use std::time::Duration;
 
 use aioson_protocol::Start;
+use rustix::process::Signal;
 
+use super::calls;
 use super::heritage::Heritage;
 use super::supervisor::Supervisor;
 use crate::lock::lock;
@@ -73,6 +75,8 @@ pub fn take(kind: Kind) -> Option<(Supervisor, UnixStream)> {
     let spare = spares.waiting.remove(place);
     drop(spares);
     if !spare.is_too_old() && Heritage::of_this_thread().as_ref() == Some(&spare.heritage) {
+        // Somebody may have suspended it meanwhile.
+        spare.supervisor.signal(Signal::CONT);
         return Some((spare.supervisor, spare.socket));
     }
     dismiss(spare.supervisor, spare.socket);
@@ -81,6 +85,9 @@ pub fn take(kind: Kind) -> Option<(Supervisor, UnixStream)> {
 
 /// For a supervisor with no child, which waits for a command on the other end of `socket`.
 pub fn keep(supervisor: Supervisor, kind: Kind, socket: UnixStream) {
+    static CLEANS_UP: Once = Once::new();
+    CLEANS_UP.call_once(|| calls::at_exit(dismiss_all));
+
     // Read now and not at its start, since its last command may have changed it, as with `prlimit`.
     let heritage = Heritage::of(supervisor.pid()).filter(|_| supervisor.age() < OLDEST);
     let mut spares = lock(&SPARES);
@@ -101,7 +108,7 @@ pub fn keep(supervisor: Supervisor, kind: Kind, socket: UnixStream) {
 }
 
 /// For a host that is ending: nobody else might reap them.
-pub fn dismiss_spares() {
+extern "C" fn dismiss_all() {
     dismiss_where(|_| true);
 }
 

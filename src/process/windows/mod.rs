@@ -26,9 +26,6 @@ use self::job_object::JobObject;
 use super::launch::{Launch, Pipes};
 use crate::error::Error;
 
-/// There are no supervisors here.
-pub fn dismiss_spares() {}
-
 pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
     if launch.terminal.is_some() {
         return Err(Error::NotStarted(

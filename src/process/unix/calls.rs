@@ -1,0 +1,33 @@
+//! The calls to the system that have no safe wrapper.
+
+#![allow(unsafe_code)]
+
+use rustix::process::Pid;
+
+/// `action` runs when the host exits. Node's own clean-up hooks would miss `process.exit()`.
+pub fn at_exit(action: extern "C" fn()) {
+    // SAFETY: the addon is never unloaded, so `action` is still there.
+    unsafe { libc::atexit(action) };
+}
+
+/// The niceness, the scheduling policy and the priority of I/O, of a process or else of this thread.
+#[cfg(target_os = "linux")]
+pub fn priorities(process: Option<Pid>) -> Option<[libc::c_long; 3]> {
+    const NICENESS_OF_A_PROCESS: libc::c_long = 0;
+    const IO_OF_A_PROCESS: libc::c_long = 1;
+    let id = libc::c_long::from(Pid::as_raw(process));
+    // SAFETY: each takes only numbers, and changes nothing.
+    let found = unsafe {
+        [
+            libc::syscall(libc::SYS_getpriority, NICENESS_OF_A_PROCESS, id),
+            libc::syscall(libc::SYS_sched_getscheduler, id),
+            libc::syscall(libc::SYS_ioprio_get, IO_OF_A_PROCESS, id),
+        ]
+    };
+    (!found.contains(&-1)).then_some(found)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn priorities(_process: Option<Pid>) -> Option<[libc::c_long; 3]> {
+    None
+}
