@@ -41,6 +41,20 @@ for (const { name, find, skip } of SHELLS) {
       return { session, folder, output };
     }
 
+    test("a host that inherited the script's own variables still carries state", async (t) => {
+      const { session, folder } = start(t);
+      await session.exec('cd sub', { env: { __aioson_told: 'finally' } });
+      assert.equal(session.cwd, path.join(folder, 'sub'));
+    });
+
+    if (name === 'bash') {
+      test('an EXIT trap that ends in exit has the last word', async (t) => {
+        const { output } = start(t);
+        await output("export A=early; trap 'export A=late; exit' EXIT");
+        assert.equal(await output('echo $A'), 'late\n');
+      });
+    }
+
     for (const [before, after, expected] of [
       ['', '', {}],
       ['', 'false', { exitCode: 1 }],

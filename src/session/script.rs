@@ -24,6 +24,7 @@ const RUN: &str = r#"eval "$__aioson_command" 7>&-"#;
 /// would show under `set -x`. When bash is `sh`, its `pwd` fails in a directory that was deleted.
 /// With an argument, it tells for the last time.
 const TELL: &str = r#"
+    unset __aioson_told;
     __aioson_tell() {
       set -- "$?" "${1-}";
       [ -z "${__aioson_told-}" ] || return "$1";
@@ -43,7 +44,7 @@ const FOR_BASH: &str = r#"
     exec 47>&7; __aioson_fd=47;
     __aioson_tell_if_main() { [ "$BASH_SUBSHELL" != 0 ] || __aioson_tell || :; };
     __aioson_exit='() {
-      { __aioson_status=$?; set +x; __aioson_tell_if_main; } 2>/dev/null;
+      { __aioson_status=$?; set +x; __aioson_told=; __aioson_tell_if_main; } 2>/dev/null;
       builtin exit "${@-$__aioson_status}";
     }';
     if shopt -oq posix; then eval "_exit $__aioson_exit"; alias exit=_exit; else eval "exit $__aioson_exit"; fi;
