@@ -25,15 +25,12 @@ pub fn descendants(ancestor: Pid) -> Option<Vec<Entry>> {
     Some(members)
 }
 
-/// From the table of all processes: the children of `leader`, the rest of its session, those that
+/// From a `table` of processes: the children of `leader`, the rest of its session, those that
 /// are `known` to belong, and the descendants of them all. Parents come before their children.
-pub fn traced_to(leader: Pid, known: impl Fn(&Entry) -> bool) -> Vec<Entry> {
+pub fn traced_to(leader: Pid, table: Vec<Entry>, known: impl Fn(&Entry) -> bool) -> Vec<Entry> {
     let mut members = Vec::new();
     let mut others: HashMap<Option<Pid>, Vec<Entry>> = HashMap::new();
-    for entry in platform::process_table()
-        .into_iter()
-        .filter(|entry| entry.pid != leader)
-    {
+    for entry in table.into_iter().filter(|entry| entry.pid != leader) {
         let is_led = [entry.parent, entry.session].contains(&Some(leader));
         if is_led || known(&entry) {
             members.push(entry);
@@ -54,7 +51,10 @@ pub fn traced_to(leader: Pid, known: impl Fn(&Entry) -> bool) -> Vec<Entry> {
 /// that its number still names its session.
 pub fn kill_orphans(supervisor: Pid, mark: u64) {
     for _ in 0..MOST_SWEEPS {
-        let members = traced_to(supervisor, |entry| platform::has_mark(entry.pid, mark));
+        let table = platform::process_table();
+        let members = traced_to(supervisor, table, |entry| {
+            platform::has_mark(entry.pid, mark)
+        });
         if members.iter().all(|member| member.ended) {
             return;
         }

@@ -167,19 +167,25 @@ impl Tree {
     }
 
     pub fn living(&mut self) -> Vec<Entry> {
-        // Orphans that we cannot adopt are nobody's descendants, and only the whole table shows them.
+        // Orphans that we cannot adopt are nobody's descendants, and only the table shows them.
         let descendants = self
             .adopts_orphans
             .then(|| family::descendants(getpid()))
             .flatten();
-        let was_seen = |entry: &Entry| self.seen.contains(&(entry.pid, entry.started));
-        let mut members = descendants.unwrap_or_else(|| family::traced_to(getpid(), was_seen));
+        let mut members = descendants.unwrap_or_else(|| self.traced());
         self.seen = members
             .iter()
             .map(|member| (member.pid, member.started))
             .collect();
         members.retain(|member| !member.ended);
         members
+    }
+
+    fn traced(&self) -> Vec<Entry> {
+        let numbers: HashSet<Pid> = self.seen.iter().map(|&(pid, _)| pid).collect();
+        let table = platform::process_table_near(|pid| numbers.contains(&pid));
+        let was_seen = |entry: &Entry| self.seen.contains(&(entry.pid, entry.started));
+        family::traced_to(getpid(), table, was_seen)
     }
 }
 

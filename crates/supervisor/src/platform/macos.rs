@@ -41,6 +41,11 @@ pub fn process_table() -> Vec<Entry> {
     rows.iter().filter_map(to_entry).collect()
 }
 
+/// Here the whole table is one call.
+pub fn process_table_near(_wanted: impl Fn(Pid) -> bool) -> Vec<Entry> {
+    process_table()
+}
+
 fn entry(pid: Pid) -> Option<Entry> {
     to_entry(read_rows(libc::KERN_PROC_PID, pid.as_raw_pid()).first()?)
 }

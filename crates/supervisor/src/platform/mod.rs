@@ -25,6 +25,8 @@ pub use unix::{Signals, close_inherited_descriptors};
 pub use {
     linux::*,
     memory::{can_measure, use_more_than, volunteer_for_oom_kill},
-    procfs::{children, command_line, has_mark, has_open, process_table, signal},
+    procfs::{
+        children, command_line, has_mark, has_open, process_table, process_table_near, signal,
+    },
     prompt::is_reading,
 };

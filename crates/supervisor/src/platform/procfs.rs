@@ -1,5 +1,6 @@
 //! What Linux's `/proc` tells of processes.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -20,10 +21,34 @@ static IS_OURS: LazyLock<bool> = LazyLock::new(|| {
 });
 
 pub fn process_table() -> Vec<Entry> {
-    let names = entries_of("/proc").map(|entry| entry.file_name());
-    names
-        .filter_map(|name| entry(name.to_str()?.parse().ok()?))
-        .collect()
+    numbers().filter_map(entry).collect()
+}
+
+/// At least the rows of this process, its session, those that are `wanted`, and their descendants.
+/// Each row is a file to open, so if every supervisor read them all, hundreds would take half a minute.
+pub fn process_table_near(wanted: impl Fn(Pid) -> bool) -> Vec<Entry> {
+    let us = process::getpid();
+    if children(us).is_none() {
+        return process_table();
+    }
+    let is_near = |&number: &i32| {
+        // SAFETY: it takes a number and returns one. rustix's would not survive the kernel's own 0.
+        let session = unsafe { libc::getsid(number) };
+        [number, session].contains(&us.as_raw_pid()) || Pid::from_raw(number).is_some_and(&wanted)
+    };
+    let mut rows: Vec<Entry> = numbers().filter(is_near).filter_map(entry).collect();
+    let mut listed: HashSet<Pid> = rows.iter().map(|row| row.pid).collect();
+    let mut next = 0;
+    while let Some(row) = rows.get(next) {
+        let its_children = children(row.pid).unwrap_or_default().into_iter();
+        rows.extend(its_children.filter(|child| listed.insert(child.pid)));
+        next += 1;
+    }
+    rows
+}
+
+fn numbers() -> impl Iterator<Item = i32> {
+    entries_of("/proc").filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 /// `None` if the kernel was built without these lists, or the process cannot be seen.
