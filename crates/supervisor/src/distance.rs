@@ -9,10 +9,10 @@
 use std::io;
 
 use aioson_protocol::Start;
-use rustix::process::{getpid, getsid, setpgid, setsid};
+use rustix::process::{setpgid, setsid};
 
 pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
-    if getsid(None) == Ok(getpid()) {
+    if crate::platform::leads_session() {
         // It has left already, for an earlier command.
         return Ok(());
     }

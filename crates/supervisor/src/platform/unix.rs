@@ -67,6 +67,12 @@ extern "C" fn note_signal(signal: libc::c_int) {
     };
 }
 
+pub fn leads_session() -> bool {
+    // SAFETY: both take and return only numbers. rustix's `getsid` would not survive the 0 that stands
+    // for a session led from outside this PID namespace.
+    unsafe { libc::getsid(0) == libc::getpid() }
+}
+
 /// Closes all but stdio. It must be called before anything is opened.
 pub fn close_inherited_descriptors() {
     if system::close_descriptors_from(3) {
