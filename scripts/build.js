@@ -13,6 +13,7 @@ const { locateBinaries, needsSupervisor } = require('../js/core/platform.js');
 
 const { root, platform, addon, supervisor } = locateBinaries();
 const profile = process.argv.includes('--quick') ? 'quick' : 'release';
+const features = process.argv.filter((argument) => argument.startsWith('--features='));
 
 /** @typedef {{ reason: string, filenames: string[], executable: string | null }} CargoMessage */
 
@@ -86,7 +87,7 @@ function canLinkStatically() {
 }
 
 async function buildAddon() {
-  const { filenames } = await cargo('build', ['-p', 'aioson-sandbox', '--lib']);
+  const { filenames } = await cargo('build', ['-p', 'aioson-sandbox', '--lib', ...features]);
   const library = filenames.find((file) => /\.(so|dylib|dll)$/.test(file));
   install(library, addon);
 }

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use aioson_redact::{Counts, Filter, RedactOptions, Rules};
-use aioson_sandbox::output::{Captured, Pipeline};
+use aioson_engine::output::{Captured, Pipeline};
 use aioson_summary::{Settings, Style};
 use libfuzzer_sys::fuzz_target;
 

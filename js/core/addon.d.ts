@@ -38,7 +38,7 @@ export interface Addon {
   /** For a `question` event, whose job may have ended since. */
   answerQuestion(id: number, isAllowed: boolean): void;
 
-  /** How many blocks of memory Rust holds. */
+  /** How many blocks of memory Rust holds. Only a build with the feature `count-allocations` has it. */
   liveAllocations(): number;
 }
 

@@ -1,3 +1,3 @@
-// Generated from src/spec by `npm run generate`. Do not edit.
+// Generated from crates/engine/src/spec by `npm run generate`. Do not edit.
 
 module.exports = { timeout: 30000, maxOutput: 5120 };

@@ -1,4 +1,4 @@
-// Generated from src/spec by `npm run generate`. Do not edit.
+// Generated from crates/engine/src/spec by `npm run generate`. Do not edit.
 
 export type Request = { command: Command, options: Partial<Options>, terms: Partial<Terms>,
 /**

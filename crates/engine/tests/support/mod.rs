@@ -1,12 +1,12 @@
 //! Runs the pipeline on a stream.
 
-#[path = "../../crates/redact/tests/support/mod.rs"]
+#[path = "../../../redact/tests/support/mod.rs"]
 mod streams;
 
 use std::sync::Arc;
 
+use aioson_engine::output::{Captured, Pipeline};
 use aioson_redact::Rules;
-use aioson_sandbox::output::{Captured, Pipeline};
 use aioson_summary::{Settings, Style};
 pub use streams::{chunked, config, stream};
 

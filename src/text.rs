@@ -14,10 +14,10 @@ use napi::bindgen_prelude::{
 use napi::{Env, JsString, JsValue};
 use napi_derive::napi;
 
-use super::{guarded, parse};
-use crate::env_files;
-use crate::error::Error;
-use crate::spec::Options;
+use crate::{guarded, parse};
+use aioson_engine::env_files;
+use aioson_engine::error::Error;
+use aioson_engine::spec::Options;
 
 /// `None` if there is nothing to mask.
 #[napi]

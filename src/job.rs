@@ -8,9 +8,9 @@ use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi_derive::napi;
 use serde::Serialize;
 
-use super::{class_of, guarded, parse, questions};
-use crate::job::{Ask, Event, Job, Plan};
-use crate::spec::{Both, Question};
+use crate::{class_of, guarded, parse, questions};
+use aioson_engine::job::{Ask, Event, Job, Plan};
+use aioson_engine::spec::{Both, Question};
 
 /// The kind, a number, JSON, and the text of stdout and of stderr: see `js/core/addon.d.ts`.
 type Arguments = FnArgs<(&'static str, u32, String, String, String)>;

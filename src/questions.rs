@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use napi_derive::napi;
 use tokio::sync::oneshot::Sender;
 
-use crate::lock::lock;
+use aioson_engine::lock::lock;
 
 static OPEN: Mutex<BTreeMap<u32, Sender<bool>>> = Mutex::new(BTreeMap::new());
 static NEXT_ID: AtomicU32 = AtomicU32::new(0);

@@ -9,13 +9,13 @@ use napi::threadsafe_function::ThreadsafeFunctionCallMode;
 use napi_derive::napi;
 use tokio::sync::watch;
 
-use super::job::{Callback, JobHandle, OnEvent};
-use super::{guarded, parse};
-use crate::error::Error;
-use crate::job::{Host, Plan};
-use crate::lock::lock;
-use crate::session::Session;
-use crate::workers;
+use crate::job::{Callback, JobHandle, OnEvent};
+use crate::{guarded, parse};
+use aioson_engine::error::Error;
+use aioson_engine::job::{Host, Plan};
+use aioson_engine::lock::lock;
+use aioson_engine::session::Session;
+use aioson_engine::workers;
 
 type Sessions = Arc<Mutex<Vec<Weak<Session>>>>;
 
@@ -114,12 +114,14 @@ impl SessionHandle {
     #[napi]
     pub fn end_confinement(&self, on_end: Callback) -> Result<(), &'static str> {
         let enclosure = self.session.enclosure();
-        Ok(workers::start(move |_| {
-            if let Some(Ok(enclosure)) = enclosure {
-                enclosure.close();
-            }
-            on_end.call((), ThreadsafeFunctionCallMode::NonBlocking);
-        })?)
+        guarded(|| {
+            workers::start(move |_| {
+                if let Some(Ok(enclosure)) = enclosure {
+                    enclosure.close();
+                }
+                on_end.call((), ThreadsafeFunctionCallMode::NonBlocking);
+            })
+        })
     }
 }
 

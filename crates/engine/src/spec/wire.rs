@@ -6,7 +6,8 @@ use ts_rs::{Config, TS};
 
 use super::*;
 
-const HEADER: &str = "// Generated from src/spec by `npm run generate`. Do not edit.\n";
+const HEADER: &str =
+    "// Generated from crates/engine/src/spec by `npm run generate`. Do not edit.\n";
 
 macro_rules! declarations {
     ($($type:ty),* $(,)?) => {{
@@ -17,7 +18,7 @@ macro_rules! declarations {
 
 fn assert_current(file: &str, body: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("js/core")
+        .join("../../js/core")
         .join(file);
     let lines: Vec<_> = body.lines().map(str::trim_end).collect();
     let text = format!("{HEADER}{}\n", lines.join("\n"));
