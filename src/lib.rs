@@ -1,7 +1,8 @@
 //! The addon's exports. Structured values cross as JSON, which is cheaper than a call per property.
 
-// napi's macros expand to unsafe code.
+// napi's macros expand to unsafe code, and leave its exports unused in a test build.
 #![allow(unsafe_code)]
+#![cfg_attr(test, allow(dead_code))]
 
 #[cfg(feature = "count-allocations")]
 mod allocations;
