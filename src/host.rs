@@ -113,11 +113,11 @@ impl SessionHandle {
     /// Calls back when its confinement has ended, and the temporary folders of that are gone.
     #[napi]
     pub fn end_confinement(&self, on_end: Callback) -> Result<(), &'static str> {
-        let enclosure = self.session.enclosure();
+        let confinement = self.session.confinement();
         guarded(|| {
             workers::start(move |_| {
-                if let Some(Ok(enclosure)) = enclosure {
-                    enclosure.close();
+                if let Some(Ok(confinement)) = confinement {
+                    confinement.close();
                 }
                 on_end.call((), ThreadsafeFunctionCallMode::NonBlocking);
             })

@@ -86,14 +86,14 @@ describe('a confined session', { skip: needsConfined.writes }, () => {
     const outside = folderOf(t);
     fs.mkdirSync(path.join(tree.folder, 'sub'));
     const session = open(t, { allowWrite: ['.', 'sub'] }, tree.folder);
-    const killNursery = `kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat); sleep 60`;
+    const killForkServer = `kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat); sleep 60`;
     session.spawn(tree.command('with-daemon'));
     await tree.ready(2);
-    await session.exec(killNursery);
+    await session.exec(killForkServer);
     await tree.gone();
     assertResult(await session.exec(`touch ${outside}/file`), { exitCode: 1 });
 
-    await session.exec(`rmdir sub; ln -s ${outside} sub; ${killNursery}`);
+    await session.exec(`rmdir sub; ln -s ${outside} sub; ${killForkServer}`);
     assertError(await session.exec('touch sub/file'), /cannot open .*sub/);
   });
 

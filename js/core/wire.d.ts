@@ -146,7 +146,7 @@ files: Array<string> | null, };
 
 export type Style = "auto" | "failures" | "ends";
 
-export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: Confinement, denials?: Array<Denial>, limitExceeded?: Limit,
+export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: ConfinementReport, denials?: Array<Denial>, limitExceeded?: Limit,
 /**
  * Not a key of the result: each front end puts them into its own words.
  */
@@ -164,7 +164,7 @@ totalBytes: number, omittedBytes: number, logFile?: string, logError?: string, }
 
 export type Leftover = { pid: number, command: string, killed: boolean, };
 
-export type Confinement = { writable: Array<string>, network: Network, allowedHosts?: Array<string>, notEnforced: Array<string>, };
+export type ConfinementReport = { writable: Array<string>, network: Network, allowedHosts?: Array<string>, notEnforced: Array<string>, };
 
 export type Denial = { "kind": "network", host: string, port: number, } | { "kind": "read", path: string, } | { "kind": "write", path: string, };
 

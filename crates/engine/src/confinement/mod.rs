@@ -1,15 +1,15 @@
 //! The host's side of `confine`: what to ask the supervisor for, and what to tell the caller.
 //!
-//! An [`Enclosure`] is made for one command, or for all those of a session. Each job has a [`Stay`] in it.
+//! A [`Confinement`] is made for one command, or for all those of a session. Each job has a [`ConfinedRun`] in it.
 
 mod complaints;
 mod denials;
 mod git;
+mod inputs;
 mod paths;
-mod plan;
 mod preset;
 mod resolve;
-mod site;
+mod setup;
 mod support;
 mod tmp;
 
@@ -17,63 +17,63 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub use self::site::Site;
+pub use self::inputs::Inputs;
 pub use self::support::support;
 
-use self::plan::Plan;
+use self::setup::Setup;
 use crate::error::Error;
 use crate::lock::lock;
-use crate::process::{Confined, Warden};
+use crate::process::{CleanupProcess, Confined};
 use crate::proxy::Caller;
-use crate::spec::{Asker, Both, ConfineOptions, Confinement, Denial};
+use crate::spec::{Asker, Both, ConfineOptions, ConfinementReport, Denial};
 
-pub struct Enclosure {
-    plan: Plan,
+pub struct Confinement {
+    setup: Setup,
     /// A session's is started by its first call.
-    warden: Mutex<Option<Arc<Warden>>>,
+    cleanup: Mutex<Option<Arc<CleanupProcess>>>,
 }
 
-impl Enclosure {
+impl Confinement {
     /// Resolves every path. Fails unless commands can be confined as asked.
-    pub fn new(options: &ConfineOptions, site: &Site) -> Result<Arc<Self>, Error> {
+    pub fn new(options: &ConfineOptions, inputs: &Inputs) -> Result<Arc<Self>, Error> {
         Ok(Arc::new(Self {
-            plan: Plan::new(options, site)?,
-            warden: Mutex::default(),
+            setup: Setup::new(options, inputs)?,
+            cleanup: Mutex::default(),
         }))
     }
 
-    pub fn stay(self: Arc<Self>) -> Stay {
-        Stay {
-            caller: self.plan.proxy.as_ref().map(|proxy| proxy.new_caller()),
-            enclosure: self,
+    pub fn new_run(self: Arc<Self>) -> ConfinedRun {
+        ConfinedRun {
+            caller: self.setup.proxy.as_ref().map(|proxy| proxy.new_caller()),
+            confinement: self,
         }
     }
 
     /// Where the host finds what a command calls `path`.
     pub fn on_host(&self, path: &Path) -> PathBuf {
-        tmp::on_host(&self.plan.paths, path).unwrap_or_else(|| path.to_owned())
+        tmp::on_host(&self.setup.paths, path).unwrap_or_else(|| path.to_owned())
     }
 
     /// Returns when a session's confinement has ended and its folders are gone.
     pub fn close(&self) {
-        if let Some(warden) = lock(&self.warden).take() {
-            warden.close();
+        if let Some(cleanup) = lock(&self.cleanup).take() {
+            cleanup.close();
         }
     }
 }
 
-pub struct Stay {
-    enclosure: Arc<Enclosure>,
+pub struct ConfinedRun {
+    confinement: Arc<Confinement>,
     caller: Option<Arc<Caller>>,
 }
 
-impl Stay {
+impl ConfinedRun {
     /// `inherited` gives a variable that the command would have had.
     pub fn variables(
         &self,
         inherited: impl Fn(&str) -> Option<String>,
     ) -> Vec<(&'static str, OsString)> {
-        let scratch = Path::new(&self.enclosure.plan.confine.scratch);
+        let scratch = Path::new(&self.confinement.setup.confine.scratch);
         // zsh writes its here-documents under the second, and ignores the first.
         let mut variables = vec![
             ("TMPDIR", scratch.into()),
@@ -86,31 +86,31 @@ impl Stay {
         variables
     }
 
-    /// For a command that has the enclosure to itself.
+    /// For a command that has the confinement to itself.
     pub fn alone(&self, asker: Arc<Asker>) -> Result<Confined, Error> {
-        let Plan { confine, proxy, .. } = &self.enclosure.plan;
+        let Setup { confine, proxy, .. } = &self.confinement.setup;
         let proxy = proxy.as_ref().map(|proxy| proxy.start(asker)).transpose()?;
         Ok(Confined::Alone(Box::new(confine.clone()), proxy))
     }
 
     /// For a call of a session. If a command has destroyed the confinement, it is set up again.
     pub fn shared(&self, asker: Arc<Asker>, supervisor: &Path) -> Result<Confined, Error> {
-        let Plan { confine, proxy, .. } = &self.enclosure.plan;
-        let mut current = lock(&self.enclosure.warden);
-        if let Some(broken) = current.take_if(|warden| !warden.takes_calls()) {
+        let Setup { confine, proxy, .. } = &self.confinement.setup;
+        let mut current = lock(&self.confinement.cleanup);
+        if let Some(broken) = current.take_if(|cleanup| !cleanup.takes_calls()) {
             broken.close();
         }
-        if let Some(warden) = &*current {
-            return Ok(Confined::Within(Arc::clone(warden)));
+        if let Some(cleanup) = &*current {
+            return Ok(Confined::Within(Arc::clone(cleanup)));
         }
         let proxy = proxy.as_ref().map(|proxy| proxy.start(asker)).transpose()?;
-        let warden = Arc::new(Warden::start(supervisor, confine.clone(), proxy)?);
-        *current = Some(Arc::clone(&warden));
-        Ok(Confined::Within(warden))
+        let cleanup = Arc::new(CleanupProcess::start(supervisor, confine.clone(), proxy)?);
+        *current = Some(Arc::clone(&cleanup));
+        Ok(Confined::Within(cleanup))
     }
 
-    pub fn describe(&self) -> Confinement {
-        self.enclosure.plan.description.clone()
+    pub fn describe(&self) -> ConfinementReport {
+        self.confinement.setup.description.clone()
     }
 
     /// For a result with this output. Relative paths in it start from one of `directories`.
@@ -134,7 +134,7 @@ impl Stay {
         output: &Both<String>,
         directories: &[PathBuf],
     ) -> Vec<Denial> {
-        let files = denials::infer(&self.enclosure.plan.paths, output, directories);
+        let files = denials::infer(&self.confinement.setup.paths, output, directories);
         network.chain(files).collect()
     }
 }

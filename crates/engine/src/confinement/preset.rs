@@ -6,9 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::git::Repository;
+use super::inputs::Inputs;
 use super::paths::{Access, Paths};
 use super::resolve::{is_within, outermost, resolve};
-use super::site::Site;
 
 /// Where toolchains keep what they download or build, and not the programs that they put on `PATH`.
 /// A variable in front names the place if it is set, and otherwise stands for its usual value.
@@ -88,9 +88,13 @@ const SETTINGS_WITH_CREDENTIALS: [(&str, &[&str]); 2] = [
     ("~/.yarnrc.yml", &["npmAuth"]),
 ];
 
-pub fn add_project(paths: &mut Paths, site: &Site, gaps: &mut Vec<String>) -> Result<(), String> {
-    let home = site.home().and_then(|home| home.canonicalize().ok());
-    if let Some(repository) = Repository::around(site.cwd, home.as_deref()) {
+pub fn add_project(
+    paths: &mut Paths,
+    inputs: &Inputs,
+    gaps: &mut Vec<String>,
+) -> Result<(), String> {
+    let home = inputs.home().and_then(|home| home.canonicalize().ok());
+    if let Some(repository) = Repository::around(inputs.cwd, home.as_deref()) {
         if !paths.is_granted(&repository.folder) {
             paths.allow_write(&repository.folder)?;
         }
@@ -107,8 +111,9 @@ pub fn add_project(paths: &mut Paths, site: &Site, gaps: &mut Vec<String>) -> Re
     let own = Places {
         home: home.as_deref(),
         variable: &|name| {
-            site.path_in(name)
-                .or_else(|| site.path_in(&name.to_uppercase()))
+            inputs
+                .path_in(name)
+                .or_else(|| inputs.path_in(&name.to_uppercase()))
         },
     };
     for cache in CACHES.iter().filter_map(|cache| own.find(cache)) {
@@ -122,15 +127,15 @@ pub fn add_project(paths: &mut Paths, site: &Site, gaps: &mut Vec<String>) -> Re
         }
     }
 
-    for store in credential_stores(&own, site) {
+    for store in credential_stores(&own, inputs) {
         paths.deny_if_possible(Access::Read, store.as_ref())?;
     }
     Ok(())
 }
 
 /// Giving the command another home, or moving a tool's folder, does not open the usual places.
-fn credential_stores(own: &Places, site: &Site) -> BTreeSet<OsString> {
-    let hosts_home = site
+fn credential_stores(own: &Places, inputs: &Inputs) -> BTreeSet<OsString> {
+    let hosts_home = inputs
         .host_env
         .get("HOME")
         .map(PathBuf::from)
@@ -145,8 +150,8 @@ fn credential_stores(own: &Places, site: &Site) -> BTreeSet<OsString> {
 
 /// Version managers such as pyenv and rbenv rewrite their folder on `PATH` after any install, and fail
 /// the install if they cannot. What a command put there would run in your own shell later.
-pub fn shim_folders(paths: &Paths, site: &Site) -> Vec<PathBuf> {
-    let search_path = site
+pub fn shim_folders(paths: &Paths, inputs: &Inputs) -> Vec<PathBuf> {
+    let search_path = inputs
         .variable("PATH")
         .into_iter()
         .flat_map(std::env::split_paths);

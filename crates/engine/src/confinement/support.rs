@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use aioson_protocol::confinement::Support;
 use aioson_protocol::{MISMATCH, frame};
 
-use super::site::ONLY_ON_LINUX;
+use super::inputs::ONLY_ON_LINUX;
 
 /// A refusal is not remembered: it may pass, and must not weaken every later command.
 static HAS_ALL_NAMESPACES: AtomicBool = AtomicBool::new(false);

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use aioson_protocol::confinement::OwnTmp;
 
+use super::inputs::Inputs;
 use super::paths::{Access, Paths};
 use super::resolve::{is_within, outermost, resolve};
-use super::site::Site;
 use crate::unique::unique_name;
 
 /// A new name in the host's temporary folder.
-pub fn name_scratch(site: &Site) -> Result<PathBuf, String> {
-    let named = site.host_env.get("TMPDIR").map(Path::new);
+pub fn name_scratch(inputs: &Inputs) -> Result<PathBuf, String> {
+    let named = inputs.host_env.get("TMPDIR").map(Path::new);
     let parent = named
         .filter(|folder| folder.is_absolute())
         .unwrap_or(OwnTmp::PATH.as_ref());
@@ -23,7 +23,7 @@ pub fn name_scratch(site: &Site) -> Result<PathBuf, String> {
 }
 
 /// `None` if the caller has said what is to become of the host's `/tmp`.
-pub fn own(paths: &Paths, site: &Site) -> Option<OwnTmp> {
+pub fn own(paths: &Paths, inputs: &Inputs) -> Option<OwnTmp> {
     let tmp = Path::new(OwnTmp::PATH);
     let is_denied = paths.is_denied(Access::Read, tmp) || paths.is_denied(Access::Write, tmp);
     if is_denied || paths.is_granted(tmp) || !tmp.symlink_metadata().ok()?.is_dir() {
@@ -33,14 +33,14 @@ pub fn own(paths: &Paths, site: &Site) -> Option<OwnTmp> {
     writable.push(paths.scratch.clone());
     writable.retain(|path| is_within(path, tmp));
 
-    let mut shown = needed(paths, site);
+    let mut shown = needed(paths, inputs);
     shown.extend(writable.iter().cloned());
     let mut shown = outermost(shown.iter().filter_map(|path| entry_of_tmp(path)).collect());
     shown.retain(|entry| !writable.contains(entry) && entry.symlink_metadata().is_ok());
 
     let names = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
     Some(OwnTmp {
-        folder: site
+        folder: inputs
             .is_shared
             .then(|| paths.scratch.with_extension("tmp").into()),
         shown: names(shown),
@@ -49,17 +49,18 @@ pub fn own(paths: &Paths, site: &Site) -> Option<OwnTmp> {
 }
 
 /// What must not vanish from the command's sight, should it lie in the host's `/tmp`.
-fn needed(paths: &Paths, site: &Site) -> Vec<PathBuf> {
-    let mut needed = vec![site.cwd.to_owned()];
-    needed.extend(site.home());
-    needed.extend(site.logs.and_then(|logs| logs.prepare().ok()));
+fn needed(paths: &Paths, inputs: &Inputs) -> Vec<PathBuf> {
+    let mut needed = vec![inputs.cwd.to_owned()];
+    needed.extend(inputs.home());
+    needed.extend(inputs.logs.and_then(|logs| logs.prepare().ok()));
     let resolved: Vec<_> = needed
         .iter()
         .filter_map(|path| resolve(path).ok())
         .collect();
     needed.extend(resolved);
     needed.extend(
-        site.variable("PATH")
+        inputs
+            .variable("PATH")
             .into_iter()
             .flat_map(std::env::split_paths),
     );

@@ -1,8 +1,8 @@
-//! Windows confines nothing, so no enclosure can be made.
+//! Windows confines nothing, so no confinement can be made.
 
 #![allow(dead_code, reason = "nothing gets as far as using it")]
 
-mod site;
+mod inputs;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,25 +10,25 @@ use std::sync::Arc;
 
 use aioson_protocol::confinement::Support;
 
-pub use self::site::Site;
+pub use self::inputs::Inputs;
 
-use self::site::ONLY_ON_LINUX;
+use self::inputs::ONLY_ON_LINUX;
 use crate::error::Error;
 use crate::process::Confined;
-use crate::spec::{Asker, Both, ConfineOptions, Confinement, Denial};
+use crate::spec::{Asker, Both, ConfineOptions, ConfinementReport, Denial};
 
 pub fn support(_: &Path) -> Support {
     Support::unavailable(ONLY_ON_LINUX.into())
 }
 
-pub enum Enclosure {}
+pub enum Confinement {}
 
-impl Enclosure {
-    pub fn new(_: &ConfineOptions, _: &Site) -> Result<Arc<Self>, Error> {
+impl Confinement {
+    pub fn new(_: &ConfineOptions, _: &Inputs) -> Result<Arc<Self>, Error> {
         Err(Error::NotStarted(ONLY_ON_LINUX.into()))
     }
 
-    pub fn stay(self: Arc<Self>) -> Stay {
+    pub fn new_run(self: Arc<Self>) -> ConfinedRun {
         match *self {}
     }
 
@@ -39,9 +39,9 @@ impl Enclosure {
     pub fn close(&self) {}
 }
 
-pub struct Stay(Enclosure);
+pub struct ConfinedRun(Confinement);
 
-impl Stay {
+impl ConfinedRun {
     pub fn variables(&self, _: impl Fn(&str) -> Option<String>) -> Vec<(&'static str, OsString)> {
         match self.0 {}
     }
@@ -54,7 +54,7 @@ impl Stay {
         match self.0 {}
     }
 
-    pub fn describe(&self) -> Confinement {
+    pub fn describe(&self) -> ConfinementReport {
         match self.0 {}
     }
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::environment;
 use super::plan::Plan;
-use crate::confinement::{Enclosure, Site, Stay};
+use crate::confinement::{ConfinedRun, Confinement, Inputs};
 use crate::error::Error;
 use crate::process::Confined;
 
-/// Finds the job's enclosure, which is its session's or one of its own, and readies it for the command.
-pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<Stay>, Confined), Error> {
+/// Finds the job's confinement, which is its session's or one of its own, and readies it for the command.
+pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<ConfinedRun>, Confined), Error> {
     let Some(options) = &plan.request.options.confine else {
         return Ok((None, Confined::No));
     };
@@ -20,17 +20,17 @@ pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<Stay>, Confined), Error>
     if let Some(shared) = plan
         .session
         .as_ref()
-        .and_then(|(session, _)| session.enclosure())
+        .and_then(|(session, _)| session.confinement())
     {
-        let stay = shared?.stay();
-        let confined = stay.shared(asker, supervisor)?;
-        return Ok((Some(stay), confined));
+        let confined_run = shared?.new_run();
+        let confined = confined_run.shared(asker, supervisor)?;
+        return Ok((Some(confined_run), confined));
     }
     let env = plan
         .session
         .as_ref()
         .map(|(session, _)| session.first_env());
-    let site = Site {
+    let inputs = Inputs {
         cwd,
         host_env: &plan.request.host_env,
         env: env.unwrap_or(&plan.request.options.env),
@@ -38,14 +38,15 @@ pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<Stay>, Confined), Error>
         supervisor,
         is_shared: false,
     };
-    let stay = Enclosure::new(options, &site)?.stay();
-    let confined = stay.alone(asker)?;
-    Ok((Some(stay), confined))
+    let confined_run = Confinement::new(options, &inputs)?.new_run();
+    let confined = confined_run.alone(asker)?;
+    Ok((Some(confined_run), confined))
 }
 
-pub fn variables(plan: &Plan, stay: Option<&Stay>) -> Vec<(&'static str, OsString)> {
+pub fn variables(plan: &Plan, confined_run: Option<&ConfinedRun>) -> Vec<(&'static str, OsString)> {
     let inherited = |name: &str| environment::inherited_value(plan, name);
-    stay.map(|stay| stay.variables(inherited))
+    confined_run
+        .map(|confined_run| confined_run.variables(inherited))
         .unwrap_or_default()
 }
 

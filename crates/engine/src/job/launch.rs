@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use super::ending::Cause;
 use super::plan::Plan;
 use super::{confined, environment};
-use crate::confinement::Stay;
+use crate::confinement::ConfinedRun;
 use crate::error::Error;
 use crate::policy;
 use crate::process::{self, Invocation, Launch, Pipes, Tree};
@@ -18,7 +18,7 @@ use crate::spec::{Command, DEFAULT_SHELL};
 pub struct Launched {
     pub tree: Tree,
     pub pipes: Pipes,
-    pub stay: Option<Stay>,
+    pub confined_run: Option<ConfinedRun>,
     /// For a session's shell: the line to it, and the state in which it began.
     pub wrapper: Option<(Wrapper, Left)>,
 }
@@ -56,9 +56,9 @@ async fn admit(plan: &Plan) -> Result<(), Cause> {
 async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
     let (request, cwd) = (&plan.request, plan.cwd.as_ref().map_err(Error::clone)?);
     let options = &request.options;
-    let (stay, confined) = confined::enter(plan, cwd)?;
+    let (confined_run, confined) = confined::enter(plan, cwd)?;
 
-    let for_confinement = confined::variables(plan, stay.as_ref());
+    let for_confinement = confined::variables(plan, confined_run.as_ref());
     let mut own_variables: Vec<_> = for_confinement
         .iter()
         .map(|(name, value)| (*name, Some(value.as_os_str())))
@@ -104,7 +104,7 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
     Ok(Launched {
         tree,
         pipes,
-        stay,
+        confined_run,
         wrapper,
     })
 }

@@ -61,7 +61,7 @@ async fn run(
     let Launched {
         tree,
         pipes,
-        stay,
+        confined_run,
         wrapper,
     } = launched;
     let (terms, has_terminal) = (&plan.request.terms, plan.request.options.tty.is_some());
@@ -74,7 +74,7 @@ async fn run(
         streams: &streams,
         reporter: &reporter,
         prompts: &prompts,
-        stay: stay.as_ref(),
+        confined_run: confined_run.as_ref(),
         events,
         is_disowned: Cell::new(false),
     };
@@ -183,8 +183,8 @@ impl Story<'_> {
         self.plan.share_learned(&pipelines);
         let mut outcome = reporter.finished(&ending, pipelines);
         let has_run = !matches!(ending.cause, Cause::Failed(Error::NotStarted(_)));
-        if let Some(stay) = self.job.stay.filter(|_| has_run) {
-            reporter.add_confinement(&mut outcome, stay);
+        if let Some(confined_run) = self.job.confined_run.filter(|_| has_run) {
+            reporter.add_confinement(&mut outcome, confined_run);
         }
         let lingers = is_left_running && !detaches;
         events(Event::ended(outcome, lingers));

@@ -10,7 +10,7 @@ use aioson_summary::{label, shorten};
 use super::confined;
 use super::ending::{Cause, Ending};
 use super::plan::{Plan, Span};
-use crate::confinement::Stay;
+use crate::confinement::ConfinedRun;
 use crate::output::{Captured, Pipeline};
 use crate::spec::{Background, Both, Denial, Edits, Leftover, Notice, Outcome, Reading, Truncated};
 
@@ -117,19 +117,20 @@ impl<'a> Reporter<'a> {
         )
     }
 
-    pub fn add_confinement(&self, outcome: &mut Outcome, stay: &Stay) {
-        let mut confinement = stay.describe();
+    pub fn add_confinement(&self, outcome: &mut Outcome, confined_run: &ConfinedRun) {
+        let mut confinement = confined_run.describe();
         for gap in &mut confinement.not_enforced {
             *gap = self.safe(gap, LONGEST_MESSAGE);
         }
         outcome.confinement = Some(confinement);
-        outcome.denials =
-            self.safe_denials(stay.denials(&outcome.text, &confined::directories(self.plan)));
+        outcome.denials = self
+            .safe_denials(confined_run.denials(&outcome.text, &confined::directories(self.plan)));
     }
 
-    pub fn add_new_denials(&self, reading: &mut Reading, stay: &Stay) {
-        reading.denials =
-            self.safe_denials(stay.new_denials(&reading.text, &confined::directories(self.plan)));
+    pub fn add_new_denials(&self, reading: &mut Reading, confined_run: &ConfinedRun) {
+        reading.denials = self.safe_denials(
+            confined_run.new_denials(&reading.text, &confined::directories(self.plan)),
+        );
     }
 
     fn safe_denials(&self, mut denials: Vec<Denial>) -> Vec<Denial> {

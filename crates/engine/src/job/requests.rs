@@ -9,7 +9,7 @@ use super::messages::{Ask, AskId, Event, Events, Feed};
 use super::prompt::Prompts;
 use super::report::Reporter;
 use super::streams::Streams;
-use crate::confinement::Stay;
+use crate::confinement::ConfinedRun;
 use crate::process::Tree;
 use crate::spec::{Both, Glimpse, Reading, Seen};
 
@@ -19,7 +19,7 @@ pub struct Requests<'a> {
     /// There from when the rules are ready.
     pub reporter: &'a OnceCell<Reporter<'a>>,
     pub prompts: &'a Prompts<'a>,
-    pub stay: Option<&'a Stay>,
+    pub confined_run: Option<&'a ConfinedRun>,
     pub events: &'a Events,
     pub is_disowned: Cell<bool>,
 }
@@ -99,8 +99,8 @@ impl Requests<'_> {
                 })
             });
             (reading.text, reading.edits) = reporter.combine(captured);
-            if let Some(stay) = self.stay {
-                reporter.add_new_denials(&mut reading, stay);
+            if let Some(confined_run) = self.confined_run {
+                reporter.add_new_denials(&mut reading, confined_run);
             }
         }
         reading

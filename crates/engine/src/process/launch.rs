@@ -48,7 +48,7 @@ pub enum Confined {
     Alone(Box<Confine>, Option<std::os::fd::OwnedFd>),
     /// Together with the other calls of its session.
     #[cfg(unix)]
-    Within(std::sync::Arc<super::unix::Warden>),
+    Within(std::sync::Arc<super::unix::CleanupProcess>),
 }
 
 pub enum Invocation<'a> {

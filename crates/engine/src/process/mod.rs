@@ -19,7 +19,7 @@ pub use launch::{Confined, Invocation, Launch};
 pub use system::{InputPipe, OutputPipe, check_length, console_encoding};
 pub use tree::{Status, Tree};
 #[cfg(unix)]
-pub use unix::Warden;
+pub use unix::CleanupProcess;
 
 use crate::error::Error;
 

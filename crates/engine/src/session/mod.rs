@@ -24,7 +24,7 @@ pub use self::state::{Left, Variables};
 pub use self::wrapper::{Wrapper, check_length};
 
 use self::state::State;
-use crate::confinement::{Enclosure, Site};
+use crate::confinement::{Confinement, Inputs};
 use crate::env_files;
 use crate::error::Error;
 use crate::lock::lock;
@@ -44,7 +44,7 @@ pub struct Session {
     private_logs_in: Option<PathBuf>,
     removes_all_logs: bool,
     /// If it cannot be had, each job fails with this error.
-    enclosure: Option<Result<Arc<Enclosure>, Error>>,
+    confinement: Option<Result<Arc<Confinement>, Error>>,
 }
 
 /// The session as a job finds it when it starts.
@@ -80,14 +80,14 @@ impl Session {
             logs: Arc::default(),
             private_logs_in: request.private_logs_in,
             removes_all_logs: request.removes_all_logs,
-            enclosure: None,
+            confinement: None,
         };
         if let Some(options) = &request.confine {
             let log_dir = request
                 .log_dir
                 .and_then(|folder| std::path::absolute(folder).ok());
             let logs = session.log_folder(log_dir.as_deref());
-            let site = Site {
+            let inputs = Inputs {
                 cwd: &session.first_directory,
                 host_env: &request.host_env,
                 env: &session.first_env,
@@ -95,7 +95,7 @@ impl Session {
                 supervisor,
                 is_shared: true,
             };
-            session.enclosure = Some(Enclosure::new(options, &site));
+            session.confinement = Some(Confinement::new(options, &inputs));
         }
         Ok(session)
     }
@@ -105,14 +105,14 @@ impl Session {
         &self.first_env
     }
 
-    pub fn enclosure(&self) -> Option<Result<Arc<Enclosure>, Error>> {
-        self.enclosure.clone()
+    pub fn confinement(&self) -> Option<Result<Arc<Confinement>, Error>> {
+        self.confinement.clone()
     }
 
     /// Whether a command would find it, though it may have a `/tmp` of its own.
     fn has_directory(&self, path: &Path) -> bool {
-        match &self.enclosure {
-            Some(Ok(enclosure)) => enclosure.on_host(path).is_dir(),
+        match &self.confinement {
+            Some(Ok(confinement)) => confinement.on_host(path).is_dir(),
             _ => path.is_dir(),
         }
     }

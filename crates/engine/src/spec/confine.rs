@@ -43,7 +43,7 @@ pub enum Reach {
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
-pub struct Confinement {
+pub struct ConfinementReport {
     pub writable: Vec<String>,
     pub network: Network,
     #[serde(skip_serializing_if = "Option::is_none")]

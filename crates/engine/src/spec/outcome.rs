@@ -4,7 +4,7 @@ use aioson_protocol::limits::Limit;
 use aioson_redact::Counts;
 use serde::Serialize;
 
-use super::confine::{Confinement, Denial};
+use super::confine::{ConfinementReport, Denial};
 
 /// A value for each of a command's two streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,7 +42,7 @@ pub struct Outcome {
     pub daemons_may_survive: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
-    pub confinement: Option<Confinement>,
+    pub confinement: Option<ConfinementReport>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub denials: Vec<Denial>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -63,7 +63,7 @@ fn the_generated_types_are_current() {
         Truncated,
         Truncation,
         Leftover,
-        Confinement,
+        ConfinementReport,
         Denial,
         Reading,
         Glimpse,

@@ -2,12 +2,12 @@
 //! for the network, and no capabilities.
 
 mod abi;
+mod cleanup_process;
 mod files;
+mod fork_server;
 mod namespaces;
 mod network;
-mod nursery;
 mod view;
-mod warden;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -20,7 +20,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 use seccompiler::BpfProgram;
 
 pub use self::abi::not_enforced;
-pub use self::warden::keep_for_session;
+pub use self::cleanup_process::keep_for_session;
 
 use crate::platform;
 

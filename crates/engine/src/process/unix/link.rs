@@ -14,9 +14,9 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::unix::pipe::Receiver;
 
 use super::OPEN_PIPES;
+use super::cleanup_process::CleanupProcess;
 use super::spares::{self, Kind};
 use super::supervisor::{Supervisor, has_hung_up};
-use super::warden::Warden;
 use crate::error::Error;
 
 /// Dropping it closes the socket, at which the supervisor stops the tree.
@@ -24,7 +24,7 @@ pub struct Link {
     /// `None` once reaped: from then on its number may be someone else's.
     supervisor: RefCell<Option<Supervisor>>,
     /// In place of that, for a supervisor inside a session's confinement.
-    warden: Option<Arc<Warden>>,
+    cleanup: Option<Arc<CleanupProcess>>,
     mark: u64,
     /// Watched as a pipe is, only for reading. Otherwise the supervisor's every read would wake this thread.
     socket: Receiver,
@@ -39,12 +39,12 @@ impl Link {
     /// `ends` are the descriptors that `start` lists.
     pub(super) async fn open(
         executable: &Path,
-        warden: Option<Arc<Warden>>,
+        cleanup: Option<Arc<CleanupProcess>>,
         mut start: Start,
         ends: &[BorrowedFd<'_>],
     ) -> Result<Self, Error> {
         let no_pipes = Error::cannot(OPEN_PIPES);
-        let kind = warden.is_none().then(|| Kind::needed_for(&start));
+        let kind = cleanup.is_none().then(|| Kind::needed_for(&start));
         let may_go_on = kind.is_some() && !start.changes_supervisor();
         let next = may_go_on.then(UnixStream::pair).transpose();
         let (our_next, their_next) = next.map_err(&no_pipes)?.unzip();
@@ -66,14 +66,14 @@ impl Link {
                 // What fits is there when the supervisor starts, so it need not wait for us.
                 let sent = send(ours).map_err(&no_pipes)?;
                 (
-                    start_supervisor(executable, warden.as_deref(), theirs)?,
+                    start_supervisor(executable, cleanup.as_deref(), theirs)?,
                     sent,
                 )
             }
         };
         let link = Self {
             supervisor: RefCell::new(supervisor),
-            warden,
+            cleanup,
             mark: start.mark,
             socket,
             received: RefCell::default(),
@@ -137,10 +137,10 @@ impl Link {
             supervisor.kill();
         }
         // In a session's confinement, a supervisor's socket outlasts its tree. So this one is stuck.
-        if let Some(warden) = &self.warden
+        if let Some(cleanup) = &self.cleanup
             && !has_hung_up(&self.socket)
         {
-            warden.close();
+            cleanup.close();
         }
     }
 
@@ -178,14 +178,14 @@ fn send_first_message<'a>(
     Ok((socket, &message[sent..]))
 }
 
-/// `None` for a warden's, which is not our child.
+/// `None` for a cleanup process's, which is not our child.
 fn start_supervisor(
     executable: &Path,
-    warden: Option<&Warden>,
+    cleanup: Option<&CleanupProcess>,
     control: UnixStream,
 ) -> Result<Option<Supervisor>, Error> {
-    match warden {
-        Some(warden) => warden.start_supervisor(control.into()).map(|()| None),
+    match cleanup {
+        Some(cleanup) => cleanup.start_supervisor(control.into()).map(|()| None),
         None => Supervisor::start(executable, control.into()).map(Some),
     }
 }

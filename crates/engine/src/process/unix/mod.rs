@@ -1,6 +1,7 @@
 //! Unix: each command gets a supervisor process, and this is the host's side of it.
 
 mod calls;
+mod cleanup_process;
 mod heritage;
 mod length;
 mod link;
@@ -8,7 +9,6 @@ mod pipe;
 mod spares;
 mod supervisor;
 mod terminal;
-mod warden;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -17,10 +17,10 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use aioson_protocol::{Purpose, Start, clock};
 
+pub use cleanup_process::CleanupProcess;
 pub use length::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
-pub use warden::Warden;
 
 use super::launch::{Confined, Invocation, Launch, Pipes};
 use crate::error::Error;
@@ -40,10 +40,10 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
     };
     let (pipes, their_stdio) = opened.map_err(Error::cannot(OPEN_PIPES))?;
     let side_channels = std::mem::take(&mut launch.side_channels);
-    let (warden, confine, proxy) = match launch.confined {
+    let (cleanup, confine, proxy) = match launch.confined {
         Confined::No => (None, None, None),
         Confined::Alone(confine, proxy) => (None, Some(*confine), proxy),
-        Confined::Within(warden) => (Some(warden), None, None),
+        Confined::Within(cleanup) => (Some(cleanup), None, None),
     };
 
     let mut sent: Vec<(Purpose, BorrowedFd)> = Vec::new();
@@ -70,7 +70,7 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         confine,
         limits: launch.limits,
     };
-    let link = Link::open(launch.supervisor, warden, start, &ends).await?;
+    let link = Link::open(launch.supervisor, cleanup, start, &ends).await?;
     Ok((link, pipes))
 }
 

@@ -3,11 +3,12 @@
 //! Landlock lets processes signal each other only if they descend from the one that was confined:
 //!
 //! ```text
-//! host ─ warden ─┬ nursery ─ a supervisor for each call ─ its shell
-//!     unconfined │ confined
+//! host ─ cleanup process ─┬ fork server ─ a supervisor for each call ─ its shell
+//!              unconfined │ confined
 //! ```
 //!
-//! So a command can also kill the nursery. The warden is out of its reach, and then kills all the rest.
+//! So a command can also kill the fork server. The cleanup process is out of its reach, and then
+//! kills all the rest.
 
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
@@ -17,7 +18,7 @@ use aioson_protocol::confinement::Confine;
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Restrictions, nursery};
+use super::{Restrictions, fork_server};
 use crate::control::Control;
 use crate::platform::{self, Signals};
 use crate::scratch::Scratch;
@@ -40,23 +41,23 @@ pub fn keep_for_session(
     let adopts_orphans = platform::adopt_orphans();
     let _folders = Scratch::for_confinement(confine)?;
     let mut restrictions = Restrictions::prepare(confine, proxy)?;
-    let nursery = platform::fork(|| {
+    let fork_server = platform::fork(|| {
         platform::volunteer_for_oom_kill();
         let confined = restrictions.apply("/".as_ref());
         let is_ready = confined.is_ok();
         control.report(&confined.map_or_else(Report::NotStarted, |()| Report::Ready));
         control.flush();
         if is_ready {
-            nursery::serve(&calls, supervise)?;
+            fork_server::serve(&calls, supervise)?;
         }
         Ok(())
     });
-    let nursery = nursery.map_err(|error| format!("cannot start the command: {error}"))?;
-    // The host learns that the nursery has gone when nobody has this open.
+    let fork_server = fork_server.map_err(|error| format!("cannot start the command: {error}"))?;
+    // The host learns that the fork server has gone when nobody has this open.
     drop(calls);
 
-    let mut tree = Tree::new(nursery, adopts_orphans, Vec::new());
-    outlast(nursery, &mut tree, control, signals);
+    let mut tree = Tree::new(fork_server, adopts_orphans, Vec::new());
+    outlast(fork_server, &mut tree, control, signals);
     while !tree.reap(drop) {
         tree.kill();
         sleep_on(
@@ -68,8 +69,8 @@ pub fn keep_for_session(
     Ok(())
 }
 
-/// Returns when the nursery has ended, or should have.
-fn outlast(nursery: Pid, tree: &mut Tree, control: &Control, signals: &mut Signals) {
+/// Returns when the fork server has ended, or should have.
+fn outlast(fork_server: Pid, tree: &mut Tree, control: &Control, signals: &mut Signals) {
     let mut host_left: Option<Instant> = None;
     while !signals.take_stop_request() {
         tree.reap(drop);
@@ -78,7 +79,7 @@ fn outlast(nursery: Pid, tree: &mut Tree, control: &Control, signals: &mut Signa
             return;
         }
         // We may have been woken because a command suspended it.
-        let _ = kill_process(nursery, Signal::CONT);
+        let _ = kill_process(fork_server, Signal::CONT);
         let mut sources = vec![PollFd::new(signals, PollFlags::IN)];
         if host_left.is_none() {
             sources.push(PollFd::new(control, PollFlags::IN));

@@ -7,39 +7,39 @@ use std::sync::Arc;
 use aioson_protocol::confinement::{Confine, Network, View};
 use aioson_protocol::faults;
 
+use super::inputs::{Inputs, ONLY_ON_LINUX};
 use super::paths::{Access, Paths};
-use super::site::{ONLY_ON_LINUX, Site};
 use super::support::Namespaces;
 use super::{preset, tmp};
 use crate::error::Error;
 use crate::proxy::Proxy;
-use crate::spec::{ConfineOptions, Confinement, Reach};
+use crate::spec::{ConfineOptions, ConfinementReport, Reach};
 
 const NEEDS_NAMESPACES: &str = "needs user and mount namespaces, which this system refuses";
 
-pub struct Plan {
+pub struct Setup {
     pub confine: Confine,
     pub paths: Paths,
     pub proxy: Option<Arc<Proxy>>,
-    pub description: Confinement,
+    pub description: ConfinementReport,
 }
 
-impl Plan {
-    pub fn new(options: &ConfineOptions, site: &Site) -> Result<Self, Error> {
+impl Setup {
+    pub fn new(options: &ConfineOptions, inputs: &Inputs) -> Result<Self, Error> {
         if !cfg!(target_os = "linux") {
             return Err(Error::NotStarted(ONLY_ON_LINUX.into()));
         }
-        faults::check_directory(site.cwd).map_err(Error::NotStarted)?;
+        faults::check_directory(inputs.cwd).map_err(Error::NotStarted)?;
         let mut gaps = aioson_supervisor::not_enforced();
-        let mut paths = resolve_paths(options, site, &mut gaps).map_err(Error::NotStarted)?;
+        let mut paths = resolve_paths(options, inputs, &mut gaps).map_err(Error::NotStarted)?;
         // Whatever else needs a namespace has no second best, and the supervisor fails if it is refused.
         let namespaces = if options.preset.is_some() || !paths.denied.is_empty() {
-            Namespaces::find(site.supervisor).map_err(cannot_confine)?
+            Namespaces::find(inputs.supervisor).map_err(cannot_confine)?
         } else {
             Namespaces::ALL
         };
 
-        let (network, proxy) = network(options, site, namespaces, &mut gaps)?;
+        let (network, proxy) = network(options, inputs, namespaces, &mut gaps)?;
         let mut confine = Confine {
             writable: for_supervisor(&paths.writable),
             scratch: paths.scratch.clone().into(),
@@ -50,9 +50,9 @@ impl Plan {
         if namespaces.views {
             confine.view = view(&paths);
             if options.preset.is_some() {
-                paths.own_tmp = tmp::own(&paths, site);
+                paths.own_tmp = tmp::own(&paths, inputs);
                 confine.view.own_tmp.clone_from(&paths.own_tmp);
-                confine.view.disposable = for_supervisor(&preset::shim_folders(&paths, site));
+                confine.view.disposable = for_supervisor(&preset::shim_folders(&paths, inputs));
             }
         } else {
             confine.unreadable = deny_without_view(&mut paths, &mut gaps)?;
@@ -63,7 +63,7 @@ impl Plan {
             }
         }
 
-        let description = Confinement {
+        let description = ConfinementReport {
             writable: paths
                 .writable
                 .iter()
@@ -88,19 +88,20 @@ impl Plan {
 /// `gaps` takes what cannot be enforced, here and below.
 fn resolve_paths(
     options: &ConfineOptions,
-    site: &Site,
+    inputs: &Inputs,
     gaps: &mut Vec<String>,
 ) -> Result<Paths, String> {
     let expand = |path: &PathBuf| {
-        site.expand(path)
+        inputs
+            .expand(path)
             .ok_or_else(|| format!("cannot find {}: there is no home folder", path.display()))
     };
-    let mut paths = Paths::new(tmp::name_scratch(site)?);
+    let mut paths = Paths::new(tmp::name_scratch(inputs)?);
     if options.allow_write.is_none() || options.preset.is_some() {
-        paths.allow_write(site.cwd)?;
+        paths.allow_write(inputs.cwd)?;
     }
     if options.preset.is_some() {
-        preset::add_project(&mut paths, site, gaps)?;
+        preset::add_project(&mut paths, inputs, gaps)?;
     }
     for path in options.allow_write.iter().flatten() {
         paths.allow_write(&expand(path)?)?;
@@ -119,14 +120,14 @@ fn resolve_paths(
 
 fn network(
     options: &ConfineOptions,
-    site: &Site,
+    inputs: &Inputs,
     namespaces: Namespaces,
     gaps: &mut Vec<String>,
 ) -> Result<(Network, Option<Proxy>), Error> {
     let through_proxy = |allow: &[String], asks| {
         Ok((
             Network::Loopback,
-            Some(Proxy::new(allow, asks, site.host_env)?),
+            Some(Proxy::new(allow, asks, inputs.host_env)?),
         ))
     };
     match (&options.network, options.preset) {

@@ -8,7 +8,7 @@ use crate::spec::EnvChanges;
 
 pub const ONLY_ON_LINUX: &str = "confine works only on Linux";
 
-pub struct Site<'a> {
+pub struct Inputs<'a> {
     /// Absolute.
     pub cwd: &'a Path,
     pub host_env: &'a BTreeMap<String, String>,
@@ -20,7 +20,7 @@ pub struct Site<'a> {
     pub is_shared: bool,
 }
 
-impl Site<'_> {
+impl Inputs<'_> {
     /// The command's, or else the host's.
     pub(super) fn variable(&self, name: &str) -> Option<&String> {
         let own = self.env.get(name).and_then(Option::as_ref);

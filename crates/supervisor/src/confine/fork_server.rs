@@ -45,7 +45,7 @@ pub fn serve(calls: &OwnedFd, supervise: fn() -> io::Result<()>) -> io::Result<(
                 Err(_) => calls = None,
             }
         }
-        // Only the host and the warden may end us, and not a command's `pkill`.
+        // Only the host and the cleanup process may end us, and not a command's `pkill`.
         signals.take_stop_request();
         tend(&mut supervisors);
     }

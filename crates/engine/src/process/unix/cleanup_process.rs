@@ -20,14 +20,14 @@ use crate::lock::lock;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Dropping it ends the confinement.
-pub struct Warden {
+pub struct CleanupProcess {
     /// `None` once reaped.
     process: Mutex<Option<Supervisor>>,
     control: UnixStream,
     calls: UnixStream,
 }
 
-impl Warden {
+impl CleanupProcess {
     /// Returns when it takes calls. `proxy` is the socket on which the proxy awaits its listeners.
     pub fn start(
         supervisor: &Path,
@@ -37,18 +37,18 @@ impl Warden {
         let cannot = Error::cannot("set up the session's confinement");
         let (control, their_control) = UnixStream::pair().map_err(&cannot)?;
         let (calls, their_calls) = UnixStream::pair().map_err(&cannot)?;
-        let warden = Self {
+        let cleanup = Self {
             process: Mutex::new(Some(Supervisor::start(supervisor, their_control.into())?)),
             control,
             calls,
         };
-        let failure = match warden.set_up(confine, their_calls.into(), proxy) {
-            Ok(Report::Ready) => return Ok(warden),
+        let failure = match cleanup.set_up(confine, their_calls.into(), proxy) {
+            Ok(Report::Ready) => return Ok(cleanup),
             Ok(Report::NotStarted(reason)) => Error::NotStarted(reason),
             Ok(_) => Error::NotStarted(aioson_protocol::MISMATCH.into()),
             Err(error) => cannot(error),
         };
-        warden.close();
+        cleanup.close();
         Err(failure)
     }
 
