@@ -6,7 +6,7 @@ use aioson_text::classes::{Class, ClassMap};
 use aioson_text::literals::Literals;
 use aioson_text::{byte_at, starts_with_any};
 
-use crate::context::{self, LaterLines, Read, Reading};
+use crate::context::{self, ContextScan, LaterLines, Read};
 use crate::private_key;
 use crate::scan::{Detect, Finding, Kind, Scan};
 use crate::tokens::{self, Verifier};
@@ -45,7 +45,7 @@ static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
 });
 
 /// Notes every secret whose evidence is at `start` or later.
-pub fn scan(reading: &mut Reading, start: usize, classes: &ClassMap) {
+pub fn scan(reading: &mut ContextScan, start: usize, classes: &ClassMap) {
     let (literals, triggers) = &*TRIGGERS;
     let text = reading.text();
     for (offset, index) in literals.candidates(&text[start..]) {
@@ -72,7 +72,7 @@ pub fn scan(reading: &mut Reading, start: usize, classes: &ClassMap) {
 
 /// For a text that stands by itself, such as a variable's value.
 pub fn findings_in(text: &[u8]) -> Vec<Finding> {
-    let mut reading = Reading::new(Scan::new(text, &[], true));
+    let mut reading = ContextScan::new(Scan::new(text, &[], true));
     scan(&mut reading, 0, &ClassMap::of(text, 0));
     LaterLines::default().read(&mut reading, 0..text.len());
     reading.scan.findings

@@ -7,7 +7,7 @@ use aioson_text::classes::{Class, ClassMap};
 use aioson_text::{MASK, contains};
 use serde::Deserialize;
 
-use crate::context::Reading;
+use crate::context::ContextScan;
 use crate::encoded::{base64, dump};
 use crate::known::KnownValues;
 use crate::patterns::{BadPattern, Pattern, Patterns};
@@ -74,7 +74,7 @@ impl Rules {
     }
 
     /// Notes every secret whose evidence is at `start` or later.
-    pub(super) fn scan(&self, reading: &mut Reading, start: usize) {
+    pub(super) fn scan(&self, reading: &mut ContextScan, start: usize) {
         let classes = ClassMap::of(reading.text(), start);
         built_in::scan(reading, start, &classes);
         let scan = &mut reading.scan;

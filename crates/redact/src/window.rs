@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use aioson_text::{MASK, contains};
 
-use crate::context::{LaterLines, Reading};
+use crate::context::{ContextScan, LaterLines};
 use crate::explain::Explainer;
 use crate::known::Learned;
 use crate::rows;
@@ -35,7 +35,7 @@ pub struct Window<'a> {
     visible: &'a Visible<'a>,
     /// How many bytes at the start are released already.
     context: usize,
-    reading: Reading<'a>,
+    reading: ContextScan<'a>,
     /// Secrets inside escape sequences, such as hyperlinks.
     in_payloads: Vec<Finding>,
 }
@@ -48,7 +48,7 @@ impl<'a> Window<'a> {
         complete: bool,
         memory: &Memory,
     ) -> Self {
-        let mut reading = Reading::new(Scan::new(&visible.text, &visible.escapes, complete));
+        let mut reading = ContextScan::new(Scan::new(&visible.text, &visible.escapes, complete));
         reading.scan.notes = memory.explainer.as_ref().map(|_| Vec::new());
         rules.scan(&mut reading, visible.visible_before(context));
         // The line that tells what rows of base64 were may be yet to come.
@@ -58,7 +58,7 @@ impl<'a> Window<'a> {
         }
         let mut in_payloads = Vec::new();
         for payload in visible.payloads.iter().filter(|it| it.start >= context) {
-            let mut inner = Reading::new(Scan::new(&visible.raw[payload.clone()], &[], true));
+            let mut inner = ContextScan::new(Scan::new(&visible.raw[payload.clone()], &[], true));
             rules.scan(&mut inner, 0);
             in_payloads.extend(inner.scan.findings.into_iter().map(|finding| Finding {
                 from: payload.start + finding.from,
@@ -117,7 +117,7 @@ impl<'a> Window<'a> {
 
 /// What stands where a key would may be a secret itself, like the user in a URL.
 fn shown(key: &[u8], rules: &Rules, learned: &Learned) -> String {
-    let mut reading = Reading::new(Scan::new(key, &[], true));
+    let mut reading = ContextScan::new(Scan::new(key, &[], true));
     rules.scan(&mut reading, 0);
     let is_learned = learned.values().iter().any(|value| contains(key, value));
     if is_learned || is_generated(key) || !reading.scan.findings.is_empty() {

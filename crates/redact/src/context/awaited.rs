@@ -97,7 +97,7 @@ impl Awaited {
 }
 
 /// What a reader made of one of those lines.
-pub enum Progress {
+pub enum LineOutcome {
     /// It held some of what was awaited, and this may follow.
     Next(Awaited),
     /// It held nothing of it.

@@ -19,7 +19,7 @@ pub enum Strength {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
+pub enum Author {
     /// A service issued it, so it is seldom made of words.
     Machine,
     /// A person may have chosen it.
@@ -29,7 +29,7 @@ pub enum Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
     pub strength: Strength,
-    pub origin: Origin,
+    pub author: Author,
 }
 
 /// Of a longer name, only the last words count.
@@ -76,19 +76,19 @@ impl Key {
     }
 
     fn machine(strength: Strength) -> Self {
-        let origin = Origin::Machine;
-        Self { strength, origin }
+        let author = Author::Machine;
+        Self { strength, author }
     }
 
     fn person(strength: Strength) -> Self {
-        let origin = Origin::Person;
-        Self { strength, origin }
+        let author = Author::Person;
+        Self { strength, author }
     }
 
     /// Other words cast doubt on the secret's word, but never clear a random value after a sure one.
     fn demoted(self, is_qualified: bool, word: &[u8]) -> Option<Self> {
-        match (self.strength, self.origin) {
-            (Strength::Strong, Origin::Person) => Some(Self::person(Strength::Likely)),
+        match (self.strength, self.author) {
+            (Strength::Strong, Author::Person) => Some(Self::person(Strength::Likely)),
             (Strength::Strong | Strength::Likely, _) => Some(Self {
                 strength: Strength::Weak,
                 ..self

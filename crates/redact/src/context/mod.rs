@@ -9,13 +9,13 @@
 
 mod awaited;
 mod candidate;
+mod context_scan;
 mod judge;
 mod key;
 mod read;
-mod reading;
 mod vocabulary;
 
+pub use context_scan::{ContextScan, Read};
 pub use judge::{is_distinctive, is_unfilled, names_a_secret};
 pub use read::{LaterLines, at_key, before_host, triggers};
-pub use reading::{Read, Reading};
 pub use vocabulary::STEMS;

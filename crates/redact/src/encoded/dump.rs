@@ -15,7 +15,7 @@ const BYTES_PER_ROW: usize = 16;
 const LEADING_ZEROS: usize = 5;
 
 /// Where a dumped byte is shown.
-struct Shown {
+struct Place {
     row: usize,
     hex: usize,
     text: usize,
@@ -57,7 +57,7 @@ fn read_rows(scan: &mut Scan, first: usize) -> usize {
 }
 
 /// Adds the bytes of the row at `row`, and says whether it is one.
-fn read_row(text: &[u8], row: usize, bytes: &mut Vec<u8>, places: &mut Vec<Shown>) -> bool {
+fn read_row(text: &[u8], row: usize, bytes: &mut Vec<u8>, places: &mut Vec<Place>) -> bool {
     let mut at = skip(text, row, |byte| byte.is_ascii_hexdigit());
     if at - row != OFFSET_DIGITS || !b": ".contains(&byte_at(text, at)) {
         return false;
@@ -82,7 +82,7 @@ fn read_row(text: &[u8], row: usize, bytes: &mut Vec<u8>, places: &mut Vec<Shown
     }
     for (index, (hex, byte)) in pairs.into_iter().enumerate() {
         bytes.push(byte);
-        places.push(Shown {
+        places.push(Place {
             row,
             hex,
             text: shown + index,

@@ -52,10 +52,10 @@ pub struct Family {
         )
     )]
     pub name: &'static str,
-    pub rules: &'static [Rule],
+    pub rules: &'static [Format],
 }
 
-pub struct Rule {
+pub struct Format {
     pub id: &'static str,
     /// What a token starts with, and keeps. With `lead`, a mark somewhere inside it.
     /// One of two bytes or none is too common to search for, so it counts only at a long run: see `at_run`.
@@ -75,7 +75,7 @@ pub struct Rule {
     pub examples: &'static [&'static str],
 }
 
-impl Rule {
+impl Format {
     const fn prefixed(
         id: &'static str,
         prefixes: &'static [&'static str],
@@ -132,7 +132,7 @@ impl Rule {
 
 /// One literal of one rule. Its patterns compile when it is first met, to keep start-up short.
 pub struct Verifier {
-    rule: &'static Rule,
+    rule: &'static Format,
     literal: &'static str,
     compiled: OnceLock<Option<(Regex, Option<Regex>)>>,
 }

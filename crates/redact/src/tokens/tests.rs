@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::{FAMILIES, Rule, verifiers};
+use super::{FAMILIES, Format, verifiers};
 use crate::{MASK, Redactor, Rules};
 
 const SEEDS: u64 = 50;
@@ -47,7 +47,7 @@ impl Random {
     }
 }
 
-fn rules() -> impl Iterator<Item = &'static Rule> {
+fn rules() -> impl Iterator<Item = &'static Format> {
     FAMILIES.iter().flat_map(|family| family.rules)
 }
 
@@ -55,7 +55,7 @@ fn redact(text: &str) -> String {
     Arc::new(Rules::default()).redact(text)
 }
 
-fn kept(rule: &Rule, literal: &'static str) -> &'static str {
+fn kept(rule: &Format, literal: &'static str) -> &'static str {
     if rule.lead.is_some() {
         ""
     } else {
@@ -64,7 +64,7 @@ fn kept(rule: &Rule, literal: &'static str) -> &'static str {
 }
 
 /// Checks each example with each literal and seed, given the token and what it should become.
-fn check_examples(check: impl Fn(&Rule, &str, &str) -> Option<String>) {
+fn check_examples(check: impl Fn(&Format, &str, &str) -> Option<String>) {
     let mut faults = Vec::new();
     for rule in rules() {
         let mut random = Random(

@@ -6,7 +6,7 @@ use aioson_text::{byte_at, is_blank, is_line_end, skip};
 
 use super::lexicon::ORDINARY_WORDS;
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::key::{Origin, Strength, mentions_a_secret};
+use crate::context::key::{Author, Strength, mentions_a_secret};
 use crate::shape::{Makeup, is_generated, words};
 
 /// A shorter value cannot be told from a word by its letters.
@@ -50,7 +50,7 @@ impl<'a> Features<'a> {
     }
 
     pub fn key_is_a_password(&self) -> bool {
-        self.cue.key.is_some_and(|key| key.origin == Origin::Person)
+        self.cue.key.is_some_and(|key| key.author == Author::Person)
     }
 
     pub fn has(&self, classes: Makeup) -> bool {

@@ -7,11 +7,11 @@ use super::name::{Name, name_end};
 use super::{markup, nearby, next_line, table, value};
 use crate::context::awaited::Awaited;
 use crate::context::candidate::{Layout, Value};
+use crate::context::context_scan::ContextScan;
 use crate::context::key::Strength;
-use crate::context::reading::Reading;
 
 /// `stem` is somewhere inside what may be a key.
-pub fn at_key(reading: &mut Reading, stem: usize) {
+pub fn at_key(reading: &mut ContextScan, stem: usize) {
     let text = reading.text();
     if stem < reading.key_end {
         return;
@@ -52,7 +52,7 @@ fn is_part_of_an_address(name: &Name) -> bool {
 }
 
 /// Says whether the value was masked, or is sure to be on the lines to come.
-fn after_joint(reading: &mut Reading, name: &Name, joint: Joint) -> bool {
+fn after_joint(reading: &mut ContextScan, name: &Name, joint: Joint) -> bool {
     let text = reading.text();
     if let Some(awaited) = on_later_lines(text, name, joint) {
         reading.expect(&name.cue, awaited);

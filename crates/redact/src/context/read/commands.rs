@@ -10,9 +10,9 @@ use aioson_text::{
 use super::name::is_name_byte;
 use super::next_line::{is_list_item, item_start};
 use super::value::{opens_quote, quoted};
-use crate::context::awaited::{Awaited, Progress};
+use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::reading::{Read, Reading};
+use crate::context::context_scan::{ContextScan, Read};
 use crate::shape::{is_number, is_upper_case};
 
 /// How far after a program's name its flags are looked for.
@@ -71,7 +71,7 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
     programs.chain(phrases)
 }
 
-fn at_program(reading: &mut Reading, start: usize) {
+fn at_program(reading: &mut ContextScan, start: usize) {
     let text = reading.text();
     let end = skip(&text[..text.len().min(start + REACH)], start, is_name_byte);
     if !b" \t\"'\r\n".contains(&byte_at(text, end)) || !reading.scan.starts_word(start) {
@@ -101,21 +101,21 @@ fn at_program(reading: &mut Reading, start: usize) {
 }
 
 pub fn read_line(
-    reading: &mut Reading,
+    reading: &mut ContextScan,
     cue: &Cue,
     line: Range<usize>,
     program: usize,
     after_flag: bool,
-) -> Progress {
+) -> LineOutcome {
     let (start, has_dash) = item_start(reading.text(), &line);
     let is_item = has_dash || reading.text()[line].ends_with(b"\",");
     read_arguments(reading, cue, start, program, after_flag, is_item)
-        .map_or(Progress::Done, Progress::Next)
+        .map_or(LineOutcome::Done, LineOutcome::Next)
 }
 
 /// Reads the arguments on one line. If the command goes on below, says what to expect there.
 fn read_arguments(
-    reading: &mut Reading,
+    reading: &mut ContextScan,
     cue: &Cue,
     mut position: usize,
     program: usize,
@@ -185,7 +185,7 @@ fn attached_value(
     (is_before_quote || !(rest.is_empty() || may_be_a_flag)).then_some(flag.len())
 }
 
-fn offer_password(reading: &mut Reading, cue: &Cue, takes: Takes, start: usize) {
+fn offer_password(reading: &mut ContextScan, cue: &Cue, takes: Takes, start: usize) {
     /// With no password, a user this long is an API key.
     const SHORTEST_KEY: usize = 16;
     let text = reading.text();
@@ -206,7 +206,7 @@ fn offer_password(reading: &mut Reading, cue: &Cue, takes: Takes, start: usize) 
 }
 
 /// `IDENTIFIED BY 'secret'`, perhaps with a plugin's name between.
-fn in_sql(reading: &mut Reading, start: usize) {
+fn in_sql(reading: &mut ContextScan, start: usize) {
     const LONGEST_PHRASE: usize = 64;
     let text = reading.text();
     let cue = Cue::keyless(&text[start..start + "identified".len()], start);
@@ -228,7 +228,7 @@ fn in_sql(reading: &mut Reading, start: usize) {
 }
 
 /// `host:5432:database:user:secret`
-fn in_pgpass(reading: &mut Reading, colon: usize) {
+fn in_pgpass(reading: &mut ContextScan, colon: usize) {
     let text = reading.text();
     let port_end = skip(text, colon + 1, |byte| {
         byte.is_ascii_digit() || byte == b'*'
@@ -257,7 +257,7 @@ fn in_pgpass(reading: &mut Reading, colon: usize) {
 }
 
 /// `ConvertTo-SecureString "secret" -AsPlainText`
-fn in_powershell(reading: &mut Reading, start: usize) {
+fn in_powershell(reading: &mut ContextScan, start: usize) {
     let text = reading.text();
     let end = start + "securestring".len();
     let mut value = skip(text, end, is_blank);
@@ -278,7 +278,7 @@ fn in_powershell(reading: &mut Reading, start: usize) {
 }
 
 /// `user/secret@host`
-fn in_oracle_login(reading: &mut Reading, start: usize) {
+fn in_oracle_login(reading: &mut ContextScan, start: usize) {
     let text = reading.text();
     let text = &text[..text.len().min(start + REACH)];
     let slash = skip(text, start, |byte| {
@@ -296,7 +296,7 @@ fn in_oracle_login(reading: &mut Reading, start: usize) {
 }
 
 /// `echo user:secret | chpasswd` and `echo secret | docker login --password-stdin`
-fn in_piped_echo(reading: &mut Reading, reader: usize) {
+fn in_piped_echo(reading: &mut ContextScan, reader: usize) {
     let text = reading.text();
     let takes = match &text[reader..] {
         [b'c', ..] => Takes::UserAnd(b':'),

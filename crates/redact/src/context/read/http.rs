@@ -5,8 +5,8 @@ use aioson_text::{ByteSet, byte_at, byte_before, is_blank, is_line_end, skip, sk
 use super::name::is_name_byte;
 use super::value::JUDGED;
 use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::context_scan::{ContextScan, Read};
 use crate::context::key::Key;
-use crate::context::reading::{Read, Reading};
 
 pub const TRIGGERS: &[(&str, Read)] = &[
     ("bearer", after_bearer),
@@ -20,7 +20,7 @@ const JOINT: &[u8] = b"\"'\\:=>,[] \t";
 /// Browsers send no more than this.
 const LONGEST_COOKIES: usize = 4096;
 
-fn after_bearer(reading: &mut Reading, word: usize) {
+fn after_bearer(reading: &mut ContextScan, word: usize) {
     let text = reading.text();
     let end = word + "bearer".len();
     let start = match text[end..].starts_with(b"%20") {
@@ -36,13 +36,13 @@ fn after_bearer(reading: &mut Reading, word: usize) {
     }
 }
 
-fn after_basic(reading: &mut Reading, word: usize) {
+fn after_basic(reading: &mut ContextScan, word: usize) {
     let end = word + "basic".len();
     let cue = Cue::keyless(&reading.text()[word..end], word);
     offer_token(reading, &cue, Layout::Basic, end + 1);
 }
 
-fn after_authorization(reading: &mut Reading, header: usize) {
+fn after_authorization(reading: &mut ContextScan, header: usize) {
     let text = reading.text();
     let text = &text[..text.len().min(header + JUDGED)];
     let name_end = header + "authorization".len();
@@ -59,7 +59,7 @@ fn after_authorization(reading: &mut Reading, header: usize) {
     }
 }
 
-fn offer_token(reading: &mut Reading, cue: &Cue, layout: Layout, start: usize) {
+fn offer_token(reading: &mut ContextScan, cue: &Cue, layout: Layout, start: usize) {
     let text = reading.text();
     let end = token_end(&text[..text.len().min(start + JUDGED)], start);
     reading.offer_start(cue, layout, Value::bare(start..end), || {
@@ -84,7 +84,7 @@ fn token_end(text: &[u8], start: usize) -> usize {
 }
 
 /// The pairs of a `Cookie` or `Set-Cookie` header.
-fn in_cookies(reading: &mut Reading, header: usize) {
+fn in_cookies(reading: &mut ContextScan, header: usize) {
     let text = reading.text();
     let name_end = header + "cookie".len();
     let mut position = skip(text, name_end, |byte| b"\"'\\:=>[ ".contains(&byte));

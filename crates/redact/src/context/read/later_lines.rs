@@ -5,9 +5,9 @@ use std::ops::Range;
 use aioson_text::{line_start, next_line};
 
 use super::{commands, manifest, markup, next_line, table, wrapped};
-use crate::context::awaited::{Awaited, Expectation, Progress};
+use crate::context::awaited::{Awaited, Expectation, LineOutcome};
 use crate::context::candidate::Cue;
-use crate::context::reading::Reading;
+use crate::context::context_scan::ContextScan;
 use crate::rule_id::RuleId;
 use crate::scan::Finding;
 
@@ -22,7 +22,7 @@ pub struct LaterLines {
 
 impl LaterLines {
     /// `part` has been scanned, and goes on from the last that was read.
-    pub fn read(&mut self, reading: &mut Reading, part: Range<usize>) {
+    pub fn read(&mut self, reading: &mut ContextScan, part: Range<usize>) {
         let text = &reading.text()[..part.end];
         let mut raised = std::mem::take(&mut reading.expectations);
         raised.retain(|(cue, _)| part.contains(cue));
@@ -95,7 +95,7 @@ fn at_risk_of_wrapping(finding: &Finding) -> Option<Range<usize>> {
 }
 
 /// Reads the line, and says whether anything is still expected.
-fn goes_on(reading: &mut Reading, expectation: &mut Expectation, line: Range<usize>) -> bool {
+fn goes_on(reading: &mut ContextScan, expectation: &mut Expectation, line: Range<usize>) -> bool {
     let cue = &expectation.cue(line.start);
     let progress = match expectation.awaited {
         Awaited::Value => next_line::read_value(reading, cue, line),
@@ -112,15 +112,15 @@ fn goes_on(reading: &mut Reading, expectation: &mut Expectation, line: Range<usi
         Awaited::Wrapped { width, is_hex } => wrapped::read_line(reading, line, width, is_hex),
     };
     match progress {
-        Progress::Next(awaited) => {
+        LineOutcome::Next(awaited) => {
             expectation.awaited = awaited;
             expectation.patience = awaited.patience();
             true
         }
-        Progress::NotYet if expectation.patience > 0 => {
+        LineOutcome::NotYet if expectation.patience > 0 => {
             expectation.patience -= 1;
             true
         }
-        Progress::NotYet | Progress::Done => false,
+        LineOutcome::NotYet | LineOutcome::Done => false,
     }
 }

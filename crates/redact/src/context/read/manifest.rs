@@ -7,9 +7,9 @@ use memchr::memmem;
 
 use super::name::{REACH, is_name_byte};
 use super::value;
-use crate::context::awaited::{Awaited, Progress};
+use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::reading::{Read, Reading};
+use crate::context::context_scan::{ContextScan, Read};
 use crate::shape::is_base64;
 
 pub const TRIGGERS: &[(&str, Read)] = &[
@@ -47,7 +47,7 @@ impl<'a> Field<'a> {
         matches!(self.name, b"data" | b"stringData")
     }
 
-    fn offer(&self, reading: &mut Reading, start: usize) {
+    fn offer(&self, reading: &mut ContextScan, start: usize) {
         let cue = Cue::keyless(self.name, start);
         reading.offer(&cue, Layout::Manifest, Value::quoted(self.value.clone()));
     }
@@ -62,7 +62,7 @@ fn unquoted(text: &[u8], value: Range<usize>) -> Range<usize> {
 }
 
 /// The field whose name holds `position`, if it is the first thing on its line.
-fn field_around<'a>(reading: &Reading<'a>, position: usize) -> Option<(usize, Field<'a>)> {
+fn field_around<'a>(reading: &ContextScan<'a>, position: usize) -> Option<(usize, Field<'a>)> {
     const DEEPEST: usize = 32;
     let before = line_before(reading.text(), position, DEEPEST);
     let is_first =
@@ -73,7 +73,7 @@ fn field_around<'a>(reading: &Reading<'a>, position: usize) -> Option<(usize, Fi
 }
 
 /// People write the kind first.
-fn at_kind(reading: &mut Reading, position: usize) {
+fn at_kind(reading: &mut ContextScan, position: usize) {
     if let Some((_, field)) = field_around(reading, position)
         && reading.text()[field.value] == *b"Secret"
     {
@@ -86,36 +86,36 @@ fn at_kind(reading: &mut Reading, position: usize) {
 }
 
 pub fn read_line(
-    reading: &mut Reading,
+    reading: &mut ContextScan,
     line: Range<usize>,
     depth: usize,
     in_data: bool,
-) -> Progress {
+) -> LineOutcome {
     let text = reading.text();
     let Some(field) = Field::of(text, line.clone()) else {
         return if text[line] == *b"---" {
-            Progress::Done
+            LineOutcome::Done
         } else {
-            Progress::NotYet
+            LineOutcome::NotYet
         };
     };
     let starts_an_item = text[line.start..line.start + field.depth].ends_with(b"- ");
     if field.depth < depth || (field.depth == depth && (starts_an_item || field.name == b"kind")) {
-        return Progress::Done;
+        return LineOutcome::Done;
     }
     if field.depth == depth {
         let in_data = field.holds_data();
-        return Progress::Next(Awaited::Manifest { depth, in_data });
+        return LineOutcome::Next(Awaited::Manifest { depth, in_data });
     }
     if !in_data {
-        return Progress::NotYet;
+        return LineOutcome::NotYet;
     }
     field.offer(reading, line.start);
-    Progress::Next(Awaited::Manifest { depth, in_data })
+    LineOutcome::Next(Awaited::Manifest { depth, in_data })
 }
 
 /// kubectl sorts the fields, so the data is held back until the kind that follows it is known.
-fn at_data(reading: &mut Reading, position: usize) {
+fn at_data(reading: &mut ContextScan, position: usize) {
     let text = reading.text();
     if !is_line_end(byte_at(
         text,
@@ -166,7 +166,7 @@ fn is_encoded(value: &[u8]) -> bool {
 }
 
 /// `{"data":{"name":"value"},"kind":"Secret"}`, as in an annotation or the API's reply.
-fn on_one_line(reading: &mut Reading, position: usize) {
+fn on_one_line(reading: &mut ContextScan, position: usize) {
     const KIND: &[u8] = b"\"kind\":\"Secret\"";
     let text = reading.text();
     if !text[..position].ends_with(b"\"") && !text[..position].ends_with(b"\"string") {

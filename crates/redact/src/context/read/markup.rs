@@ -10,9 +10,9 @@ use aioson_text::{
 use super::joint::after_blanks;
 use super::name::{LONGEST_NAME, Name, REACH, is_name_byte};
 use super::value::{self, JUDGED};
-use crate::context::awaited::{Awaited, Progress};
+use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::reading::Reading;
+use crate::context::context_scan::ContextScan;
 
 /// How HTML, URLs, JSON and CSV write a quote inside a string.
 const ENCODED_QUOTES: [&str; 7] = [
@@ -25,7 +25,7 @@ const VALUE_TAGS: [&str; 3] = ["<value>", "<string>", "<td>"];
 const NAME_FIELDS: [&str; 5] = ["name:", "name\"", "<key>", "<name>", "<tr"];
 
 /// Says whether the key is in markup, which leaves no other way to read it.
-pub fn read(reading: &mut Reading, name: &Name) -> bool {
+pub fn read(reading: &mut ContextScan, name: &Name) -> bool {
     match byte_at(reading.text(), name.end) {
         b'>' | b' ' if is_tag(name.cue.before) => {
             in_element(reading, name);
@@ -46,7 +46,7 @@ fn is_tag(before: &[u8]) -> bool {
 }
 
 /// `<password>value</password>`, perhaps with attributes or CDATA.
-fn in_element(reading: &mut Reading, name: &Name) {
+fn in_element(reading: &mut ContextScan, name: &Name) {
     const CDATA: &[u8] = b"<![CDATA[";
     let text = reading.text();
     let near = &text[..text.len().min(name.end + REACH)];
@@ -67,7 +67,7 @@ fn in_element(reading: &mut Reading, name: &Name) {
     }
 }
 
-fn offer_content(reading: &mut Reading, cue: &Cue, start: usize) {
+fn offer_content(reading: &mut ContextScan, cue: &Cue, start: usize) {
     let text = reading.text();
     let end = skip(text, start, |byte| byte != b'<' && !is_line_end(byte));
     if text[end..].starts_with(b"</") {
@@ -76,7 +76,7 @@ fn offer_content(reading: &mut Reading, cue: &Cue, start: usize) {
 }
 
 /// JSON inside HTML, a URL, CSV or another string: `&quot;password&quot;:&quot;value&quot;`.
-fn in_encoded_quotes(reading: &mut Reading, name: &Name) -> bool {
+fn in_encoded_quotes(reading: &mut ContextScan, name: &Name) -> bool {
     let text = reading.text();
     let text = &text[..text.len().min(name.end + 2 * JUDGED)];
     let past = |position: usize, options: &[&str]| {
@@ -107,7 +107,7 @@ fn in_encoded_quotes(reading: &mut Reading, name: &Name) -> bool {
 }
 
 /// In `name: DB_PASSWORD`, `key="ApiKey"` and `variable "token" {`, the secret is in a sibling field.
-pub fn at_name_of_pair(reading: &mut Reading, name: &Name) {
+pub fn at_name_of_pair(reading: &mut ContextScan, name: &Name) {
     let text = reading.text();
     let opens_a_block = name.cue.quoted && text[name.after..].starts_with(b" {");
     if opens_a_block {
@@ -140,18 +140,18 @@ fn is_name_of_pair(before: &[u8]) -> bool {
         && ["name", "key", "<th", "<td"].iter().any(is_field)
 }
 
-pub fn expect_sibling(reading: &mut Reading, cue: &Cue, start: usize) {
+pub fn expect_sibling(reading: &mut ContextScan, cue: &Cue, start: usize) {
     let text = reading.text();
     let end = skip(&text[..text.len().min(start + REACH)], start, |byte| {
         byte != b'\n'
     });
     let progress = read_sibling(reading, cue, start..end);
-    if matches!(progress, Progress::NotYet) && byte_at(text, end) == b'\n' {
+    if matches!(progress, LineOutcome::NotYet) && byte_at(text, end) == b'\n' {
         reading.expect(cue, Awaited::Sibling);
     }
 }
 
-pub fn read_sibling(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progress {
+pub fn read_sibling(reading: &mut ContextScan, cue: &Cue, line: Range<usize>) -> LineOutcome {
     let text = reading.text();
     for at in line.start..line.end.min(line.start + REACH) {
         let rest = &text[at..line.end];
@@ -165,11 +165,11 @@ pub fn read_sibling(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Pro
                 .find(|it| starts_ignoring_case(rest, it))
         };
         if b"{}".contains(&rest[0]) || rest.starts_with(b"/>") || find(&NAME_FIELDS).is_some() {
-            return Progress::Done;
+            return LineOutcome::Done;
         }
         if let Some(tag) = find(&VALUE_TAGS) {
             offer_content(reading, cue, at + tag.len());
-            return Progress::Done;
+            return LineOutcome::Done;
         }
         let Some(field) = find(&VALUE_FIELDS) else {
             continue;
@@ -185,8 +185,8 @@ pub fn read_sibling(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Pro
                 ..*cue
             };
             value::offer(reading, &cue, Layout::Colon, after_blanks(text, joint + 1));
-            return Progress::Done;
+            return LineOutcome::Done;
         }
     }
-    Progress::NotYet
+    LineOutcome::NotYet
 }

@@ -19,7 +19,7 @@ pub use assignment::at_key;
 pub use later_lines::LaterLines;
 pub use url::before_host;
 
-use super::reading::Read;
+use super::context_scan::Read;
 
 /// The literals, besides a key's stem, that set a reader off. They count in any case.
 pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {

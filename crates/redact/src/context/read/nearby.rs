@@ -9,8 +9,8 @@ use super::name::{LONGEST_NAME, Name, is_name_byte, name_end};
 use super::value::{self, JUDGED};
 use crate::context::awaited::Awaited;
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::key::{Origin, Strength};
-use crate::context::reading::{Read, Reading};
+use crate::context::context_scan::{ContextScan, Read};
+use crate::context::key::{Author, Strength};
 use crate::context::vocabulary::ABOUT_IT;
 use crate::shape::WordSet;
 
@@ -41,8 +41,8 @@ static ANNOUNCERS: WordSet = WordSet::new("is was = == -> => - – é e eh era e
 static CHANGES: WordSet = WordSet::new("set changed reset updated alterada trocada cambiada");
 
 /// `strcmp(password, "value")`, `token = wrap("value")`, `"value".equals(secret)`
-pub fn in_code(reading: &mut Reading, name: &Name, assigned: Option<Joint>) {
-    let walk = Walk {
+pub fn in_code(reading: &mut ContextScan, name: &Name, assigned: Option<Joint>) {
+    let walk = ExpressionWalk {
         position: assigned.map_or(name.after, |joint| joint.value),
         stops_at_comma: assigned.is_some(),
         skipped_arguments: 0,
@@ -51,10 +51,10 @@ pub fn in_code(reading: &mut Reading, name: &Name, assigned: Option<Joint>) {
     compared_with_string_before(reading, &name.cue);
 }
 
-fn in_login_call(reading: &mut Reading, word: usize) {
+fn in_login_call(reading: &mut ContextScan, word: usize) {
     let text = reading.text();
     let bracket = skip(text, word, |byte| byte != b'(');
-    let walk = Walk {
+    let walk = ExpressionWalk {
         position: bracket,
         stops_at_comma: true,
         skipped_arguments: 1,
@@ -64,15 +64,15 @@ fn in_login_call(reading: &mut Reading, word: usize) {
 }
 
 /// A walk along an expression.
-struct Walk {
+struct ExpressionWalk {
     position: usize,
     /// Whether a comma outside brackets starts another field.
     stops_at_comma: bool,
     skipped_arguments: usize,
 }
 
-impl Walk {
-    fn offer_strings(self, reading: &mut Reading, cue: &Cue, layout: Layout) {
+impl ExpressionWalk {
+    fn offer_strings(self, reading: &mut ContextScan, cue: &Cue, layout: Layout) {
         let text = reading.text();
         let limit = text.len().min(self.position + REACH);
         let mut at = self.position;
@@ -126,7 +126,7 @@ impl Walk {
     }
 }
 
-fn compared_with_string_before(reading: &mut Reading, cue: &Cue) {
+fn compared_with_string_before(reading: &mut ContextScan, cue: &Cue) {
     const COMPARISONS: [&str; 5] = [".equals(", " == ", " === ", " != ", " !== "];
     if !matches!(cue.before, [.., b'('] | [.., b'=', b' ']) {
         return;
@@ -149,7 +149,7 @@ fn compared_with_string_before(reading: &mut Reading, cue: &Cue) {
 }
 
 /// `token value`, `password is value`, `password for deploy: value`
-pub fn in_sentence(reading: &mut Reading, name: &Name) {
+pub fn in_sentence(reading: &mut ContextScan, name: &Name) {
     let Some(key) = name.cue.key.filter(|key| key.strength >= Strength::Likely) else {
         return;
     };
@@ -179,7 +179,7 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
         if byte_at(text, end) == b':' {
             // A service's secret is not announced at the end of a long message.
             let is_a_label =
-                key.origin == Origin::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
+                key.author == Author::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
             let is_a_symbol = word.is_empty() && byte_at(text, end + 1) > b' ';
             let is_a_scheme = text[end..].starts_with(b"://");
             if is_a_label && !is_a_symbol && !is_a_scheme && !ABOUT_IT.has(word) {
@@ -196,7 +196,7 @@ pub fn in_sentence(reading: &mut Reading, name: &Name) {
     }
 }
 
-fn after_label(reading: &mut Reading, name: &Name, label_end: usize) {
+fn after_label(reading: &mut ContextScan, name: &Name, label_end: usize) {
     let start = after_blanks(reading.text(), label_end);
     if is_line_end(byte_at(reading.text(), start)) {
         reading.expect(&name.cue, Awaited::Value);
@@ -205,7 +205,7 @@ fn after_label(reading: &mut Reading, name: &Name, label_end: usize) {
     }
 }
 
-fn after_login_label(reading: &mut Reading, label: usize) {
+fn after_login_label(reading: &mut ContextScan, label: usize) {
     let cue = Cue::keyless(b"login", label);
     after_user(
         reading,
@@ -216,7 +216,7 @@ fn after_login_label(reading: &mut Reading, label: usize) {
 }
 
 /// `credentials: ann / value`
-pub fn after_user(reading: &mut Reading, cue: &Cue, layout: Layout, user: usize) {
+pub fn after_user(reading: &mut ContextScan, cue: &Cue, layout: Layout, user: usize) {
     let text = reading.text();
     let user_end = skip(&text[..text.len().min(user + LONGEST_NAME)], user, |byte| {
         byte > b' '

@@ -7,13 +7,13 @@ use aioson_text::{byte_at, contains, is_blank, is_line_end, skip};
 use super::joint::{Joint, after_blanks};
 use super::name::{LONGEST_NAME, Name, is_name_byte};
 use super::{markup, value};
-use crate::context::awaited::{Awaited, Progress};
+use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::context_scan::ContextScan;
 use crate::context::key::Strength;
-use crate::context::reading::Reading;
 
 /// Notes what to expect if the line ends before any value: `key:`, `key = (`, `"key": [`, `- --key`.
-pub fn expect_value(reading: &mut Reading, name: &Name, assigned: Option<Joint>) {
+pub fn expect_value(reading: &mut ContextScan, name: &Name, assigned: Option<Joint>) {
     let text = reading.text();
     let ends_line = |position| is_line_end(byte_at(text, after_blanks(text, position)));
     let Some(joint) = assigned else {
@@ -68,16 +68,16 @@ pub fn item_start(text: &[u8], line: &Range<usize>) -> (usize, bool) {
     }
 }
 
-pub fn read_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progress {
+pub fn read_value(reading: &mut ContextScan, cue: &Cue, line: Range<usize>) -> LineOutcome {
     let text = reading.text();
     let (mut start, is_item) = item_start(text, &line);
     let row = &text[start..line.end];
     if !row.iter().any(u8::is_ascii_alphanumeric) {
         let is_closed = row.iter().any(|byte| b")]}".contains(byte));
         return if is_closed {
-            Progress::Done
+            LineOutcome::Done
         } else {
-            Progress::NotYet
+            LineOutcome::NotYet
         };
     }
     // PHP's `var_dump` is the only one to put a size first.
@@ -86,17 +86,17 @@ pub fn read_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progr
             contains(row, ": ") || contains(row, " = ") || row.ends_with(b":") || row[0] == b'<';
         let is_a_pair = row[..row.len().saturating_sub("==".len())].contains(&b'=');
         if is_a_field || is_a_pair {
-            return Progress::Done;
+            return LineOutcome::Done;
         }
         let is_masked = reading.offer(cue, Layout::NextLine, Value::bare(start..line.end));
         return if is_masked && is_item {
-            Progress::Next(Awaited::Value)
+            LineOutcome::Next(Awaited::Value)
         } else {
-            Progress::Done
+            LineOutcome::Done
         };
     }
     let Some(string) = value::read(&text[..line.end], cue, Layout::NextLine, start) else {
-        return Progress::Done;
+        return LineOutcome::Done;
     };
     start = line.end.min(string.range.end + 1);
     let is_a_label = text[start..line.end].trim_ascii_start().starts_with(b":");
@@ -104,12 +104,12 @@ pub fn read_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progr
         && reading.offer(cue, Layout::NextLine, string)
         && (is_item || row.ends_with(b","))
     {
-        return Progress::Next(Awaited::Value);
+        return LineOutcome::Next(Awaited::Value);
     }
-    Progress::Done
+    LineOutcome::Done
 }
 
-pub fn read_flag_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progress {
+pub fn read_flag_value(reading: &mut ContextScan, cue: &Cue, line: Range<usize>) -> LineOutcome {
     let (start, _) = item_start(reading.text(), &line);
     let is_a_flag = matches!(
         reading.text()[start..line.end],
@@ -118,29 +118,34 @@ pub fn read_flag_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> 
     if !is_a_flag {
         value::offer(reading, cue, Layout::Flag, start);
     }
-    Progress::Done
+    LineOutcome::Done
 }
 
-pub fn read_form_value(reading: &mut Reading, cue: &Cue, line: Range<usize>) -> Progress {
+pub fn read_form_value(reading: &mut ContextScan, cue: &Cue, line: Range<usize>) -> LineOutcome {
     if line.is_empty() || reading.text()[line.clone()].starts_with(b"Content-") {
-        return Progress::NotYet;
+        return LineOutcome::NotYet;
     }
     reading.offer(cue, Layout::Enclosed, Value::quoted(line));
-    Progress::Done
+    LineOutcome::Done
 }
 
 /// Any prefix is as wide on a block's lines as on its key's.
-pub fn read_block(reading: &mut Reading, cue: &Cue, line: Range<usize>, depth: usize) -> Progress {
+pub fn read_block(
+    reading: &mut ContextScan,
+    cue: &Cue,
+    line: Range<usize>,
+    depth: usize,
+) -> LineOutcome {
     let text = reading.text();
     if line.len() <= depth || !is_blank(text[line.start + depth]) {
-        return Progress::Done;
+        return LineOutcome::Done;
     }
     let row = skip(text, line.start + depth, is_blank)..line.end;
     // A key between fences has its own rule, and a description or a document is not a value.
     if text[row.clone()].starts_with(b"-----")
         || !reading.offer(cue, Layout::Enclosed, Value::quoted(row))
     {
-        return Progress::Done;
+        return LineOutcome::Done;
     }
-    Progress::Next(Awaited::Block { depth })
+    LineOutcome::Next(Awaited::Block { depth })
 }

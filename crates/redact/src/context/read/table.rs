@@ -10,9 +10,9 @@ use aioson_text::{
 use super::joint::{BOX_BAR, after_blanks};
 use super::name::{Name, REACH, is_name_byte};
 use super::value;
-use crate::context::awaited::{Awaited, Column, Divider, Progress};
+use crate::context::awaited::{Awaited, Column, Divider, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::reading::Reading;
+use crate::context::context_scan::ContextScan;
 use crate::shape::{WordSet, is_generated, words};
 
 const MARKS: [&str; 5] = [BOX_BAR, "|", "\t", ",", ";"];
@@ -23,7 +23,7 @@ static OWNERS: WordSet = WordSet::new(
     "id user username login email mail account name host usuario usuário nome nombre correo utilisateur benutzer",
 );
 
-pub fn at_header(reading: &mut Reading, name: &Name) {
+pub fn at_header(reading: &mut ContextScan, name: &Name) {
     let text = reading.text();
     let next = after_blanks(
         text,
@@ -111,7 +111,7 @@ fn is_title(cell: &[u8]) -> bool {
 }
 
 /// `INSERT INTO users (name, password) VALUES …` or `COPY users (name, password) FROM stdin;`
-fn in_sql(reading: &mut Reading, name: &Name) -> bool {
+fn in_sql(reading: &mut ContextScan, name: &Name) -> bool {
     let text = reading.text();
     let is_in_list = |byte: u8| is_name_byte(byte) || b", `\"[]".contains(&byte);
     let before = name.cue.before;
@@ -145,20 +145,25 @@ fn in_sql(reading: &mut Reading, name: &Name) -> bool {
     true
 }
 
-pub fn read_row(reading: &mut Reading, cue: &Cue, line: Range<usize>, column: Column) -> Progress {
+pub fn read_row(
+    reading: &mut ContextScan,
+    cue: &Cue,
+    line: Range<usize>,
+    column: Column,
+) -> LineOutcome {
     let text = reading.text();
-    let goes_on = Progress::Next(Awaited::Column(column));
+    let goes_on = LineOutcome::Next(Awaited::Column(column));
     if column.divider == Divider::Tuple {
         let has_more = read_tuples(reading, cue, line.start, column);
-        return if has_more { goes_on } else { Progress::Done };
+        return if has_more { goes_on } else { LineOutcome::Done };
     }
     // The tabs before empty cells at the end are part of the row.
     let row = &text[line.start..skip(text, line.end, is_blank)];
     if !row.iter().any(u8::is_ascii_alphanumeric) {
         return if row.is_empty() {
-            Progress::Done
+            LineOutcome::Done
         } else {
-            Progress::NotYet
+            LineOutcome::NotYet
         };
     }
     let count = cells(row, column.divider).count();
@@ -169,7 +174,7 @@ pub fn read_row(reading: &mut Reading, cue: &Cue, line: Range<usize>, column: Co
         _ => None,
     };
     let Some(cell) = cell.map(|cell| trimmed(row, cell)) else {
-        return Progress::Done;
+        return LineOutcome::Done;
     };
     // A row of a manual's table, like `password | none`, may pass for a header.
     let layout = if column.has_owner {
@@ -186,7 +191,7 @@ pub fn read_row(reading: &mut Reading, cue: &Cue, line: Range<usize>, column: Co
 }
 
 /// Offers the column of each `(…)` from `position`, and says whether the statement goes on below.
-fn read_tuples(reading: &mut Reading, cue: &Cue, mut position: usize, column: Column) -> bool {
+fn read_tuples(reading: &mut ContextScan, cue: &Cue, mut position: usize, column: Column) -> bool {
     let text = reading.text();
     let (mut depth, mut index) = (0_usize, 0);
     loop {

@@ -11,8 +11,8 @@ use memchr::{memchr, memrchr};
 use super::name::is_name_byte;
 use super::value;
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::key::{Key, Origin, Strength};
-use crate::context::reading::{Read, Reading};
+use crate::context::context_scan::{ContextScan, Read};
+use crate::context::key::{Author, Key, Strength};
 use crate::shape::is_number;
 
 const LONGEST_CREDENTIALS: usize = 900;
@@ -24,13 +24,13 @@ pub const TRIGGERS: &[(&str, Read)] = &[
 ];
 
 /// In a query, `code` may be what OAuth trades for a token.
-fn at_authorization_code(reading: &mut Reading, mark: usize) {
+fn at_authorization_code(reading: &mut ContextScan, mark: usize) {
     let text = reading.text();
     let equals = mark + "?code".len();
     let cue = Cue {
         key: Some(Key {
             strength: Strength::Faint,
-            origin: Origin::Machine,
+            author: Author::Machine,
         }),
         before: line_before(text, mark + 1, LONGEST_CREDENTIALS),
         ..Cue::keyless(&text[mark + 1..equals], mark + 1)
@@ -39,7 +39,7 @@ fn at_authorization_code(reading: &mut Reading, mark: usize) {
 }
 
 /// A URL inside another one's query.
-fn in_encoded_url(reading: &mut Reading, scheme_end: usize) {
+fn in_encoded_url(reading: &mut ContextScan, scheme_end: usize) {
     let text = reading.text();
     let text = &text[..text.len().min(scheme_end + LONGEST_CREDENTIALS)];
     let start = scheme_end + "%3A%2F%2F".len();
@@ -65,7 +65,7 @@ fn in_encoded_url(reading: &mut Reading, scheme_end: usize) {
 }
 
 /// `at` is the position of an `@`.
-pub fn before_host(reading: &mut Reading, at: usize) {
+pub fn before_host(reading: &mut ContextScan, at: usize) {
     let text = reading.text();
     let next = byte_at(text, at + 1);
     if !next.is_ascii_alphanumeric() && !b"[${/(<%".contains(&next) {
@@ -95,7 +95,7 @@ pub fn before_host(reading: &mut Reading, at: usize) {
     }
 }
 
-fn in_url(reading: &mut Reading, credentials: Range<usize>) {
+fn in_url(reading: &mut ContextScan, credentials: Range<usize>) {
     let text = reading.text();
     let Range { start, end } = credentials;
     let colon = memchr(b':', &text[start..end]).map_or(end, |colon| start + colon);
@@ -135,7 +135,7 @@ fn is_in_path(user: &[u8], password: &[u8]) -> bool {
         || has_host_before
 }
 
-fn without_scheme(reading: &mut Reading, word: usize, colon: usize, at: usize) {
+fn without_scheme(reading: &mut ContextScan, word: usize, colon: usize, at: usize) {
     let text = reading.text();
     let mut user = skip_back(text, colon, colon - word, is_name_byte);
     // The `n` of an escaped line end is no part of it.

@@ -7,8 +7,8 @@ use aioson_text::{
 };
 
 use crate::context::candidate::{Cue, Layout, Value};
+use crate::context::context_scan::ContextScan;
 use crate::context::judge::takes_a_phrase;
-use crate::context::reading::Reading;
 
 /// A value is judged by this many bytes, which bounds the cost of a near miss.
 pub const JUDGED: usize = 512;
@@ -36,7 +36,7 @@ static STARTS_A_WRAPPER: ByteSet = ByteSet::initials_of(&WRAPPERS);
 const BRACKETS: [(u8, u8); 4] = [(b'(', b')'), (b'[', b']'), (b'{', b'}'), (b'<', b'>')];
 
 /// Offers the value at `position`, and says whether it was masked.
-pub fn offer(reading: &mut Reading, cue: &Cue, layout: Layout, position: usize) -> bool {
+pub fn offer(reading: &mut ContextScan, cue: &Cue, layout: Layout, position: usize) -> bool {
     let text = reading.text();
     let near = &text[..text.len().min(position + JUDGED)];
     let Some(value) = read(near, cue, layout, position) else {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use aioson_text::{ByteSet, byte_at, is_line_end, skip, skip_back};
 
-use crate::context::awaited::{Awaited, Progress};
+use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
-use crate::context::reading::Reading;
+use crate::context::context_scan::ContextScan;
 
 /// Nothing wraps lines that are narrower.
 const NARROWEST: usize = 40;
@@ -47,11 +47,11 @@ pub fn after_secret(text: &[u8], line: &Range<usize>, secret: &Range<usize>) -> 
 }
 
 pub fn read_line(
-    reading: &mut Reading,
+    reading: &mut ContextScan,
     line: Range<usize>,
     width: usize,
     is_hex: bool,
-) -> Progress {
+) -> LineOutcome {
     let text = &reading.text()[..line.end];
     // A trace starts each row with its offset, as in `004a: `.
     let offset_end = skip(text, line.start, |byte| byte.is_ascii_hexdigit());
@@ -92,5 +92,5 @@ pub fn read_line(
             },
         );
     }
-    Progress::Done
+    LineOutcome::Done
 }

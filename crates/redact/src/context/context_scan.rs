@@ -11,9 +11,9 @@ use super::key::RecentKeys;
 use crate::scan::{Finding, Kind, Scan};
 
 /// A reader, called with the position of the literal that set it off.
-pub type Read = fn(&mut Reading, usize);
+pub type Read = fn(&mut ContextScan, usize);
 
-pub struct Reading<'a> {
+pub struct ContextScan<'a> {
     pub scan: Scan<'a>,
     /// Each with the position of the cue that raised it.
     pub(super) expectations: Vec<(usize, Expectation)>,
@@ -24,7 +24,7 @@ pub struct Reading<'a> {
     pub(super) cookies_end: usize,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ContextScan<'a> {
     pub fn new(scan: Scan<'a>) -> Self {
         Self {
             scan,
