@@ -1,32 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote source code
-// Seeded redaction cases, set A. They are model-written and model-labelled; token shapes are from
-// memory, without checksums, and every secret is made up at run time.
-//   leakCases(seed) -> [{ id, kind, text, secret }]  redacting `text` must remove `secret`
-//   cleanCases()    -> [{ id, text }]                redacting `text` must change nothing
-import {
-  alnum,
-  base64,
-  base64url,
-  basicCredentials,
-  begin,
-  buildCleanCases,
-  buildLeakCases,
-  colour,
-  der,
-  encodedBytes,
-  end,
-  hex,
-  mapLines,
-  memorable,
-  pem,
-  phrase,
-  privateLabel,
-  random,
-  symbols,
-  urlSafe,
-  uuid,
-  wrap,
-} from './support/random.mjs';
+// Seeded redaction cases, set A, model-written and model-labelled. core.mjs describes their shape.
+import * as make from './support/random.mjs';
 
 const tokens = {
   'gitlab-trigger': (r) => ['glptt-', r.hex(40)],
@@ -52,7 +26,7 @@ const tokens = {
   hubspot: (r) => ['pat-na1-', r.uuid()],
   '1password-service': (r) => [
     'ops_',
-    base64url(JSON.stringify({ signInAddress: 'my.example.com', muk: r.alnum(260) })),
+    make.base64url(JSON.stringify({ signInAddress: 'my.example.com', muk: r.alnum(260) })),
   ],
   alibaba: (r) => ['LTAI', `5t${r.alnum(18)}`],
   'digitalocean-oauth': (r) => ['doo_v1_', r.hex(64)],
@@ -74,28 +48,31 @@ const tokens = {
   'posthog-personal': (r) => ['phx_', r.alnum(47)],
 };
 
-const RSA = privateLabel('RSA');
-const PKCS8 = privateLabel();
-const OPENSSH = privateLabel('OPENSSH');
-
 const key = {
-  dsa: [der(440), (s) => pem(privateLabel('DSA'), s)],
+  dsa: [make.der(440), (s) => make.pem(make.privateLabel('DSA'), s)],
   'legacy-encrypted': [
-    (r) => wrap(r.base64(1200), 64),
+    (r) => make.wrap(r.base64(1200), 64),
     (s, r) =>
-      pem(RSA, `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,${r.hex(32).toUpperCase()}\n\n${s}`),
+      make.pem(
+        make.RSA,
+        `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,${r.hex(32).toUpperCase()}\n\n${s}`,
+      ),
   ],
-  'after-certificate': [der(1210), (s, r) => `${pem('CERTIFICATE', r.der(800))}\n${pem(PKCS8, s)}`],
+  'after-certificate': [
+    make.der(1210),
+    (s, r) => `${make.pem('CERTIFICATE', r.der(800))}\n${make.pem(make.PKCS8, s)}`,
+  ],
   'helm-values': [
-    der(1190),
-    (s) => `tls:\n  key: |\n${mapLines(pem(RSA, s), (line) => `    ${line}`)}\n  enabled: true`,
+    make.der(1190),
+    (s) =>
+      `tls:\n  key: |\n${make.mapLines(make.pem(make.RSA, s), (line) => `    ${line}`)}\n  enabled: true`,
   ],
   'terraform-heredoc': [
-    (r) => wrap(r.base64(300), 70),
-    (s) => `deploy_key = <<EOT\n${pem(OPENSSH, s)}\n\nEOT`,
+    (r) => make.wrap(r.base64(300), 70),
+    (s) => `deploy_key = <<EOT\n${make.pem(make.OPENSSH, s)}\n\nEOT`,
   ],
   'jwk-elliptic': [
-    urlSafe(43),
+    make.urlSafe(43),
     (s, r) => JSON.stringify({ kty: 'EC', crv: 'P-256', x: r.urlSafe(43), y: r.urlSafe(43), d: s }),
   ],
 };
@@ -104,12 +81,12 @@ const context = {
   'kubectl-describe': (s) =>
     `    Environment:\n      DB_HOST:      postgres\n      DB_PASSWORD:  ${s}\n    Mounts:`,
   'kubectl-from-literal': [
-    symbols,
+    make.symbols,
     (s) => `+ kubectl create secret generic db --from-literal='password=${s}'`,
   ],
   'kubectl-json-env': (s) => `{\n    "name": "RABBITMQ_PASSWORD",\n    "value": "${s}"\n},`,
   'kubectl-go-map': [
-    (r) => base64(r.password()),
+    (r) => make.base64(r.password()),
     (s) => `map[postgres-password:${s} username:YXBw]`,
   ],
   'kubeadm-join': [
@@ -117,56 +94,62 @@ const context = {
     (s, r) => `kubeadm join 10.0.0.4:6443 --token ${r.small(6)}.${s} \\`,
   ],
   'helm-set': (s) => `+ helm upgrade shop ./chart --set auth.rootPassword=${s},replicas=2 --wait`,
-  'helm-get-values': [memorable, (s) => `USER-SUPPLIED VALUES:\ngrafana:\n  adminPassword: ${s}`],
+  'helm-get-values': [
+    make.memorable,
+    (s) => `USER-SUPPLIED VALUES:\ngrafana:\n  adminPassword: ${s}`,
+  ],
   'terraform-plan': (s) =>
     `      + master_password         = "${s}"\n      + port                    = 5432`,
   'terraform-var': [
-    hex(40),
+    make.hex(40),
     (s) => `terraform apply -var 'cloudflare_api_token=${s}' -auto-approve`,
   ],
-  'terraform-state': [encodedBytes(64), (s) => `            "primary_access_key": "${s}",`],
+  'terraform-state': [make.encodedBytes(64), (s) => `            "primary_access_key": "${s}",`],
   'ansible-inventory': [
-    memorable,
+    make.memorable,
     (s) => `web1 ansible_host=10.0.0.11 ansible_user=deploy ansible_become_pass=${s}`,
   ],
   'ansible-item': (s) =>
     `changed: [db1] => (item={'name': 'report', 'password': '${s}', 'priv': '*.*:SELECT'})`,
   'aws-secrets-manager': [
-    symbols,
+    make.symbols,
     (s) =>
       `    "Name": "prod/db",\n    "SecretString": "{\\"username\\":\\"app\\",\\"password\\":\\"${s}\\"}",`,
   ],
-  'aws-configure-set': [encodedBytes(30), (s) => `+ aws configure set aws_secret_access_key ${s}`],
-  'aws-sts-xml': [encodedBytes(30), (s) => `      <SecretAccessKey>${s}</SecretAccessKey>`],
+  'aws-configure-set': [
+    make.encodedBytes(30),
+    (s) => `+ aws configure set aws_secret_access_key ${s}`,
+  ],
+  'aws-sts-xml': [make.encodedBytes(30), (s) => `      <SecretAccessKey>${s}</SecretAccessKey>`],
   'az-service-principal': [
-    uuid,
+    make.uuid,
     (s, r) => `{\n  "appId": "${r.uuid()}",\n  "password": "${s}",\n  "tenant": "${r.uuid()}"\n}`,
   ],
   'az-service-bus': [
-    encodedBytes(32),
+    make.encodedBytes(32),
     (s) =>
       `Endpoint=sb://shop.servicebus.windows.net/;SharedAccessKeyName=send;SharedAccessKey=${s}`,
   ],
   'gcloud-env-vars': (s) => `gcloud run deploy api --set-env-vars=MODE=prod,DB_PASS=${s},REGION=eu`,
   'compose-list': [
-    memorable,
+    make.memorable,
     (s) => `    environment:\n      - KEYCLOAK_ADMIN=admin\n      - KEYCLOAK_ADMIN_PASSWORD=${s}`,
   ],
   'compose-redis-command': (s) => `    command: redis-server --appendonly yes --requirepass ${s}`,
   'docker-login-short-flag': (s) => `+ docker login -u ci -p ${s} registry.example.com`,
   'docker-history': [
-    hex(40),
+    make.hex(40),
     (s) => `<missing>   2 days ago   RUN |1 BUNDLE_TOKEN=${s} /bin/sh -c bundle install   48MB`,
   ],
   'systemd-unit': [
-    symbols,
+    make.symbols,
     (s) => `[Service]\nEnvironment="MINIO_ROOT_PASSWORD=${s}"\nRestart=always`,
   ],
   'sudo-journal': (s) =>
     `Mar 04 09:12:44 web1 sudo[812]: deploy : PWD=/srv ; USER=root ; ENV=RESTIC_PASSWORD=${s} ; COMMAND=/usr/bin/restic backup`,
-  'powershell-env': [hex(32), (s) => `PS C:\\app> $env:OCTOPUS_API_KEY = '${s}'`],
+  'powershell-env': [make.hex(32), (s) => `PS C:\\app> $env:OCTOPUS_API_KEY = '${s}'`],
   'powershell-secure-string': [
-    memorable,
+    make.memorable,
     (s) => `$pw = ConvertTo-SecureString "${s}" -AsPlainText -Force`,
   ],
   'powershell-list': (s) => `UserName : svc_build\nPassword : ${s}\nDomain   : CORP`,
@@ -179,64 +162,73 @@ const context = {
   'kafka-jaas': (s) =>
     `sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="app" password="${s}";`,
   'gradle-signing': [
-    memorable,
+    make.memorable,
     (s) => `        storeFile file("release.jks")\n        storePassword "${s}"`,
   ],
   'tomcat-users': (s) => `  <user username="manager" password="${s}" roles="manager-gui"/>`,
-  'dotnet-user-secrets': [urlSafe(40), (s) => `Authentication:Google:ClientSecret = ${s}`],
+  'dotnet-user-secrets': [make.urlSafe(40), (s) => `Authentication:Google:ClientSecret = ${s}`],
   'dotnet-appsettings': [
-    symbols,
+    make.symbols,
     (s) =>
       `    "Default": "Data Source=sql1;Initial Catalog=Shop;User ID=sa;Password=${s};TrustServerCertificate=True"`,
   ],
-  'csharp-constant': [alnum(48), (s) => `    private const string JwtSigningKey = "${s}";`],
-  'php-define': [symbols, (s) => `define( 'DB_PASSWORD', '${s}' );`],
+  'csharp-constant': [make.alnum(48), (s) => `    private const string JwtSigningKey = "${s}";`],
+  'php-define': [make.symbols, (s) => `define( 'DB_PASSWORD', '${s}' );`],
   'php-print-r': (s) => `Array\n(\n    [username] => shop\n    [password] => ${s}\n)`,
-  'laravel-app-key': [encodedBytes(32), (s) => `APP_ENV=production\nAPP_KEY=base64:${s}`],
+  'laravel-app-key': [make.encodedBytes(32), (s) => `APP_ENV=production\nAPP_KEY=base64:${s}`],
   'ruby-inspect': [
-    hex(40),
+    make.hex(40),
     (s) => `#<Billing::Client:0x000055d0c8a1b2c8 @api_key="${s}", @timeout=30>`,
   ],
   'rails-parameters': [
-    memorable,
+    make.memorable,
     (s) => `  Parameters: {"user"=>{"email"=>"a@example.com", "password_confirmation"=>"${s}"}}`,
   ],
   'go-syntax-dump': [
-    alnum(32),
+    make.alnum(32),
     (s) => `&oauth2.Config{ClientID:"shop-web", ClientSecret:"${s}", Scopes:[]string(nil)}`,
   ],
-  'go-header-map': [hex(32), (s) => `headers=map[Accept:[application/json] X-Auth-Token:[${s}]]`],
+  'go-header-map': [
+    make.hex(32),
+    (s) => `headers=map[Accept:[application/json] X-Auth-Token:[${s}]]`,
+  ],
   'elixir-config': [
-    encodedBytes(48),
+    make.encodedBytes(48),
     (s) => `config :shop, ShopWeb.Endpoint,\n  secret_key_base: "${s}",\n  server: true`,
   ],
   'erlang-term': (s) => `[{host,"mq"},{username,<<"app">>},{password,<<"${s}">>}]`,
   'rust-debug-option': (s) =>
     `PgConnectOptions { host: "db", port: 5432, username: "app", password: Some("${s}"), ssl_mode: Prefer }`,
-  'rust-constant': [hex(40), (s) => `const WEBHOOK_SECRET: &str = "${s}";`],
-  'python-locals': [hex(32), (s) => `self = <Client>\napi_token  = '${s}'\nretries    = 3`],
-  'python-environ-assignment': [hex(32), (s) => `os.environ["WANDB_API_KEY"] = "${s}"`],
+  'rust-constant': [make.hex(40), (s) => `const WEBHOOK_SECRET: &str = "${s}";`],
+  'python-locals': [make.hex(32), (s) => `self = <Client>\napi_token  = '${s}'\nretries    = 3`],
+  'python-environ-assignment': [make.hex(32), (s) => `os.environ["WANDB_API_KEY"] = "${s}"`],
   'actions-with': [
-    alnum(36),
+    make.alnum(36),
     (s) => `2025-03-04T09:12:44.1180021Z with:\n2025-03-04T09:12:44.1180533Z   repo-token: ${s}`,
   ],
   'jenkins-agent': [
-    hex(64),
+    make.hex(64),
     (s) => `java -jar agent.jar -url https://ci.example.com/ -secret ${s} -name linux-2`,
   ],
-  'ps-sshpass': [memorable, (s) => `deploy   9120  0.0  0.0 sshpass -p ${s} ssh deploy@10.0.0.7`],
+  'ps-sshpass': [
+    make.memorable,
+    (s) => `deploy   9120  0.0  0.0 sshpass -p ${s} ssh deploy@10.0.0.7`,
+  ],
   'ps-sqlcmd': (s) => `mssql     771  0.2  0.1 sqlcmd -S db -U sa -P ${s} -Q SELECT 1`,
   'openssl-passin': (s) =>
     `+ openssl pkcs12 -in client.p12 -passin pass:${s} -nodes -out client.pem`,
   'git-extra-header': [
-    basicCredentials,
+    make.basicCredentials,
     (s) => `http.https://git.example.com/.extraheader=AUTHORIZATION: basic ${s}`,
   ],
   'git-instead-of': [
-    alnum(26),
+    make.alnum(26),
     (s) => `url.https://oauth2:${s}@git.example.com/.insteadof=git@git.example.com:`,
   ],
-  'mysql-identified-by': [symbols, (s) => `mysql> ALTER USER 'shop'@'%' IDENTIFIED BY '${s}';`],
+  'mysql-identified-by': [
+    make.symbols,
+    (s) => `mysql> ALTER USER 'shop'@'%' IDENTIFIED BY '${s}';`,
+  ],
   'libpq-conninfo': (s) =>
     `primary_conninfo = 'host=10.0.0.5 port=5432 user=replica password=${s} sslmode=require'`,
   'mongo-create-user': (s) => `db.createUser({ user: "app", pwd: "${s}", roles: ["readWrite"] })`,
@@ -246,58 +238,58 @@ const context = {
     (s) => `consumer: Cannot connect to amqps://worker:${s}@mq.example.com:5671/%2f: timed out.`,
   ],
   'http-proxy-authorization': [
-    basicCredentials,
+    make.basicCredentials,
     (s) => `CONNECT api.example.com:443 HTTP/1.1\r\nProxy-Authorization: Basic ${s}\r`,
   ],
   'http-private-token': [
-    urlSafe(20),
+    make.urlSafe(20),
     (s) => `curl --header "PRIVATE-TOKEN: ${s}" https://git.example.com/api/v4/projects`,
   ],
   'http-form-body': [
-    urlSafe(40),
+    make.urlSafe(40),
     (s) => `grant_type=client_credentials&client_id=shop&client_secret=${s}&scope=read`,
   ],
   'http-java-session': [
     (r) => r.hex(32).toUpperCase(),
     (s) => `http-outgoing-0 << "Set-Cookie: JSESSIONID=${s}; Path=/; Secure[\\r][\\n]"`,
   ],
-  'http-har-header': [alnum(40), (s) => `{"name":"x-api-key","value":"${s}"}`],
-  'http-splunk-scheme': [uuid, (s) => `Authorization: Splunk ${s}`],
-  'http-subscription-key': [hex(32), (s) => `Ocp-Apim-Subscription-Key: ${s}`],
+  'http-har-header': [make.alnum(40), (s) => `{"name":"x-api-key","value":"${s}"}`],
+  'http-splunk-scheme': [make.uuid, (s) => `Authorization: Splunk ${s}`],
+  'http-subscription-key': [make.hex(32), (s) => `Ocp-Apim-Subscription-Key: ${s}`],
   'access-log-query': [
-    hex(32),
+    make.hex(32),
     (s) =>
       `203.0.113.7 - - [04/Mar/2025:09:12:44 +0000] "GET /v2/forecast?city=Oslo&apikey=${s} HTTP/1.1" 200 512`,
   ],
-  'nginx-header': [alnum(40), (s) => `    proxy_set_header X-Api-Key "${s}";`],
-  'wpa-supplicant': [phrase, (s) => `network={\n\tssid="office"\n\tpsk="${s}"\n}`],
+  'nginx-header': [make.alnum(40), (s) => `    proxy_set_header X-Api-Key "${s}";`],
+  'wpa-supplicant': [make.phrase, (s) => `network={\n\tssid="office"\n\tpsk="${s}"\n}`],
   'ldap-bind': (s) => `binddn cn=reader,dc=example,dc=com\nbindpw ${s}`,
   'fstab-cifs': (s) => `//nas/share /mnt/share cifs username=backup,password=${s},uid=1000 0 0`,
-  'consul-hcl': [uuid, (s) => `acl {\n  tokens {\n    agent_token = "${s}"\n  }\n}`],
+  'consul-hcl': [make.uuid, (s) => `acl {\n  tokens {\n    agent_token = "${s}"\n  }\n}`],
   'vault-table': [
-    uuid,
+    make.uuid,
     (s) =>
       `Key                   Value\n---                   -----\nsecret_id             ${s}\nsecret_id_ttl         24h`,
   ],
-  'yarnrc-token': [uuid, (s) => `npmScopes:\n  acme:\n    npmAuthToken: ${s}`],
-  'makefile-default': [hex(32), (s) => `COVERALLS_REPO_TOKEN ?= ${s}`],
+  'yarnrc-token': [make.uuid, (s) => `npmScopes:\n  acme:\n    npmAuthToken: ${s}`],
+  'makefile-default': [make.hex(32), (s) => `COVERALLS_REPO_TOKEN ?= ${s}`],
   'shell-default': (s) => `: "\${ADMIN_PASSWORD:=${s}}"`,
-  'plist-string': [hex(32), (s) => `\t<key>APISecret</key>\n\t<string>${s}</string>`],
+  'plist-string': [make.hex(32), (s) => `\t<key>APISecret</key>\n\t<string>${s}</string>`],
   'otp-uri': [
     (r) => r.base32(32),
     (s) => `otpauth://totp/Shop:dev@example.com?secret=${s}&issuer=Shop`,
   ],
   'first-run-banner': [
-    alnum(32),
+    make.alnum(32),
     (s) => `mysql-1  | [Note] [Entrypoint]: GENERATED ROOT PASSWORD: ${s}`,
   ],
-  'spring-generated': [uuid, (s) => `Using generated security password: ${s}`],
+  'spring-generated': [make.uuid, (s) => `Using generated security password: ${s}`],
   'logfmt-field': [
-    alnum(32),
+    make.alnum(32),
     (s) => `level=debug ts=2025-03-04T09:12:44Z msg="refreshing" refresh_token=${s} user=412`,
   ],
-  'env-master-key': [hex(32), (s) => `RAILS_MASTER_KEY=${s}`],
-  'env-short-name': [memorable, (s) => `LDAP_BIND_PW=${s}`],
+  'env-master-key': [make.hex(32), (s) => `RAILS_MASTER_KEY=${s}`],
+  'env-short-name': [make.memorable, (s) => `LDAP_BIND_PW=${s}`],
   'env-digits': [(r) => r.digits(10), (s) => `KEYSTORE_PASSWORD=${s}`],
   'yaml-hyphenated-words': [
     (r) => r.phrase('-'),
@@ -307,43 +299,53 @@ const context = {
 
 const mangled = {
   'pem-cat-n': [
-    der(1190),
-    (s) => mapLines(pem(RSA, s), (line, i) => `${String(i + 1).padStart(6)}\t${line}`),
+    make.der(1190),
+    (s) =>
+      make.mapLines(make.pem(make.RSA, s), (line, i) => `${String(i + 1).padStart(6)}\t${line}`),
   ],
   'pem-grep-r': [
-    der(1210),
-    (s) => mapLines(pem(PKCS8, s), (line, i) => `certs/server.key:${i + 1}:${line}`),
+    make.der(1210),
+    (s) => make.mapLines(make.pem(make.PKCS8, s), (line, i) => `certs/server.key:${i + 1}:${line}`),
   ],
   'pem-java-concatenation': [
-    der(630),
-    (s) => `String pem =\n${mapLines(pem(PKCS8, s), (line) => `    "${line}\\n" +`)}\n    "";`,
+    make.der(630),
+    (s) =>
+      `String pem =\n${make.mapLines(make.pem(make.PKCS8, s), (line) => `    "${line}\\n" +`)}\n    "";`,
   ],
   'pem-python-bytes': [
-    der(1190),
-    (s) => `ValueError: could not parse b'${pem(RSA, s).replaceAll('\n', '\\n')}\\n'`,
+    make.der(1190),
+    (s) => `ValueError: could not parse b'${make.pem(make.RSA, s).replaceAll('\n', '\\n')}\\n'`,
   ],
   'pem-json-array': [
-    der(1190),
-    (s) => JSON.stringify({ stdout_lines: pem(RSA, s).split('\n') }, null, 4),
+    make.der(1190),
+    (s) => JSON.stringify({ stdout_lines: make.pem(make.RSA, s).split('\n') }, null, 4),
   ],
-  'pem-commented-out': [der(630), (s) => mapLines(pem(RSA, s), (line) => `# ${line}`)],
+  'pem-commented-out': [
+    make.der(630),
+    (s) => make.mapLines(make.pem(make.RSA, s), (line) => `# ${line}`),
+  ],
   'pem-cut-mid-row': [
     (r) => r.der(1190).slice(0, 170),
-    (s) => `${begin(PKCS8)}\n${s}... (truncated)`,
+    (s) => `${make.begin(make.PKCS8)}\n${s}... (truncated)`,
   ],
-  'pem-tail': [(r) => wrap(r.base64(190), 70), (s) => `==> id_ed25519 <==\n${s}\n${end(OPENSSH)}`],
+  'pem-tail': [
+    (r) => make.wrap(r.base64(190), 70),
+    (s) => `==> id_ed25519 <==\n${s}\n${make.end(make.OPENSSH)}`,
+  ],
   'pem-base64-secret': [
-    (r) => base64(pem(PKCS8, r.der(1210))).slice(40, -40),
-    (s) => `  tls.key: ${base64(`${begin(PKCS8)}\nMI`)}${s}`,
+    (r) => make.base64(make.pem(make.PKCS8, r.der(1210))).slice(40, -40),
+    (s) => `  tls.key: ${make.base64(`${make.begin(make.PKCS8)}\nMI`)}${s}`,
   ],
   'pem-coloured-diff': [
-    der(630),
-    (s) => mapLines(pem(RSA, s), (line) => colour(32, '+') + colour(32, line)),
+    make.der(630),
+    (s) =>
+      make.mapLines(make.pem(make.RSA, s), (line) => make.colour(32, '+') + make.colour(32, line)),
   ],
-  'yq-colour': (s) => `  ${colour(36, 'adminPassword')}: ${colour(32, s)}`,
+  'yq-colour': (s) => `  ${make.colour(36, 'adminPassword')}: ${make.colour(32, s)}`,
   'tracing-colour': [
-    hex(32),
-    (s) => `${colour(34, 'DEBUG')} connecting ${colour(3, 'api_key')}${colour(2, '=')}"${s}"`,
+    make.hex(32),
+    (s) =>
+      `${make.colour(34, 'DEBUG')} connecting ${make.colour(3, 'api_key')}${make.colour(2, '=')}"${s}"`,
   ],
   'html-entities': (s) =>
     `<pre>{&quot;user&quot;:&quot;app&quot;,&quot;password&quot;:&quot;${s}&quot;}</pre>`,
@@ -351,19 +353,19 @@ const mangled = {
     `GET /import?source=${encodeURIComponent(`mysql://app:${s}@db/shop`)}`,
   'cat-show-ends': (s) => `DB_USER=app^M$\nDB_PASSWORD=${s}^M$`,
   'strace-write': [
-    alnum(40),
+    make.alnum(40),
     (s) =>
       `sendto(5, "GET /me HTTP/1.1\\r\\nHost: api\\r\\nAuthorization: Bearer ${s}\\r\\n\\r\\n", 98, 0, NULL, 0) = 98`,
   ],
-  'token-cut-short': [alnum(22), (s) => `ci  4410  0.0  0.1 ./release --notes ghp_${s}`],
+  'token-cut-short': [make.alnum(22), (s) => `ci  4410  0.0  0.1 ./release --notes ghp_${s}`],
   'token-in-hyperlink': [
-    alnum(36),
+    make.alnum(36),
     (s) => `\x1b]8;;https://gho_${s}@git.example.com/app\x1b\\app\x1b]8;;\x1b\\`,
   ],
   'flag-on-next-line': (s) =>
     `skopeo login registry.example.com \\\n  --username ci \\\n  --password \\\n  ${s}`,
   'unclosed-quote': [
-    alnum(28),
+    make.alnum(28),
     (s) => `unexpected end of input: {"client_id":"shop","client_secret":"${s}`,
   ],
   'argv-array': (s) =>
@@ -371,11 +373,11 @@ const mangled = {
 };
 
 export const leakCases = (seed = 1) =>
-  buildLeakCases(`a/${seed}`, { tokens, key, context, mangled });
+  make.buildLeakCases(`a/${seed}`, { tokens, key, context, mangled });
 
 export function cleanCases() {
-  const r = random('a/clean');
-  return buildCleanCases({
+  const r = make.random('a/clean');
+  return make.buildCleanCases({
     'code/java-field': '    private final char[] password;',
     'code/java-getter': '        String token = request.getHeader(HttpHeaders.AUTHORIZATION);',
     'code/java-constructor':
@@ -429,7 +431,7 @@ export function cleanCases() {
     'code/shell-read': 'read -r -s -p "Password: " password',
     'code/powershell-parameter': '    [Parameter(Mandatory)][SecureString]$Password,',
     'code/terraform-reference': '  master_password = random_password.db.result',
-    'code/pem-strip': `String body = pem.replace("${begin(PKCS8)}", "").replace("${end(PKCS8)}", "");`,
+    'code/pem-strip': `String body = pem.replace("${make.begin(make.PKCS8)}", "").replace("${make.end(make.PKCS8)}", "");`,
     'code/css-selector': 'input[type=password]:focus, .token.keyword:hover { color: #0077aa; }',
     'placeholder/ansible': '    login_password: "{{ vault_mysql_root_password }}"',
     'placeholder/ansible-no-log': '            "password": "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER",',
@@ -528,13 +530,13 @@ export function cleanCases() {
     'hash/helm-annotation': `        checksum/secret: ${r.hex(64)}`,
     'hash/terraform-lock': `    "h1:${r.base64(32)}",\n    "zh:${r.hex(64)}",`,
     'hash/gpg-fingerprint': `gpg:                using RSA key ${r.hex(40).toUpperCase()}`,
-    'public/signing-request': pem('CERTIFICATE REQUEST', r.der(600)),
-    'public/cluster-authority': `    certificate-authority-data: ${base64(pem('CERTIFICATE', r.der(700)))}`,
+    'public/signing-request': make.pem('CERTIFICATE REQUEST', r.der(600)),
+    'public/cluster-authority': `    certificate-authority-data: ${make.base64(make.pem('CERTIFICATE', r.der(700)))}`,
     'public/jwks': JSON.stringify({
       kty: 'RSA',
       use: 'sig',
       kid: r.hex(40),
-      n: base64url(r.bytes(256)),
+      n: make.base64url(r.bytes(256)),
       e: 'AQAB',
     }),
   });

@@ -1,31 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote source code
-// Seeded redaction cases, set B. They are model-written and model-labelled; token shapes are from
-// memory, without checksums, and every secret is made up at run time.
-//   leakCases(seed) -> [{ id, kind, text, secret }]  redacting `text` must remove `secret`
-//   cleanCases()    -> [{ id, text }]                redacting `text` must change nothing
-import {
-  alnum,
-  base64,
-  base64url,
-  begin,
-  buildCleanCases,
-  buildLeakCases,
-  colour,
-  der,
-  encodedBytes,
-  end,
-  hex,
-  mapLines,
-  memorable,
-  pem,
-  phrase,
-  privateLabel,
-  random,
-  symbols,
-  urlSafe,
-  uuid,
-  wrap,
-} from './support/random.mjs';
+// Seeded redaction cases, set B, model-written and model-labelled. core.mjs describes their shape.
+import * as make from './support/random.mjs';
 
 const tokens = {
   'gitlab-application': (r) => ['gloas-', r.hex(64)],
@@ -40,12 +15,12 @@ const tokens = {
   'planetscale-service': (r) => ['pscale_tkn_', r.urlSafe(43)],
   'new-relic': (r) => ['NRAK-', r.capitals(27)],
   'sentry-organization': (r) => [
-    `sntrys_${base64(JSON.stringify({ iat: Number(r.digits(10)), url: 'https://sentry.io', org: 'acme' }))}_`,
+    `sntrys_${make.base64(JSON.stringify({ iat: Number(r.digits(10)), url: 'https://sentry.io', org: 'acme' }))}_`,
     r.alnum(43),
   ],
   'grafana-cloud': (r) => [
     'glc_',
-    base64(JSON.stringify({ o: r.digits(6), n: 'metrics', k: r.alnum(24) })),
+    make.base64(JSON.stringify({ o: r.digits(6), n: 'metrics', k: r.alnum(24) })),
   ],
   mailgun: (r) => ['key-', r.hex(32)],
   resend: (r) => ['re_', `${r.alnum(8)}_${r.alnum(24)}`],
@@ -58,12 +33,15 @@ const tokens = {
   'vault-batch': (r) => ['hvb.', `AAAAAQ${r.urlSafe(140)}`],
   'yandex-cloud': (r) => ['AQVN', r.urlSafe(36)],
   'docker-organization': (r) => ['dckr_oat_', r.urlSafe(32)],
-  'artifactory-reference': (r) => [base64('reftkn'), base64(`:01:${r.digits(10)}:${r.alnum(27)}`)],
+  'artifactory-reference': (r) => [
+    make.base64('reftkn'),
+    make.base64(`:01:${r.digits(10)}:${r.alnum(27)}`),
+  ],
   clojars: (r) => ['CLOJARS_', r.hex(60)],
   'sonarqube-project': (r) => ['sqp_', r.hex(40)],
   nvidia: (r) => ['nvapi-', r.urlSafe(64)],
   cerebras: (r) => ['csk-', r.small(48)],
-  'openai-admin': (r) => ['sk-admin-', r.urlSafe(58) + base64('OpenAI') + r.urlSafe(58)],
+  'openai-admin': (r) => ['sk-admin-', r.urlSafe(58) + make.base64('OpenAI') + r.urlSafe(58)],
   'slack-browser': (r) => [`xoxc-${r.digits(12)}-${r.digits(13)}-${r.digits(13)}-`, r.hex(64)],
   'slack-workflow': (r) => [
     `https://hooks.slack.com/triggers/T${r.capitals(10)}/${r.digits(13)}/`,
@@ -71,128 +49,133 @@ const tokens = {
   ],
   typeform: (r) => ['tfp_', `${r.alnum(44)}_${r.alnum(14)}`],
   dropbox: (r) => ['sl.', `B${r.urlSafe(137)}`],
-  mapbox: (r) => [`sk.${base64url(JSON.stringify({ u: 'acme', a: r.small(25) }))}.`, r.urlSafe(22)],
+  mapbox: (r) => [
+    `sk.${make.base64url(JSON.stringify({ u: 'acme', a: r.small(25) }))}.`,
+    r.urlSafe(22),
+  ],
   readme: (r) => ['rdme_', r.small(70)],
 };
 
-const RSA = privateLabel('RSA');
-const PKCS8 = privateLabel();
-const OPENSSH = privateLabel('OPENSSH');
-
 const key = {
   'elliptic-after-parameters': [
-    (r) => wrap(r.base64(121), 64),
-    (s, r) => `${pem('EC PARAMETERS', r.base64(10))}\n${pem(privateLabel('EC'), s)}`,
+    (r) => make.wrap(r.base64(121), 64),
+    (s, r) => `${make.pem('EC PARAMETERS', r.base64(10))}\n${make.pem(make.privateLabel('EC'), s)}`,
   ],
   'pgp-with-headers': [
-    (r) => wrap(r.base64(900), 64),
+    (r) => make.wrap(r.base64(900), 64),
     (s, r) =>
-      pem(
-        `${privateLabel('PGP')} BLOCK`,
+      make.pem(
+        `${make.privateLabel('PGP')} BLOCK`,
         `Version: GnuPG v2\nComment: release signing\n\n${s}\n=${r.base64(3)}`,
       ),
   ],
   'pkcs12-bag': [
-    der(1210),
+    make.der(1210),
     (s) =>
-      `Bag Attributes\n    friendlyName: shop\nKey Attributes: <No Attributes>\n${pem(PKCS8, s)}`,
+      `Bag Attributes\n    friendlyName: shop\nKey Attributes: <No Attributes>\n${make.pem(make.PKCS8, s)}`,
   ],
   'openvpn-inline': [
-    der(1210),
-    (s) => `remote vpn.example.com 1194\n<key>\n${pem(PKCS8, s)}\n</key>`,
+    make.der(1210),
+    (s) => `remote vpn.example.com 1194\n<key>\n${make.pem(make.PKCS8, s)}\n</key>`,
   ],
-  'dotenv-multiline': [der(1190), (s) => `APP_ID=4121\nAPP_PEM="${pem(RSA, s)}"\nPORT=3000`],
-  'openvpn-static': [(r) => wrap(r.hex(512), 32), (s) => pem('OpenVPN Static key V1', s)],
+  'dotenv-multiline': [
+    make.der(1190),
+    (s) => `APP_ID=4121\nAPP_PEM="${make.pem(make.RSA, s)}"\nPORT=3000`,
+  ],
+  'openvpn-static': [(r) => make.wrap(r.hex(512), 32), (s) => make.pem('OpenVPN Static key V1', s)],
 };
 
 const context = {
   'kubectl-container-args': [
-    urlSafe(32),
+    make.urlSafe(32),
     (s) => `    Args:\n      --provider=oidc\n      --cookie-secret=${s}`,
   ],
   'kubectl-docker-registry': [
-    memorable,
+    make.memorable,
     (s) =>
       `+ kubectl create secret docker-registry pull --docker-username=ci --docker-password=${s}`,
   ],
   'kubectl-flow-env': (s) =>
     `env: [{name: LOG_LEVEL, value: info}, {name: SMTP_PASSWORD, value: "${s}"}]`,
   'kubectl-last-applied': [
-    (r) => base64(r.password()),
+    (r) => make.base64(r.password()),
     (s) => `      {"apiVersion":"v1","data":{"api-key":"${s}"},"kind":"Secret"}`,
   ],
-  'k3s-install': [hex(48), (s) => `+ K3S_URL=https://10.0.0.4:6443 K3S_TOKEN=${s} sh install.sh`],
+  'k3s-install': [
+    make.hex(48),
+    (s) => `+ K3S_URL=https://10.0.0.4:6443 K3S_TOKEN=${s} sh install.sh`,
+  ],
   'helm-set-string': [
-    hex(32),
+    make.hex(32),
     (s) => `helm install agent ./chart --set-string datadog.apiKey=${s} -n monitoring`,
   ],
-  'helm-diff': [(r) => base64(r.password()), (s) => `  data:\n+   rabbitmq-password: "${s}"`],
+  'helm-diff': [(r) => make.base64(r.password()), (s) => `  data:\n+   rabbitmq-password: "${s}"`],
   'terraform-change': (s) => `      ~ admin_password = "${s}" -> null`,
-  'terraform-env': [symbols, (s) => `export TF_VAR_db_password='${s}'`],
+  'terraform-env': [make.symbols, (s) => `export TF_VAR_db_password='${s}'`],
   'terraform-output-json': (s) =>
     `{\n  "db_password": {\n    "sensitive": true,\n    "type": "string",\n    "value": "${s}"\n  }\n}`,
   'ansible-extra-vars': [
-    memorable,
+    make.memorable,
     (s) => `ansible-playbook site.yml -e "env=prod ansible_ssh_pass=${s}"`,
   ],
   'ansible-debug': (s) => `ok: [web1] => {\n    "vault_grafana_admin_password": "${s}"\n}`,
   'aws-parameter-override': (s) =>
     `--parameters ParameterKey=DBPassword,ParameterValue=${s} ParameterKey=Env,ParameterValue=prod`,
   'aws-rds-flag': [
-    symbols,
+    make.symbols,
     (s) =>
       `+ aws rds create-db-instance --master-username app --master-user-password '${s}' --engine postgres`,
   ],
   'aws-security-token-header': [
-    encodedBytes(270),
+    make.encodedBytes(270),
     (s) => `x-amz-date:20250304T091244Z\nx-amz-security-token:${s}`,
   ],
-  'az-cosmos-keys': [encodedBytes(64), (s) => `{\n  "primaryMasterKey": "${s}"\n}`],
+  'az-cosmos-keys': [make.encodedBytes(64), (s) => `{\n  "primaryMasterKey": "${s}"\n}`],
   'az-storage-flag': [
-    encodedBytes(64),
+    make.encodedBytes(64),
     (s) => `az storage blob list --account-name shop --account-key ${s} -c logs`,
   ],
   'gcloud-hmac': [
-    encodedBytes(30),
+    make.encodedBytes(30),
     (s) => `metadata:\n  projectId: shop-prod\n  state: ACTIVE\nsecret: ${s}`,
   ],
   'compose-config': [
-    symbols,
+    make.symbols,
     (s) => `    environment:\n      ACCEPT_EULA: "Y"\n      MSSQL_SA_PASSWORD: ${s}`,
   ],
   'docker-run-env': (s) =>
     `docker run -d -e RABBITMQ_DEFAULT_USER=app -e RABBITMQ_DEFAULT_PASS=${s} rabbitmq:3`,
   'redis-cli-auth': (s) => `+ redis-cli -h cache -a ${s} ping`,
-  'dockerfile-env': [hex(40), (s) => `Step 4/9 : ENV SONAR_TOKEN ${s}`],
+  'dockerfile-env': [make.hex(40), (s) => `Step 4/9 : ENV SONAR_TOKEN ${s}`],
   'systemctl-show': [
-    alnum(32),
+    make.alnum(32),
     (s) => `Environment=PORT=8080 SESSION_SECRET=${s} NODE_ENV=production`,
   ],
   'systemctl-status': [
-    alnum(60),
+    make.alnum(60),
     (s) =>
       `     CGroup: /system.slice/tunnel.service\n             └─912 /usr/bin/cloudflared tunnel run --token ${s}`,
   ],
   'powershell-parameter': [
-    memorable,
+    make.memorable,
     (s) => `Invoke-Sqlcmd -ServerInstance sql1 -Username sa -Password '${s}' -Query $query`,
   ],
   'powershell-env-table': [
-    hex(40),
+    make.hex(40),
     (s) =>
       `Name                           Value\n----                           -----\nNUGET_API_KEY                  ${s}`,
   ],
   'msbuild-property': (s) => `msbuild Shop.sln /p:Configuration=Release /p:Password=${s} /m`,
   'java-keytool': (s) => `+ keytool -list -keystore release.jks -storepass ${s}`,
-  'java-setter': [memorable, (s) => `        dataSource.setPassword("${s}");`],
+  'java-setter': [make.memorable, (s) => `        dataSource.setPassword("${s}");`],
   'jdbc-oracle': (s) => `url=jdbc:oracle:thin:shop/${s}@db.example.com:1521/ORCL`,
   'spring-yaml': [
-    alnum(32),
+    make.alnum(32),
     (s) => `          keycloak:\n            client-id: shop\n            client-secret: ${s}`,
   ],
   'spring-default': (s) => `spring.mail.password=\${MAIL_PASSWORD:${s}}`,
   'hadoop-property': [
-    encodedBytes(30),
+    make.encodedBytes(30),
     (s) => `<property>\n  <name>fs.s3a.secret.key</name>\n  <value>${s}</value>\n</property>`,
   ],
   'dotnet-machine-key': [
@@ -200,56 +183,62 @@ const context = {
     (s) => `<machineKey decryption="AES" decryptionKey="${s}" />`,
   ],
   'dotnet-redis': [
-    encodedBytes(32),
+    make.encodedBytes(32),
     (s) => `shop.redis.cache.windows.net:6380,password=${s},ssl=True,abortConnect=False`,
   ],
   'csharp-record': [
-    alnum(32),
+    make.alnum(32),
     (s) => `SmtpOptions { Host = smtp.example.com, ApiKey = ${s}, Port = 587 }`,
   ],
-  'php-array': [symbols, (s) => `  'dbuser' => 'cloud',\n  'dbpassword' => '${s}',`],
-  'php-var-dump': [alnum(16), (s) => `array(2) {\n  ["password"]=>\n  string(16) "${s}"\n}`],
-  'php-variable': [memorable, (s) => `$db_pass = "${s}";`],
-  'ruby-struct': [hex(40), (s) => `#<struct Settings host="api.example.com", auth_token="${s}">`],
+  'php-array': [make.symbols, (s) => `  'dbuser' => 'cloud',\n  'dbpassword' => '${s}',`],
+  'php-var-dump': [make.alnum(16), (s) => `array(2) {\n  ["password"]=>\n  string(16) "${s}"\n}`],
+  'php-variable': [make.memorable, (s) => `$db_pass = "${s}";`],
+  'ruby-struct': [
+    make.hex(40),
+    (s) => `#<struct Settings host="api.example.com", auth_token="${s}">`,
+  ],
   'rails-sql-binds': [
-    urlSafe(24),
+    make.urlSafe(24),
     (s) =>
       `  User Load (0.4ms)  SELECT * FROM users WHERE api_token = $1  [["api_token", "${s}"], ["LIMIT", 1]]`,
   ],
   'go-spew': [
-    alnum(24),
+    make.alnum(24),
     (s) => ` Username: (string) (len=3) "app",\n Password: (string) (len=24) "${s}"`,
   ],
-  'go-declaration': [hex(32), (s) => `\tsigningSecret := []byte("${s}")`],
+  'go-declaration': [make.hex(32), (s) => `\tsigningSecret := []byte("${s}")`],
   'elixir-keywords': (s) =>
     `** (DBConnection.ConnectionError) [hostname: "db", username: "app", password: "${s}", pool_size: 10]`,
   'clojure-map': (s) => `{:dbtype "postgresql", :user "app", :password "${s}"}`,
   'rust-debug-pretty': [
-    alnum(40),
+    make.alnum(40),
     (s) =>
       `[src/main.rs:31:5] &grant = Grant {\n    access_token: AccessToken(\n        "${s}",\n    ),\n}`,
   ],
-  'swift-constant': [hex(32), (s) => `    static let apiKey: String = "${s}"`],
+  'swift-constant': [make.hex(32), (s) => `    static let apiKey: String = "${s}"`],
   'python-header-tuples': [
-    alnum(32),
+    make.alnum(32),
     (s) => `send_request_headers [(b'Host', b'api.example.com'), (b'X-API-Key', b'${s}')]`,
   ],
-  'python-getenv-default': [urlSafe(43), (s) => `SECRET_KEY = os.getenv("SECRET_KEY", "${s}")`],
+  'python-getenv-default': [
+    make.urlSafe(43),
+    (s) => `SECRET_KEY = os.getenv("SECRET_KEY", "${s}")`,
+  ],
   'gitlab-ci-trace': [
-    alnum(26),
+    make.alnum(26),
     (s) => `++ export CI_REGISTRY_PASSWORD=${s}\n++ CI_REGISTRY_USER=gitlab-ci-token`,
   ],
-  'teamcity-parameter': [hex(40), (s) => `[09:12:44] env.CODECOV_TOKEN = ${s}`],
+  'teamcity-parameter': [make.hex(40), (s) => `[09:12:44] env.CODECOV_TOKEN = ${s}`],
   'ps-ldapsearch': [
-    memorable,
+    make.memorable,
     (s) =>
       `root     3310  0.0  0.0 ldapsearch -x -D cn=admin,dc=example,dc=com -w ${s} -b dc=example,dc=com`,
   ],
   'ps-wget': (s) =>
     `deploy   5512  0.4  0.1 wget --http-user=ci --http-password=${s} https://files.example.com/a.tgz`,
-  'gpg-passphrase': [phrase, (s) => `+ gpg --batch --passphrase '${s}' --decrypt backup.gpg`],
+  'gpg-passphrase': [make.phrase, (s) => `+ gpg --batch --passphrase '${s}' --decrypt backup.gpg`],
   'git-credential-fill': [
-    hex(40),
+    make.hex(40),
     (s) => `protocol=https\nhost=git.example.com\nusername=ci\npassword=${s}`,
   ],
   'git-sendemail': [
@@ -257,118 +246,131 @@ const context = {
     (s) => `[sendemail]\n\tsmtpUser = dev@example.com\n\tsmtpPass = ${s}`,
   ],
   'sql-server-login': [
-    symbols,
+    make.symbols,
     (s) => `CREATE LOGIN shop WITH PASSWORD = N'${s}', CHECK_POLICY = OFF;`,
   ],
-  'psql-expanded': [hex(40), (s) => `-[ RECORD 1 ]-----\nid        | 7\napi_token | ${s}`],
+  'psql-expanded': [make.hex(40), (s) => `-[ RECORD 1 ]-----\nid        | 7\napi_token | ${s}`],
   'mysql-vertical': (s) =>
     `*************************** 1. row ***************************\n    User_name: replica\nUser_password: ${s}`,
-  'my-cnf': [symbols, (s) => `[client]\nuser     = backup\npassword = "${s}"`],
+  'my-cnf': [make.symbols, (s) => `[client]\nuser     = backup\npassword = "${s}"`],
   'sqlalchemy-url': [
-    memorable,
+    make.memorable,
     (s) => `sqlalchemy.url = mysql+pymysql://shop:${s}@10.0.0.5/shop?charset=utf8mb4`,
   ],
   'http-proxy-variable': (s) => `https_proxy=http://CORP%5Cdev:${s}@proxy.example.com:3128`,
   'http-vault-header': [
-    alnum(24),
+    make.alnum(24),
     (s) => `curl -H 'X-Vault-Token: ${s}' https://vault.example.com/v1/sys/mounts`,
   ],
   'http-json-data-flag': [
-    memorable,
+    make.memorable,
     (s) =>
       `curl -d "{\\"email\\":\\"a@example.com\\",\\"password\\":\\"${s}\\"}" https://api.example.com/login`,
   ],
   'http-php-session': [(r) => r.small(26), (s) => `Cookie: lang=en; PHPSESSID=${s}; consent=1`],
-  'http2-trace': [alnum(40), (s) => `* [HTTP/2] [1] [authorization: Bearer ${s}]`],
-  'http-api-key-scheme': [encodedBytes(43), (s) => `Authorization: ApiKey ${s}`],
+  'http2-trace': [make.alnum(40), (s) => `* [HTTP/2] [1] [authorization: Bearer ${s}]`],
+  'http-api-key-scheme': [make.encodedBytes(43), (s) => `Authorization: ApiKey ${s}`],
   'http-multipart': (s) =>
     `--boundary\r\nContent-Disposition: form-data; name="password"\r\n\r\n${s}\r\n--boundary--`,
   'redirect-fragment': [
-    urlSafe(44),
+    make.urlSafe(44),
     (s) => `Location: https://app.example.com/callback#access_token=${s}&expires_in=3600`,
   ],
   'soap-security': (s) =>
     `<wsse:Username>shop</wsse:Username><wsse:Password Type="PasswordText">${s}</wsse:Password>`,
-  'network-manager': [memorable, (s) => `[wifi-security]\nkey-mgmt=wpa-psk\npsk=${s}`],
+  'network-manager': [make.memorable, (s) => `[wifi-security]\nkey-mgmt=wpa-psk\npsk=${s}`],
   msmtprc: (s) => `account default\nhost smtp.example.com\nuser alerts\npassword       ${s}`,
   keepalived: [
-    alnum(8),
+    make.alnum(8),
     (s) => `    authentication {\n        auth_type PASS\n        auth_pass ${s}\n    }`,
   ],
   'wireguard-preshared': [
-    encodedBytes(32),
+    make.encodedBytes(32),
     (s) => `[Peer]\nPresharedKey = ${s}\nAllowedIPs = 10.8.0.2/32`,
   ],
-  'rclone-remote': [urlSafe(38), (s) => `[offsite]\ntype = sftp\nuser = backup\npass = ${s}`],
-  'npm-config-set': [uuid, (s) => `+ npm config set //packages.example.com/:_authToken ${s}`],
-  'fish-export': [hex(32), (s) => `set -gx LINODE_TOKEN ${s}`],
+  'rclone-remote': [make.urlSafe(38), (s) => `[offsite]\ntype = sftp\nuser = backup\npass = ${s}`],
+  'npm-config-set': [make.uuid, (s) => `+ npm config set //packages.example.com/:_authToken ${s}`],
+  'fish-export': [make.hex(32), (s) => `set -gx LINODE_TOKEN ${s}`],
   'chpasswd-pipe': (s) => `RUN echo 'root:${s}' | chpasswd`,
-  'markdown-note': [memorable, (s) => `- **User:** admin\n- **Password:** \`${s}\``],
+  'markdown-note': [make.memorable, (s) => `- **User:** admin\n- **Password:** \`${s}\``],
   'jupyter-url': [
-    hex(48),
+    make.hex(48),
     (s) => `[I 09:12:44.118 ServerApp]     http://127.0.0.1:8888/lab?token=${s}`,
   ],
-  'vault-unseal': [encodedBytes(33), (s) => `Unseal Key 1: ${s}`],
+  'vault-unseal': [make.encodedBytes(33), (s) => `Unseal Key 1: ${s}`],
   'temporary-password': [
-    symbols,
+    make.symbols,
     (s) => `[Note] [MY-010454] [Server] A temporary password is generated for root@localhost: ${s}`,
   ],
   'json-log-field': [
-    alnum(32),
+    make.alnum(32),
     (s) => `{"severity":"DEBUG","msg":"config loaded","smtp.password":"${s}","smtp.port":587}`,
   ],
-  'env-encryption-key': [encodedBytes(32), (s) => `N8N_ENCRYPTION_KEY=${s}`],
-  'env-license-key': [hex(40), (s) => `NEW_RELIC_LICENSE_KEY=${s}`],
+  'env-encryption-key': [make.encodedBytes(32), (s) => `N8N_ENCRYPTION_KEY=${s}`],
+  'env-license-key': [make.hex(40), (s) => `NEW_RELIC_LICENSE_KEY=${s}`],
   'env-numbered': (s) => `REPLICA_PASSWORD_2=${s}`,
   'yaml-anchor': (s) => `x-db:\n  password: &db_password ${s}`,
 };
 
 const mangled = {
   'pem-bat-gutter': [
-    der(1190),
-    (s) => mapLines(pem(RSA, s), (line, i) => `${String(i + 1).padStart(4)} │ ${line}`),
+    make.der(1190),
+    (s) =>
+      make.mapLines(make.pem(make.RSA, s), (line, i) => `${String(i + 1).padStart(4)} │ ${line}`),
   ],
   'pem-journal': [
-    der(1210),
-    (s) => mapLines(pem(PKCS8, s), (line) => `Mar 04 09:12:44 web1 setup.sh[812]: ${line}`),
+    make.der(1210),
+    (s) =>
+      make.mapLines(
+        make.pem(make.PKCS8, s),
+        (line) => `Mar 04 09:12:44 web1 setup.sh[812]: ${line}`,
+      ),
   ],
   'pem-python-literals': [
-    der(630),
-    (s) => `KEY = (\n${mapLines(pem(RSA, s), (line) => `    b"${line}\\n"`)}\n)`,
+    make.der(630),
+    (s) => `KEY = (\n${make.mapLines(make.pem(make.RSA, s), (line) => `    b"${line}\\n"`)}\n)`,
   ],
   'pem-double-escaped': [
-    der(1210),
-    (s) => JSON.stringify({ message: JSON.stringify({ data: pem(PKCS8, s) }) }),
+    make.der(1210),
+    (s) => JSON.stringify({ message: JSON.stringify({ data: make.pem(make.PKCS8, s) }) }),
   ],
   'pem-json-log-lines': [
-    der(630),
-    (s) => mapLines(pem(RSA, s), (line) => JSON.stringify({ log: `${line}\n`, stream: 'stdout' })),
+    make.der(630),
+    (s) =>
+      make.mapLines(make.pem(make.RSA, s), (line) =>
+        JSON.stringify({ log: `${line}\n`, stream: 'stdout' }),
+      ),
   ],
   'pem-no-line-breaks': [
     (r) => r.der(1210).replaceAll('\n', ''),
-    (s) => begin(PKCS8) + s + end(PKCS8),
+    (s) => make.begin(make.PKCS8) + s + make.end(make.PKCS8),
   ],
   'pem-head': [
-    (r) => wrap(r.base64(156), 70),
-    (s) => `==> id_ed25519 <==\n${begin(OPENSSH)}\n${s}\n\n==> config <==\nHost web1`,
+    (r) => make.wrap(r.base64(156), 70),
+    (s) => `==> id_ed25519 <==\n${make.begin(make.OPENSSH)}\n${s}\n\n==> config <==\nHost web1`,
   ],
-  'pem-xml-entities': [der(630), (s) => `<value>${pem(RSA, s).replaceAll('\n', '&#10;')}</value>`],
+  'pem-xml-entities': [
+    make.der(630),
+    (s) => `<value>${make.pem(make.RSA, s).replaceAll('\n', '&#10;')}</value>`,
+  ],
   'pem-base64-wrapped': [
-    (r) => wrap(base64(pem(RSA, r.der(1190))), 76),
+    (r) => make.wrap(make.base64(make.pem(make.RSA, r.der(1190))), 76),
     (s) => `$ base64 deploy.pem\n${s}`,
   ],
   'pem-terraform-plan': [
-    der(630),
+    make.der(630),
     (s) =>
-      `      + content = <<-EOT\n${mapLines(pem(RSA, s), (line) => `            ${line}`)}\n        EOT`,
+      `      + content = <<-EOT\n${make.mapLines(make.pem(make.RSA, s), (line) => `            ${line}`)}\n        EOT`,
   ],
-  'node-inspect-colour': (s) => `{ user: ${colour(32, "'app'")}, pass: ${colour(32, `'${s}'`)} }`,
+  'node-inspect-colour': (s) =>
+    `{ user: ${make.colour(32, "'app'")}, pass: ${make.colour(32, `'${s}'`)} }`,
   'ripgrep-colour': [
-    hex(32),
-    (s) => `${colour(35, '.env')}:${colour(32, '4')}:MAILER_${colour('1;31', 'TOK')}EN=${s}`,
+    make.hex(32),
+    (s) =>
+      `${make.colour(35, '.env')}:${make.colour(32, '4')}:MAILER_${make.colour('1;31', 'TOK')}EN=${s}`,
   ],
   'unicode-escaped-query': [
-    hex(32),
+    make.hex(32),
     (s) => `{"url":"https://api.example.com/v1?page=2\\u0026api_key=${s}\\u0026sort=asc"}`,
   ],
   'escaped-slashes-url': (s) => `{"dsn":"pgsql:\\/\\/app:${s}@db:5432\\/shop"}`,
@@ -376,28 +378,28 @@ const mangled = {
   'escaped-dotenv': (s) =>
     JSON.stringify({ changed: true, stdout: `DB_HOST=db\nDB_PASSWORD=${s}\nDB_PORT=5432` }),
   'token-cut-short': [
-    urlSafe(34),
+    make.urlSafe(34),
     (s) => `E   AssertionError: assert 'sk-ant-api03-${s}...' == ''`,
   ],
-  'token-after-redraw': [alnum(36), (s) => `working |\r\x1b[2Kworking /\r\x1b[2Kghs_${s}`],
+  'token-after-redraw': [make.alnum(36), (s) => `working |\r\x1b[2Kworking /\r\x1b[2Kghs_${s}`],
   'json-value-on-next-line': [
-    alnum(48),
+    make.alnum(48),
     (s) => `const settings = {\n  webhookSecret:\n    '${s}',\n};`,
   ],
   'ansi-c-quoting': (s) => `+ DB_PASSWORD=$'${s}\\r'`,
   'argv-array': [
-    hex(40),
+    make.hex(40),
     (s) =>
       `execve("/usr/bin/oc", ["oc", "login", "--token", "${s}"], 0x7ffd2c1e /* 24 vars */) = 0`,
   ],
 };
 
 export const leakCases = (seed = 1) =>
-  buildLeakCases(`b/${seed}`, { tokens, key, context, mangled });
+  make.buildLeakCases(`b/${seed}`, { tokens, key, context, mangled });
 
 export function cleanCases() {
-  const r = random('b/clean');
-  return buildCleanCases({
+  const r = make.random('b/clean');
+  return make.buildCleanCases({
     'code/java-annotation': '    @Value("${jwt.secret}")\n    private String jwtSecret;',
     'code/java-new': '        SecretKey secretKey = new SecretKeySpec(bytes, "HmacSHA256");',
     'code/java-builder': '            .password(encoder.encode(form.getPassword()))',
@@ -447,7 +449,7 @@ export function cleanCases() {
     'code/powershell-read': '$Password = Read-Host -Prompt "Password" -AsSecureString',
     'code/terraform-variable':
       '  client_secret = var.client_secret\n  token         = data.aws_eks_cluster_auth.main.token',
-    'code/pem-grep': `grep -rl -e '${begin(RSA)}' /etc/ssl\necho "scan finished"`,
+    'code/pem-grep': `grep -rl -e '${make.begin(make.RSA)}' /etc/ssl\necho "scan finished"`,
     'code/nix-option': '  services.grafana.passwordFile = config.age.secrets.grafana.path;',
     'placeholder/jinja': 'db_password = {{ db_password }}',
     'placeholder/argument': '      --token=$(BOOTSTRAP_TOKEN)',
@@ -553,7 +555,10 @@ export function cleanCases() {
     'hash/kubeadm-authority': `    --discovery-token-ca-cert-hash sha256:${r.hex(64)}`,
     'hash/nix-path': `/nix/store/${r.small(32)}-libsecret-0.21.4`,
     'hash/git-signing-key': `user.signingkey=${r.hex(16).toUpperCase()}`,
-    'public/pgp': pem('PGP PUBLIC KEY BLOCK', `\n${wrap(r.base64(420), 64)}\n=${r.base64(3)}`),
+    'public/pgp': make.pem(
+      'PGP PUBLIC KEY BLOCK',
+      `\n${make.wrap(r.base64(420), 64)}\n=${r.base64(3)}`,
+    ),
     'public/dkim': `mail._domainkey IN TXT "v=DKIM1; k=rsa; p=${r.der(290).replaceAll('\n', '')}"`,
     'public/age-recipient': `# public key: age1${r.small(58)}`,
   });

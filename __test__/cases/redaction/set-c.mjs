@@ -1,29 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote source code
-// Redaction cases, sample C: model-written and model-labelled. Every secret is made up at run time.
-import {
-  alnum,
-  base64,
-  base64url,
-  basicCredentials,
-  begin,
-  buildCleanCases,
-  buildLeakCases,
-  colour,
-  der,
-  encodedBytes,
-  end,
-  hex,
-  mapLines,
-  memorable,
-  pem,
-  phrase,
-  privateLabel,
-  random,
-  symbols,
-  urlSafe,
-  uuid,
-  wrap,
-} from './support/random.mjs';
+// Seeded redaction cases, set C, model-written and model-labelled. core.mjs describes their shape.
+import * as make from './support/random.mjs';
 
 const seasonal = (r) => `${r.pick(['Summer', 'Winter', 'Autumn', 'Spring'])}20${r.digits(2)}!`;
 const petName = (r) => r.pick(['biscuit', 'pumpkin', 'whiskers', 'maverick']) + r.digits(2);
@@ -32,14 +9,10 @@ const lettersOnly = (r) => r.letters(14);
 const short = (r) => r.letters(3) + r.digits(2) + r.letters(1);
 const jwt = (r, alg, size) =>
   [
-    base64url(JSON.stringify({ alg, kid: r.hex(8) })),
-    base64url(JSON.stringify({ iss: r.letters(9), jti: r.uuid() })),
+    make.base64url(JSON.stringify({ alg, kid: r.hex(8) })),
+    make.base64url(JSON.stringify({ iss: r.letters(9), jti: r.uuid() })),
     r.urlSafe(size),
   ].join('.');
-const RSA = privateLabel('RSA');
-const PKCS8 = privateLabel();
-const OPENSSH = privateLabel('OPENSSH');
-const rows = (bytes, width) => (r) => wrap(r.base64(bytes), width);
 
 const tokens = {
   'github-classic': (r) => ['ghp_', r.alnum(36)],
@@ -54,7 +27,7 @@ const tokens = {
   'google-maps': (r) => ['AIza', `SyB${r.urlSafe(32)}`],
   'google-access': (r) => ['ya29.', `a0Af${r.urlSafe(200)}`],
   'digitalocean-oauth': (r) => ['doo_v1_', r.hex(64)],
-  'openai-admin': (r) => ['sk-admin-', r.urlSafe(58) + base64('OpenAI') + r.urlSafe(58)],
+  'openai-admin': (r) => ['sk-admin-', r.urlSafe(58) + make.base64('OpenAI') + r.urlSafe(58)],
   'anthropic-admin': (r) => ['sk-ant-admin01-', `${r.urlSafe(93)}AA`],
   'anthropic-key': (r) => ['sk-ant-api03-', `${r.urlSafe(93)}AA`],
   nvidia: (r) => ['nvapi-', r.urlSafe(64)],
@@ -93,7 +66,7 @@ const tokens = {
   'new-relic': (r) => ['NRAK-', r.capitals(27)],
   'grafana-cloud': (r) => [
     'glc_',
-    base64(JSON.stringify({ o: r.digits(6), n: r.letters(8), k: r.alnum(24) })),
+    make.base64(JSON.stringify({ o: r.digits(6), n: r.letters(8), k: r.alnum(24) })),
   ],
   postman: (r) => ['PMAK-', `${r.hex(24)}-${r.hex(34)}`],
   sonar: (r) => ['sqp_', r.hex(40)],
@@ -116,92 +89,97 @@ const tokens = {
 
 const key = {
   genrsa: [
-    der(1190),
+    make.der(1190),
     (s) =>
-      `Generating RSA private key, 2048 bit long modulus\ne is 65537 (0x10001)\n${pem(RSA, s)}`,
+      `Generating RSA private key, 2048 bit long modulus\ne is 65537 (0x10001)\n${make.pem(make.RSA, s)}`,
   ],
-  dsa: [der(440), (s) => pem(privateLabel('DSA'), s)],
+  dsa: [make.der(440), (s) => make.pem(make.privateLabel('DSA'), s)],
   'legacy-encrypted': [
-    rows(1200, 64),
+    make.rows(1200, 64),
     (s, r) =>
-      pem(RSA, `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,${r.hex(32).toUpperCase()}\n\n${s}`),
+      make.pem(
+        make.RSA,
+        `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,${r.hex(32).toUpperCase()}\n\n${s}`,
+      ),
   ],
   'ec-parameters': [
-    rows(121, 64),
-    (s) => `${pem('EC PARAMETERS', 'BggqhkjOPQMBBw==')}\n${pem(privateLabel('EC'), s)}`,
+    make.rows(121, 64),
+    (s) =>
+      `${make.pem('EC PARAMETERS', 'BggqhkjOPQMBBw==')}\n${make.pem(make.privateLabel('EC'), s)}`,
   ],
   'pkcs12-dump': [
-    der(1215),
+    make.der(1215),
     (s) =>
-      `Bag Attributes\n    friendlyName: gateway\nKey Attributes: <No Attributes>\n${pem(PKCS8, s)}`,
+      `Bag Attributes\n    friendlyName: gateway\nKey Attributes: <No Attributes>\n${make.pem(make.PKCS8, s)}`,
   ],
   'openssh-rsa': [
-    rows(1300, 70),
+    make.rows(1300, 70),
     (s, r) =>
-      `==> id_rsa <==\n${pem(OPENSSH, `${base64('openssh-key-v1\0')}${r.alnum(50)}\n${s}`)}`,
+      `==> id_rsa <==\n${make.pem(make.OPENSSH, `${make.base64('openssh-key-v1\0')}${r.alnum(50)}\n${s}`)}`,
   ],
   'pgp-version': [
-    rows(900, 64),
-    (s, r) => pem(`${privateLabel('PGP')} BLOCK`, `Version: GnuPG v2\n\n${s}\n=${r.alnum(4)}`),
+    make.rows(900, 64),
+    (s, r) =>
+      make.pem(`${make.privateLabel('PGP')} BLOCK`, `Version: GnuPG v2\n\n${s}\n=${r.alnum(4)}`),
   ],
   'putty-ed25519': [
-    encodedBytes(36),
+    make.encodedBytes(36),
     (s, r) =>
-      `PuTTY-User-Key-File-2: ssh-ed25519\nEncryption: none\nComment: build\nPublic-Lines: 2\n${wrap(r.base64(51), 64)}\nPrivate-Lines: 1\n${s}\nPrivate-MAC: ${r.hex(40)}`,
+      `PuTTY-User-Key-File-2: ssh-ed25519\nEncryption: none\nComment: build\nPublic-Lines: 2\n${make.wrap(r.base64(51), 64)}\nPrivate-Lines: 1\n${s}\nPrivate-MAC: ${r.hex(40)}`,
   ],
 };
 
 const context = {
   'env-grafana': [seasonal, (s) => `GF_SERVER_HTTP_PORT=3000\nGF_SECURITY_ADMIN_PASSWORD=${s}`],
   'env-rabbit': [lettersOnly, (s) => `RABBITMQ_DEFAULT_USER=worker\nRABBITMQ_DEFAULT_PASS=${s}`],
-  'env-datadog': [hex(32), (s) => `DD_SITE=datadoghq.eu\nDD_API_KEY=${s}`],
-  'env-laravel': [encodedBytes(32), (s) => `APP_ENV=production\nAPP_KEY=base64:${s}`],
-  'env-dotnet': [symbols, (s) => `Smtp__Password=${s}`],
-  'env-terraform': [memorable, (s) => `TF_VAR_rds_master_password=${s}`],
+  'env-datadog': [make.hex(32), (s) => `DD_SITE=datadoghq.eu\nDD_API_KEY=${s}`],
+  'env-laravel': [make.encodedBytes(32), (s) => `APP_ENV=production\nAPP_KEY=base64:${s}`],
+  'env-dotnet': [make.symbols, (s) => `Smtp__Password=${s}`],
+  'env-terraform': [make.memorable, (s) => `TF_VAR_rds_master_password=${s}`],
   'env-short': [short, (s) => `FTP_USER=upload\nFTP_PASSWORD=${s}`],
-  'env-rails': [hex(32), (s) => `RAILS_MASTER_KEY=${s}`],
+  'env-rails': [make.hex(32), (s) => `RAILS_MASTER_KEY=${s}`],
   'heroku-config': [
-    alnum(44),
+    make.alnum(44),
     (s) => `=== shop Config Vars\nNODE_ENV:        production\nSESSION_SECRET:  ${s}`,
   ],
   'kubectl-describe': [
     petName,
     (s) => `    Environment:\n      KC_DB_USERNAME:  keycloak\n      KC_DB_PASSWORD:  ${s}`,
   ],
-  'systemd-unit': [urlSafe(32), (s) => `[Service]\nEnvironment="MEILI_MASTER_KEY=${s}"`],
-  'trace-nested': [hex(40), (s) => `++ local vault_token=${s}`],
-  'trace-sshpass': [memorable, (s) => `+ sshpass -p '${s}' ssh pi@192.0.2.14 uptime`],
+  'systemd-unit': [make.urlSafe(32), (s) => `[Service]\nEnvironment="MEILI_MASTER_KEY=${s}"`],
+  'trace-nested': [make.hex(40), (s) => `++ local vault_token=${s}`],
+  'trace-sshpass': [make.memorable, (s) => `+ sshpass -p '${s}' ssh pi@192.0.2.14 uptime`],
   'trace-docker-run': [
     leet,
     (s) => `+ docker run -d -e ACCEPT_EULA=Y -e MSSQL_SA_PASSWORD=${s} mssql/server`,
   ],
-  powershell: [symbols, (s) => `$env:AZURE_CLIENT_SECRET = "${s}"`],
-  dockerfile: [uuid, (s) => `Step 4/11 : ENV SNYK_TOKEN=${s}`],
-  'dotenv-comment': [alnum(28), (s) => `WEBHOOK_SIGNING_SECRET=${s} # rotated in March`],
-  'dotenv-phrase': [phrase, (s) => `export BORG_PASSPHRASE='${s}'`],
+  powershell: [make.symbols, (s) => `$env:AZURE_CLIENT_SECRET = "${s}"`],
+  dockerfile: [make.uuid, (s) => `Step 4/11 : ENV SNYK_TOKEN=${s}`],
+  'dotenv-comment': [make.alnum(28), (s) => `WEBHOOK_SIGNING_SECRET=${s} # rotated in March`],
+  'dotenv-phrase': [make.phrase, (s) => `export BORG_PASSPHRASE='${s}'`],
   'ini-mysql': [
     petName,
     (s) => `[client]\nuser     = backup\npassword = ${s}\nsocket   = /run/mysqld/mysqld.sock`,
   ],
-  'ini-rclone': [encodedBytes(30), (s) => `[r2]\ntype = s3\nsecret_access_key = ${s}`],
+  'ini-rclone': [make.encodedBytes(30), (s) => `[r2]\ntype = s3\nsecret_access_key = ${s}`],
   'ini-wifi': [seasonal, (s) => `[wifi-security]\nkey-mgmt=wpa-psk\npsk=${s}`],
   'gradle-signing': [lettersOnly, (s) => `RELEASE_KEY_ALIAS=upload\nRELEASE_STORE_PASSWORD=${s}`],
   'redis-conf': (s) => `bind 127.0.0.1\nrequirepass ${s}`,
   'yaml-compose-list': [short, (s) => `    environment:\n      - MARIADB_PASSWORD=${s}`],
-  'yaml-helm': [memorable, (s) => `USER-SUPPLIED VALUES:\nauth:\n  postgresPassword: ${s}`],
-  'yaml-ansible': [symbols, (s) => `ansible_user: ops\nansible_become_pass: "${s}"`],
+  'yaml-helm': [make.memorable, (s) => `USER-SUPPLIED VALUES:\nauth:\n  postgresPassword: ${s}`],
+  'yaml-ansible': [make.symbols, (s) => `ansible_user: ops\nansible_become_pass: "${s}"`],
   'yaml-ldap': [lettersOnly, (s) => `ldap:\n  bind_dn: cn=reader,dc=corp\n  bind_password: ${s}`],
   'yaml-flow': [petName, (s) => `smtp: { host: mail.example.org, password: ${s}, port: 587 }`],
-  'yaml-literal': [alnum(52), (s) => `stringData:\n  api-token: |\n    ${s}\ntype: Opaque`],
+  'yaml-literal': [make.alnum(52), (s) => `stringData:\n  api-token: |\n    ${s}\ntype: Opaque`],
   'json-az': [
-    urlSafe(34),
+    make.urlSafe(34),
     (s, r) => `{\n  "appId": "${r.uuid()}",\n  "password": "${s}",\n  "tenant": "${r.uuid()}"\n}`,
   ],
   'json-iam': [
-    encodedBytes(30),
+    make.encodedBytes(30),
     (s) => `        "Status": "Active",\n        "SecretAccessKey": "${s}",`,
   ],
-  'json-ecs': [memorable, (s) => `{\n  "name": "MAIL_PASSWORD",\n  "value": "${s}"\n}`],
+  'json-ecs': [make.memorable, (s) => `{\n  "name": "MAIL_PASSWORD",\n  "value": "${s}"\n}`],
   'json-secret-string': [
     seasonal,
     (s) =>
@@ -217,10 +195,10 @@ const context = {
       `{"level":30,"req":{"body":{"email":"kim@example.org","newPassword":"${s}"}},"msg":"incoming"}`,
   ],
   'toml-influx': [
-    encodedBytes(64),
+    make.encodedBytes(64),
     (s) => `[[outputs.influxdb_v2]]\n  token = "${s}"\n  bucket = "metrics"`,
   ],
-  'toml-single': [phrase, (s) => `[keystore]\npassphrase = '${s}'`],
+  'toml-single': [make.phrase, (s) => `[keystore]\npassphrase = '${s}'`],
   'xml-tomcat': [
     petName,
     (s) => `<user username="deployer" password="${s}" roles="manager-script"/>`,
@@ -231,30 +209,33 @@ const context = {
     leet,
     (s) => `<wsse:Username>billing</wsse:Username><wsse:Password>${s}</wsse:Password>`,
   ],
-  'hcl-plan': [symbols, (s) => `      + administrator_login_password = "${s}"`],
-  'hcl-vars': [urlSafe(40), (s) => `region               = "weur"\ncloudflare_api_token = "${s}"`],
+  'hcl-plan': [make.symbols, (s) => `      + administrator_login_password = "${s}"`],
+  'hcl-vars': [
+    make.urlSafe(40),
+    (s) => `region               = "weur"\ncloudflare_api_token = "${s}"`,
+  ],
   'header-private': [
-    urlSafe(20),
+    make.urlSafe(20),
     (s) => `+ curl --header 'PRIVATE-TOKEN: ${s}' https://git.example.org/api/v4/user`,
   ],
-  'header-proxy': [basicCredentials, (s) => `=> Send header: Proxy-Authorization: Basic ${s}`],
-  'header-apim': [hex(32), (s) => `Accept: */*\nOcp-Apim-Subscription-Key: ${s}`],
-  'header-elastic': [encodedBytes(43), (s) => `Authorization: ApiKey ${s}`],
+  'header-proxy': [make.basicCredentials, (s) => `=> Send header: Proxy-Authorization: Basic ${s}`],
+  'header-apim': [make.hex(32), (s) => `Accept: */*\nOcp-Apim-Subscription-Key: ${s}`],
+  'header-elastic': [make.encodedBytes(43), (s) => `Authorization: ApiKey ${s}`],
   'cookie-java': [
     (r) => r.hex(32).toUpperCase(),
     (s) => `  Set-Cookie: JSESSIONID=${s}; Path=/app; Secure`,
   ],
   'cookie-php': [(r) => r.small(26), (s) => `Cookie: lang=en; PHPSESSID=${s}; consent=1`],
   'url-amqp': [seasonal, (s) => `[INFO/MainProcess] Connected to amqp://celery:${s}@broker:5672//`],
-  'url-pip': [alnum(30), (s) => `Looking in indexes: https://ci:${s}@pypi.example.org/simple`],
+  'url-pip': [make.alnum(30), (s) => `Looking in indexes: https://ci:${s}@pypi.example.org/simple`],
   'url-jdbc': [petName, (s) => `jdbc:mysql://db:3306/crm?user=crm&password=${s}&useSSL=false`],
   'url-access-log': [
-    hex(32),
+    make.hex(32),
     (s) =>
       `192.0.2.8 - - [04/Mar/2025:10:01:22 +0000] "GET /forecast?q=Oslo&apikey=${s} HTTP/1.1" 200 512`,
   ],
   'form-body': [
-    urlSafe(36),
+    make.urlSafe(36),
     (s) => `grant_type=client_credentials&client_id=reports&client_secret=${s}`,
   ],
   'dsn-libpq': [
@@ -262,34 +243,34 @@ const context = {
     (s) => `host=10.0.3.4 port=5432 user=repl password=${s} sslmode=require`,
   ],
   'dsn-service-bus': [
-    encodedBytes(32),
+    make.encodedBytes(32),
     (s) =>
       `Endpoint=sb://orders.servicebus.windows.net/;SharedAccessKeyName=send;SharedAccessKey=${s}`,
   ],
-  'flag-keytool': [memorable, (s) => `+ keytool -list -keystore app.jks -storepass ${s}`],
+  'flag-keytool': [make.memorable, (s) => `+ keytool -list -keystore app.jks -storepass ${s}`],
   'flag-java': [
-    alnum(24),
+    make.alnum(24),
     (s) => `jenkins 912 java -Xmx2g -Djavax.net.ssl.keyStorePassword=${s} -jar agent.jar`,
   ],
   'flag-docker-login': (s) => `  481  docker login -u robot -p ${s} harbor.example.org`,
   'flag-api-key': [
-    hex(36),
+    make.hex(36),
     (s) => `dotnet nuget push out/Lib.nupkg --api-key ${s} --source internal`,
   ],
   'sql-identified': [seasonal, (s) => `mysql> ALTER USER 'wp'@'%' IDENTIFIED BY '${s}';`],
-  'sql-login': [symbols, (s) => `CREATE LOGIN etl WITH PASSWORD = N'${s}';`],
+  'sql-login': [make.symbols, (s) => `CREATE LOGIN etl WITH PASSWORD = N'${s}';`],
   'dump-php': [petName, (s) => `Array\n(\n    [username] => shop\n    [password] => ${s}\n)`],
   'dump-rust': [
-    alnum(32),
+    make.alnum(32),
     (s) => `[src/main.rs:31:5] cfg = Config { port: 8080, signing_secret: "${s}" }`,
   ],
   'dump-lombok': (s) =>
     `INFO c.a.Boot - MailProperties(host=smtp.example.org, password=${s}, port=465)`,
   'dump-pytest': [
-    memorable,
+    make.memorable,
     (s) => `E       AssertionError: assert {'login': 'ana', 'db_pass': '${s}'} == {}`,
   ],
-  'grep-wordpress': [symbols, (s) => `./wp-config.php:29:define( 'DB_PASSWORD', '${s}' );`],
+  'grep-wordpress': [make.symbols, (s) => `./wp-config.php:29:define( 'DB_PASSWORD', '${s}' );`],
   'grep-context': [
     leet,
     (s) => `config/prod.yml-14-  user: api\nconfig/prod.yml:15:  redisPassword: ${s}`,
@@ -299,49 +280,60 @@ const context = {
     (s) => `-EMAIL_HOST_PASSWORD = '${s}'\n+EMAIL_HOST_PASSWORD = env('MAIL_PW')`,
   ],
   'log-logfmt': [
-    hex(40),
+    make.hex(40),
     (s) => `time=2025-03-04T10:00:01Z level=debug msg="registering" runner_token=${s} tags=linux`,
   ],
 };
 
 const mangled = {
   'rg-colour': [
-    memorable,
-    (s) => `${colour(35, '.env')}:${colour(32, '8')}:MAILER_${colour('1;31', 'SECRET')}=${s}`,
+    make.memorable,
+    (s) =>
+      `${make.colour(35, '.env')}:${make.colour(32, '8')}:MAILER_${make.colour('1;31', 'SECRET')}=${s}`,
   ],
-  'diff-colour': [hex(32), (s) => `${colour(32, '+')}${colour(32, `  access_token: ${s}`)}`],
+  'diff-colour': [
+    make.hex(32),
+    (s) => `${make.colour(32, '+')}${make.colour(32, `  access_token: ${s}`)}`,
+  ],
   'node-colour': [
     petName,
-    (s) => `{ user: ${colour(32, "'app'")}, password: ${colour(32, `'${s}'`)} }`,
+    (s) => `{ user: ${make.colour(32, "'app'")}, password: ${make.colour(32, `'${s}'`)} }`,
   ],
-  'colour-in-prefix': [urlSafe(20), (s) => `${colour('01;31', 'glpat')}-${s}`],
+  'colour-in-prefix': [make.urlSafe(20), (s) => `${make.colour('01;31', 'glpat')}-${s}`],
   hyperlink: (s) => `\x1b]8;;https://admin:${s}@ci.example.org/\x1b\\dashboard\x1b]8;;\x1b\\`,
-  'after-tab-escape': [alnum(36), (s) => JSON.stringify({ stdout: `ci\tgho_${s}\tactive` })],
+  'after-tab-escape': [make.alnum(36), (s) => JSON.stringify({ stdout: `ci\tgho_${s}\tactive` })],
   'twice-escaped': [
-    memorable,
+    make.memorable,
     (s) => JSON.stringify({ log: JSON.stringify({ body: JSON.stringify({ adminPassword: s }) }) }),
   ],
-  'cut-token': [alnum(22), (s) => `last line before timeout: ghp_${s}`],
-  'pem-head': [der(330), (s) => `$ head -8 tls.key\n${begin(PKCS8)}\n${s}\n$ ls`],
-  'pem-tail': [rows(200, 70), (s) => `${s}\n${end(OPENSSH)}`],
+  'cut-token': [make.alnum(22), (s) => `last line before timeout: ghp_${s}`],
+  'pem-head': [make.der(330), (s) => `$ head -8 tls.key\n${make.begin(make.PKCS8)}\n${s}\n$ ls`],
+  'pem-tail': [make.rows(200, 70), (s) => `${s}\n${make.end(make.OPENSSH)}`],
   'pem-numbered': [
-    der(1190),
-    (s) => mapLines(pem(RSA, s), (line, i) => `${String(i + 1).padStart(6)}\t${line}`),
+    make.der(1190),
+    (s) =>
+      make.mapLines(make.pem(make.RSA, s), (line, i) => `${String(i + 1).padStart(6)}\t${line}`),
   ],
   'pem-yaml': [
-    der(1215),
-    (s) => `tls:\n  key: |\n${mapLines(pem(PKCS8, s), (line) => `    ${line}`)}`,
+    make.der(1215),
+    (s) => `tls:\n  key: |\n${make.mapLines(make.pem(make.PKCS8, s), (line) => `    ${line}`)}`,
   ],
-  'pem-dotenv': [der(1190), (s) => `GH_APP_PEM="${pem(RSA, s).replaceAll('\n', '\\n')}"`],
-  'pem-base64': [(r) => base64(pem(PKCS8, r.der(1215))), (s) => `data:\n  tls.key: ${s}`],
+  'pem-dotenv': [
+    make.der(1190),
+    (s) => `GH_APP_PEM="${make.pem(make.RSA, s).replaceAll('\n', '\\n')}"`,
+  ],
+  'pem-base64': [
+    (r) => make.base64(make.pem(make.PKCS8, r.der(1215))),
+    (s) => `data:\n  tls.key: ${s}`,
+  ],
 };
 
 export const leakCases = (seed = 1) =>
-  buildLeakCases(`c/${seed}`, { tokens, key, context, mangled });
+  make.buildLeakCases(`c/${seed}`, { tokens, key, context, mangled });
 
 export function cleanCases() {
-  const r = random('c/clean');
-  return buildCleanCases({
+  const r = make.random('c/clean');
+  return make.buildCleanCases({
     'code/js-destructure': 'const { username, password: plainPassword } = req.body;',
     'code/js-hash': 'user.password = await bcrypt.hash(newPassword, SALT_ROUNDS);',
     'code/js-fallback': "const token = stored?.accessToken ?? '';",
@@ -397,7 +389,7 @@ export function cleanCases() {
     'code/proto': 'string refresh_token = 3;',
     'code/hcl-reference': 'master_password = random_password.db.result',
     'code/css': '.password:focus-visible { outline: 2px solid; }',
-    'code/pem-strip': `String body = pem.replace("${begin(PKCS8)}", "")\n    .replaceAll("\\\\s", "");`,
+    'code/pem-strip': `String body = pem.replace("${make.begin(make.PKCS8)}", "")\n    .replaceAll("\\\\s", "");`,
     'placeholder/compose': '      MYSQL_PASSWORD: ${MYSQL_PASSWORD:?must be set}',
     'placeholder/jinja': 'db_password: "{{ vault_db_password }}"',
     'placeholder/erb': "  password: <%= ENV['APP_DATABASE_PASSWORD'] %>",
@@ -479,9 +471,9 @@ export function cleanCases() {
     'hash/stripe-id': `{"id": "pi_${r.alnum(24)}", "customer": "cus_${r.alnum(14)}"}`,
     'hash/asset': `dist/assets/ResetPassword-${r.alnum(8)}.js   4.12 kB`,
     'public/gpg': `gpg: using RSA key ${r.hex(40).toUpperCase()}`,
-    'public/csr': pem('CERTIFICATE REQUEST', r.der(600)),
+    'public/csr': make.pem('CERTIFICATE REQUEST', r.der(600)),
     'public/age': `# public key: age1${r.small(58)}`,
-    'public/ca-data': `    certificate-authority-data: ${base64(pem('CERTIFICATE', r.der(500)))}`,
+    'public/ca-data': `    certificate-authority-data: ${make.base64(make.pem('CERTIFICATE', r.der(500)))}`,
     'public/client-id': `AZURE_CLIENT_ID=${r.uuid()}`,
   });
 }

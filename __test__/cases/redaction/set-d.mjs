@@ -1,29 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote source code
-// Redaction cases, sample D: model-written and model-labelled. Every secret is made up at run time.
-import {
-  alnum,
-  base64,
-  base64url,
-  basicCredentials,
-  begin,
-  buildCleanCases,
-  buildLeakCases,
-  colour,
-  der,
-  encodedBytes,
-  end,
-  hex,
-  mapLines,
-  memorable,
-  pem,
-  phrase,
-  privateLabel,
-  random,
-  symbols,
-  urlSafe,
-  uuid,
-  wrap,
-} from './support/random.mjs';
+// Seeded redaction cases, set D, model-written and model-labelled. core.mjs describes their shape.
+import * as make from './support/random.mjs';
 
 const dated = (r) =>
   `${r.pick(['October', 'Welcome', 'Liverpool', 'Toronto'])}${r.pick('@#')}20${r.digits(2)}`;
@@ -33,15 +10,10 @@ const lettersOnly = (r) => r.alnum(16).replace(/\d/g, 'x');
 const short = (r) => r.letters(2) + r.digits(1) + r.alnum(4);
 const jwt = (r, claims, size) =>
   [
-    base64url(JSON.stringify({ typ: 'JWT', alg: 'HS512' })),
-    base64url(JSON.stringify(claims)),
+    make.base64url(JSON.stringify({ typ: 'JWT', alg: 'HS512' })),
+    make.base64url(JSON.stringify(claims)),
     r.urlSafe(size),
   ].join('.');
-const RSA = privateLabel('RSA');
-const EC = privateLabel('EC');
-const PKCS8 = privateLabel();
-const OPENSSH = privateLabel('OPENSSH');
-const rows = (bytes, width) => (r) => wrap(r.base64(bytes), width);
 
 const tokens = {
   'github-oauth': (r) => ['gho_', r.alnum(36)],
@@ -89,7 +61,7 @@ const tokens = {
   'vault-root': (r) => ['hvs.', r.alnum(24)],
   'one-password': (r) => [
     'ops_',
-    base64url(
+    make.base64url(
       JSON.stringify({
         signInAddress: r.letters(12),
         secretKey: r.capitals(34),
@@ -106,7 +78,7 @@ const tokens = {
   'planetscale-service': (r) => ['pscale_tkn_', r.urlSafe(43)],
   'sentry-org': (r) => [
     'sntrys_',
-    `${base64(JSON.stringify({ iat: Number(r.digits(10)), url: 'https://sentry.io', org: r.letters(7) }))}_${r.alnum(43)}`,
+    `${make.base64(JSON.stringify({ iat: Number(r.digits(10)), url: 'https://sentry.io', org: r.letters(7) }))}_${r.alnum(43)}`,
   ],
   dynatrace: (r) => [`dt0c01.${r.base32(24)}.`, r.base32(64)],
   'grafana-service': (r) => ['glsa_', `${r.alnum(32)}_${r.hex(8)}`],
@@ -114,7 +86,7 @@ const tokens = {
   'sonar-user': (r) => ['squ_', r.hex(40)],
   mapbox: (r) => [
     'sk.',
-    `${base64url(JSON.stringify({ u: r.letters(8), a: r.small(25) }))}.${r.urlSafe(22)}`,
+    `${make.base64url(JSON.stringify({ u: r.letters(8), a: r.small(25) }))}.${r.urlSafe(22)}`,
   ],
   mailgun: (r) => ['key-', r.hex(32)],
   contentful: (r) => ['CFPAT-', r.urlSafe(43)],
@@ -130,50 +102,57 @@ const tokens = {
 };
 
 const key = {
-  'rsa-4096': [der(2345), (s) => `$ cat server.key\n${pem(RSA, s)}`],
+  'rsa-4096': [make.der(2345), (s) => `$ cat server.key\n${make.pem(make.RSA, s)}`],
   bundle: [
-    der(1215),
+    make.der(1215),
     (s, r) =>
-      [pem('CERTIFICATE', r.der(800)), pem(PKCS8, s), pem('CERTIFICATE', r.der(700))].join('\n'),
+      [
+        make.pem('CERTIFICATE', r.der(800)),
+        make.pem(make.PKCS8, s),
+        make.pem('CERTIFICATE', r.der(700)),
+      ].join('\n'),
   ],
-  p384: [rows(167, 64), (s) => `read EC key\nwriting EC key\n${pem(EC, s)}`],
-  encrypted: [der(1310), (s) => pem(privateLabel('ENCRYPTED'), s)],
-  openvpn: [der(1215), (s) => `remote vpn.example.net 1194\n<key>\n${pem(PKCS8, s)}\n</key>`],
+  p384: [make.rows(167, 64), (s) => `read EC key\nwriting EC key\n${make.pem(make.EC, s)}`],
+  encrypted: [make.der(1310), (s) => make.pem(make.privateLabel('ENCRYPTED'), s)],
+  openvpn: [
+    make.der(1215),
+    (s) => `remote vpn.example.net 1194\n<key>\n${make.pem(make.PKCS8, s)}\n</key>`,
+  ],
   'openssh-ed25519': [
-    rows(240, 70),
-    (s, r) => pem(OPENSSH, `${base64('openssh-key-v1\0')}${r.alnum(50)}\n${s}`),
+    make.rows(240, 70),
+    (s, r) => make.pem(make.OPENSSH, `${make.base64('openssh-key-v1\0')}${r.alnum(50)}\n${s}`),
   ],
   'pgp-comment': [
-    rows(600, 64),
+    make.rows(600, 64),
     (s, r) =>
-      pem(
-        `${privateLabel('PGP')} BLOCK`,
+      make.pem(
+        `${make.privateLabel('PGP')} BLOCK`,
         `Comment: Release signing <release@example.net>\n\n${s}\n=${r.alnum(4)}`,
       ),
   ],
   'putty-rsa': [
-    rows(380, 64),
+    make.rows(380, 64),
     (s, r) =>
-      `PuTTY-User-Key-File-2: ssh-rsa\nEncryption: aes256-cbc\nComment: imported\nPublic-Lines: 4\n${wrap(r.base64(150), 64)}\nPrivate-Lines: 8\n${s}\nPrivate-MAC: ${r.hex(40)}`,
+      `PuTTY-User-Key-File-2: ssh-rsa\nEncryption: aes256-cbc\nComment: imported\nPublic-Lines: 4\n${make.wrap(r.base64(150), 64)}\nPrivate-Lines: 8\n${s}\nPrivate-MAC: ${r.hex(40)}`,
   ],
 };
 
 const context = {
   'env-minio': [casual, (s) => `MINIO_ROOT_USER=storage\nMINIO_ROOT_PASSWORD=${s}`],
   'env-nextauth': [
-    encodedBytes(32),
+    make.encodedBytes(32),
     (s) => `NEXTAUTH_URL=http://localhost:3000\nNEXTAUTH_SECRET=${s}`,
   ],
-  'env-encryption': [hex(48), (s) => `N8N_ENCRYPTION_KEY=${s}`],
-  'env-twilio': [hex(32), (s) => `TWILIO_AUTH_TOKEN=${s}`],
+  'env-encryption': [make.hex(48), (s) => `N8N_ENCRYPTION_KEY=${s}`],
+  'env-twilio': [make.hex(32), (s) => `TWILIO_AUTH_TOKEN=${s}`],
   'env-pat': [(r) => r.small(52), (s) => `AZURE_DEVOPS_EXT_PAT=${s}`],
   'env-pw': [dated, (s) => `LDAP_ADMIN_PW=${s}`],
   'env-restic': [dashed, (s) => `RESTIC_REPOSITORY=/mnt/backup\nRESTIC_PASSWORD=${s}`],
   'env-node': [lettersOnly, (s) => `  HOME: '/home/node',\n  COOKIE_SECRET: '${s}',`],
   'env-python': [short, (s) => `environ({'LANG': 'C.UTF-8', 'IMAP_PASSWD': '${s}'})`],
-  'trace-zsh': [uuid, (s) => `+deploy.sh:12> HEROKU_API_KEY=${s}`],
+  'trace-zsh': [make.uuid, (s) => `+deploy.sh:12> HEROKU_API_KEY=${s}`],
   'trace-header': [
-    alnum(32),
+    make.alnum(32),
     (s) => `+ curl -fsS -H 'X-Auth-Token: ${s}' https://api.example.net/servers`,
   ],
   'trace-redis': [casual, (s) => `+ redis-cli -h cache -a ${s} ping`],
@@ -181,19 +160,19 @@ const context = {
     dated,
     (s) => `+ kubectl create secret generic db --from-literal=password='${s}'`,
   ],
-  batch: [memorable, (s) => `C:\\build>set SIGNING_PASSWORD=${s}`],
-  makefile: [hex(32), (s) => `CODECOV_TOKEN := ${s}`],
-  'dotenv-disabled': [symbols, (s) => `# PROD_DB_PASS=${s}\nDB_NAME=local`],
+  batch: [make.memorable, (s) => `C:\\build>set SIGNING_PASSWORD=${s}`],
+  makefile: [make.hex(32), (s) => `CODECOV_TOKEN := ${s}`],
+  'dotenv-disabled': [make.symbols, (s) => `# PROD_DB_PASS=${s}\nDB_NAME=local`],
   'ini-pypirc': [lettersOnly, (s) => `[internal]\nusername: publisher\npassword: ${s}`],
-  'ini-airflow': [encodedBytes(32), (s) => `[core]\nfernet_key = ${s}`],
+  'ini-airflow': [make.encodedBytes(32), (s) => `[core]\nfernet_key = ${s}`],
   'ini-odoo': [short, (s) => `[options]\nadmin_passwd = ${s}\ndb_port = 5432`],
   'properties-jaas': [
-    alnum(40),
+    make.alnum(40),
     (s) =>
       `sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="ingest" password="${s}";`,
   ],
   'git-config': [
-    basicCredentials,
+    make.basicCredentials,
     (s) => `http.https://git.example.net/.extraheader=AUTHORIZATION: basic ${s}`,
   ],
   msmtp: [
@@ -202,27 +181,30 @@ const context = {
   ],
   'yaml-alertmanager': [dated, (s) => `global:\n  smtp_auth_password: '${s}'`],
   'yaml-kibana': (s) => `elasticsearch.username: kibana_system\nelasticsearch.password: ${s}`,
-  'yaml-gh': [hex(40), (s) => `git.example.net:\n    oauth_token: ${s}\n    git_protocol: ssh`],
+  'yaml-gh': [
+    make.hex(40),
+    (s) => `git.example.net:\n    oauth_token: ${s}\n    git_protocol: ssh`,
+  ],
   'yaml-spring': [casual, (s) => `server:\n  ssl:\n    key-store-password: ${s} # staging`],
-  'yaml-env-pair': [memorable, (s) => `        - name: BROKER_PASS\n          value: "${s}"`],
+  'yaml-env-pair': [make.memorable, (s) => `        - name: BROKER_PASS\n          value: "${s}"`],
   'yaml-secret-data': [
-    (r) => base64(r.memorable()),
+    (r) => make.base64(r.memorable()),
     (s) => `data:\n  mariadb-root-password: ${s}\nkind: Secret`,
   ],
-  'yaml-yarn': [uuid, (s) => `npmScopes:\n  acme:\n    npmAuthToken: ${s}`],
+  'yaml-yarn': [make.uuid, (s) => `npmScopes:\n  acme:\n    npmAuthToken: ${s}`],
   'json-vault': [
-    uuid,
+    make.uuid,
     (s) => `{"auth":{"client_token":"${s}","policies":["default"],"renewable":true}}`,
   ],
   'json-composer': [dashed, (s) => `"repo.example.net": { "username": "ci", "password": "${s}" }`],
-  'json-mcp': [alnum(31), (s) => `      "env": { "BRAVE_API_KEY": "${s}" }`],
+  'json-mcp': [make.alnum(31), (s) => `      "env": { "BRAVE_API_KEY": "${s}" }`],
   'json-connection': [
     dated,
     (s) => `  "Default": "Data Source=sql01;User ID=sa;Password=${s};TrustServerCertificate=True"`,
   ],
-  'json-axios': [memorable, (s) => `    data: '{"login":"ops","passphrase":"${s}"}',`],
+  'json-axios': [make.memorable, (s) => `    data: '{"login":"ops","passphrase":"${s}"}',`],
   'json-escaped-event': [
-    hex(32),
+    make.hex(32),
     (s) =>
       JSON.stringify({
         timestamp: 1741082400,
@@ -230,53 +212,59 @@ const context = {
       }),
   ],
   'toml-inline': [short, (s) => `database = { user = "forum", pass = "${s}" }`],
-  'toml-runner': [alnum(40), (s) => `    [runners.cache.s3]\n      SecretKey = "${s}"`],
+  'toml-runner': [make.alnum(40), (s) => `    [runners.cache.s3]\n      SecretKey = "${s}"`],
   'xml-spring': [casual, (s) => `<property name="password" value="${s}"/>`],
-  'xml-android': [hex(32), (s) => `<string name="weather_api_key">${s}</string>`],
-  'xml-maven': [phrase, (s) => `      <gpg.passphrase>${s}</gpg.passphrase>`],
+  'xml-android': [make.hex(32), (s) => `<string name="weather_api_key">${s}</string>`],
+  'xml-maven': [make.phrase, (s) => `      <gpg.passphrase>${s}</gpg.passphrase>`],
   'hcl-provider': [
-    encodedBytes(30),
+    make.encodedBytes(30),
     (s) => `provider "aws" {\n  region     = "us-east-2"\n  secret_key = "${s}"\n}`,
   ],
-  'hcl-output': [symbols, (s) => `Outputs:\n\ngrafana_admin_password = "${s}"`],
+  'hcl-output': [make.symbols, (s) => `Outputs:\n\ngrafana_admin_password = "${s}"`],
   'header-python': [
-    urlSafe(44),
+    make.urlSafe(44),
     (s) =>
       `send: b'GET /v2/me HTTP/1.1\\r\\nAuthorization: Bearer ${s}\\r\\nAccept: */*\\r\\n\\r\\n'`,
   ],
   'header-amz': [
-    encodedBytes(240),
+    make.encodedBytes(240),
     (s) => `x-amz-date:20250304T100000Z\nx-amz-security-token:${s}`,
   ],
-  'header-go': [hex(40), (s) => `headers=map[Accept:[application/json] X-Access-Token:[${s}]]`],
-  'header-okta': [urlSafe(42), (s) => `> Authorization: SSWS ${s}`],
+  'header-go': [
+    make.hex(40),
+    (s) => `headers=map[Accept:[application/json] X-Access-Token:[${s}]]`,
+  ],
+  'header-okta': [make.urlSafe(42), (s) => `> Authorization: SSWS ${s}`],
   'cookie-express': [
     (r) => `${r.urlSafe(32)}.${r.alnum(43)}`,
     (s) => `set-cookie: connect.sid=s%3A${s}; Path=/; HttpOnly`,
   ],
-  'cookie-curl': [hex(40), (s) => `  -H 'cookie: tz=UTC; auth_token=${s}' \\`],
+  'cookie-curl': [make.hex(40), (s) => `  -H 'cookie: tz=UTC; auth_token=${s}' \\`],
   'url-proxy': [casual, (s) => `https_proxy=http://jlee:${s}@proxy.example.net:3128`],
   'url-sqlalchemy': [
     (r) => encodeURIComponent(r.symbols()),
     (s) => `sqlalchemy.url = postgresql+asyncpg://api:${s}@pg/api`,
   ],
   'url-clone': [
-    urlSafe(20),
+    make.urlSafe(20),
     (s) => `fatal: repository 'https://oauth2:${s}@git.example.net/a/b.git/' not found`,
   ],
-  'url-jupyter': [hex(48), (s) => `[I 10:02:11 ServerApp] http://127.0.0.1:8888/lab?token=${s}`],
-  'dsn-odbc': [symbols, (s) => `DRIVER={ODBC Driver 18};SERVER=dw;UID=report;PWD={${s}}`],
+  'url-jupyter': [
+    make.hex(48),
+    (s) => `[I 10:02:11 ServerApp] http://127.0.0.1:8888/lab?token=${s}`,
+  ],
+  'dsn-odbc': [make.symbols, (s) => `DRIVER={ODBC Driver 18};SERVER=dw;UID=report;PWD={${s}}`],
   'dsn-redis': [
-    encodedBytes(32),
+    make.encodedBytes(32),
     (s) => `cache.example.net:6380,password=${s},ssl=True,abortConnect=False`,
   ],
   'flag-openssl': [
-    memorable,
+    make.memorable,
     (s) => `openssl pkcs12 -export -in a.crt -out a.p12 -passout pass:${s}`,
   ],
   'flag-dump': [short, (s) => `0 3 * * * mysqldump -ubackup -p${s} --all-databases`],
   'flag-array': [
-    urlSafe(32),
+    make.urlSafe(32),
     (s) => `"Args": ["--provider=oidc", "--client-secret", "${s}", "--upstream=static://200"]`,
   ],
   'flag-wget': [
@@ -293,64 +281,73 @@ const context = {
   ],
   'dump-elixir': (s) => `[hostname: "db", username: "phoenix", password: "${s}", pool_size: 10]`,
   'dump-ruby': [
-    alnum(32),
+    make.alnum(32),
     (s) => `#<Billing::Client:0x000055d0c8 @api_secret="${s}", @timeout=30>`,
   ],
-  'dump-csharp': [memorable, (s) => `SmtpOptions { Host = mail, Password = ${s}, Port = 25 }`],
+  'dump-csharp': [make.memorable, (s) => `SmtpOptions { Host = mail, Password = ${s}, Port = 25 }`],
   'dump-namespace': [casual, (s) => `Namespace(host='nas', smb_password='${s}', verbose=True)`],
   'grep-java': [
-    symbols,
+    make.symbols,
     (s) => `src/main/java/Db.java:17:    private static final String DB_PASSWORD = "${s}";`,
   ],
   'diff-classic': [lettersOnly, (s) => `7c7\n< MQTT_PASSWORD=${s}\n---\n> MQTT_PASSWORD=`],
-  'log-buildkit': [hex(40), (s) => `#9 0.214 + SENTRY_AUTH_TOKEN=${s}`],
+  'log-buildkit': [make.hex(40), (s) => `#9 0.214 + SENTRY_AUTH_TOKEN=${s}`],
   'log-compose': (s) =>
     `mysql-1  | 2025-03-04 10:00:02+00:00 [Note] [Entrypoint]: GENERATED ROOT PASSWORD: ${s}`,
 };
 
 const mangled = {
-  'grep-colour-middle': [hex(32), (s) => `ALGOLIA_\x1b[01;31m\x1b[KAPI\x1b[m\x1b[K_KEY=${s}`],
-  'yq-colour': [casual, (s) => `  ${colour(36, 'adminPassword')}:${colour(32, ` ${s}`)}`],
+  'grep-colour-middle': [make.hex(32), (s) => `ALGOLIA_\x1b[01;31m\x1b[KAPI\x1b[m\x1b[K_KEY=${s}`],
+  'yq-colour': [casual, (s) => `  ${make.colour(36, 'adminPassword')}:${make.colour(32, ` ${s}`)}`],
   'logrus-colour': [
-    alnum(30),
-    (s) => `${colour(36, 'INFO')}[0002] connected   ${colour(36, 'auth_token')}=${s}`,
+    make.alnum(30),
+    (s) => `${make.colour(36, 'INFO')}[0002] connected   ${make.colour(36, 'auth_token')}=${s}`,
   ],
-  'url-colour': [memorable, (s) => `mysql://root:${s}@${colour('1;31', 'localhost')}:3306/app`],
-  'progress-return': [alnum(36), (s) => `Fetching 42%\r\x1b[2Kghs_${s}`],
-  'percent-bearer': [alnum(24), (s) => `/debug?h=${encodeURIComponent(`Bearer sk_live_${s}`)}`],
+  'url-colour': [
+    make.memorable,
+    (s) => `mysql://root:${s}@${make.colour('1;31', 'localhost')}:3306/app`,
+  ],
+  'progress-return': [make.alnum(36), (s) => `Fetching 42%\r\x1b[2Kghs_${s}`],
+  'percent-bearer': [
+    make.alnum(24),
+    (s) => `/debug?h=${encodeURIComponent(`Bearer sk_live_${s}`)}`,
+  ],
   'escaped-dotenv': [
     dated,
     (s) => JSON.stringify({ content: `HOST=db\nDB_PASSWORD=${s}\nPORT=5432\n` }),
   ],
-  'cut-json': [alnum(19), (s) => `{"expires_in":3599,"access_token":"${s}`],
+  'cut-json': [make.alnum(19), (s) => `{"expires_in":3599,"access_token":"${s}`],
   'pem-grep-after': [
-    der(280),
+    make.der(280),
     (s) =>
-      `certs/dev.key:1:${begin(RSA)}\n${mapLines(s, (line, i) => `certs/dev.key-${i + 2}-${line}`)}`,
+      `certs/dev.key:1:${make.begin(make.RSA)}\n${make.mapLines(s, (line, i) => `certs/dev.key-${i + 2}-${line}`)}`,
   ],
-  'pem-no-start': [rows(420, 64), (s) => `[output truncated]\n${s}\n${end(PKCS8)}`],
-  'pem-concatenated': [der(630), (s) => mapLines(pem(PKCS8, s), (line) => `    "${line}\\n" +`)],
-  'pem-joined': [der(1190), (s) => pem(RSA, s).replaceAll('\n', '')],
+  'pem-no-start': [make.rows(420, 64), (s) => `[output truncated]\n${s}\n${make.end(make.PKCS8)}`],
+  'pem-concatenated': [
+    make.der(630),
+    (s) => make.mapLines(make.pem(make.PKCS8, s), (line) => `    "${line}\\n" +`),
+  ],
+  'pem-joined': [make.der(1190), (s) => make.pem(make.RSA, s).replaceAll('\n', '')],
   'pem-actions-log': [
-    rows(290, 70),
+    make.rows(290, 70),
     (s) =>
-      mapLines(
-        pem(OPENSSH, s),
+      make.mapLines(
+        make.pem(make.OPENSSH, s),
         (line, i) => `deploy\tSet up SSH\t2025-03-04T10:00:03.${1000000 + i * 37}Z ${line}`,
       ),
   ],
   'pem-added-colour': [
-    rows(121, 64),
-    (s) => mapLines(pem(EC, s), (line) => colour(32, `+${line}`)),
+    make.rows(121, 64),
+    (s) => make.mapLines(make.pem(make.EC, s), (line) => make.colour(32, `+${line}`)),
   ],
 };
 
 export const leakCases = (seed = 1) =>
-  buildLeakCases(`d/${seed}`, { tokens, key, context, mangled });
+  make.buildLeakCases(`d/${seed}`, { tokens, key, context, mangled });
 
 export function cleanCases() {
-  const r = random('d/clean');
-  return buildCleanCases({
+  const r = make.random('d/clean');
+  return make.buildCleanCases({
     'code/js-sign': "const token = jwt.sign({ sub: user.id }, secret, { expiresIn: '1h' });",
     'code/js-storage': "const TOKEN_STORAGE_KEY = 'auth_token';",
     'code/js-error': "errors.password = 'Password must be at least 8 characters';",
@@ -402,7 +399,7 @@ export function cleanCases() {
     'code/nix': 'passwordFile = config.sops.secrets.db.path;',
     'code/hcl-variable': 'variable "api_token" {\n  type      = string\n  sensitive = true\n}',
     'code/html-label': '<label for="pw">Password:</label><input id="pw" type="password">',
-    'code/pem-pattern': `const isKey = /^${begin(privateLabel('(RSA|EC)'))}/m.test(text);\nreturn isKey;`,
+    'code/pem-pattern': `const isKey = /^${make.begin(make.privateLabel('(RSA|EC)'))}/m.test(text);\nreturn isKey;`,
     'placeholder/gitlab':
       'git clone https://gitlab-ci-token:${CI_JOB_TOKEN}@git.example.net/a/b.git',
     'placeholder/npmrc': '//npm.example.net/:_authToken=${NODE_AUTH_TOKEN}',
@@ -479,8 +476,11 @@ export function cleanCases() {
     'hash/message-id': `{"id":"chatcmpl-${r.alnum(29)}","system_fingerprint":"fp_${r.hex(10)}"}`,
     'hash/pod': `token-refresher-${r.hex(9)}-${r.small(5)}   1/1   Running   0   4d`,
     'hash/guid': `<ProjectGuid>{${r.uuid().toUpperCase()}}</ProjectGuid>`,
-    'public/known-host': `git.example.net ssh-rsa ${base64('\0\0\0\x07ssh-rsa\0')}${r.base64(270)}`,
-    'public/pgp': pem('PGP PUBLIC KEY BLOCK', `\n${wrap(r.base64(400), 64)}\n=${r.alnum(4)}`),
+    'public/known-host': `git.example.net ssh-rsa ${make.base64('\0\0\0\x07ssh-rsa\0')}${r.base64(270)}`,
+    'public/pgp': make.pem(
+      'PGP PUBLIC KEY BLOCK',
+      `\n${make.wrap(r.base64(400), 64)}\n=${r.alnum(4)}`,
+    ),
     'public/jwks': `{"kty":"EC","crv":"P-256","kid":"${r.hex(16)}","x":"${r.urlSafe(43)}","y":"${r.urlSafe(43)}"}`,
     'public/signing-key': `user.signingkey=${r.hex(16).toUpperCase()}`,
     'public/vapid': `VAPID_PUBLIC_KEY=B${r.urlSafe(86)}`,

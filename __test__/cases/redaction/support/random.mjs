@@ -56,6 +56,10 @@ export const colour = (code, text) => `\x1b[${code}m${text}\x1b[0m`;
 
 const DASHES = '-'.repeat(5);
 export const privateLabel = (type) => [type, 'PRIVATE', 'KEY'].filter(Boolean).join(' ');
+export const RSA = privateLabel('RSA');
+export const EC = privateLabel('EC');
+export const PKCS8 = privateLabel();
+export const OPENSSH = privateLabel('OPENSSH');
 export const begin = (label) => `${DASHES}BEGIN ${label}${DASHES}`;
 export const end = (label) => `${DASHES}END ${label}${DASHES}`;
 export const pem = (label, body) => [begin(label), body, end(label)].join('\n');
@@ -104,6 +108,7 @@ export const alnum = (length) => (r) => r.alnum(length);
 export const urlSafe = (length) => (r) => r.urlSafe(length);
 export const encodedBytes = (byteCount) => (r) => r.base64(byteCount);
 export const der = (byteCount) => (r) => r.der(byteCount);
+export const rows = (byteCount, width) => (r) => wrap(r.base64(byteCount), width);
 export const uuid = (r) => r.uuid();
 export const memorable = (r) => r.memorable();
 export const symbols = (r) => r.symbols();
