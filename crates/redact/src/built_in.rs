@@ -32,13 +32,15 @@ impl Trigger {
     }
 }
 
+static STEMS: LazyLock<Vec<String>> = LazyLock::new(context::stems);
+
 static TRIGGERS: LazyLock<(Literals, Vec<Trigger>)> = LazyLock::new(|| {
     // In the order in which they are tried at one position: of two prefixes, the longer first.
     let mut triggers: Vec<_> = tokens::searched_for().map(Trigger::Token).collect();
     triggers.sort_by_key(|token| std::cmp::Reverse(token.literal().len()));
     let keys = private_key::TRIGGERS.iter();
     triggers.extend(keys.map(|&(literal, detect)| Trigger::PrivateKey(literal, detect)));
-    triggers.extend(context::STEMS.split_ascii_whitespace().map(Trigger::Key));
+    triggers.extend(STEMS.iter().map(|stem| Trigger::Key(stem)));
     triggers.extend(context::triggers().map(|(literal, read)| Trigger::Context(literal, read)));
     let literals: Vec<_> = triggers.iter().map(|it| it.literal().as_bytes()).collect();
     (Literals::new(&literals), triggers)

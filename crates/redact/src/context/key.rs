@@ -3,7 +3,7 @@
 use aioson_text::{ends_ignoring_case, starts_ignoring_case};
 
 use super::vocabulary::*;
-use crate::shape::{WordSet, is_number, is_upper_case, words};
+use crate::shape::{WordSet, is_generated, is_number, is_upper_case, words};
 
 /// The surer the key, the less is asked of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +42,10 @@ impl Key {
     pub fn of(name: &[u8]) -> Option<Self> {
         let mut list = [&name[..0]; MOST_WORDS];
         let mut count = 0;
+        // A long random string spells `Pw` or `key` now and then.
+        if words(name).nth(MOST_WORDS).is_some() && is_generated(name) {
+            return None;
+        }
         for word in words(name).filter(|word| !is_number(word)) {
             if count == MOST_WORDS {
                 list.rotate_left(1);
@@ -141,9 +145,9 @@ fn of_word(list: &[&[u8]], index: usize, is_variable: bool) -> Option<Key> {
     if ends_with_any(word, SECRET_ENDINGS) || SECRETS.has(word) {
         return Some(Key::machine(Strength::Strong));
     }
-    let strength = if ends_ignoring_case(word, "token") {
+    let strength = if ends_ignoring_case(word, TOKEN) {
         as_token(previous, is_variable)?
-    } else if word.eq_ignore_ascii_case(b"authorization") {
+    } else if word.eq_ignore_ascii_case(AUTHORIZATION.as_bytes()) {
         Strength::Likely
     } else if LEADING_KEYS.has(word) {
         return as_leading_key(list, index);
@@ -164,9 +168,8 @@ fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Streng
     let is = |listed: &str| word.eq_ignore_ascii_case(listed.as_bytes());
     let is_password = ends_with_any(word, PASSWORD_ENDINGS)
         || PASSWORDS.has(word)
-        // `contraseña`, however its `ñ` is written.
-        || starts_ignoring_case(word, "contrase")
-        || (is("phrase") && SECRET_PHRASES.has(previous));
+        || starts_ignoring_case(word, CONTRASENA)
+        || (is(PHRASE) && SECRET_PHRASES.has(previous));
     if is_password {
         return Some(Strength::Strong);
     }
@@ -179,7 +182,7 @@ fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Streng
             _ => Strength::Strong,
         });
     }
-    let is_pin = is("pin") && SECRET_PINS.has(previous);
+    let is_pin = is(PIN) && SECRET_PINS.has(previous);
     (is_pin || LOGINS.has(word)).then_some(Strength::Likely)
 }
 
@@ -210,12 +213,13 @@ fn as_leading_key(list: &[&[u8]], index: usize) -> Option<Key> {
 }
 
 fn as_key_or_weak_word(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Strength> {
-    let is_session_id = ends_ignoring_case(word, "sessid") || ends_ignoring_case(word, "sessionid");
+    let is_session_id = ends_with_any(word, SESSION_ENDINGS);
     let is_key = KEYS.has(word);
     let is_faint = is_key || FAINT_WORDS.has(word);
     if !is_faint && !is_session_id && !WEAK_WORDS.has(word) {
         // `monkey` or `deepgramkey`, and `OPENAI_API`.
-        let may_be_key = ends_ignoring_case(word, "key") || (is_variable && word == b"API");
+        let may_be_key =
+            ends_ignoring_case(word, "key") || (is_variable && word == &API_SUFFIX.as_bytes()[1..]);
         return may_be_key.then_some(Strength::Faint);
     }
     let is_one_key = is_key && !ends_ignoring_case(word, "s");

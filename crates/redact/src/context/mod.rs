@@ -18,4 +18,4 @@ mod vocabulary;
 pub use context_scan::{ContextScan, Read};
 pub use judge::{is_distinctive, is_unfilled, names_a_secret};
 pub use read::{LaterLines, at_key, before_host, triggers};
-pub use vocabulary::STEMS;
+pub use vocabulary::stems;

@@ -2,13 +2,57 @@
 
 use crate::shape::WordSet;
 
-/// In every name that is a key, a word ends with one of these.
-pub const STEMS: &str = "
-    pass password passwords passwd passcode phrase pwd pswd psw passw _pw pw= pw: bindpw rootpw mnemonic psk
-    secret secrets token tokens key keys auth authorization bearer creds credential credentials
-    session sessid sessionid sid sig signature salt pepper jwt pat _pin hmac cookie webhook _api
-    senha senhas segredo chave credenciais contrasena contrase clave llave secreto
-    passe mdp clef cle_ clé passwort kennwort geheimnis schl schluessel schlussel";
+/// The literals to search a text for: in every name that is a key, a word ends with one of them.
+pub fn stems() -> Vec<String> {
+    /// The search needs this many bytes, so `pw` is searched for with each byte that may follow it.
+    const SHORTEST: usize = 3;
+    const FOLLOWERS: &str = "=: \t\r\n\"'\\_-.,>]|12";
+
+    let sets = [
+        &PASSWORDS,
+        &SHORT_PASSWORDS,
+        &LOGINS,
+        &SECRETS,
+        &KEYS,
+        &LEADING_KEYS,
+        &WEAK_WORDS,
+        &FAINT_WORDS,
+    ];
+    let lists = [
+        PASSWORD_ENDINGS,
+        SECRET_ENDINGS,
+        SESSION_ENDINGS,
+        OTHER_STEMS,
+    ];
+    let words: Vec<_> = sets
+        .into_iter()
+        .flat_map(WordSet::words)
+        .chain(lists.into_iter().flatten().copied())
+        .collect();
+    let is_found_by = |word: &str, other: &str| {
+        (SHORTEST..word.len()).contains(&other.len()) && word.ends_with(other)
+    };
+    let mut stems = Vec::new();
+    for &word in &words {
+        if word.len() < SHORTEST {
+            stems.extend(FOLLOWERS.chars().map(|next| format!("{word}{next}")));
+        } else if !words.iter().any(|other| is_found_by(word, other)) {
+            stems.push(word.to_owned());
+        }
+    }
+    stems
+}
+
+/// Words that each have a rule of their own in `key`.
+pub const TOKEN: &str = "token";
+pub const AUTHORIZATION: &str = "authorization";
+pub const PHRASE: &str = "phrase";
+pub const PIN: &str = "pin";
+/// How `contraseña` starts, however its `ñ` is written.
+pub const CONTRASENA: &str = "contrase";
+/// The end of a variable's name, as in `OPENAI_API`.
+pub const API_SUFFIX: &str = "_API";
+const OTHER_STEMS: &[&str] = &[TOKEN, AUTHORIZATION, PHRASE, PIN, CONTRASENA, API_SUFFIX];
 
 /// A person chose it. These count even when glued to what precedes them, as in `PGPASSWORD`.
 pub const PASSWORD_ENDINGS: &[&str] = &[
@@ -22,7 +66,7 @@ pub const PASSWORD_ENDINGS: &[&str] = &[
 ];
 pub static PASSWORDS: WordSet = WordSet::new(
     "sshpass requirepass masterauth storepass keypass dbpass adminpass rootpass userpass bindpw rootpw
-    pswd passw motdepasse mnemonic psk",
+    pswd passw contrasena motdepasse mnemonic psk",
 );
 /// Alone these often mean something else, but not in a longer name: `pass`, `SMTP_PASS`.
 pub static SHORT_PASSWORDS: WordSet = WordSet::new("pass pwd pw psw passe mdp");
@@ -85,6 +129,8 @@ pub static HARMLESS_TOKENS: WordSet = WordSet::new(
 /// These name a secret only some of the time.
 pub static WEAK_WORDS: WordSet =
     WordSet::new("auth secrets tokens pepper jwt pat hmac cookie webhook appkey bearer");
+/// As in `PHPSESSID`.
+pub const SESSION_ENDINGS: &[&str] = &["sessid", "sessionid"];
 /// These are as weak in a longer name, and weaker still alone.
 pub static FAINT_WORDS: WordSet = WordSet::new("session sid sig signature salt");
 
@@ -116,3 +162,57 @@ pub static ABOUT_IT: WordSet = WordSet::new(
     link issuer audience domain region commit branch request
     nome arquivo tipo em usuario usuário nombre archivo",
 );
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::built_in::findings_in;
+
+    #[test]
+    fn each_word_is_a_key_in_each_spelling() {
+        let value = ["k7Qm", "2xVb", "9RtL", "w4Zp", "H6ns"].concat();
+        let sets = [
+            &PASSWORDS,
+            &SHORT_PASSWORDS,
+            &LOGINS,
+            &SECRETS,
+            &KEYS,
+            &LEADING_KEYS,
+            &WEAK_WORDS,
+            &FAINT_WORDS,
+        ];
+        let lists = [
+            PASSWORD_ENDINGS,
+            SECRET_ENDINGS,
+            SESSION_ENDINGS,
+            &[TOKEN, AUTHORIZATION, PIN],
+        ];
+        let words = sets.into_iter().flat_map(WordSet::words);
+        for word in words.chain(lists.into_iter().flatten().copied()) {
+            let capitalized = word[..1].to_uppercase() + &word[1..];
+            for name in [
+                format!("admin{capitalized}"),
+                format!("admin_{word}"),
+                format!("admin-{word}"),
+                format!("ADMIN_{}", word.to_ascii_uppercase()),
+            ] {
+                // A small accented letter among capitals is nobody's spelling.
+                if !word.is_ascii() && name.starts_with("ADMIN") {
+                    continue;
+                }
+                for text in [
+                    format!("{name}={value}"),
+                    format!("{name} = \"{value}\""),
+                    format!("{name}: {value}"),
+                    format!("{{\"{name}\": \"{value}\"}}"),
+                    format!("['{name}' => '{value}']"),
+                    format!("<{name}>{value}</{name}>"),
+                ] {
+                    let findings = findings_in(text.as_bytes());
+                    let is_found = findings.iter().any(|it| text[it.secret.clone()] == value);
+                    assert!(is_found, "{text}");
+                }
+            }
+        }
+    }
+}

@@ -41,10 +41,16 @@ impl WordSet {
         initials & letter_bit(first) != 0 && self.search(word)
     }
 
+    pub fn words(&self) -> impl Iterator<Item = &'static str> {
+        self.list.split_ascii_whitespace()
+    }
+
     fn search(&self, word: &[u8]) -> bool {
         let sorted = self.sorted.get_or_init(|| {
-            let words = self.list.split_ascii_whitespace();
-            let mut sorted: Vec<_> = words.filter_map(|word| packed(word.as_bytes())).collect();
+            let mut sorted: Vec<_> = self
+                .words()
+                .filter_map(|word| packed(word.as_bytes()))
+                .collect();
             sorted.sort_unstable();
             sorted
         });
