@@ -51,3 +51,19 @@ test('a UTF-16 file at the start does not garble what follows it', async () => {
   ]);
   assertResult(await printed(input), { stdout: 'password=[REDACTED]\r\n\n build finished ok\n' });
 });
+
+describe('UTF-16 in the middle of a stream is decoded and redacted', () => {
+  for (const [name, mark] of Object.entries({ 'with its mark': '\ufeff', without: '' })) {
+    test(name, async () => {
+      const file = Buffer.from(`${mark}user=ann\r\npassword=hunter2\r\n`, 'utf16le');
+      const input = Buffer.concat([Buffer.from('start\n'), file, Buffer.from('done\n')]);
+      const stdout = 'start\nuser=ann\r\npassword=[REDACTED]\r\ndone\n';
+      assertResult(await printed(input), { stdout });
+    });
+  }
+});
+
+test('the NULs that end records stay', async () => {
+  const stdout = 'A=1\0B=2\0./a\0./b\0';
+  assertResult(await printed(stdout), { stdout });
+});

@@ -1,49 +1,37 @@
 //! The encodings that came before UTF-8.
 
-use std::sync::Arc;
-
 use encoding_rs::Encoding;
+use oem_cp::code_table::DECODING_TABLE_CP_MAP;
+use oem_cp::code_table_type::TableType;
 
 use crate::skip;
 
 /// A longer line is judged in pieces of this size.
 const LONGEST_LINE: usize = 16 * 1024;
 
-/// The upper halves of the code pages that Windows consoles have in the Americas and Western Europe.
-/// The web's list of encodings lacks them.
-const CP437: &str = "\
-    ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
-    └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
-const CP850: &str = "\
-    ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑªº¿®¬½¼¡«»░▒▓│┤ÁÂÀ©╣║╗╝¢¥┐\
-    └┴┬├─┼ãÃ╚╔╩╦╠═╬¤ðÐÊËÈıÍÎÏ┘┌█▄¦Ì▀ÓßÔÒõÕµþÞÚÛÙýÝ¯´\u{ad}±‗¾¶§÷¸°¨·¹³²■\u{a0}";
-
 /// An encoding that leaves ASCII as it is.
 #[derive(Clone)]
-pub struct Legacy(Kind);
+pub struct Legacy(Charset);
 
 #[derive(Clone)]
-enum Kind {
-    Standard(&'static Encoding),
-    /// The characters of the bytes from 128 up.
-    Table(Arc<[char]>),
+enum Charset {
+    Web(&'static Encoding),
+    /// A code page of Windows consoles, which the web's list of encodings lacks.
+    Console(&'static TableType),
 }
 
 impl Legacy {
-    /// Takes the labels that `TextDecoder` does, and `cp437` and `cp850`.
+    /// Takes the labels that `TextDecoder` does, and console code pages such as `cp437` and `ibm850`.
     pub fn for_label(label: &str) -> Option<Self> {
-        match label.trim().to_ascii_lowercase().as_str() {
-            "cp437" | "ibm437" => Some(Self::single_byte(CP437.chars())),
-            "cp850" | "ibm850" => Some(Self::single_byte(CP850.chars())),
-            _ => Encoding::for_label(label.as_bytes())
-                .filter(|encoding| encoding.is_ascii_compatible())
-                .map(|encoding| Self(Kind::Standard(encoding))),
+        if let Some(encoding) = Encoding::for_label(label.as_bytes()) {
+            return encoding
+                .is_ascii_compatible()
+                .then_some(Self(Charset::Web(encoding)));
         }
-    }
-
-    /// `upper_half` has the characters of the bytes from 128 up.
-    pub fn single_byte(upper_half: impl IntoIterator<Item = char>) -> Self {
-        Self(Kind::Table(upper_half.into_iter().collect()))
+        let label = label.trim().to_ascii_lowercase();
+        let number = label.strip_prefix("cp").or(label.strip_prefix("ibm"))?;
+        let table = DECODING_TABLE_CP_MAP.get(&number.parse().ok()?)?;
+        Some(Self(Charset::Console(table)))
     }
 
     /// Returns how many bytes it took. An unfinished line waits from its first byte outside ASCII.
@@ -72,17 +60,8 @@ impl Legacy {
 
     fn decode(&self, bytes: &[u8]) -> String {
         match &self.0 {
-            Kind::Standard(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
-            Kind::Table(upper_half) => {
-                let char_of = |&byte: &u8| match byte.checked_sub(128) {
-                    Some(index) => upper_half.get(usize::from(index)).copied(),
-                    None => Some(char::from(byte)),
-                };
-                let chars = bytes.iter().map(char_of);
-                chars
-                    .map(|char| char.unwrap_or(char::REPLACEMENT_CHARACTER))
-                    .collect()
-            }
+            Charset::Web(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
+            Charset::Console(table) => table.decode_string_lossy(bytes),
         }
     }
 }

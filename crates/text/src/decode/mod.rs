@@ -5,25 +5,19 @@ mod utf16;
 
 pub use legacy::Legacy;
 
-use self::utf16::Utf16;
+use self::utf16::{Search, Utf16};
 
 /// Bytes that it has no way to decode are passed on as they are, for [`replace_invalid`] to deal with
 /// once they have been redacted.
 #[derive(Clone, Default)]
 pub struct Decoder {
     fallback: Option<Legacy>,
-    mode: Mode,
+    /// `Some` within a stretch of UTF-16.
+    utf16: Option<Utf16>,
     /// What cannot be decoded until more has come.
     held: Vec<u8>,
-}
-
-#[derive(Clone, Copy, Default)]
-enum Mode {
-    /// A byte order mark may come.
-    #[default]
-    Starting,
-    Utf16(Utf16),
-    Bytes,
+    /// The byte before `held`. `None` at the start of the stream.
+    previous: Option<u8>,
 }
 
 impl Decoder {
@@ -37,13 +31,12 @@ impl Decoder {
 
     /// Returns the decoded text: `bytes` themselves if they need no decoding, or else `buffer`.
     pub fn push<'a>(&mut self, bytes: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
-        let may_be_a_mark = matches!(bytes, [] | [0xfe | 0xff, ..]) || !self.held.is_empty();
-        if matches!(self.mode, Mode::Starting) && !may_be_a_mark {
-            self.mode = Mode::Bytes;
-        }
-        let needs_no_fallback =
-            self.fallback.is_none() || (self.held.is_empty() && bytes.is_ascii());
-        if matches!(self.mode, Mode::Bytes) && needs_no_fallback {
+        let needs_no_decoding = self.utf16.is_none()
+            && self.held.is_empty()
+            && (self.fallback.is_none() || bytes.is_ascii())
+            && matches!(Utf16::find(self.previous, bytes, false), Search::Absent);
+        if needs_no_decoding {
+            self.previous = bytes.last().copied().or(self.previous);
             return bytes;
         }
         self.held.extend_from_slice(bytes);
@@ -60,30 +53,49 @@ impl Decoder {
     }
 
     fn decode_held(&mut self, is_last: bool, out: &mut Vec<u8>) {
-        let mut rest = &self.held[..];
-        if let Mode::Starting = self.mode {
-            (self.mode, rest) = match rest {
-                [] | [0xfe | 0xff] if !is_last => return,
-                [0xff, 0xfe, text @ ..] => (Mode::Utf16(Utf16::LittleEndian), text),
-                [0xfe, 0xff, text @ ..] => (Mode::Utf16(Utf16::BigEndian), text),
-                _ => (Mode::Bytes, rest),
-            };
-        }
-        if let Mode::Utf16(utf16) = self.mode {
-            let decoded = utf16.decode(rest, is_last, out);
-            rest = &rest[decoded.length..];
-            if decoded.has_ended {
-                self.mode = Mode::Bytes;
+        let held = std::mem::take(&mut self.held);
+        let mut done = 0_usize;
+        let byte_before = |position: usize| held[..position].last().copied().or(self.previous);
+        loop {
+            if let Some(utf16) = self.utf16 {
+                let decoded = utf16.decode(&held[done..], is_last, out);
+                done += decoded.length;
+                if !decoded.has_ended {
+                    break;
+                }
+                self.utf16 = None;
+            }
+            let rest = &held[done..];
+            match Utf16::find(byte_before(done), rest, is_last) {
+                Search::Found { lead_in, utf16 } => {
+                    self.pass_on(&rest[..lead_in.start], true, out);
+                    done += lead_in.end;
+                    self.utf16 = Some(utf16);
+                }
+                Search::Undecided { from } => {
+                    done += self.pass_on(&rest[..from], false, out);
+                    break;
+                }
+                Search::Absent => {
+                    done += self.pass_on(rest, is_last, out);
+                    break;
+                }
             }
         }
-        if let Mode::Bytes = self.mode {
-            match &self.fallback {
-                Some(legacy) => rest = &rest[legacy.decode_lines(rest, is_last, out)..],
-                None => out.extend_from_slice(std::mem::take(&mut rest)),
+        self.previous = byte_before(done);
+        self.held = held;
+        self.held.drain(..done);
+    }
+
+    /// For bytes that are not UTF-16. Returns how many it took.
+    fn pass_on(&self, bytes: &[u8], is_last: bool, out: &mut Vec<u8>) -> usize {
+        match &self.fallback {
+            Some(legacy) => legacy.decode_lines(bytes, is_last, out),
+            None => {
+                out.extend_from_slice(bytes);
+                bytes.len()
             }
         }
-        let decoded = self.held.len() - rest.len();
-        self.held.drain(..decoded);
     }
 }
 
@@ -158,6 +170,64 @@ mod tests {
             for bytes in in_utf16(&text) {
                 assert_eq!(decoded(&bytes, None), text);
             }
+        }
+    }
+
+    #[test]
+    fn utf16_is_decoded_anywhere_with_or_without_its_mark() {
+        for file in [
+            "password=hunter2\r\nport=5432\r\n",
+            "ok\r\n",
+            "no line end",
+            "configuração → 日本語 😀 done\r\nПривет, мир\r\nlast\n",
+        ] {
+            for marked in in_utf16(file) {
+                for bytes in [&marked[..], &marked[2..]] {
+                    for (before, after) in [("", ""), ("first\n", "all done\n"), ("é\n", "\n")] {
+                        let once = [before.as_bytes(), bytes, after.as_bytes()].concat();
+                        let expected = format!("{before}{file}{after}");
+                        assert_eq!(decoded(&once, None), expected);
+                        assert_eq!(decoded(&once, Some("latin1")), expected);
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn files_of_utf16_may_have_titles_between_them() {
+        let (file, title) = ("password=hunter2\r\n", "==> b.txt <==\n");
+        for marked in in_utf16(file) {
+            for bytes in [&marked[..], &marked[2..]] {
+                let both = [bytes, title.as_bytes(), bytes].concat();
+                assert_eq!(decoded(&both, None), format!("{file}{title}{file}"));
+            }
+        }
+    }
+
+    #[test]
+    fn nuls_that_end_records_stay() {
+        for text in [
+            "A=1\0B=2\0HOME=/root\0",
+            ".\0./a\0./b\0./c\0\n",
+            "a\0b\0c\0d\0\n",
+            "subject\n\0next\n\0",
+            "\0\0\0\0",
+        ] {
+            assert_eq!(decoded(text.as_bytes(), None), text);
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn no_mixture_depends_on_its_chunks(pieces in proptest::collection::vec(0..10_usize, 0..40)) {
+            const PIECES: [&[u8]; 10] = [
+                b"\0", b"a\0b\0c\0d\0", b"\r\0\n\0", b"\xff\xfe", b"\xfe\xff", b"some text", b"\n",
+                b"\xe9", b"\x3d\xd8", b"a",
+            ];
+            let bytes: Vec<u8> = pieces.iter().flat_map(|&index| PIECES[index]).copied().collect();
+            decoded(&bytes, None);
+            decoded(&bytes, Some("latin1"));
         }
     }
 

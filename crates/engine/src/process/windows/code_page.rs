@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use aioson_text::decode::Legacy;
-use windows_sys::Win32::Globalization::{CP_UTF8, GetOEMCP, MultiByteToWideChar};
+use windows_sys::Win32::Globalization::{CP_UTF8, GetOEMCP};
 
 /// The system's OEM code page, which each command's new console starts with. `None` if that is UTF-8.
 pub fn console_encoding() -> Option<Legacy> {
@@ -15,25 +15,8 @@ pub fn console_encoding() -> Option<Legacy> {
             936 => Legacy::for_label("gbk"),
             949 => Legacy::for_label("euc-kr"),
             950 => Legacy::for_label("big5"),
-            code_page => single_byte(code_page),
+            code_page => Legacy::for_label(&format!("cp{code_page}")),
         }
     });
     ENCODING.clone()
-}
-
-fn single_byte(code_page: u32) -> Option<Legacy> {
-    let upper_half: Vec<u8> = (128..=255).collect();
-    let mut units = [0; 128];
-    // SAFETY: both buffers have the length given.
-    let count = unsafe {
-        MultiByteToWideChar(
-            code_page,
-            0,
-            upper_half.as_ptr(),
-            128,
-            units.as_mut_ptr(),
-            128,
-        )
-    };
-    (count == 128).then(|| Legacy::single_byte(String::from_utf16_lossy(&units).chars()))
 }
