@@ -55,7 +55,7 @@ export function toAnthropicBash(agentShell: AgentShell): AnthropicBash;
 /** The `shell` for `shellTool` in `@openai/agents`. Each command is waited for until it ends or times out. */
 export function toOpenAIShell(agentShell: AgentShell): OpenAIShell;
 
-export interface AgentShellOptions extends Omit<Options, 'background'> {
+export interface AgentShellOptions extends Omit<Options, 'background' | 'input'> {
   /**
    * Asked about a command that the policy's whitelist would refuse, and about any `input` under a
    * policy. Only `true` allows. What the blacklist refuses is never asked about.
@@ -256,8 +256,8 @@ export type ShellJsonSchema = {
   type: 'object';
   properties: {
     command: { type: 'string'; description: string };
-    timeout: { type: ['number', 'null']; description: string };
-    intent: { type: ['string', 'null']; description: string };
+    timeout: { type: 'number'; description: string };
+    intent: { type: 'string'; description: string };
   };
   required: (keyof ShellInput)[];
   additionalProperties: false;
@@ -325,7 +325,7 @@ export interface OpenAIShell {
 export type OpenAIShellOutput = {
   stdout: string;
   stderr: string;
-  outcome: { type: 'timeout' } | { type: 'exit'; exitCode: number | null };
+  outcome: { type: 'timeout' } | { type: 'exit'; exitCode: number };
 };
 
 export interface McpServerLike<Registered> {

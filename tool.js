@@ -1,10 +1,10 @@
 'use strict';
 
-const { toAnthropicTool, toOpenAIAgentsTool } = require('./js/tool/adapters.js');
-const { createAgentShell } = require('./js/tool/agent/agent-shell.js');
-const { toAnthropicBash, toOpenAIShell } = require('./js/tool/agent/providers.js');
-const { registerMcpTool } = require('./js/tool/mcp.js');
-const { createShellTool } = require('./js/tool/shell-tool.js');
+const { createAgentShell } = require('./js/tool/adapters/agent-shell.js');
+const { toAnthropicBash, toAnthropicTool } = require('./js/tool/adapters/anthropic.js');
+const { registerMcpTool } = require('./js/tool/adapters/mcp.js');
+const { toOpenAIAgentsTool, toOpenAIShell } = require('./js/tool/adapters/openai.js');
+const { createShellTool } = require('./js/tool/adapters/shell-tool.js');
 
 // Node finds the names for `import { … }` by reading this, so it must stay a plain literal.
 module.exports = {

@@ -10,7 +10,7 @@ const { scratch, tripwire } = require('../support/scratch');
 const { isAlive, newTree } = require('../support/tree');
 const { until } = require('../support/wait');
 const { BIN, serveShell } = require('../tool/mcp-client');
-const { jobIn, line, logIn, newShell, withFrameworks } = require('../tool/support');
+const { heldCommand, jobIn, line, logIn, newShell, withFrameworks } = require('../tool/support');
 
 const posix = { skip: needs.posixShell };
 
@@ -32,6 +32,21 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
       ['shell', { command: 'exit 2' }, true],
     ]) {
       assert.equal((await call(name, input)).isError, isError, JSON.stringify(input));
+    }
+  });
+
+  test('marks a job that was killed, and a shell that failed', { skip: needs.linux }, async (t) => {
+    const { call, run } = await serveShell(t, ['--max-processes=5']);
+    for (const [end, status] of [
+      ['for i in $(seq 9); do sleep 600 & done; wait', /ended\. Stopped at the limit/],
+      ['sleep 600 & exit 3', /^Running as job \d+\. Exit code 3 for its shell/],
+    ]) {
+      const held = heldCommand(t);
+      const id = jobIn(await run(`${held.line}; ${end}`, { until: 'waiting' }));
+      held.release();
+      const { content, isError } = await call('shell_job', { id, wait: 40_000 });
+      assert.match(content[0].text, status);
+      assert.equal(isError, true);
     }
   });
 

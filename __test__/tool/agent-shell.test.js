@@ -23,6 +23,7 @@ function watchedShell(t, options) {
 test('refuses bad options when it is made, and bad input with a message', async (t) => {
   assert.throws(() => createAgentShell({ background: 'kill' }), /createAgentShell takes approve/);
   assert.throws(() => createAgentShell({ approve: true }), /approve must be a function/);
+  assert.throws(() => createAgentShell({ input: 'abc' }), /unknown option "input"/);
   const { file, tripped } = tripwire(t);
   const touch = line('say', '--touch', file);
   const { run, job } = newShell(t);
@@ -234,6 +235,38 @@ describe('the limits', posix, () => {
     assert.equal(await run('echo hi'), 'Exit code 0\n[output]\nhi');
     await job(jobIn(await job(null)), { stop: true });
     jobIn(await run('sleep 600', { wait: 0 }));
+  });
+
+  test('of 40 background calls at once, 8 are refused before they start', async (t) => {
+    const cwd = scratch(t);
+    const { run } = newShell(t, { cwd });
+    const replies = await Promise.all(
+      Array.from({ length: 40 }, (_, index) =>
+        run(`: >${index}; echo up; exec sleep 600`, { background: true, until: 'up' }),
+      ),
+    );
+    const count = (pattern) => replies.filter((reply) => pattern.test(reply)).length;
+    assert.deepEqual([count(/^Running as job/), count(/^Invalid input.*Stop one first/)], [32, 8]);
+    assert.equal(fs.readdirSync(cwd).length, 32);
+  });
+
+  test('a job keeps its log until its end has been read', async (t) => {
+    const { run, job, endOf } = watchedShell(t, { maxOutput: 100 });
+    const held = heldCommand(t);
+    const id = jobIn(await run(`${held.line}; seq 100`, { until: 'waiting' }));
+    held.release();
+    await endOf(id);
+    for (let count = 0; count < 102; count++) await run('seq 100');
+    assert.match(fs.readFileSync(logIn(await job(id)), 'utf8'), /^waiting.*\n50\n.*100\n$/s);
+  });
+
+  test('a log that has been deleted is said to be lost', async (t) => {
+    const logDir = scratch(t);
+    const { run } = newShell(t, { maxOutput: 100, logDir });
+    const remove = `until rm ${logDir}/*.log 2>/dev/null; do seq 10000; done`;
+    const reply = await run(remove, { wait });
+    assert.match(reply, /^Exit code 0\nThe output was summarized\. Its full log is lost/);
+    assert.doesNotMatch(reply, /\.stdout\.log/);
   });
 
   test('the last 100 logs are kept', async (t) => {

@@ -10,10 +10,17 @@ const TOOLS = {
   createAgentShell: (t) => newShell(t).tools.shell,
 };
 
-function testFramework(agent) {
+/** A framework that `checksSchema` itself refuses what the tools would have put up with. */
+function testFramework(agent, { checksSchema = false } = {}) {
   test('runs a command', async (t) => {
+    const reply = await agent(newTool(t), running('say', '--out', 'hi'));
+    assert.equal(reply, 'Exit code 0\n[stdout]\nhi');
+  });
+
+  test(checksSchema ? 'refuses null for a field' : 'takes null for an absent field', async (t) => {
     const input = { ...running('say', '--out', 'hi'), timeout: null, intent: null };
-    assert.equal(await agent(newTool(t), input), 'Exit code 0\n[stdout]\nhi');
+    const expected = checksSchema ? /"null" is invalid/ : /^Exit code 0\n\[stdout\]\nhi$/;
+    assert.match(await agent(newTool(t), input), expected);
   });
 
   test('starts a job, and sees it end', async (t) => {

@@ -13,11 +13,12 @@ const { testFramework } = require('./framework');
 const { logIn, newShell, newTool, running, withFrameworks } = require('./support');
 
 for (const [framework, agent] of Object.entries(AGENTS)) {
-  describe(framework, withFrameworks, () => testFramework(agent));
+  const checksSchema = framework === 'LangChain';
+  describe(framework, withFrameworks, () => testFramework(agent, { checksSchema }));
 }
 
-test("the agent shell's schemas have plain types, and null only in OpenAI's strict mode", (t) => {
-  for (const tool of Object.values(newShell(t).tools)) {
+test("the schemas have the plain types that Gemini takes, and null only in OpenAI's strict mode", (t) => {
+  for (const tool of [newTool(t), ...Object.values(newShell(t).tools)]) {
     const { properties, required } = tool.jsonSchema;
     const strict = toOpenAIAgentsTool(tool).parameters;
     assert.deepEqual(strict.required, Object.keys(properties));

@@ -3,7 +3,7 @@ const { describe, test } = require('node:test');
 const { toAnthropicBash, toOpenAIShell } = require('aioson-sandbox/tool');
 const needs = require('../support/needs');
 const { MASKED_TOKEN, TOKEN } = require('../support/samples');
-const { scratch } = require('../support/scratch');
+const { scratch, tripwire } = require('../support/scratch');
 const { newTree } = require('../support/tree');
 const { anthropicRunner } = require('./agents');
 const { line, newShell, newTool, running, withFrameworks } = require('./support');
@@ -88,10 +88,38 @@ describe("OpenAI's shell tool", () => {
     }
   });
 
+  test("refuses limits that would lift the host's", async (t) => {
+    const { file, tripped } = tripwire(t);
+    const { run } = toOpenAIShell(newShell(t));
+    for (const name of ['timeoutMs', 'maxOutputLength']) {
+      for (const limit of [-1, -Infinity, 'soon', {}]) {
+        const { output } = await run({ commands: [line('say', '--touch', file)], [name]: limit });
+        assert.match(output[0].stderr, new RegExp(`^Invalid input, so nothing ran: ${name} must`));
+        assert.equal(output[0].outcome.exitCode, 125);
+      }
+    }
+    assert.equal(tripped(), false);
+  });
+
+  test('says 0 only of a command that exited with 0', { skip: needs.linux }, async (t) => {
+    const statusOf = async (shell, command) =>
+      (await toOpenAIShell(shell).run({ commands: [command] })).output[0].outcome.exitCode;
+    const shell = newShell(t, { limits: { processes: 3 } });
+    assert.equal(await statusOf(shell, 'true'), 0);
+    assert.equal(await statusOf(shell, 'ulimit -c 0; kill -SEGV $$'), 139);
+    assert.equal(await statusOf(shell, 'for i in 1 2 3 4 5; do sleep 600 & done; wait'), 137);
+    assert.equal(await statusOf(shell, ' '), 125);
+    assert.equal(await statusOf(newShell(t, { cwd: `${scratch(t)}/missing` }), 'true'), 125);
+
+    const closing = newShell(t, { onOutput: () => void closing.close() });
+    assert.equal(await statusOf(closing, 'trap "exit 0" TERM; echo up; sleep 600 & wait'), 143);
+    assert.equal(await statusOf(closing, 'true'), 125);
+  });
+
   test('says why a command did not run', async (t) => {
     const { run } = toOpenAIShell(newShell(t, { policy: { shell_blacklist: ['*'] } }));
     const [{ stderr, outcome }] = (await run({ commands: ['exit'] })).output;
     assert.match(stderr, /^Refused by policy, so nothing ran\.\nReason: /);
-    assert.deepEqual(outcome, { type: 'exit', exitCode: null });
+    assert.deepEqual(outcome, { type: 'exit', exitCode: 125 });
   });
 });

@@ -111,6 +111,23 @@ test('close stops released processes and calls in flight, once', {
   assert.match(await execute({ command: 'exit' }), /has been closed/);
 });
 
+test('rejects with what onOutput threw', async (t) => {
+  const fault = new Error('the disk is full');
+  const { execute } = newTool(t, { onOutput: () => Promise.reject(fault) });
+  await assert.rejects(execute(running('say', '--out', 'a')), fault);
+});
+
+test('carries nothing over, and starts where the host is', posix, async (t) => {
+  const scenario = async ({ require }, folder) => {
+    const { execute } = require('../../tool').createShellTool();
+    await execute({ command: 'cd / && export STAGE=old' });
+    process.chdir(folder);
+    return execute({ command: 'echo $STAGE$PWD' });
+  };
+  const folder = scratch(t);
+  assert.equal(await inHost(t, scenario, folder), `Exit code 0\n[stdout]\n${folder}`);
+});
+
 test('onOutput may wait for close', async (t) => {
   const shell = newTool(t, { onOutput: () => shell.close() });
   const waiting = running('wait-for', path.join(scratch(t), 'never'));

@@ -6,8 +6,8 @@ const fs = require('node:fs');
 const { name, version } = require('../../package.json');
 const { confinementSupport } = require('../core/confinement.js');
 const { loadHost } = require('../core/host.js');
-const { createAgentShell } = require('../tool/agent/agent-shell.js');
-const { registerMcpTool } = require('../tool/mcp.js');
+const { createAgentShell } = require('../tool/adapters/agent-shell.js');
+const { registerMcpTool } = require('../tool/adapters/mcp.js');
 const { findForeignFlag, toOptions } = require('./flags.js');
 const { loadSdk } = require('./mcp-sdk.js');
 

@@ -2,57 +2,21 @@
 
 // The shape that all the tools have: two schemas, and an `execute` that checks its own input.
 
-const os = require('node:os');
-const path = require('node:path');
 const check = require('../core/checks.js');
-const { checkCall } = require('../core/options.js');
+const { readForm, toJsonSchema, usageOf } = require('./form.js');
+const { invalid, toText } = require('./reply.js');
+
+/** @typedef {import('./reply.js').Reply} Reply */
 
 /**
- * What the model may send.
- * @template Input
- * @typedef {object} Form
- * @property {import('../../tool.js').JsonSchema['properties']} properties
- * @property {string[]} required
- * @property {(fields: Record<string, unknown>) => Input} check Throws for a bad field.
- * @property {string} usage Follows the complaint about a bad input.
+ * `execute` resolves with text alone, so an adapter that needs the outcome is handed it this way.
+ * @typedef {import('../../tool.js').ShellContext
+ *   & { onOutcome?: (outcome: Reply['outcome']) => void }} Context
  */
-
-const CLOSED = 'This tool has been closed, so nothing ran. It cannot run any more commands.';
-
-/** @param {string} problem */
-const invalid = (problem) => `Invalid input, so nothing ran: ${problem}.`;
-
-/** @param {string} key */
-const showKey = (key) => (/^[\w-]{1,20}$/.test(key) ? `"${key}"` : 'another field');
-
-/**
- * An array would be a command to `sandboxExec`, but not to a schema.
- * @param {unknown} command
- */
-const checkCommand = (command) =>
-  /** @type {string} */ (checkCall(check.string(command, 'command'), {}).command);
-
-/**
- * @template Input
- * @param {Form<Input>} form
- * @param {unknown} value
- * @returns {{ value: Input, issues?: undefined } | { issues: { message: string }[] }}
- */
-function validate(form, value) {
-  try {
-    const fields = check.record(value, 'the input');
-    const extra = Object.keys(fields).find((key) => !Object.hasOwn(form.properties, key));
-    if (extra !== undefined) throw new TypeError(`${showKey(extra)} is not accepted`);
-    return { value: form.check(fields) };
-  } catch (error) {
-    const message = `${invalid(/** @type {Error} */ (error).message)} ${form.usage}`;
-    return { issues: [{ message }] };
-  }
-}
 
 /**
  * The places where frameworks put the signal that cancels a call.
- * @param {import('../../tool.js').ShellContext} [context]
+ * @param {Context} [context]
  */
 const signalsIn = (context) => [context?.abortSignal, context?.signal, context?.mcpReq?.signal];
 
@@ -61,37 +25,41 @@ const signalsIn = (context) => [context?.abortSignal, context?.signal, context?.
  * @param {object} parts
  * @param {string} parts.name
  * @param {string} parts.description
- * @param {Form<Input>} parts.form
- * @param {(input: Input, context?: import('../../tool.js').ShellContext) => Promise<string>} parts.run
- * @param {{ isClosed: boolean, close(): Promise<void> }} parts.owner
+ * @param {import('./form.js').Form} parts.form
+ * @param {(input: Input, context?: Context) => Promise<Reply>} parts.run
+ * @param {() => Promise<void>} parts.close
+ * @param {string} [parts.silence] What stands for no output.
  * @returns {import('../../tool.js').Tool<Input>}
  */
-function defineTool({ name, description, form, run, owner }) {
-  /** @returns {import('../../tool.js').JsonSchema} A new one, since frameworks edit what they get. */
-  const toJsonSchema = () => ({
-    type: 'object',
-    properties: JSON.parse(JSON.stringify(form.properties)),
-    required: [...form.required],
-    additionalProperties: false,
-  });
+function defineTool({ name, description, form, run, close, silence }) {
+  const schema = () => toJsonSchema(form);
+  /** @param {string} problem */
+  const complain = (problem) => invalid(problem, usageOf(form));
   return {
     name,
     description,
-    jsonSchema: toJsonSchema(),
+    jsonSchema: schema(),
     inputSchema: {
       '~standard': {
         version: 1,
         vendor: 'aioson-sandbox',
-        validate: (value) => validate(form, value),
-        jsonSchema: { input: toJsonSchema, output: toJsonSchema },
+        validate(input) {
+          const read = readForm(form, input);
+          if (read.problem === undefined) return read;
+          return { issues: [{ message: toText(complain(read.problem)) }] };
+        },
+        jsonSchema: { input: schema, output: schema },
       },
     },
+    /** @param {Context} [context] */
     async execute(input, context) {
-      if (owner.isClosed) return CLOSED;
-      const checked = validate(form, input);
-      return checked.issues ? checked.issues[0].message : run(checked.value, context);
+      const read = readForm(form, input);
+      const reply =
+        read.problem === undefined ? await run(read.value, context) : complain(read.problem);
+      context?.onOutcome?.(reply.outcome);
+      return toText(reply, silence);
     },
-    close: () => owner.close(),
+    close,
     id: name,
   };
 }
@@ -109,7 +77,4 @@ function checkTool(tool) {
   );
 }
 
-/** How a tool's session keeps its logs. */
-const ownLogs = () => ({ privateLogsIn: path.resolve(os.tmpdir()), removesAllLogs: true });
-
-module.exports = { CLOSED, checkCommand, checkTool, defineTool, invalid, ownLogs, signalsIn };
+module.exports = { checkTool, defineTool, signalsIn };

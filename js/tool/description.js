@@ -10,13 +10,6 @@ const { ON_WINDOWS } = require('./surroundings.js');
 /** A longer list is cut short, since the description goes with every request. */
 const MOST_LISTED = 30;
 
-const BACKGROUND = {
-  release:
-    'A process started in the background keeps running for later calls. Its later output is discarded, so redirect it to a file.',
-  wait: 'A call waits for processes started in the background, unless their output is redirected.',
-  kill: 'Processes started in the background are stopped when the call ends.',
-};
-
 const NETWORK = {
   none: 'There is no network.',
   loopback: 'There is no network beyond localhost.',
@@ -101,15 +94,4 @@ const describeGuards = (call, canAsk = false) => [
   ...describePolicy(call, canAsk),
 ];
 
-/** @param {import('./settings.js').Settings} settings */
-function describeTool({ call }) {
-  return [
-    `Runs a command in ${shellName(call)} and returns its exit status, stdout and stderr.`,
-    'Each call starts a new shell in the same directory: cd and variables do not carry over. Nobody is there to answer, so prompts and editors fail.',
-    'At the timeout, the command and all that it started are stopped.',
-    BACKGROUND[call.background ?? 'wait'],
-    ...describeGuards(call),
-  ].join('\n');
-}
-
-module.exports = { describeGuards, describeTool, shellName };
+module.exports = { describeGuards, shellName };

@@ -1,27 +1,46 @@
 'use strict';
 
-// What both tools tell the model of a result. Advice names only what the model can do.
+// The notes of a reply, which stand between its outcome and its output. Advice names only what the
+// model can do.
 
-const { wordDenial } = require('../core/result.js');
-
-/** @typedef {import('../../index.js').Result} Result */
-
-const REFUSED = 'Refused by policy, so nothing ran.';
-const CANCELLED = 'Cancelled.';
-const MOST_DENIALS_LISTED = 5;
+const fs = require('node:fs');
+const { wordDenial, wordNotice } = require('../core/result.js');
 
 /**
- * @param {Result} result
- * @param {string} timedOut What to say if it did.
+ * What is new of a command: a job's reading, or the result of a command that has no readings.
+ * @typedef {import('../../index.js').Reading & Pick<import('../../index.js').Result, 'leftovers'>} News
  */
-function statusOf(result, timedOut) {
-  if (result.refusedByPolicy) return REFUSED;
-  if (result.error !== undefined) return 'Could not run the command.';
-  if (result.aborted) return CANCELLED;
-  if (result.timedOut) return timedOut;
-  if (result.limitExceeded) return `Stopped at the limit on ${result.limitExceeded}.`;
-  return result.signal ? `Ended by ${result.signal}` : `Exit code ${result.exitCode}`;
+
+/** How many denials or processes one note names. */
+const MOST_LISTED = 5;
+/** How much of its output comes with the news that a job has ended. */
+const LAST = { lines: 12, characters: 1000 };
+
+/** @param {string[]} items */
+function list(items) {
+  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
+  return [...items.slice(0, MOST_LISTED), ...more].join(', ');
 }
+
+/** @param {import('../core/wire.js').Notice} notice */
+function noticeNotes(notice) {
+  // The outcome tells of a timeout.
+  if (notice.kind === 'timedOut') return [];
+  return notice.kind === 'refused' ? `Reason: ${notice.reason}` : wordNotice(notice, '');
+}
+
+/**
+ * What the sandbox's guards did to a command. Each guard's note belongs in this list.
+ * @param {News} news
+ * @param {boolean} isMerged
+ */
+const guardNotes = (news, isMerged) => [
+  ...summaryNotes(isMerged ? 'The output' : 'stdout', news.truncated?.stdout),
+  ...summaryNotes('stderr', news.truncated?.stderr),
+  ...maskNotes(news),
+  ...denialNotes(news),
+  ...leftoverNotes(news),
+];
 
 /**
  * @param {string} name The stream's.
@@ -31,38 +50,95 @@ function summaryNotes(name, truncation) {
   if (!truncation) return [];
   const { logFile, logError } = truncation;
   const caveat = logError ? ` (${logError})` : '';
-  const log = logFile ? `Grep the full log${caveat}: ${logFile}` : `There is no log${caveat}.`;
-  return [`${name} was summarized. ${log}`];
+  const summarized = `${name} was summarized.`;
+  if (!logFile) return [`${summarized} There is no log${caveat}.`];
+  if (!fs.existsSync(logFile)) return [`${summarized} Its full log is lost: it has been deleted.`];
+  return [`${summarized} Grep the full log${caveat}: ${logFile}`];
 }
 
-/**
- * What the sandbox's guards did to a command. Each guard's note belongs in this list.
- * @param {Partial<Result>} result For a job that still runs, a reading.
- */
-const guardNotes = (result) => [...maskNotes(result), ...denialNotes(result)];
-
-/** @param {Partial<Result>} result */
-function denialNotes({ denials = [] }) {
-  if (denials.length === 0) return [];
-  const listed = denials.slice(0, MOST_DENIALS_LISTED).map(wordDenial);
-  if (denials.length > listed.length) listed.push(`and ${denials.length - listed.length} more`);
-  return [
-    `Blocked by the sandbox: ${listed.join(', ')}.`,
-    'That is its rule, so retrying, sudo, chmod and chown cannot help. Do without, or ask the user to allow it.',
-  ];
-}
-
-/** @param {Partial<Result>} result */
+/** @param {News} news */
 function maskNotes({ redactions = {} }) {
   const count = Object.values(redactions).reduce((sum, masks) => sum + masks, 0);
   if (count === 0) return [];
   return [`${count} ${count === 1 ? 'secret was' : 'secrets were'} masked as [REDACTED].`];
 }
 
-/**
- * @param {string} name
- * @param {string} text
- */
-const section = (name, text) => `[${name}]\n${text.replace(/\r?\n$/, '')}`;
+/** @param {News} news */
+function denialNotes({ denials = [] }) {
+  if (denials.length === 0) return [];
+  return [
+    `Blocked by the sandbox: ${list(denials.map(wordDenial))}.`,
+    'That is its rule, so retrying, sudo, chmod and chown cannot help. Do without, or ask the user to allow it.',
+  ];
+}
 
-module.exports = { CANCELLED, guardNotes, REFUSED, section, statusOf, summaryNotes };
+/** @param {News} news */
+function leftoverNotes({ leftovers = [] }) {
+  return [false, true].flatMap((killed) => {
+    const processes = leftovers
+      .filter((leftover) => leftover.killed === killed)
+      .map(({ pid, command }) => `pid ${pid} ${JSON.stringify(command)}`);
+    if (processes.length === 0) return [];
+    return `${killed ? 'Stopped in the background' : 'Still running'}: ${list(processes)}`;
+  });
+}
+
+/**
+ * @param {News} news
+ * @param {string | undefined} until
+ */
+function untilNotes({ running, truncated, stdout }, until) {
+  const isMissing = running && until && !truncated && !stdout.includes(until);
+  return isMissing ? ['The text of "until" has not appeared.'] : [];
+}
+
+/**
+ * @param {string} input
+ * @param {string | undefined} failure
+ * @param {boolean} isRunning
+ */
+function inputNotes(input, failure, isRunning) {
+  if (failure) return [`Not all of the input was typed: ${failure}`];
+  // A single key or a control sequence is meant as it is.
+  const looksLikeALine = /^\P{Cc}{2,}$/u.test(input);
+  return isRunning && looksLikeALine ? ['The input had no newline, so Enter was not pressed.'] : [];
+}
+
+/**
+ * For a command whose shell has exited within its call, leaving processes.
+ * @param {number} id
+ * @param {boolean} hasJobTool
+ */
+const leftBehindNote = (id, hasJobTool) =>
+  hasJobTool
+    ? `Running as job ${id}: what the command left in the background.`
+    : `What the command left in the background keeps running, as job ${id}. To see its later output, redirect it to a file.`;
+
+/** @param {{ id: number }} job */
+const unseenExitNote = ({ id }) =>
+  `The shell of job ${id} has exited, and left processes running. shell_job has its exit code.`;
+
+/**
+ * The end of what a job printed unread. The lines are quoted, since they stand among the notes.
+ * @param {News | undefined} unread
+ * @param {boolean} hasJobTool
+ */
+function lastLines(unread, hasJobTool) {
+  const text = `${unread?.stdout ?? ''}${unread?.stderr ?? ''}`.trimEnd();
+  if (text === '') return [];
+  const end = text.slice(-LAST.characters).replace(/^[\udc00-\udfff]/, '');
+  const lines = end.split('\n').slice(-LAST.lines);
+  const hasMore = hasJobTool && lines.join('\n').length < text.length;
+  const lead = hasMore ? 'Its last lines (shell_job has more):' : 'Its last lines:';
+  return [lead, ...lines.map((line) => `> ${line}`)];
+}
+
+module.exports = {
+  guardNotes,
+  inputNotes,
+  lastLines,
+  leftBehindNote,
+  noticeNotes,
+  unseenExitNote,
+  untilNotes,
+};

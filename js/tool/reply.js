@@ -1,53 +1,89 @@
 'use strict';
 
-// A result of `createShellTool`'s as text for the model. The status and the notes come before the
-// streams, so that no output can pass for them.
+// A reply to the model. It stays data until an adapter has it worded.
 
-const { toResult, wordNotice } = require('../core/result.js');
-const { guardNotes, section, statusOf, summaryNotes } = require('./notes.js');
+/** @typedef {import('./outcome.js').Outcome} Outcome */
 
-/** @typedef {import('../../index.js').Result} Result */
+/**
+ * @typedef {object} Reply
+ * @property {Outcome} outcome
+ * @property {string[]} notes
+ * @property {{ stdout: string, stderr: string, isMerged: boolean }} [output] Absent if nothing ran.
+ */
 
-const STREAMS = /** @type {const} */ (['stdout', 'stderr']);
-const MOST_PROCESSES_LISTED = 5;
+/**
+ * @param {string} problem
+ * @param {string[]} notes
+ * @returns {Reply}
+ */
+const invalid = (problem, ...notes) => ({ outcome: { kind: 'invalid', problem }, notes });
 
-/** @param {Result} result */
-function processNotes({ leftovers = [] }) {
-  return [false, true].flatMap((killed) => {
-    const processes = leftovers.filter((leftover) => leftover.killed === killed);
-    if (processes.length === 0) return [];
-    const listed = processes
-      .slice(0, MOST_PROCESSES_LISTED)
-      .map(({ pid, command }) => `pid ${pid} ${JSON.stringify(command)}`);
-    if (processes.length > listed.length) listed.push(`${processes.length - listed.length} more`);
-    return `${killed ? 'Stopped in the background' : 'Still running'}: ${listed.join(', ')}`;
-  });
+/**
+ * @param {Outcome} outcome
+ * @returns {string}
+ */
+function wordOutcome(outcome) {
+  switch (outcome.kind) {
+    case 'exited':
+      return `Exit code ${outcome.exitCode}`;
+    case 'signalled':
+      return `Ended by ${outcome.signal ?? 'a signal'}`;
+    case 'timedOut':
+      return `Timed out after ${outcome.timeout} ms and was stopped.${timeoutAdvice(outcome)}`;
+    case 'overLimit':
+      return `Stopped at the limit on ${outcome.limit}.`;
+    case 'cancelled':
+      return 'Cancelled.';
+    case 'invalid':
+      return `Invalid input, so nothing ran: ${outcome.problem}.`;
+    case 'refused':
+      return 'Refused by policy, so nothing ran.';
+    case 'failed':
+      return 'Could not run the command.';
+    case 'closed':
+      return 'This tool has been closed, so nothing ran. It cannot run any more commands.';
+    case 'running': {
+      const running = `Running as job ${outcome.id}`;
+      if (outcome.isWaitingForInput) return `${running}, waiting for input`;
+      if (!outcome.shell) return running;
+      return `${running}. ${wordOutcome(outcome.shell)} for its shell, which left processes running.`;
+    }
+    case 'jobEnded': {
+      const ended = `Job ${outcome.id} ended.`;
+      if (outcome.end.kind === 'cancelled') return `${ended} Stopped.`;
+      // Nobody learns the exit code of a process whose shell has gone.
+      const whose = outcome.hasOutlivedShell
+        ? " (the shell's, not that of what it left running)"
+        : '';
+      return `${ended} ${wordOutcome(outcome.end)}${whose}`;
+    }
+    case 'listed': {
+      const lines = outcome.jobs.map(({ id, title }) => `Running as job ${id}: ${title}`);
+      return lines.join('\n') || 'No job is running.';
+    }
+  }
 }
 
-/** @param {Result} result */
-function streams(result) {
-  const filled = STREAMS.filter((stream) => result[stream] !== '');
-  if (filled.length === 0) return ['[no output]'];
-  return filled.map((stream) => section(stream, result[stream]));
+/** @param {{ canBeRaised?: boolean }} outcome */
+function timeoutAdvice({ canBeRaised }) {
+  if (canBeRaised === undefined) return '';
+  return canBeRaised ? ' If it needs longer, raise "timeout".' : ' No longer timeout is allowed.';
 }
 
 /**
- * @param {import('../core/result.js').Report} report
- * @param {{ timeout: number, maxTimeout: number }} circumstances
+ * The outcome and the notes come before the output, so that no output can pass for them.
+ * @param {Reply} reply
+ * @param {string} [silence] What stands for no output.
  */
-function formatReply(report, { timeout, maxTimeout }) {
-  // The status tells of a timeout.
-  const notices = report.notices.filter(({ kind }) => kind !== 'timedOut');
-  const result = toResult({ ...report, notices }, (notice) => wordNotice(notice, ''));
-  const advice =
-    timeout < maxTimeout ? 'If it needs longer, raise "timeout".' : 'No longer timeout is allowed.';
-  return [
-    statusOf(result, `Timed out after ${timeout} ms and was stopped. ${advice}`),
-    ...STREAMS.flatMap((stream) => summaryNotes(stream, result.truncated?.[stream])),
-    ...guardNotes(result),
-    ...processNotes(result),
-    ...streams(result),
-  ].join('\n');
+function toText({ outcome, notes, output }, silence) {
+  const lines = [wordOutcome(outcome), ...notes];
+  if (!output) return lines.join('\n');
+  const { stdout, stderr, isMerged } = output;
+  const sections = Object.entries(isMerged ? { output: stdout } : { stdout, stderr })
+    .filter(([, text]) => text !== '')
+    .map(([name, text]) => `[${name}]\n${text.replace(/\r?\n$/, '')}`);
+  silence ??= outcome.kind === 'running' ? '[no output yet]' : '[no output]';
+  return [...lines, sections.join('\n') || silence].join('\n');
 }
 
-module.exports = { formatReply };
+module.exports = { invalid, toText, wordOutcome };

@@ -1,11 +1,9 @@
 'use strict';
 
-// What `createShellTool` accepts, and the defaults that differ from `sandboxExec`'s.
+// The host's options for a shell, with the defaults that all the tools share.
 
 const check = require('../core/checks.js');
-const DEFAULTS = require('../core/defaults.js');
-const { OPTIONS } = require('../core/options.js');
-const { withSurroundings } = require('./surroundings.js');
+const { allowPrompts, withSurroundings } = require('./surroundings.js');
 
 const DEFAULT_MAX_TIMEOUT = 600_000;
 
@@ -14,47 +12,35 @@ const checkMaxTimeout = check.number(
   (ms) => ms > 0,
 );
 
-const TOOL_OPTIONS = {
-  name: check.filledOsString,
-  description: check.filledOsString,
-  maxTimeout: checkMaxTimeout,
-  ...OPTIONS,
-};
-
 /** @typedef {import('../core/engine-session.js').CallOptions} CallOptions */
+/** @typedef {Pick<import('../../tool.js').AgentShellOptions, 'approve' | 'onResult' | 'maxTimeout'>} OwnOptions */
+/** @typedef {ReturnType<typeof toSettings>} Settings */
 
 /**
- * @typedef {object} Settings
- * @property {string} name
- * @property {string | undefined} description
- * @property {number} timeout
- * @property {number} maxTimeout
- * @property {CallOptions} call What every call starts from.
+ * @param {CallOptions & OwnOptions} options They have been checked.
+ * @param {CallOptions['tty']} [terminalSize] For a command that the model sends with `tty`.
  */
-
-/**
- * @param {unknown} options
- * @returns {Settings}
- */
-function readSettings(options) {
-  const { name, description, maxTimeout, ...call } =
-    /** @type {CallOptions & Partial<Pick<Settings, 'name' | 'description' | 'maxTimeout'>>} */ (
-      check.checkOptions(options, TOOL_OPTIONS, 'createShellTool')
-    );
+function toSettings({ approve, onResult, maxTimeout, ...call }, terminalSize = {}) {
+  const timeout = call.timeout ?? maxTimeout ?? DEFAULT_MAX_TIMEOUT;
+  maxTimeout ??= Math.max(timeout, DEFAULT_MAX_TIMEOUT);
   return {
-    name: name ?? 'shell',
-    description,
-    ...timeouts(call.timeout ?? DEFAULTS.timeout, maxTimeout),
-    call: withSurroundings({ background: 'release', ...call }),
+    approve,
+    onResult,
+    /** For a command that the model gives none. */
+    timeout: Math.min(timeout, maxTimeout),
+    maxTimeout,
+    /** What every command starts from. */
+    call: withSurroundings(call),
+    /** What lies over that for a command that the model sends with `tty`. */
+    terminal: { tty: terminalSize, env: allowPrompts(call.env) },
   };
 }
 
 /**
- * @param {number} timeout
- * @param {number} [maxTimeout]
+ * The model may choose a command's timeout, within the host's limit.
+ * @param {Settings} settings
+ * @param {number | null | undefined} asked
  */
-function timeouts(timeout, maxTimeout = Math.max(timeout, DEFAULT_MAX_TIMEOUT)) {
-  return { timeout: Math.min(timeout, maxTimeout), maxTimeout };
-}
+const timeoutFor = ({ timeout, maxTimeout }, asked) => Math.min(asked ?? timeout, maxTimeout);
 
-module.exports = { checkMaxTimeout, DEFAULT_MAX_TIMEOUT, readSettings, timeouts };
+module.exports = { checkMaxTimeout, timeoutFor, toSettings };

@@ -2,21 +2,18 @@
 
 // A tool on an MCP server, of either major of the official SDK.
 
-const check = require('../core/checks.js');
-const { checkTool } = require('./define.js');
+const check = require('../../core/checks.js');
+const { checkTool } = require('../define.js');
+const { isFailure } = require('../outcome.js');
 
 const PROGRESS_INTERVAL = 2000;
 /** Clients give up after a minute, and by default progress does not win more time. */
 const MAX_WAIT = 50_000;
 
-/** The first lines that tell of no failure. */
-const WENT_WELL =
-  /^(Exit code 0\b|Running as job |Job \d+ ended\. (Exit code 0\b|Stopped)|No job is running)/;
-
 /**
  * The call's request as SDK 2 gives it. SDK 1 has the same parts, under other names.
- * @param {import('../../tool.js').McpContext | import('../../tool.js').Mcp1Context} context
- * @returns {import('../../tool.js').McpContext['mcpReq']}
+ * @param {import('../../../tool.js').McpContext | import('../../../tool.js').Mcp1Context} context
+ * @returns {import('../../../tool.js').McpContext['mcpReq']}
  */
 function requestIn(context) {
   if ('mcpReq' in context) return context.mcpReq;
@@ -24,7 +21,7 @@ function requestIn(context) {
 }
 
 /**
- * @param {import('../../tool.js').McpContext['mcpReq']} request
+ * @param {import('../../../tool.js').McpContext['mcpReq']} request
  * @returns {NodeJS.Timeout | undefined} The timer, if the client asked for progress.
  */
 function sendProgress(request) {
@@ -51,7 +48,7 @@ function loadZod() {
 
 /**
  * SDK 1 takes no other kind of schema. It depends on Zod, 3 or 4, so its user has that.
- * @param {import('../../tool.js').JsonSchema} schema
+ * @param {import('../../../tool.js').JsonSchema} schema
  */
 function toZod({ properties, required }) {
   const { z } = loadZod();
@@ -69,7 +66,7 @@ function toZod({ properties, required }) {
   return z.strictObject(Object.fromEntries(fields));
 }
 
-/** @type {typeof import('../../tool.js').registerMcpTool} */
+/** @type {typeof import('../../../tool.js').registerMcpTool} */
 function registerMcpTool(server, tool) {
   if (typeof server?.registerTool !== 'function') {
     throw check.wrongType('server', 'an McpServer', server);
@@ -79,14 +76,23 @@ function registerMcpTool(server, tool) {
   const isSdk1 = 'tool' in server && typeof server.tool === 'function';
   const inputSchema = isSdk1 ? toZod(jsonSchema) : tool.inputSchema;
 
-  /** @type {import('../../tool.js').McpHandler} */
+  /** @type {import('../../../tool.js').McpHandler} */
   async function handle(input, context) {
     const mcpReq = requestIn(context);
     const timer = sendProgress(mcpReq);
+    let isError = false;
+    /** @type {import('../define.js').Context} */
+    const ours = {
+      mcpReq,
+      maxWait: MAX_WAIT,
+      onOutcome(outcome) {
+        isError = isFailure(outcome);
+      },
+    };
     try {
-      const text = await execute(input, { ...context, mcpReq, maxWait: MAX_WAIT });
+      const text = await execute(input, { ...context, ...ours });
       const content = [{ type: /** @type {const} */ ('text'), text }];
-      return WENT_WELL.test(text) ? { content } : { content, isError: true };
+      return isError ? { content, isError } : { content };
     } finally {
       clearInterval(timer);
     }

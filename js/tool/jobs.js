@@ -11,13 +11,25 @@ const MOST_ENDED = 32;
 class Jobs {
   /** @type {Map<number, Command>} In the order in which they became jobs. */
   #byId = new Map();
+  /** @type {Set<number>} The `background` commands that have a place, and are not yet jobs. */
+  #reserved = new Set();
 
   get all() {
     return [...this.#byId.values()];
   }
 
   get isFull() {
-    return this.all.filter((job) => job.isRunning).length >= MOST_RUNNING;
+    return this.all.filter((job) => job.isRunning).length + this.#reserved.size >= MOST_RUNNING;
+  }
+
+  /** @param {number} id */
+  reserve(id) {
+    this.#reserved.add(id);
+  }
+
+  /** @param {number} id */
+  release(id) {
+    this.#reserved.delete(id);
   }
 
   /** @param {number} id */
@@ -25,11 +37,16 @@ class Jobs {
     return this.#byId.get(id);
   }
 
-  /** @param {Command} command */
+  /**
+   * @param {Command} command
+   * @returns {Command[]} The ended jobs that were forgotten to make room.
+   */
   add(command) {
-    const told = this.all.filter((job) => job.isEndTold);
-    for (const { id } of told.slice(0, -MOST_ENDED)) this.#byId.delete(id);
+    const forgotten = this.all.filter((job) => job.isEndTold).slice(0, -MOST_ENDED);
+    for (const { id } of forgotten) this.#byId.delete(id);
+    this.release(command.id);
     this.#byId.set(command.id, command);
+    return forgotten;
   }
 
   /** Those that have ended with nobody looking. Each is given once. */

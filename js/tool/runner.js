@@ -2,29 +2,18 @@
 
 // Starts the model's commands in one session, if the mask guard, the policy and the user let it.
 
-const { EngineSession } = require('../../core/engine-session.js');
-const { findRefusal } = require('../../core/policy.js');
-const { notStarted, toResult } = require('../../core/result.js');
-const { anyOf, untilAborted } = require('../../core/signals.js');
-const { invalid, ownLogs } = require('../define.js');
-const { REFUSED } = require('../notes.js');
+const os = require('node:os');
+const path = require('node:path');
+const { EngineSession } = require('../core/engine-session.js');
+const { findRefusal } = require('../core/policy.js');
+const { notStarted, toResult } = require('../core/result.js');
+const { anyOf, untilAborted } = require('../core/signals.js');
 const { callSafely } = require('./callbacks.js');
 const { Command } = require('./command.js');
-const { Logs } = require('./logs.js');
-const { bare } = require('./reply.js');
+const { invalid } = require('./reply.js');
 
+/** @typedef {import('./command.js').Order} Order */
 /** @typedef {import('./reply.js').Reply} Reply */
-/** @typedef {import('../../../index.js').Result} Result */
-
-/**
- * @typedef {object} Order
- * @property {string} command
- * @property {number} timeout
- * @property {boolean} [background]
- * @property {boolean} [tty]
- * @property {boolean} [splitsStreams]
- * @property {number} [maxOutput]
- */
 
 const UNJUDGED_INPUT = 'a policy cannot judge what is typed into a program';
 
@@ -32,7 +21,6 @@ class Runner {
   #settings;
   #masks;
   #session;
-  #logs = new Logs();
   #closing = new AbortController();
   /** @type {Set<Promise<unknown>>} The ends that `onResult` is still to hear of. */
   #pending = new Set();
@@ -44,7 +32,8 @@ class Runner {
   constructor(settings, masks) {
     this.#settings = settings;
     this.#masks = masks;
-    this.#session = new EngineSession(settings.call, ownLogs());
+    const logs = { privateLogsIn: path.resolve(os.tmpdir()), removesAllLogs: true };
+    this.#session = new EngineSession(settings.call, logs);
   }
 
   get cwd() {
@@ -65,23 +54,25 @@ class Runner {
    * @returns {Promise<InstanceType<typeof Command> | Reply>} A reply if the engine never got it.
    */
   async start(id, order, signal) {
-    const { command: line, timeout, background = false, tty = false } = order;
+    const { command: line, timeout, isOneShot = false, hasTerminal = false } = order;
     const objection = this.#masks.objection('command', line);
     if (objection) return this.turnAway(id, order, objection);
 
+    const options = Object.entries(order.options ?? {}).filter(([, value]) => value !== undefined);
+    /** @type {import('../core/options.js').Call} */
     const call = {
       command: line,
       timeout,
-      maxOutput: order.maxOutput ?? this.#settings.call.maxOutput,
-      ...(tty && this.#settings.terminal),
+      ...Object.fromEntries(options),
+      ...(hasTerminal && this.#settings.terminal),
       ...(await this.#seekApproval(line, signal)),
     };
     const terms = {
-      readable: true,
-      timeoutEndsWithShell: true,
+      readable: !isOneShot,
+      timeoutEndsWithShell: !isOneShot,
       merged: !order.splitsStreams,
-      carriesState: !background,
-      openInput: tty,
+      carriesState: !isOneShot && !order.isBackground,
+      openInput: hasTerminal,
     };
     let job;
     try {
@@ -91,12 +82,11 @@ class Runner {
       return this.turnAway(id, order, /** @type {Error} */ (error).message);
     }
     // The session has only now left a directory that is gone.
-    const facts = { id, line, cwd: call.cwd ?? this.cwd, timeout, hasTerminal: tty };
+    const facts = { id, order, cwd: call.cwd ?? this.cwd };
     const startedAt = performance.now();
-    const command = new Command(job, facts, (result) => {
-      this.#logs.add(result);
-      return this.#tell(facts, performance.now() - startedAt, result);
-    });
+    const command = new Command(job, facts, (result) =>
+      this.#tell(facts, performance.now() - startedAt, result),
+    );
     this.#pending.add(command.ended);
     command.ended.then(() => this.#pending.delete(command.ended));
     return command;
@@ -108,9 +98,9 @@ class Runner {
    * @param {Order} order
    * @param {string} problem
    */
-  async turnAway(id, { command: line }, problem) {
-    await this.#tell({ id, line, cwd: this.cwd }, 0, toResult(notStarted(problem)));
-    return bare(invalid(problem));
+  async turnAway(id, order, problem) {
+    await this.#tell({ id, order, cwd: this.cwd }, 0, toResult(notStarted(problem)));
+    return invalid(problem);
   }
 
   /**
@@ -120,16 +110,17 @@ class Runner {
    * @param {AbortSignal} signal
    * @returns {Promise<Reply | undefined>}
    */
-  async refuseInput({ id, line, cwd, hasTerminal }, input, signal) {
-    if (!hasTerminal) {
-      return bare(invalid(`job ${id} has no terminal. To type into a command, send it with "tty"`));
+  async refuseInput({ id, order, cwd }, input, signal) {
+    if (!order.hasTerminal) {
+      return invalid(`job ${id} has no terminal. To type into a command, send it with "tty"`);
     }
     const objection = this.#masks.objection('input', input);
-    if (objection) return bare(invalid(objection));
+    if (objection) return invalid(objection);
     if (!this.#settings.call.policy) return undefined;
-    const request = { command: line, cwd, reason: UNJUDGED_INPUT, input };
+    const request = { command: order.command, cwd, reason: UNJUDGED_INPUT, input };
     if (await this.#isApproved(request, signal)) return undefined;
-    return bare(REFUSED, `Reason: ${UNJUDGED_INPUT}, and the input was not approved`);
+    const reason = `Reason: ${UNJUDGED_INPUT}, and the input was not approved`;
+    return { outcome: { kind: 'refused' }, notes: [reason] };
   }
 
   async close() {
@@ -142,7 +133,7 @@ class Runner {
    * Asks about a command that only the whitelist stands against.
    * @param {string} command
    * @param {AbortSignal} signal
-   * @returns {Promise<Partial<import('../../core/options.js').Call>>} What lets it run, if approved.
+   * @returns {Promise<Partial<import('../core/options.js').Call>>} What lets it run, if approved.
    */
   async #seekApproval(command, signal) {
     const { approve, call } = this.#settings;
@@ -157,7 +148,7 @@ class Runner {
   }
 
   /**
-   * @param {import('../../../tool.js').ApprovalRequest} request
+   * @param {import('../../tool.js').ApprovalRequest} request
    * @param {AbortSignal} signal
    */
   async #isApproved(request, signal) {
@@ -170,14 +161,14 @@ class Runner {
   }
 
   /**
-   * @param {{ id: number, line: string, cwd: string }} facts
+   * @param {{ id: number, order: Order, cwd: string }} facts
    * @param {number} duration
-   * @param {Result} result
+   * @param {import('../../index.js').Result} result
    */
-  async #tell({ id, line, cwd }, duration, result) {
+  async #tell({ id, order, cwd }, duration, result) {
     const { onResult } = this.#settings;
     if (!onResult) return;
-    const command = await this.#session.redact(line);
+    const command = await this.#session.redact(order.command);
     // Not awaited: it may itself be waiting for `close()`.
     callSafely('onResult', onResult, {
       id,

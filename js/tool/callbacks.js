@@ -3,7 +3,7 @@
 // A fault in the host's callback must neither cost the model its reply nor, when no call is there to
 // reject, end the host. It becomes a warning.
 
-const { redactCredentials } = require('../../core/text.js');
+const { redactCredentials } = require('../core/text.js');
 
 /**
  * @param {string} name The option's.

@@ -1,6 +1,7 @@
 'use strict';
 
-// A shell can live for days, so the logs of its ended commands are removed, the oldest first.
+// A shell can live for days, so logs are removed, the oldest first. A job's log counts only from when
+// the model has read the job's end, or no longer can.
 
 const fs = require('node:fs');
 
@@ -11,12 +12,14 @@ class Logs {
   /** @type {{ file: string, size: number }[]} */
   #kept = [];
 
-  /** @param {import('../../../index.js').Result} result */
-  add({ truncated = {} }) {
-    for (const { logFile: file } of Object.values(truncated)) {
+  /** @param {import('../../index.js').Truncation[]} streams Those of one command. */
+  add(streams) {
+    let older = this.#kept.length;
+    for (const { logFile: file } of streams) {
       if (file) this.#kept.push({ file, size: sizeOf(file) });
     }
-    while (this.#isOverLimit()) {
+    // The newest stay whatever their size, since a reply is about to name them.
+    for (; older > 0 && this.#isOverLimit(); older--) {
       const [oldest] = this.#kept.splice(0, 1);
       // Whatever stays is removed when the shell is closed.
       fs.unlink(oldest.file, () => {});

@@ -2,11 +2,25 @@
 
 // One of the model's commands, from its start to its end. It is a job if it outlasts its call.
 
-const { writeTo } = require('../../core/job.js');
-const { takeReading, waitForNews } = require('../../core/reading.js');
-const { notStarted, toResult } = require('../../core/result.js');
-const { anyOf, untilAborted } = require('../../core/signals.js');
+const { writeTo } = require('../core/job.js');
+const { takeReading, waitForNews } = require('../core/reading.js');
+const { notStarted, toResult } = require('../core/result.js');
+const { anyOf, untilAborted } = require('../core/signals.js');
 const { warnOf } = require('./callbacks.js');
+const { endOf } = require('./outcome.js');
+
+/**
+ * A command as an adapter asks for it.
+ * @typedef {object} Order
+ * @property {string} command
+ * @property {number} timeout
+ * @property {import('../core/engine-session.js').CallOptions} [options] For this call alone.
+ * @property {boolean} [isBackground]
+ * @property {boolean} [hasTerminal]
+ * @property {boolean} [splitsStreams]
+ * @property {boolean} [isOneShot] It runs as `sandboxExec` would: it is never a job, and carries no state over.
+ * @property {(error: unknown) => void} [onFault] Gets what `onOutput` threw, in place of a warning.
+ */
 
 /**
  * The milliseconds that a command gets after the news that was waited for. A line of output is often
@@ -18,7 +32,7 @@ const SETTLING = { afterOutput: 100, afterShell: 40 };
 const TYPING = { longestPause: 1000, leastTime: 2000 };
 
 class Command {
-  /** @type {import('../../core/result.js').Report | undefined} There once it has ended. */
+  /** @type {import('../core/result.js').Report | undefined} There once it has ended. */
   report;
   /** Its line, redacted and short. There once it is a job. */
   title = '';
@@ -32,19 +46,18 @@ class Command {
   #job;
   /** @type {Set<string>} */
   #kindsTold = new Set();
+  #areLogsTaken = false;
 
   /**
-   * @param {InstanceType<typeof import('../../core/engine.js').EngineJob>} job
-   * @param {{ id: number, line: string, cwd: string, timeout: number, hasTerminal: boolean }} facts
-   * @param {(result: import('../../../index.js').Result) => Promise<void>} onEnd Comes before `ended`.
+   * @param {InstanceType<typeof import('../core/engine.js').EngineJob>} job
+   * @param {{ id: number, order: Order, cwd: string }} facts
+   * @param {(result: import('../../index.js').Result) => Promise<void>} onEnd Comes before `ended`.
    */
-  constructor(job, { id, line, cwd, timeout, hasTerminal }, onEnd) {
+  constructor(job, { id, order, cwd }, onEnd) {
     this.#job = job;
     this.id = id;
-    this.line = line;
+    this.order = order;
     this.cwd = cwd;
-    this.timeout = timeout;
-    this.hasTerminal = hasTerminal;
     this.ended = this.#awaitReport(onEnd);
   }
 
@@ -69,6 +82,28 @@ class Command {
     return untold;
   }
 
+  /** For one that has ended: its streams that were summarized. They are given once. */
+  takeLogs() {
+    if (this.#areLogsTaken) return [];
+    this.#areLogsTaken = true;
+    return Object.values(this.report?.result.truncated ?? {});
+  }
+
+  /**
+   * How it stands as a job.
+   * @param {import('../../index.js').Reading} [reading] The latest, if it may still be running.
+   * @returns {Extract<import('./outcome.js').Outcome, { kind: 'running' | 'jobEnded' }>}
+   */
+  outcome(reading) {
+    const { id, hasOutlivedShell, order } = this;
+    if (reading?.running) {
+      const shell = hasOutlivedShell ? endOf(reading, order.timeout) : undefined;
+      return { kind: 'running', id, isWaitingForInput: reading.waitingForInput ?? false, shell };
+    }
+    const { result } = /** @type {import('../core/result.js').Report} */ (this.report);
+    return { kind: 'jobEnded', id, end: endOf(result, order.timeout), hasOutlivedShell };
+  }
+
   /** Its shell is to carry no state over. */
   disown() {
     this.#job.disown();
@@ -79,10 +114,10 @@ class Command {
     await this.ended;
   }
 
-  /** @param {Omit<import('../../core/reading.js').Wait, 'hasTerminal'>} terms */
+  /** @param {Omit<import('../core/reading.js').Wait, 'hasTerminal'>} terms */
   async wait(terms) {
     const { wait, signal } = terms;
-    await waitForNews(this.#job, { ...terms, hasTerminal: this.hasTerminal });
+    await waitForNews(this.#job, { ...terms, hasTerminal: this.order.hasTerminal });
     if (wait === 0) return;
     if (!this.isShellDone) {
       await waitForNews(this.#job, { wait: SETTLING.afterOutput, endsWithShell: true, signal });
@@ -90,8 +125,12 @@ class Command {
     if (this.isShellDone) await waitForNews(this.#job, { wait: SETTLING.afterShell, signal });
   }
 
-  /** Takes what is new. If that is the last of it, `report` is there by then. */
+  /**
+   * Takes what is new. If that is the last of it, `report` is there by then.
+   * @returns {Promise<import('./notes.js').News>}
+   */
   async read() {
+    if (this.order.isOneShot) return { ...(await this.ended).result, running: false };
     // Asked first, so that the reading has the shell's exit code if this is true.
     const { isShellDone } = this;
     const reading = await takeReading(this.#job);
@@ -139,7 +178,8 @@ class Command {
   /** @param {ConstructorParameters<typeof Command>[2]} onEnd */
   async #awaitReport(onEnd) {
     const report = await this.#job.report().catch((error) => {
-      warnOf('onOutput', error);
+      if (this.order.onFault) this.order.onFault(error);
+      else warnOf('onOutput', error);
       return notStarted('the host failed while it took the output, and stopped the command');
     });
     await onEnd(toResult(report));

@@ -1,0 +1,112 @@
+'use strict';
+
+// What the model may send to a tool. One table of fields gives the schema, the checks and the usage.
+
+const check = require('../core/checks.js');
+const { checkCall } = require('../core/options.js');
+
+/**
+ * @typedef {object} Field
+ * @property {'string' | 'number' | 'integer' | 'boolean'} type One only, since Gemini refuses a list.
+ * @property {string} description
+ * @property {check.Check} check
+ * @property {boolean} [isRequired]
+ */
+
+/**
+ * @typedef {object} Form
+ * @property {Record<string, Field>} fields
+ * @property {(given: Record<string, unknown>) => void} [checkTogether] Throws if fields do not go together.
+ */
+
+/**
+ * @param {Field['type']} type
+ * @param {check.Check} check
+ * @returns {(description: string) => Field}
+ */
+const fieldOf = (type, check) => (description) => ({ type, description, check });
+
+/** The kinds of field. Each takes its description. */
+const field = {
+  text: fieldOf('string', check.string),
+  flag: fieldOf('boolean', check.oneOf(true, false)),
+  integer: fieldOf('integer', check.number('a whole number', Number.isInteger)),
+  count: fieldOf(
+    'integer',
+    check.number('a whole number above 0', (count) => Number.isInteger(count) && count > 0),
+  ),
+  wait: fieldOf(
+    'number',
+    check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
+  ),
+  // The schema sets no maximum: frameworks would refuse a timeout that is only to be capped.
+  timeout: fieldOf(
+    'number',
+    check.number('a number of milliseconds above 0', (ms) => ms > 0),
+  ),
+};
+
+/** @type {Field} */
+const COMMAND = {
+  type: 'string',
+  description: 'The command line to run.',
+  isRequired: true,
+  // An array would be a command to `sandboxExec`, but not to a schema.
+  check: (command, name) => checkCall(check.string(command, name), {}).command,
+};
+
+/** @param {string} key */
+const showKey = (key) => (/^[\w-]{1,20}$/.test(key) ? `"${key}"` : 'another field');
+
+/**
+ * @param {Form} form
+ * @param {unknown} input
+ * @returns {{ value: any, problem?: undefined } | { problem: string }}
+ */
+function readForm({ fields, checkTogether }, input) {
+  try {
+    const sent = check.record(input, 'the input');
+    const extra = Object.keys(sent).find((key) => !Object.hasOwn(fields, key));
+    if (extra !== undefined) throw new TypeError(`${showKey(extra)} is not accepted`);
+
+    /** @type {Record<string, unknown>} */
+    const value = {};
+    for (const [name, { isRequired, check }] of Object.entries(fields)) {
+      // Some models fill in every field, with `null` or `""` for those that they have no use for.
+      if (isRequired || (sent[name] ?? '') !== '') value[name] = check(sent[name], name);
+    }
+    checkTogether?.(value);
+    return { value };
+  } catch (error) {
+    return { problem: /** @type {Error} */ (error).message };
+  }
+}
+
+/**
+ * @param {Form} form
+ * @returns {import('../../tool.js').JsonSchema} A new one, since frameworks edit what they get.
+ */
+function toJsonSchema({ fields }) {
+  const entries = Object.entries(fields);
+  return {
+    type: 'object',
+    properties: Object.fromEntries(
+      entries.map(([name, { type, description }]) => [name, { type, description }]),
+    ),
+    required: entries.filter(([, { isRequired }]) => isRequired).map(([name]) => name),
+    additionalProperties: false,
+  };
+}
+
+/**
+ * Follows the complaint about a bad input.
+ * @param {Form} form
+ */
+function usageOf({ fields }) {
+  const named = Object.entries(fields).map(
+    ([name, { type, isRequired }]) => `"${name}" (${type}${isRequired ? ', required' : ''})`,
+  );
+  return `Send an object. Its fields are ${named.join(', ')}.`;
+}
+
+module.exports = { COMMAND, field, readForm, toJsonSchema, usageOf };
