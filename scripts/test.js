@@ -2,14 +2,18 @@
 
 // Runs the node:test suites: the files named as arguments, or else every __test__/**/*.test.js.
 // Neither Node 20 nor the Windows shell expands that pattern. `--except=package` leaves out those whose
-// path there starts so. Flags other than that and `--quick` are passed on to Node.
+// path there starts so. Each suite has a time limit, which TEST_SECONDS changes.
 
-const { spawnSync } = require('node:child_process');
+const diagnostics = require('node:diagnostics_channel');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { run } = require('node:test');
+const { spec } = require('node:test/reporters');
+const { parseArgs } = require('node:util');
+const { limit, TEST_SECONDS } = require('./limit.js');
 
-/** What `--quick` leaves out: they build, pack, flood, or wait for many processes. */
+/** What `--quick` leaves out: they pack, flood, or wait for many processes. */
 const SLOW = [
   'package/',
   'cli/',
@@ -23,8 +27,6 @@ const SLOW = [
   'run/supervision',
   'tool/mcp',
 ];
-
-const EXCEPT = '--except=';
 
 /**
  * @param {string} suite
@@ -43,23 +45,33 @@ function allSuites() {
   return suites.sort();
 }
 
-const flags = [];
-const named = [];
-/** @type {string[]} */
-const leftOut = [];
-for (const arg of process.argv.slice(2)) {
-  if (arg === '--quick') leftOut.push(...SLOW);
-  else if (arg.startsWith(EXCEPT)) leftOut.push(arg.slice(EXCEPT.length));
-  else if (arg.startsWith('-')) flags.push(arg);
-  else named.push(arg);
-}
-const suites = named.length > 0 ? named : allSuites().filter((suite) => !isAmong(suite, leftOut));
+const { values: flags, positionals: named } = parseArgs({
+  allowPositionals: true,
+  options: {
+    quick: { type: 'boolean' },
+    except: { type: 'string', multiple: true },
+    'test-concurrency': { type: 'string' },
+    'test-name-pattern': { type: 'string', multiple: true },
+  },
+});
+const leftOut = [...(flags.quick ? SLOW : []), ...(flags.except ?? [])];
 
-// Node's default leaves one core idle, which on a small machine is half of them.
-const concurrency = `--test-concurrency=${os.availableParallelism()}`;
-const { status } = spawnSync(
-  process.execPath,
-  ['--test', '--test-reporter=spec', concurrency, ...flags, ...suites],
-  { stdio: 'inherit' },
-);
-process.exitCode = status ?? 1;
+// Node's own timeout would signal a suite's process alone, and leave its children.
+diagnostics.subscribe('child_process', (message) => {
+  const { process: child } = /** @type {{ process: import('node:child_process').ChildProcess }} */ (
+    message
+  );
+  limit(child, TEST_SECONDS);
+});
+
+run({
+  files: named.length > 0 ? named : allSuites().filter((suite) => !isAmong(suite, leftOut)),
+  // Node's default leaves one core idle, which on a small machine is half of them.
+  concurrency: Number(flags['test-concurrency'] ?? os.availableParallelism()),
+  testNamePatterns: flags['test-name-pattern'],
+})
+  .on('test:fail', ({ todo }) => {
+    if (!todo) process.exitCode = 1;
+  })
+  .compose(new spec())
+  .pipe(process.stdout);

@@ -49,9 +49,6 @@ jobs:
       # Ubuntu keeps user namespaces from ordinary users, and the tests of confinement need them.
       - run: sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
         if: runner.os == 'Linux'
-      - name: Allow the user namespaces that confinement needs
-        if: runner.os == 'Linux'
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run "$CHECK"
         env:
           CHECK: ${{ matrix.name }}

@@ -1,12 +1,12 @@
 #!/bin/sh
 # Runs the JavaScript suites on Linux as macOS would: with no subreaper, bash as `sh`, and its skips.
-# It tests the last build. Arguments go to scripts/test.js. Left out are confinement, which macOS lacks,
+# Arguments go to scripts/test.js. Left out are confinement, which macOS lacks,
 # and two slow suites that use neither the subreaper nor this `sh`.
 set -eu
 . "$(dirname "$0")/../tools.sh"
 cd "$root"
 
-[ -d native ] || node scripts/build.js
+node scripts/build.js
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cc scripts/cross/no-subreaper.c -o "$scratch/no-subreaper"
