@@ -1,107 +1,41 @@
 'use strict';
 
-// The package as its users get it: installed into a project of their own, from a tarball or from git.
+// The package as its users get it: installed into a project of their own, from a tarball.
 
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
-const { pathToFileURL } = require('node:url');
 const { locateBinaries, needsSupervisor } = require('../../js/core/platform.js');
 const needs = require('../support/needs.js');
 const {
   assertRan,
-  COMMAND,
-  createProject,
+  copyWorkTree,
   evaluate,
-  finishedBuild,
   installed,
-  NPM,
+  installInto,
+  pack,
   RESULT,
   RUN_COMMAND,
-  run,
-  scratch,
 } = require('../support/projects.js');
-const { assertTyped } = require('../support/typed-use.js');
+const { itWorksEveryWay } = require('../support/ways-in.js');
 
-const { root, platform, addon, supervisor } = locateBinaries();
+const { platform, addon, supervisor } = locateBinaries();
 const binaries = needsSupervisor(platform) ? { addon, supervisor } : { addon };
-const skip = needs.program('npm') || needs.program('cargo') || needs.program('git');
-const OWN_TSC = path.join(root, 'node_modules', 'typescript', 'bin', 'tsc');
-
-function installInto(name, spec, env) {
-  const project = createProject(name);
-  run(project, [...NPM, 'install', '--prefer-offline', '--no-audit', spec], env);
-  return project;
-}
-
-/** Copies the files that a commit would hold. */
-function copyWorkTree(name) {
-  const copy = path.join(scratch, name);
-  const files = run(root, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
-    .split('\0')
-    .filter((file) => file !== '' && fs.existsSync(path.join(root, file)));
-  for (const file of files) {
-    fs.cpSync(path.join(root, file), path.join(copy, file));
-  }
-  return copy;
-}
-
-const TOOL_IMPORTS = {
-  require: "const { createShellTool } = require('aioson-sandbox/tool');",
-  'a named import': "import { createShellTool } from 'aioson-sandbox/tool';",
-};
-
-function itWorksEveryWay(getProject) {
-  it('works through require', () => {
-    assertRan(evaluate(getProject(), `return ${RUN_COMMAND};`));
-  });
-
-  it('works through named imports', () => {
-    const script = `
-      import { executeInSandbox, redactCredentials, sandboxExec, summarizeOutput } from 'aioson-sandbox';
-      console.log(JSON.stringify([
-        await sandboxExec('${COMMAND}'),
-        await executeInSandbox('${COMMAND}'),
-        summarizeOutput(redactCredentials('secret=xyz')),
-      ]));`;
-    const output = run(getProject(), [process.execPath, '--input-type=module', '-e', script]);
-    const [strict, lenient, text] = JSON.parse(output);
-    assertRan(strict);
-    assertRan(lenient);
-    assert.equal(text, 'secret=[REDACTED]');
-  });
-
-  it('has types for CommonJS and ES modules that need no @types/node', () => {
-    assertTyped(getProject(), [process.execPath, OWN_TSC]);
-  });
-
-  for (const [way, load] of Object.entries(TOOL_IMPORTS)) {
-    it(`gives the shell tool through ${way}`, () => {
-      const script = `${load}
-        const { execute, close } = createShellTool();
-        execute({ command: '${COMMAND}' }).then(console.log).finally(close);`;
-      const type = `--input-type=${way === 'require' ? 'commonjs' : 'module'}`;
-      const reply = run(getProject(), [process.execPath, type, '-e', script]);
-      assert.match(reply, /^Exit code 0\n.*^\[stdout\]\npassword=\[REDACTED\]$/ms);
-    });
-  }
-
-  it('works through its bin', () => {
-    const bin = [...NPM, 'exec', '--offline', '--no', '--', 'aioson-sandbox'];
-    assert.equal(run(getProject(), [...bin, 'exec', COMMAND]), RESULT.stdout);
-  });
-}
+const skip = needs.program('npm') || needs.program('git');
 
 describe('installed from a tarball', { skip }, () => {
   let tarball;
   let project;
 
   before(() => {
-    // Packing builds, which in the work tree could replace binaries that other suites are using.
-    run(copyWorkTree('packed'), [...NPM, 'pack', '--pack-destination', scratch], finishedBuild());
-    const file = fs.readdirSync(scratch).find((name) => name.endsWith('.tgz'));
-    tarball = path.join(scratch, file);
+    // `prepare` would build. This packs the last build, and from-source.js tests the script.
+    const copy = copyWorkTree('packed');
+    fs.cpSync(path.dirname(addon), path.join(copy, 'native', platform), { recursive: true });
+    const manifest = require('../../package.json');
+    const scripts = { ...manifest.scripts, prepare: undefined };
+    fs.writeFileSync(path.join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts }));
+    tarball = pack(copy);
     project = installInto('tarball', tarball);
   });
 
@@ -172,19 +106,4 @@ describe('installed from a tarball', { skip }, () => {
     for (const message of messages)
       assert.match(message, /^aioson-sandbox cannot load its addon: /);
   });
-});
-
-describe('installed from git', { skip }, () => {
-  let project;
-
-  before(() => {
-    const repository = copyWorkTree('repository');
-    const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
-    run(repository, ['git', 'init']);
-    run(repository, ['git', 'add', '.']);
-    run(repository, ['git', ...identity, 'commit', '--no-gpg-sign', '-m', 'Copy the work tree']);
-    project = installInto('git', `git+${pathToFileURL(repository)}`, finishedBuild());
-  });
-
-  itWorksEveryWay(() => project);
 });

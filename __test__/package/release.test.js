@@ -16,9 +16,9 @@ const {
   attempt,
   createProject,
   evaluate,
+  howToBuild,
   installed,
   NPM,
-  quickBuild,
   RUN_COMMAND,
   run,
   scratch,
@@ -50,8 +50,6 @@ function packagesIn(project) {
 
 const prebuiltIn = (project) => path.join(project, 'node_modules', platformPackage);
 const runIn = (project, env) => evaluate(project, `return ${RUN_COMMAND};`, env);
-const howToBuild = (project) =>
-  `To build it, install Rust and run "npm run build" in ${installed(project)}`;
 
 describe('installed from a release', { skip: needsRelease }, () => {
   let manifest;
@@ -148,24 +146,8 @@ describe('installed from a release', { skip: needsRelease }, () => {
     );
   });
 
-  it('tells another platform how to build, which works', () => {
-    const other = install('riscv64', '--cpu=riscv64');
-    assert.deepEqual(packagesIn(other), ['aioson-sandbox']);
-    const preload = path.join(other, 'riscv64.js');
-    fs.writeFileSync(preload, "Object.defineProperty(process, 'arch', { value: 'riscv64' });");
-    const env = { ...quickBuild(), NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
-    assert.equal(
-      runIn(other, env).error,
-      `aioson-sandbox has no addon for ${platform.replace(process.arch, 'riscv64')}: ` +
-        `there is no prebuilt one for this platform. ${howToBuild(other)}`,
-    );
-
-    const build = [...NPM, 'run', '--silent', 'build'];
-    assert.equal(run(installed(other), build, env), '');
-    assertRan(runIn(other, env));
-
-    const again = attempt(installed(other), build, env);
-    assert.deepEqual([again.status, again.stdout, again.stderr], [0, '', '']);
+  it('brings no binaries to a platform that has no package', () => {
+    assert.deepEqual(packagesIn(install('riscv64', '--cpu=riscv64')), ['aioson-sandbox']);
   });
 });
 

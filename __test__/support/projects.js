@@ -43,39 +43,35 @@ function createProject(name, manifest) {
 const installed = (project, file = root) =>
   path.join(project, 'node_modules', 'aioson-sandbox', path.relative(root, file));
 
-/**
- * Settings for a build elsewhere that reuses the compiled dependencies. It gets a copy of them,
- * because cargo would take what it left in the real directory for a build of this work tree.
- */
-function warmBuild() {
-  const target = path.join(scratch, 'target');
-  if (!fs.existsSync(target)) {
-    const metadata = run(root, ['cargo', 'metadata', '--no-deps', '--format-version=1']);
-    const release = path.join(JSON.parse(metadata).target_directory, 'release');
-    fs.cpSync(release, path.join(target, 'release'), { recursive: true, preserveTimestamps: true });
-  }
-  return { CARGO_TARGET_DIR: target };
+function installInto(name, spec, env) {
+  const project = createProject(name);
+  run(project, [...NPM, 'install', '--prefer-offline', '--no-audit', spec], env);
+  return project;
 }
 
-/** The same, dated tomorrow, so that cargo takes a new copy of the sources for built already. */
-function finishedBuild() {
-  const settings = warmBuild();
-  const tomorrow = new Date(Date.now() + 24 * 60 * 60 * 1000);
-  for (const file of fs.readdirSync(settings.CARGO_TARGET_DIR, { recursive: true })) {
-    fs.utimesSync(path.join(settings.CARGO_TARGET_DIR, file), tomorrow, tomorrow);
+/** Copies the files that a commit would hold. */
+function copyWorkTree(name) {
+  const copy = path.join(scratch, name);
+  const files = run(root, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+    .split('\0')
+    .filter((file) => file !== '' && fs.existsSync(path.join(root, file)));
+  for (const file of files) {
+    fs.cpSync(path.join(root, file), path.join(copy, file));
   }
-  return settings;
+  return copy;
 }
 
-/** A real build, without optimization, which is most of a build's time and nothing to do with packaging. */
-function quickBuild() {
-  if (process.platform === 'win32') return warmBuild();
-  const wrapper = path.join(scratch, 'unoptimized');
-  if (!fs.existsSync(wrapper)) {
-    fs.writeFileSync(wrapper, '#!/bin/sh\nexec "$@" -C opt-level=0\n', { mode: 0o755 });
-  }
-  return { ...warmBuild(), RUSTC_WORKSPACE_WRAPPER: wrapper };
+/** Returns the tarball. */
+function pack(folder, env) {
+  run(folder, [...NPM, 'pack'], env);
+  return path.join(
+    folder,
+    fs.readdirSync(folder).find((name) => name.endsWith('.tgz')),
+  );
 }
+
+const howToBuild = (project) =>
+  `To build it, install Rust and run "npm run build" in ${installed(project)}`;
 
 const COMMAND = 'echo password=hunter2';
 const RUN_COMMAND = `require('aioson-sandbox').sandboxExec('${COMMAND}')`;
@@ -97,12 +93,14 @@ module.exports = {
   assertRan,
   attempt,
   COMMAND,
+  copyWorkTree,
   createProject,
   evaluate,
-  finishedBuild,
+  howToBuild,
   installed,
+  installInto,
   NPM,
-  quickBuild,
+  pack,
   RESULT,
   RUN_COMMAND,
   run,
