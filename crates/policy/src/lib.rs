@@ -1,7 +1,25 @@
-//! Which commands may run.
+//! Decides from a command's text whether it may run.
 //!
-//! `syntax` reads a line into a tree, `parts` walks it for the commands that it runs, and
-//! `blacklist` and `whitelist` hold those against the patterns.
+//! A [`Policy`] holds a whitelist and a blacklist of patterns. A [`Command`] is what it judges: a
+//! shell's line, with the [`Syntax`] of that shell, or a program and its arguments. A [`Refusal`]
+//! says which list refused the command, and why.
+//!
+//! ```
+//! use aioson_policy::{Command, Policy, Syntax};
+//!
+//! let policy = Policy {
+//!     shell_whitelist: vec!["git *".into()],
+//!     shell_blacklist: vec!["git push*".into()],
+//! };
+//! let is_cancelled = || false;
+//! let judge = |line| policy.refusal(Command::Line(line, Syntax::Bash), &is_cancelled).unwrap();
+//!
+//! assert_eq!(judge("git commit -m 'a; b' && git log"), None);
+//! assert_eq!(judge("git log $(touch x)").unwrap().reason, "it is not in shell_whitelist: touch x");
+//! ```
+//!
+//! Inside, `syntax` reads a line into a tree, `parts` walks the tree for the simple commands that
+//! it runs, and `blacklist` and `whitelist` compare those with the patterns.
 
 mod arithmetic;
 mod blacklist;
