@@ -3,6 +3,7 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 const { sandboxExec } = require('../..');
 const { ROOT } = require('../support/commands');
+const { inHost } = require('../support/host');
 const { readPrompt, readUntil, startJob } = require('../support/jobs');
 const needs = require('../support/needs');
 const { assertError, assertMistake, assertResult, resultWith } = require('../support/results');
@@ -150,6 +151,20 @@ describe('the text', UNIX, () => {
     }
   });
 
+  test('gets no space where a wide character wraps, and loses none that was there', async () => {
+    const tty = { columns: 10, rows: 2 };
+    const secret = '密码是很长的一句话吧';
+    for (let indent = 0; indent <= 10; indent++) {
+      const start = '>'.repeat(indent);
+      const line = `${start}世界 你好 😀 a界界界界界界 end\n`;
+      assert.equal(await seen(line, { tty }), line);
+      assert.equal(
+        await seen(`${start} ${secret}\n`, { tty, redact: { secrets: [secret] } }),
+        `${start} [REDACTED]\n`,
+      );
+    }
+  });
+
   test('masks what is left of a secret that was drawn over, or divided by a margin', async () => {
     const redact = { secrets: [TOKEN_BODY] };
     assert.equal(
@@ -171,6 +186,61 @@ describe('the text', UNIX, () => {
     const job = startJob(t, 'read line', { tty: true, redact: { secrets: [TOKEN_BODY] } });
     await job.write(`a ${TOKEN_BODY}\n`);
     assertResult(await job.wait(), { stdout: 'a [REDACTED]\n' });
+  });
+});
+
+describe('sequences that ask for much work in few bytes', UNIX, () => {
+  const HUGE = { columns: 1000, rows: 1000 };
+  const SKIPPED = /\[\.\.\. \d+ terminal sequences skipped, .*\]\n$/;
+
+  async function flood({ sandboxExec }, { sequence, tty }) {
+    await sandboxExec('exit 0', { tty });
+    const before = process.resourceUsage();
+    const result = await sandboxExec(['sh', '-c', 'while :; do printf %s "$0"; done', sequence], {
+      tty,
+      timeout: 200,
+    });
+    const after = process.resourceUsage();
+    const microseconds = (usage) => usage.userCPUTime + usage.systemCPUTime;
+    return {
+      result,
+      seconds: (microseconds(after) - microseconds(before)) / 1e6,
+      megabytes: (after.maxRSS - before.maxRSS) / 1024,
+    };
+  }
+
+  for (const [name, sequence, tty] of [
+    ['repeating a character', 'x\x1b[65535b', true],
+    ['repeating it on two columns', '\x1b[2;999rx\x1b[65535b', { columns: 2, rows: 1000 }],
+    ['inserting it', '\x1b[4hx\x1b[65535b', HUGE],
+    ['clearing', '\x1b[2J', HUGE],
+    ['erasing below', '\x1b[J', HUGE],
+    ['resetting', '\x1bc', HUGE],
+    ['filling', '\x1b#8\x1b[999S', HUGE],
+    ['inserting and deleting rows', '\x1b[999L\x1b[999M\x1b[999T', HUGE],
+    ['switching screens', '\x1b[?1049h\x1b[?1049l', HUGE],
+    ['line feeds', '\n', HUGE],
+  ]) {
+    test(`${name} without end stops at the timeout, in bounded work and memory`, async (t) => {
+      const repeated = sequence.repeat(Math.ceil(8192 / sequence.length));
+      const { result, seconds, megabytes } = await inHost(t, flood, { sequence: repeated, tty });
+      t.diagnostic(`${seconds} s of processor time, ${megabytes} MB`);
+      assertResult(result, { timedOut: true });
+      assert.ok(seconds < 1 && megabytes < 64);
+    });
+  }
+
+  test('leave the last frame, and a note on what was skipped', async () => {
+    const text = await seen(`${'\x1b[H\x1b[2Jearly'.repeat(500)}\x1b[H\x1b[2Jlast\n`, {
+      tty: HUGE,
+    });
+    assert.match(text, SKIPPED);
+    assert.equal(text.replace(SKIPPED, ''), 'last\n');
+  });
+
+  test('are all played at a usual size and rate', async () => {
+    const frames = '\x1b[H\x1b[2J-\x1b[79b\n'.repeat(1000);
+    assert.equal(await seen(frames), `${'-'.repeat(80)}\n`);
   });
 });
 

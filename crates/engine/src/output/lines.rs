@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use aioson_redact::Rules;
-use avt::Row;
+use avt::{Cell, Row};
+
+/// Fills a row's last column when a wide character did not fit there. No program can print it.
+pub const PADDING: char = '\0';
 
 /// How much of a line is looked at to tell whether a secret runs on into the next row.
 const LOOK_BACK: usize = 1024;
@@ -28,33 +31,23 @@ impl Lines {
     }
 
     pub fn push(&mut self, row: &Row, out: &mut String) {
-        let cells = row.text();
-        let text = if row.wraps_to_next() {
-            &cells
-        } else {
-            cells.trim_end_matches(' ')
-        };
-        self.append(text, out);
-        if !row.wraps_to_next() {
-            self.is_at_margin = text.len() == cells.len();
-            if !self.is_at_margin {
-                self.end_line(out);
-            }
+        let cells = row.cells();
+        if row.wraps_to_next() {
+            return self.append(&text_of(cells), out);
+        }
+        let written = written_width(cells);
+        self.append(&text_of(&cells[..written]), out);
+        self.is_at_margin = written == cells.len();
+        if !self.is_at_margin {
+            self.end_line(out);
         }
     }
 
     /// For the row that the cursor is on. The blanks before the cursor stay, as in `Name: `.
     pub fn push_unfinished(&mut self, row: &Row, cursor: usize, out: &mut String) {
         let cells = row.cells();
-        let written = cells
-            .iter()
-            .rposition(|cell| cell.char() != ' ')
-            .map_or(0, |last| last + 1);
-        let shown = cells
-            .iter()
-            .take(written.max(cursor))
-            .filter(|cell| cell.width() > 0);
-        self.append(&shown.map(|cell| cell.char()).collect::<String>(), out);
+        let width = written_width(cells).max(cursor).min(cells.len());
+        self.append(&text_of(&cells[..width]), out);
     }
 
     /// Ends the line, if one has begun.
@@ -93,4 +86,19 @@ impl Lines {
         };
         masked("") != masked("\n")
     }
+}
+
+/// How many columns a row takes without the blanks at its end.
+pub fn written_width(cells: &[Cell]) -> usize {
+    // The second half of a wide character reads as a blank of no width.
+    let is_written = |cell: &Cell| cell.char() != ' ' || cell.width() == 0;
+    cells
+        .iter()
+        .rposition(is_written)
+        .map_or(0, |last| last + 1)
+}
+
+fn text_of(cells: &[Cell]) -> String {
+    let chars = cells.iter().filter(|cell| cell.width() > 0).map(Cell::char);
+    chars.filter(|&char| char != PADDING).collect()
 }

@@ -1,13 +1,16 @@
 //! What a person would see of a terminal's output. A row is decided when it scrolls off the top.
 
+mod work;
+
 use std::fmt::Write;
 use std::sync::Arc;
 
 use aioson_redact::Rules;
 use avt::ansi::{EdScope, Function};
-use avt::{Observation, Observer, Operation, Row, ScreenKind, Terminal};
+use avt::{Observation, Observer, Parser, Row, ScreenKind, Terminal};
+use unicode_width::UnicodeWidthChar;
 
-use super::lines::Lines;
+use super::lines::{Lines, PADDING, written_width};
 use crate::spec::TerminalSize;
 
 /// Some programs ask these, and wait for the terminal's reply.
@@ -19,12 +22,22 @@ const MOST_BYTES_REPLIED: usize = 1024 * 1024;
 
 pub struct Screen {
     terminal: Terminal,
+    parser: Parser,
     decoder: encoding_rs::Decoder,
     lines: Lines,
     /// The start of a question whose end has not come.
     unfinished: String,
     replies: String,
     bytes_replied: usize,
+    /// How many sequences were not played because they would have taken too long.
+    skipped: u64,
+}
+
+/// One thing that output asks of the terminal.
+enum Step<'a> {
+    Play(Function<'a>),
+    TellCursor,
+    TellModel,
 }
 
 /// What some output did to the screen.
@@ -49,11 +62,13 @@ impl Screen {
         );
         Self {
             terminal: Terminal::new(columns, rows).expect("neither is 0"),
+            parser: Parser::new(),
             decoder: encoding_rs::UTF_8.new_decoder_without_bom_handling(),
             lines: Lines::new(rules),
             unfinished: String::new(),
             replies: String::new(),
             bytes_replied: 0,
+            skipped: 0,
         }
     }
 
@@ -72,25 +87,86 @@ impl Screen {
             self.unfinished = text.split_off(start);
         }
 
-        // Each sequence starts a piece, so that the rows that scrolled off before it are out of its reach.
+        let mut steps = self.parse(&text);
+        self.skip_excess_work(&mut steps);
         let mut update = Update::default();
-        let mut start = 0;
-        for end in text
-            .match_indices('\x1b')
-            .map(|(at, _)| at)
-            .chain([text.len()])
-        {
-            let piece = &text[start..end];
-            self.reply_to(piece);
-            let collector = Collector {
-                lines: &mut self.lines,
-                update: &mut update,
-                cleared_rows: 0,
-            };
-            self.terminal.feed_with(piece, collector);
-            start = end;
+        for step in steps {
+            match step {
+                Step::Play(Function::Print(text)) => self.print(&text, &mut update),
+                Step::Play(function) => self.play(function, &mut update),
+                Step::TellCursor => self.reply(&self.cursor_report()),
+                Step::TellModel => self.reply(A_VT102),
+            }
         }
         update
+    }
+
+    fn parse<'a>(&mut self, text: &'a str) -> Vec<Step<'a>> {
+        let (mut steps, mut start) = (Vec::new(), 0);
+        // The parser ignores questions, so each sequence starts a piece that is checked for one.
+        let sequences = text.match_indices('\x1b').map(|(at, _)| at);
+        for end in sequences.chain([text.len()]) {
+            let piece = &text[start..end];
+            if piece.starts_with(WHERE_IS_THE_CURSOR) {
+                steps.push(Step::TellCursor);
+            } else if WHAT_ARE_YOU.iter().any(|form| piece.starts_with(form)) {
+                steps.push(Step::TellModel);
+            }
+            steps.extend(self.parser.feed(piece).map(Step::Play));
+            start = end;
+        }
+        steps
+    }
+
+    /// The earliest costly sequences go, since the later ones decide what the screen ends up showing.
+    fn skip_excess_work(&mut self, steps: &mut Vec<Step>) {
+        let size = self.terminal.size();
+        let cost = |step: &Step| match step {
+            Step::Play(function) => work::of(function, size),
+            _ => 0,
+        };
+        let total: u64 = steps.iter().map(cost).sum();
+        let mut excess = total.saturating_sub(work::MOST_PER_CHUNK);
+        steps.retain(|step| {
+            let is_skipped = excess > 0 && cost(step) > 0;
+            excess = excess.saturating_sub(cost(step));
+            self.skipped += u64::from(is_skipped);
+            !is_skipped
+        });
+    }
+
+    /// A wide character that finds one free column goes to the next row. That column gets padding,
+    /// which can later be told from a real space.
+    fn print(&mut self, mut text: &str, update: &mut Update) {
+        let is_wide = |&(_, char): &(usize, char)| !char.is_ascii() && char.width() == Some(2);
+        while let Some((at, wide)) = text.char_indices().find(is_wide) {
+            let (narrow, rest) = text.split_at(at);
+            let (wide, rest) = rest.split_at(wide.len_utf8());
+            self.play(Function::Print(narrow.into()), update);
+            if self.terminal.cursor().col + 1 == self.terminal.size().0 {
+                self.play(Function::Print(PADDING.to_string().into()), update);
+            }
+            self.play(Function::Print(wide.into()), update);
+            text = rest;
+        }
+        self.play(Function::Print(text.into()), update);
+    }
+
+    /// One function at a time, because the model holds the rows that scroll off until a call ends.
+    fn play(&mut self, function: Function, update: &mut Update) {
+        let is_primary = self.terminal.active_screen_kind() == ScreenKind::Primary;
+        if function == Function::Ris || (function == Function::Ed(EdScope::All) && is_primary) {
+            // The model clears the screen by scrolling it off. Those rows were erased, so they are dropped.
+            self.terminal.execute(function);
+            self.lines.finish_line(&mut update.scrolled_off);
+            update.was_cleared = true;
+        } else {
+            let collector = Collector {
+                lines: &mut self.lines,
+                scrolled_off: &mut update.scrolled_off,
+            };
+            self.terminal.execute_with(function, collector);
+        }
     }
 
     /// A full-screen program has a screen of its own, which comes after the ordinary one.
@@ -117,6 +193,14 @@ impl Screen {
         if !cursor_is_last {
             lines.finish_line(&mut text);
         }
+        if self.skipped > 0 {
+            lines.finish_line(&mut text);
+            let _ = writeln!(
+                text,
+                "[... {} terminal sequences skipped, as they came faster than they could be drawn ...]",
+                self.skipped
+            );
+        }
         let frame_lines = if is_full_screen {
             text[frame_start..].lines().count()
         } else {
@@ -131,23 +215,14 @@ impl Screen {
         std::mem::take(&mut self.replies)
     }
 
-    fn reply_to(&mut self, piece: &str) {
-        if self.bytes_replied > MOST_BYTES_REPLIED {
-            return;
-        }
-        if piece.starts_with(WHERE_IS_THE_CURSOR) {
-            let (cursor, (columns, _)) = (self.terminal.cursor(), self.terminal.size());
-            let _ = write!(
-                self.replies,
-                "\x1b[{};{}R",
-                cursor.row + 1,
-                columns.min(cursor.col + 1)
-            );
-        } else if WHAT_ARE_YOU
-            .iter()
-            .any(|question| piece.starts_with(question))
-        {
-            self.replies.push_str(A_VT102);
+    fn cursor_report(&self) -> String {
+        let (cursor, (columns, _)) = (self.terminal.cursor(), self.terminal.size());
+        format!("\x1b[{};{}R", cursor.row + 1, columns.min(cursor.col + 1))
+    }
+
+    fn reply(&mut self, text: &str) {
+        if self.bytes_replied <= MOST_BYTES_REPLIED {
+            self.replies.push_str(text);
         }
     }
 }
@@ -160,41 +235,22 @@ fn begins_a_question(text: &str) -> bool {
 /// Down to the last row that is not blank, and `at_least` that many.
 fn written_rows(screen: avt::Screen<'_>, at_least: usize) -> Vec<&Row> {
     let mut rows: Vec<_> = screen.visible_rows().collect();
-    let last_written = rows
-        .iter()
-        .rposition(|row| row.chars().any(|char| char != ' '));
+    let last_written = rows.iter().rposition(|row| written_width(row.cells()) > 0);
     rows.truncate(last_written.map_or(0, |last| last + 1).max(at_least));
     rows
 }
 
+/// Takes the rows that scroll off the top.
 struct Collector<'a> {
     lines: &'a mut Lines,
-    update: &'a mut Update,
-    /// The model clears the screen by scrolling it off. Those rows were erased, so they are dropped.
-    cleared_rows: usize,
+    scrolled_off: &'a mut String,
 }
 
 impl Observer for Collector<'_> {
     type Output = ();
 
-    fn after(&mut self, context: &mut Observation<'_>, operation: &Operation<'_>) {
-        let terminal = context.terminal();
-        let clears = matches!(
-            operation,
-            Operation::Function(Function::Ris | Function::Ed(EdScope::All))
-        );
-        if clears && terminal.active_screen_kind() == ScreenKind::Primary {
-            self.cleared_rows = terminal.screen().all_rows().count() - terminal.size().1;
-            self.lines.finish_line(&mut self.update.scrolled_off);
-            self.update.was_cleared = true;
-        }
-    }
-
     fn evicted(&mut self, _: &mut Observation<'_>, row: &Row) {
-        match self.cleared_rows.checked_sub(1) {
-            Some(left) => self.cleared_rows = left,
-            None => self.lines.push(row, &mut self.update.scrolled_off),
-        }
+        self.lines.push(row, self.scrolled_off);
     }
 
     fn end(&mut self, _: &mut Observation<'_>) {}
