@@ -22,7 +22,7 @@ const { figure, figures } = require('./table.js');
 
 /** A fork leaves the host with page faults to pay, which must not be billed to the next runner. */
 const CALLS_PER_TURN = 10;
-/** With three runners taking turns, each waits at least twice this: longer than a supervisor is kept. */
+/** With three runners taking turns, the calls of each are over a second apart. */
 const LONG_PAUSE_MS = 600;
 
 /** @param {Run} run */
@@ -68,7 +68,7 @@ async function latency(scratch) {
   return againstExec('`echo hi`', await interleave(32, await echoContenders(scratch)));
 }
 
-/** A call on its own finds no supervisor waiting, and the processor's caches cold. */
+/** A call on its own finds the processor's caches cold. */
 async function paused() {
   /** @param {Run} run */
   async function afterPause(run) {

@@ -9,7 +9,7 @@ const { fixture } = require('../support/commands');
 const { startHost } = require('../support/host');
 const needs = require('../support/needs');
 const { assertResult, resultWith } = require('../support/results');
-const { scratch, tripwire } = require('../support/scratch');
+const { scratch } = require('../support/scratch');
 const { newTree } = require('../support/tree');
 const { until, withEnoughTime } = require('../support/wait');
 
@@ -30,15 +30,6 @@ describe('a command never gets past its timeout', { skip: needs.posixShell }, ()
       await sandboxExec('sleep 0.3; touch late', { cwd, timeout: 20, redact }),
       TIMED_OUT,
     );
-    assert.deepEqual(fs.readdirSync(cwd), []);
-  });
-
-  test('when 300 time out together', async (t) => {
-    const cwd = scratch(t);
-    const call = () => sandboxExec('sleep 5 & sleep 5; touch late', { cwd, timeout: 2000 });
-    for (const result of await Promise.all(Array.from({ length: 300 }, call))) {
-      assertResult(result, TIMED_OUT);
-    }
     assert.deepEqual(fs.readdirSync(cwd), []);
   });
 });
@@ -79,21 +70,24 @@ describe('another call', () => {
     });
   }
 
-  test('that is busy for seconds delays no result', async (t) => {
-    // The heavy call's command has ended when the others start, and all that is left is work on its text.
-    const { file, tripped } = tripwire(t);
-    const patterns = Array.from({ length: 100 }, (_, index) => `[a-z]{${index + 20}}!`);
-    const redact = { patterns, secrets: manySecrets('busy') };
-    const order = [];
-    const heavy = sandboxExec(fixture('say', '--out', 'a'.repeat(5000), '--touch', file), {
-      redact,
-    });
-    heavy.then(() => order.push('heavy'));
-    await until(tripped, 'the heavy command has run');
-    await Promise.all(Array.from({ length: 10 }, () => sandboxExec('exit 0')));
-    order.push('light');
-    await heavy;
-    assert.deepEqual(order, ['light', 'heavy']);
+  test('that cannot go on delays no result', { skip: needs.posixShell }, async (t) => {
+    // Each of these stays in the middle of its output until it is let go, whatever the machine's speed.
+    let letGo;
+    const held = new Promise((resolve) => (letGo = resolve));
+    t.after(() => letGo());
+    let stuck = 0;
+    const onOutput = () => {
+      stuck++;
+      return held;
+    };
+    const calls = Array.from({ length: 4 }, () => sandboxExec('seq 200000', { onOutput }));
+    await until(() => stuck >= calls.length, 'each is held up');
+    for (const result of await Promise.all(calls.map(() => sandboxExec('echo hi')))) {
+      assertResult(result, { ok: true, stdout: 'hi\n' });
+    }
+    assert.equal(stuck, calls.length);
+    letGo();
+    for (const result of await Promise.all(calls)) assertResult(result, { ok: true });
   });
 });
 

@@ -70,6 +70,28 @@ test('where orphans cannot be adopted, a stopped command says so', {
   assertResult(stopped, { timedOut: true, daemonsMaySurvive: true });
 });
 
+test("where a sandbox refuses the network's calls on a socket pair too", {
+  skip: needs.linux || needs.program('cc'),
+}, async (t) => {
+  const launcher = path.join(scratch(t), 'no-network-calls');
+  const source = path.join(ROOT, '__test__', 'fixtures', 'no-network-calls.c');
+  execFileSync('cc', [source, '-o', launcher]);
+  const scenario = async ({ sandboxExec, sandboxSpawn }) => {
+    const env = Object.fromEntries([...'ABCDEF'].map((name) => [name, 'x '.repeat(50_000)]));
+    const job = sandboxSpawn('echo up; sleep 600');
+    await job.read({ wait: Infinity, until: 'up' });
+    return [
+      await job.stop(),
+      await sandboxExec('sleep 600', { timeout: 100 }),
+      await sandboxExec('printf %s "$F" | wc -c', { env }),
+    ];
+  };
+  const [stopped, late, large] = await inHost(t, scenario, null, { launcher: [launcher] });
+  assertResult(stopped, { aborted: true, error: undefined });
+  assertResult(late, { timedOut: true, error: undefined });
+  assertResult(large, { ok: true, stdout: '100000\n' });
+});
+
 test('paths start from a directory whose name is not UTF-8', { skip: needs.linux }, async (t) => {
   const folder = scratch(t);
   const inside = (name) =>

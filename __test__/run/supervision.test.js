@@ -140,7 +140,9 @@ describe('the host', () => {
     assert.deepEqual(await inHost(t, scenario), Array(20).fill([3, 4]));
   });
 
-  test('is left with no child, zombie or descriptor', { skip: needs.linux }, async (t) => {
+  test('is left with no zombie, descriptor or child but the parked supervisor', {
+    skip: needs.linux,
+  }, async (t) => {
     const scenario = async ({ sandboxExec, require }) => {
       const fs = require('node:fs');
       const descriptors = () => fs.readdirSync('/proc/self/fd').length;
@@ -154,6 +156,7 @@ describe('the host', () => {
           (stat) => new RegExp(`\\) \\S ${process.pid} `).test(stat) && !stat.startsWith(`${pid} `),
         );
       };
+      const onlyParked = () => /^\d+ \(aioson-superv\w+\) S [^\n]*$/.test(children().join('\n'));
       const mixedRuns = () =>
         Promise.all([
           sandboxExec('cat', { input: 'text' }),
@@ -166,13 +169,13 @@ describe('the host', () => {
       const { until } = require('../support/wait');
 
       await mixedRuns();
-      await until(() => children().length === 0, 'the first children are reaped');
+      await until(() => onlyParked(), 'the first children are reaped');
       const before = descriptors();
       for (let round = 0; round < 10; round++) await mixedRuns();
-      await until(() => children().length === 0, 'the children are reaped');
+      await until(() => onlyParked(), 'the children are reaped');
       await until(() => descriptors() <= before, 'the descriptors are closed');
-      return { children: children(), leaked: Math.max(0, descriptors() - before) };
+      return { children: children().length, leaked: Math.max(0, descriptors() - before) };
     };
-    assert.deepEqual(await inHost(t, scenario), { children: [], leaked: 0 });
+    assert.deepEqual(await inHost(t, scenario), { children: 1, leaked: 0 });
   });
 });

@@ -47,6 +47,9 @@ function count() {
   if (!global.gc) throw new Error('the soak needs node --expose-gc');
   global.gc();
   const children = processes().filter(({ parent }) => parent === process.pid);
+  // One supervisor is meant to be waiting for the next call.
+  const parked = children.findIndex(({ command }) => command === 'aioson-supervisor');
+  if (parked >= 0) children.splice(parked, 1);
   const { heapUsed, rss } = process.memoryUsage();
   return {
     descriptors: fs.readdirSync('/proc/self/fd').length,

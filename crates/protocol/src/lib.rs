@@ -1,10 +1,25 @@
-//! What the host and a supervisor say to each other.
+//! What the host and a supervisor say to each other, over the socket that they share.
 //!
-//! They share a socket. The host sends one byte, the [`VERSION`], with the command's descriptors
-//! attached, then a [`Start`], then any [`Order`]s. The supervisor sends [`Report`]s. To stop the
-//! tree the host closes its side, so an abort and the death of the host are one event.
+//! - The **host** is the program that wants a command run. It sends one byte, the [`VERSION`], with the
+//!   command's [`descriptors`] attached, then a [`Start`], then any [`Order`]s.
+//! - The **supervisor** runs that one command, and sends [`Report`]s. When the socket closes it stops
+//!   the command, so nothing outlives a host that dies. On Windows a thread of the host plays its part.
+//! - A [`frame`] is one message as bytes.
 //!
-//! On Windows a thread of the host plays the supervisor, with the same orders and reports.
+//! Both sides use only `read`, `write`, `sendmsg` and `recvmsg` on the socket. Sandboxes that forbid
+//! the network, such as Codex's, refuse `send`, `shutdown` and `setsockopt` even on a socket pair.
+//!
+//! ```
+//! use aioson_protocol::{Order, frame};
+//!
+//! let mut received = frame::encode(&Order::Signal(2))?;
+//! received.extend(frame::encode(&Order::Stop)?);
+//!
+//! assert!(matches!(frame::take(&mut received), Some(Ok(Order::Signal(2)))));
+//! assert!(matches!(frame::take(&mut received), Some(Ok(Order::Stop))));
+//! assert!(frame::take::<Order>(&mut received).is_none());
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 #[cfg(unix)]
 pub mod clock;
@@ -19,7 +34,7 @@ mod messages;
 pub use messages::*;
 
 /// Changes whenever a message does.
-pub const VERSION: u8 = 3;
+pub const VERSION: u8 = 4;
 
 /// For two sides that cannot read each other.
 pub const MISMATCH: &str = "the supervisor does not match the addon: rebuild both";

@@ -36,12 +36,7 @@ impl Start {
         self.has_terminal() || self.confine.is_some()
     }
 
-    /// Whether the supervisor is unfit for another command afterwards.
-    pub fn changes_supervisor(&self) -> bool {
-        self.has_terminal() || self.confine.as_ref().is_some_and(Confine::needs_namespaces)
-    }
-
-    fn has_terminal(&self) -> bool {
+    pub fn has_terminal(&self) -> bool {
         self.descriptors.contains(&Purpose::Terminal)
     }
 }
@@ -60,8 +55,6 @@ pub enum Purpose {
     /// With this there is no command: the confinement is kept for a session. The socket brings the
     /// control socket of each call.
     Calls,
-    /// The control socket for another command, should the supervisor report that it is [`Report::Ready`].
-    Next,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -89,14 +82,21 @@ pub enum Order {
     LookForPrompt,
     /// Leave what still runs to itself, even when the host ends.
     Detach,
+    /// Send the signal of this number to the foreground processes, as a terminal does for Ctrl-C.
+    /// Without a terminal, those are the shell's process group.
+    Signal(i32),
+    /// Stop the tree. A host that closes its socket, or dies, has the same effect.
+    Stop,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Report {
     /// Nothing ran, for this reason. No report follows.
     NotStarted(String),
-    /// A session's confinement takes calls, or a supervisor whose tree is empty takes another command.
+    /// A session's confinement takes calls.
     Ready,
+    /// The command has arrived, and is started next. If the supervisor dies before this, nothing ran.
+    Accepted,
     /// The system refused to let the supervisor adopt orphans, so a daemon can escape.
     CannotAdopt,
     Exited(Exit),
@@ -104,7 +104,7 @@ pub enum Report {
     GoalReached,
     Processes(Vec<Process>),
     WaitsForInput(bool),
-    /// The tree is being stopped: at the deadline, at a limit, or because the host closed its side.
+    /// The tree is being stopped: at the deadline, at a limit, or at the host's wish.
     Stopping(Stop),
     /// No process is left.
     Empty,

@@ -1,28 +1,25 @@
 //! The supervisor's end of the control socket.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
 
 use aioson_protocol::{Order, Report, Start, descriptors, frame};
 use rustix::buffer::spare_capacity;
-use rustix::io::retry_on_intr;
+use rustix::io::{ioctl_fionbio, retry_on_intr};
 
 /// Enough for most commands with their variables.
 const READ_SIZE: usize = 16 * 1024;
 
 pub struct Control {
-    socket: UnixStream,
+    /// As a file, so that it is written with `write` and not `send`.
+    socket: File,
     received: Vec<u8>,
     /// Reports that the host has not taken yet. Those that leave together wake it once.
     unsent: Vec<u8>,
 }
 
 impl Control {
-    pub fn from_stdin() -> io::Result<Self> {
-        io::stdin().as_fd().try_clone_to_owned().map(Self::new)
-    }
-
     pub fn new(socket: OwnedFd) -> Self {
         Self {
             socket: socket.into(),
@@ -45,11 +42,11 @@ impl Control {
             return Err(io::Error::other("too many open files"));
         }
         // From here on, a host that is suspended must not hold up the deadline.
-        self.socket.set_nonblocking(true)?;
+        ioctl_fionbio(&self.socket, true)?;
         Ok((start, descriptors))
     }
 
-    /// Takes in what the host has sent. False once it has closed its side or died.
+    /// Takes in what the host has sent. False once it has closed the socket or died.
     pub fn receive(&mut self) -> bool {
         self.received.reserve(READ_SIZE);
         let read = || rustix::io::read(&self.socket, spare_capacity(&mut self.received));
@@ -94,7 +91,7 @@ impl AsFd for Control {
 impl Drop for Control {
     fn drop(&mut self) {
         self.flush();
-        if self.has_unsent() && self.socket.set_nonblocking(false).is_ok() {
+        if self.has_unsent() && ioctl_fionbio(&self.socket, false).is_ok() {
             let _ = self.socket.write_all(&self.unsent);
         }
     }

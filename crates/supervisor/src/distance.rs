@@ -12,10 +12,6 @@ use aioson_protocol::Start;
 use rustix::process::{setpgid, setsid};
 
 pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
-    if crate::platform::leads_session() {
-        // It has left already, for an earlier command.
-        return Ok(());
-    }
     // Orphans that are not adopted are traced by their session.
     let needs_session = start.needs_session() || !adopts_orphans;
     if !needs_session

@@ -27,7 +27,6 @@ pub struct OwnDescriptors {
     pub reading_ends: Vec<OwnedFd>,
     pub proxy: Option<OwnedFd>,
     pub calls: Option<OwnedFd>,
-    pub next: Option<OwnedFd>,
 }
 
 impl Descriptors {
@@ -40,7 +39,6 @@ impl Descriptors {
                 Purpose::Output => own.reading_ends.push(descriptor),
                 Purpose::Proxy => own.proxy = Some(descriptor),
                 Purpose::Calls => own.calls = Some(descriptor),
-                Purpose::Next => own.next = Some(descriptor),
                 Purpose::Terminal => sorted.terminal = Some(descriptor),
             }
         }

@@ -1,7 +1,7 @@
 //! The supervisor's life: start the shell, watch it against its deadline, and stop what is left.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use aioson_protocol::limits::Limit;
@@ -30,47 +30,47 @@ enum Ending {
     Detached,
     TimedOut,
     Exceeded(Limit),
-    HostClosed,
+    /// The host ordered a stop, or has gone.
+    Stopped,
     /// Somebody asked the supervisor itself to end.
     Signalled,
 }
 
+/// The whole program: [`serve`] for the host at the other end of stdin.
 pub fn supervise() -> io::Result<()> {
     platform::close_inherited_descriptors();
-    let mut control = Control::from_stdin()?;
-    if let Err(reason) = do_as_told(&mut control) {
+    // The command may be long in coming, and meanwhile the host's directory must be free to unmount.
+    let _ = std::env::set_current_dir("/");
+    serve(io::stdin().as_fd().try_clone_to_owned()?);
+    Ok(())
+}
+
+/// Waits for one command on `socket`, and sees it through. It takes over this process's signals and
+/// children, and needs it to have no other thread.
+pub fn serve(socket: OwnedFd) {
+    let mut control = Control::new(socket);
+    if let Err(reason) = take_command(&mut control) {
         control.report(&Report::NotStarted(reason));
     }
-    Ok(())
 }
 
-/// The error says why a command was not started.
-fn do_as_told(control: &mut Control) -> Result<(), String> {
-    let mut signals = Signals::install().map_err(cannot_supervise)?;
-    while let Some(next) = take_command(control, &mut signals)? {
-        *control = Control::new(next);
-        // The last command's directory must be free to unmount.
-        let _ = std::env::set_current_dir("/");
-    }
-    Ok(())
-}
-
-/// Sees one command through. Returns the control socket for the next, if this process can take one.
-fn take_command(control: &mut Control, signals: &mut Signals) -> Result<Option<OwnedFd>, String> {
-    let (start, received) = control.receive_start().map_err(cannot_supervise)?;
-    // A signal that came earlier was not meant for this command.
-    signals.take_stop_request();
+/// The error says why the command was not started.
+fn take_command(control: &mut Control) -> Result<(), String> {
+    platform::reset_signals();
     let adopts_orphans = platform::adopt_orphans();
+    let (start, received) = control.receive_start().map_err(cannot_supervise)?;
+    // Until here a signal simply ends the process, which has nothing to answer for yet.
+    let signals = &mut Signals::install().map_err(cannot_supervise)?;
     leave_the_host(&start, adopts_orphans).map_err(cannot_supervise)?;
     let (descriptors, mut own) = Descriptors::sort(&start.descriptors, received);
     if let (Some(confine), Some(calls)) = (&start.confine, own.calls.take()) {
         let sockets = (calls, own.proxy.as_ref());
-        return keep_for_session(confine, sockets, control, signals, supervise).map(|()| None);
+        return keep_for_session(confine, sockets, control, signals, supervise);
     }
-    // Without adoption, a tree that seems empty may not be.
-    let next = own.next.take().filter(|_| adopts_orphans);
-    let supervisor = Supervisor::start(control, signals, start, descriptors, own, adopts_orphans)?;
-    Ok(supervisor.run(next))
+    control.report(&Report::Accepted);
+    control.flush();
+    Supervisor::start(control, signals, start, descriptors, own, adopts_orphans)?.run();
+    Ok(())
 }
 
 fn cannot_supervise(error: io::Error) -> String {
@@ -128,20 +128,18 @@ impl<'a> Supervisor<'a> {
         })
     }
 
-    /// Gives `next` back if the tree emptied by itself.
-    fn run(mut self, next: Option<OwnedFd>) -> Option<OwnedFd> {
+    fn run(mut self) {
         let mut ending = self.watch();
-        let next = next.filter(|_| ending == Ending::Emptied);
         if ending == Ending::Detached {
             if self.scratch.is_none() && self.gauge.time_to_next_look().is_none() {
-                return None;
+                return;
             }
             // Daemons keep their temporary folder and their limits for as long as they run.
             ending = self.outlast_daemons();
         }
         match ending {
             Ending::Emptied | Ending::Detached => {}
-            Ending::TimedOut | Ending::HostClosed => {
+            Ending::TimedOut | Ending::Stopped => {
                 self.announce_stop(ending == Ending::TimedOut);
                 self.stop();
             }
@@ -149,7 +147,7 @@ impl<'a> Supervisor<'a> {
             Ending::Signalled => {
                 // With no last word, the host reports that supervision failed.
                 self.stop();
-                return None;
+                return;
             }
         }
         self.control.report(&Report::Empty);
@@ -158,11 +156,7 @@ impl<'a> Supervisor<'a> {
             self.control.flush();
             drop(scratch);
         }
-        if next.is_some() {
-            self.control.report(&Report::Ready);
-        }
         self.control.report(&Report::Done);
-        next
     }
 
     /// What the command did is always looked at before the clock and the host, so that it wins a tie.
@@ -177,15 +171,22 @@ impl<'a> Supervisor<'a> {
             }
             self.lift_deadline_at_goal();
             while let Some(order) = self.control.next_order() {
-                let answer = match order {
-                    Order::List => Report::Processes(self.tree.describe_once_settled()),
-                    Order::LookForPrompt => Report::WaitsForInput(self.tree.waits_for_input()),
+                match order {
+                    Order::List => {
+                        let processes = self.tree.describe_once_settled();
+                        self.control.report(&Report::Processes(processes));
+                    }
+                    Order::LookForPrompt => {
+                        let waits = self.tree.waits_for_input();
+                        self.control.report(&Report::WaitsForInput(waits));
+                    }
+                    Order::Signal(number) => self.tree.signal_foreground(number),
                     Order::Detach => return Ending::Detached,
-                };
-                self.control.report(&answer);
+                    Order::Stop => return Ending::Stopped,
+                }
             }
             if !host_is_there {
-                return Ending::HostClosed;
+                return Ending::Stopped;
             }
             let time_left = self
                 .deadline

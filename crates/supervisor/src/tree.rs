@@ -155,6 +155,18 @@ impl Tree {
             .any(|member| platform::is_reading(member.pid, &self.streams))
     }
 
+    /// Signals the processes that Ctrl-C would reach: the terminal's foreground group, or else the
+    /// shell's group. A number that is no signal's is ignored.
+    pub fn signal_foreground(&mut self, number: i32) {
+        let group = platform::foreground_group().unwrap_or(self.shell);
+        // While a member is in the group, its number cannot be a stranger's.
+        let is_ours = self.shell_group() == Some(group)
+            || (self.living().iter()).any(|member| member.group == Some(group));
+        if let Some(signal) = Signal::from_named_raw(number).filter(|_| is_ours) {
+            let _ = kill_process_group(group, signal);
+        }
+    }
+
     /// `None` once its number may be someone else's: when no child of ours is left in it.
     fn shell_group(&self) -> Option<Pid> {
         (!self.shell_has_exited || has_child(WaitId::Pgid(Some(self.shell)))).then_some(self.shell)

@@ -76,9 +76,15 @@ impl Tree {
 
     /// Begins to stop every process.
     pub fn stop(&self) {
-        self.link.stop();
+        self.link.order(Order::Stop);
         self.status
             .send_modify(|status| status.stop_requested = true);
+    }
+
+    /// Sends a signal to the processes that Ctrl-C would reach. Windows has no signals, and stops the tree.
+    #[expect(dead_code, reason = "no job gives this order yet")]
+    pub fn signal(&self, number: i32) {
+        self.link.order(Order::Signal(number));
     }
 
     /// The processes that are alive now.
@@ -235,7 +241,7 @@ impl Status {
                 self.is_empty = true;
                 self.listed.get_or_insert_default();
             }
-            Report::NotStarted(_) | Report::Ready | Report::Done => {}
+            Report::NotStarted(_) | Report::Ready | Report::Accepted | Report::Done => {}
         }
     }
 }

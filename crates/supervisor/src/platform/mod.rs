@@ -20,7 +20,7 @@ pub use entry::{Entry, FileIdentity};
 #[cfg(target_os = "macos")]
 pub use macos::*;
 pub use spawn::{Program, inherit_as, spawn, take_foreground};
-pub use unix::{Signals, close_inherited_descriptors, leads_session};
+pub use unix::{Signals, close_inherited_descriptors, foreground_group, reset_signals};
 #[cfg(target_os = "linux")]
 pub use {
     linux::*,

@@ -39,19 +39,19 @@ impl Program {
         256 * 1024 + self.words.len() * size_of::<usize>()
     }
 
-    /// Looks for the program on its own `PATH`. Returns only if it could not be started.
+    /// Looks for the program on its own `PATH`. Returns only if it could not be started. It is for a
+    /// child of [`spawn`], which must read no variable afterwards.
     pub fn exec(&self) -> io::Error {
         let (words, variables) = (pointers(&self.words), pointers(&self.variables));
-        // SAFETY: the lists end with null and are never freed after a success. The supervisor has
-        // one thread, and reads no variable once it has begun to start the command.
+        // SAFETY: the lists end with null, and outlive the calls. The supervisor has one thread, and
+        // `spawn` gives it its own variables back before it runs again.
         unsafe {
-            let own_variables = environment().replace(variables.as_ptr());
+            environment().write(variables.as_ptr());
             libc::execvp(words[0], words.as_ptr());
             if io::Error::last_os_error().raw_os_error() == Some(libc::ENOEXEC) {
                 let words = [&THROUGH_SH.map(CStr::as_ptr)[..], &words].concat();
                 libc::execv(words[0], words.as_ptr());
             }
-            environment().write(own_variables);
         }
         io::Error::last_os_error()
     }
@@ -95,7 +95,13 @@ pub fn spawn(stack_size: usize, mut child: &mut dyn FnMut()) -> io::Result<Pid> 
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: this process has one thread, which sleeps until the child has called `exec` or
     // exited. So the child finds no lock held, and nothing else touches `stack` or `child`.
-    started(unsafe { libc::clone(run, top.cast(), flags, (&raw mut child).cast()) })
+    started(unsafe {
+        // `Program::exec` points this at the command's variables, in the memory that we share.
+        let own_variables = environment().read();
+        let pid = libc::clone(run, top.cast(), flags, (&raw mut child).cast());
+        environment().write(own_variables);
+        pid
+    })
 }
 
 /// Runs `child` in a new process, which exits if it returns.
@@ -132,4 +138,22 @@ pub fn take_foreground(terminal: &OwnedFd) -> io::Result<()> {
     let taken = rustix::termios::tcsetpgrp(terminal, getpid());
     on_ttou(libc::SIG_DFL);
     Ok(taken?)
+}
+
+#[cfg(test)]
+mod tests {
+    use rustix::process::{WaitOptions, waitpid};
+
+    use super::*;
+
+    #[test]
+    fn the_parent_keeps_its_own_variables() {
+        let before: Vec<_> = std::env::vars_os().collect();
+        let program = Program::new(&["true".into()], &[("THEIRS".into(), "1".into())]).unwrap();
+        let child = spawn(program.stack_size(), &mut || drop(program.exec())).unwrap();
+        let (_, status) = waitpid(Some(child), WaitOptions::empty()).unwrap().unwrap();
+        assert_eq!(status.exit_status(), Some(0));
+        // A failure must not print them.
+        assert!(std::env::vars_os().eq(before));
+    }
 }

@@ -1,9 +1,12 @@
 //! Signals and descriptors, as every Unix has them.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::sync::atomic::{AtomicI32, Ordering};
+
+use rustix::process::Pid;
 
 #[cfg(target_os = "linux")]
 use super::linux as system;
@@ -24,17 +27,12 @@ impl Signals {
         rustix::io::ioctl_fionbio(&reader, true)?;
         rustix::io::ioctl_fionbio(&writer, true)?;
         SIGNAL_PIPE.store(writer.into_raw_fd(), Ordering::Relaxed);
-        // The host's ignored and blocked signals would otherwise reach the command.
-        system::reset_signal_dispositions();
-        // SAFETY: the handler makes one async-signal-safe call, and an all-zero set is an empty one.
-        unsafe {
-            for signal in STOP_REQUESTS
-                .into_iter()
-                .chain([libc::SIGCHLD, libc::SIGPIPE])
-            {
-                libc::signal(signal, note_signal as *const () as libc::sighandler_t);
-            }
-            libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+        for signal in STOP_REQUESTS
+            .into_iter()
+            .chain([libc::SIGCHLD, libc::SIGPIPE])
+        {
+            // SAFETY: the handler makes one async-signal-safe call.
+            unsafe { libc::signal(signal, note_signal as *const () as libc::sighandler_t) };
         }
         Ok(Self(ManuallyDrop::new(reader)))
     }
@@ -67,10 +65,17 @@ extern "C" fn note_signal(signal: libc::c_int) {
     };
 }
 
-pub fn leads_session() -> bool {
-    // SAFETY: both take and return only numbers. rustix's `getsid` would not survive the 0 that stands
-    // for a session led from outside this PID namespace.
-    unsafe { libc::getsid(0) == libc::getpid() }
+/// Undoes the host's ignoring and blocking of signals, which would otherwise reach the command.
+pub fn reset_signals() {
+    system::reset_signal_dispositions();
+    // SAFETY: an all-zero set is an empty one, and no old set is asked for.
+    unsafe { libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut()) };
+}
+
+/// The foreground process group of this process's controlling terminal, if it has one.
+pub fn foreground_group() -> Option<Pid> {
+    let terminal = File::open("/dev/tty").ok()?;
+    rustix::termios::tcgetpgrp(terminal).ok()
 }
 
 /// Closes all but stdio. It must be called before anything is opened.

@@ -3,7 +3,6 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use std::io::{self, BufReader, PipeReader, Read, Write};
-use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Command};
@@ -40,11 +39,13 @@ impl Supervised {
             ..terms
         };
         control.write_all(&frame::encode(&start).unwrap()).unwrap();
-        Self {
+        let mut run = Self {
             supervisor,
             control,
             output: BufReader::new(output),
-        }
+        };
+        assert!(matches!(run.report(), Report::Accepted));
+        run
     }
 
     pub fn order(&mut self, order: Order) {
@@ -67,7 +68,10 @@ impl Supervised {
 
     /// Every process in these tests holds the output open, so its end shows that none is left.
     pub fn stop_and_expect_no_survivor(mut self) {
-        self.control.shutdown(Shutdown::Write).unwrap();
+        // A supervisor whose tree is empty has gone already.
+        let _ = self
+            .control
+            .write_all(&frame::encode(&Order::Stop).unwrap());
         while !matches!(self.report(), Report::Empty) {}
         self.supervisor.wait().unwrap();
         rustix::io::ioctl_fionbio(self.output.get_ref(), true).unwrap();

@@ -1,96 +1,90 @@
 //! The host's end of the socket to a supervisor, and the supervisor's process.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use aioson_protocol::{Order, Purpose, Report, Start, descriptors, frame};
-use rustix::net::{Shutdown, shutdown};
+use aioson_protocol::{Order, Report, Start, descriptors, frame};
 use rustix::process::Signal;
 use tokio::io::AsyncWriteExt;
-use tokio::net::unix::pipe::Receiver;
+use tokio::net::unix::pipe::{Receiver, Sender};
+use tokio::time::timeout;
 
-use super::OPEN_PIPES;
 use super::cleanup_process::CleanupProcess;
-use super::spares::{self, Kind};
+use super::standby::Standby;
 use super::supervisor::{Supervisor, has_hung_up};
 use crate::error::Error;
 
+/// How long a parked supervisor is watched for its death, before it is trusted like a new one. It
+/// usually accepts its command within a tenth of a millisecond.
+const ACCEPT_PATIENCE: Duration = Duration::from_millis(250);
+
+/// Where a command's supervisor comes from.
+pub(super) enum Source {
+    /// It is our child: the parked one if there is any, or else a new one.
+    Host(PathBuf, Option<Standby>),
+    /// It is forked inside a session's confinement.
+    Confinement(Arc<CleanupProcess>),
+}
+
 /// Dropping it closes the socket, at which the supervisor stops the tree.
 pub struct Link {
-    /// `None` once reaped: from then on its number may be someone else's.
+    /// `None` if it is not our child, and once reaped: from then on its number may be someone else's.
     supervisor: RefCell<Option<Supervisor>>,
-    /// In place of that, for a supervisor inside a session's confinement.
-    cleanup: Option<Arc<CleanupProcess>>,
+    source: Source,
     mark: u64,
     /// Watched as a pipe is, only for reading. Otherwise the supervisor's every read would wake this thread.
     socket: Receiver,
     received: RefCell<Vec<u8>>,
-    /// What the supervisor's next command could be, and the socket for it.
-    next: Cell<Option<(Kind, UnixStream)>>,
-    /// Whether it has said that it takes one.
-    is_ready: Cell<bool>,
 }
 
 impl Link {
     /// `ends` are the descriptors that `start` lists.
     pub(super) async fn open(
-        executable: &Path,
-        cleanup: Option<Arc<CleanupProcess>>,
-        mut start: Start,
+        mut source: Source,
+        start: &Start,
         ends: &[BorrowedFd<'_>],
     ) -> Result<Self, Error> {
-        let no_pipes = Error::cannot(OPEN_PIPES);
-        let kind = cleanup.is_none().then(|| Kind::needed_for(&start));
-        let may_go_on = kind.is_some() && !start.changes_supervisor();
-        let next = may_go_on.then(UnixStream::pair).transpose();
-        let (our_next, their_next) = next.map_err(&no_pipes)?.unzip();
-        let mut ends = ends.to_vec();
-        if let Some(their_next) = &their_next {
-            start.descriptors.push(Purpose::Next);
-            ends.push(their_next.as_fd());
-        }
-        let message = frame::encode(&start).map_err(Error::cannot("describe the command"))?;
-
-        let send = |socket| send_first_message(socket, &ends, &message);
-        let spare = kind.and_then(spares::take);
-        // A spare that was killed while it waited has heard nothing, and a new one takes its place.
-        let woken = spare.and_then(|(spare, socket)| Some((Some(spare), send(socket).ok()?)));
-        let (supervisor, (socket, unsent)) = match woken {
-            Some(woken) => woken,
-            None => {
-                let (ours, theirs) = UnixStream::pair().map_err(&no_pipes)?;
-                // What fits is there when the supervisor starts, so it need not wait for us.
-                let sent = send(ours).map_err(&no_pipes)?;
-                (
-                    start_supervisor(executable, cleanup.as_deref(), theirs)?,
-                    sent,
-                )
-            }
-        };
-        let link = Self {
+        let no_pipes = Error::cannot("open the command's pipes");
+        let message = frame::encode(start).map_err(Error::cannot("describe the command"))?;
+        let link = |supervisor, source, socket| Self {
             supervisor: RefCell::new(supervisor),
-            cleanup,
+            source,
             mark: start.mark,
             socket,
             received: RefCell::default(),
-            next: Cell::new(kind.zip(our_next)),
-            is_ready: Cell::new(false),
         };
-        if !unsent.is_empty() {
-            link.send_rest(unsent).await.map_err(&no_pipes)?;
+
+        if let Some((supervisor, socket)) = source.take_parked()
+            && let Ok((socket, unsent)) = send_first_part(socket, ends, &message)
+        {
+            let parked = link(Some(supervisor), source, socket);
+            parked.send_rest(unsent).await.map_err(&no_pipes)?;
+            match timeout(ACCEPT_PATIENCE, parked.next_report()).await {
+                Ok(Some(Report::Accepted)) | Err(_) => return Ok(parked),
+                // It was killed before it ran anything, so a new one can take its place.
+                Ok(_) => source = parked.source,
+            }
         }
-        Ok(link)
+        let (ours, theirs) = UnixStream::pair().map_err(&no_pipes)?;
+        // What fits is there when the supervisor starts, so it need not wait for us.
+        let (socket, unsent) = send_first_part(ours, ends, &message).map_err(&no_pipes)?;
+        let new = link(source.start_supervisor(theirs)?, source, socket);
+        new.send_rest(unsent).await.map_err(&no_pipes)?;
+        Ok(new)
     }
 
     async fn send_rest(&self, unsent: &[u8]) -> io::Result<()> {
-        let socket = self.socket.as_fd().try_clone_to_owned()?;
-        let mut writer = tokio::net::UnixStream::from_std(socket.into())?;
-        // A supervisor that is gone is noticed on the reading side.
-        let _ = writer.write_all(unsent).await;
+        if !unsent.is_empty() {
+            let socket = self.socket.as_fd().try_clone_to_owned()?;
+            let mut writer = Sender::from_owned_fd_unchecked(socket)?;
+            // A supervisor that is gone is noticed on the reading side.
+            let _ = writer.write_all(unsent).await;
+        }
         Ok(())
     }
 
@@ -98,9 +92,6 @@ impl Link {
     pub async fn next_report(&self) -> Option<Report> {
         loop {
             if let Some(report) = frame::take(&mut self.received.borrow_mut()) {
-                if matches!(report, Ok(Report::Ready)) {
-                    self.is_ready.set(true);
-                }
                 return report.ok();
             }
             self.socket.readable().await.ok()?;
@@ -119,10 +110,6 @@ impl Link {
         let _ = rustix::io::write(&self.socket, &frame::encode(&order).unwrap_or_default());
     }
 
-    pub fn stop(&self) {
-        let _ = shutdown(&self.socket, Shutdown::Write);
-    }
-
     /// The command may have sent the supervisor SIGSTOP.
     pub fn wake(&self) {
         if let Some(supervisor) = &*self.supervisor.borrow() {
@@ -137,31 +124,46 @@ impl Link {
             supervisor.kill();
         }
         // In a session's confinement, a supervisor's socket outlasts its tree. So this one is stuck.
-        if let Some(cleanup) = &self.cleanup
+        if let Source::Confinement(cleanup) = &self.source
             && !has_hung_up(&self.socket)
         {
             cleanup.close();
         }
     }
 
-    /// Keeps the supervisor as a spare, or else waits for it to close its end, which it does last of
-    /// all, and reaps it.
+    /// Waits for the supervisor to close its end, which it does last of all, and reaps it. Then it parks
+    /// another for the next call.
     pub async fn clear_away(&self) {
-        if !self.is_ready.get() {
-            self.wake();
+        self.wake();
+        while self.next_report().await.is_some() {}
+        if let Some(supervisor) = self.supervisor.take() {
+            supervisor.kill();
         }
-        while !self.is_ready.get() && self.next_report().await.is_some() {}
-        let next = self.next.take().filter(|_| self.is_ready.get());
-        match (self.supervisor.take(), next) {
-            (Some(supervisor), Some((kind, socket))) => spares::keep(supervisor, kind, socket),
-            (Some(supervisor), None) => supervisor.kill(),
-            (None, _) => {}
+        if let Source::Host(executable, Some(standby)) = &self.source {
+            standby.fill(executable);
+        }
+    }
+}
+
+impl Source {
+    fn take_parked(&self) -> Option<(Supervisor, UnixStream)> {
+        match self {
+            Self::Host(_, standby) => standby.as_ref()?.take(),
+            Self::Confinement(_) => None,
+        }
+    }
+
+    /// `None` for one that is not our child.
+    fn start_supervisor(&self, control: UnixStream) -> Result<Option<Supervisor>, Error> {
+        match self {
+            Self::Host(executable, _) => Supervisor::start(executable, control.into()).map(Some),
+            Self::Confinement(cleanup) => cleanup.start_supervisor(control.into()).map(|()| None),
         }
     }
 }
 
 /// Returns the socket, now watched, and the part of `message` for which it had no room.
-fn send_first_message<'a>(
+fn send_first_part<'a>(
     socket: UnixStream,
     ends: &[BorrowedFd],
     message: &'a [u8],
@@ -176,16 +178,4 @@ fn send_first_message<'a>(
     };
     let sent = descriptors::send_before(&socket, ends, along)?;
     Ok((socket, &message[sent..]))
-}
-
-/// `None` for a cleanup process's, which is not our child.
-fn start_supervisor(
-    executable: &Path,
-    cleanup: Option<&CleanupProcess>,
-    control: UnixStream,
-) -> Result<Option<Supervisor>, Error> {
-    match cleanup {
-        Some(cleanup) => cleanup.start_supervisor(control.into()).map(|()| None),
-        None => Supervisor::start(executable, control.into()).map(Some),
-    }
 }

@@ -1,12 +1,12 @@
 //! Unix: each command gets a supervisor process, and this is the host's side of it.
 
+mod attributes;
 mod calls;
 mod cleanup_process;
-mod heritage;
 mod length;
 mod link;
 mod pipe;
-mod spares;
+mod standby;
 mod supervisor;
 mod terminal;
 
@@ -21,12 +21,12 @@ pub use cleanup_process::CleanupProcess;
 pub use length::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
+pub use standby::Standby;
 
+use self::link::Source;
 use super::launch::{Confined, Invocation, Launch, Pipes};
 use crate::error::Error;
 use crate::spec::{DEFAULT_SHELL, ShellFamily, TerminalSize};
-
-const OPEN_PIPES: &str = "open the command's pipes";
 
 /// Programs write UTF-8 here, unless the caller knows better.
 pub fn console_encoding() -> Option<aioson_text::decode::Legacy> {
@@ -38,12 +38,14 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         Some(size) => open_terminal(size),
         None => open_pipes(&launch),
     };
-    let (pipes, their_stdio) = opened.map_err(Error::cannot(OPEN_PIPES))?;
+    let (pipes, their_stdio) = opened.map_err(Error::cannot("open the command's pipes"))?;
     let side_channels = std::mem::take(&mut launch.side_channels);
-    let (cleanup, confine, proxy) = match launch.confined {
-        Confined::No => (None, None, None),
-        Confined::Alone(confine, proxy) => (None, Some(*confine), proxy),
-        Confined::Within(cleanup) => (Some(cleanup), None, None),
+    static STANDBY: std::sync::LazyLock<Standby> = std::sync::LazyLock::new(Standby::default);
+    let host = || Source::Host(launch.supervisor.into(), Some(STANDBY.clone()));
+    let (source, confine, proxy) = match launch.confined {
+        Confined::No => (host(), None, None),
+        Confined::Alone(confine, proxy) => (host(), Some(*confine), proxy),
+        Confined::Within(cleanup) => (Source::Confinement(cleanup), None, None),
     };
 
     let mut sent: Vec<(Purpose, BorrowedFd)> = Vec::new();
@@ -70,7 +72,7 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         confine,
         limits: launch.limits,
     };
-    let link = Link::open(launch.supervisor, cleanup, start, &ends).await?;
+    let link = Link::open(source, &start, &ends).await?;
     Ok((link, pipes))
 }
 

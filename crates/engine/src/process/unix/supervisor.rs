@@ -5,7 +5,6 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
@@ -27,7 +26,6 @@ pub struct Supervisor {
     /// `None` only while it is being dropped.
     process: Option<Child>,
     pid: Pid,
-    started: Instant,
 }
 
 impl Supervisor {
@@ -51,16 +49,11 @@ impl Supervisor {
         Ok(Self {
             pid: Pid::from_child(&process),
             process: Some(process),
-            started: Instant::now(),
         })
     }
 
     pub fn pid(&self) -> Pid {
         self.pid
-    }
-
-    pub fn age(&self) -> Duration {
-        self.started.elapsed()
     }
 
     /// The system may refuse, as it does once the host has given up root.

@@ -56,10 +56,6 @@ impl Link {
         let _ = self.news.send(News::Order(order));
     }
 
-    pub fn stop(&self) {
-        let _ = self.news.send(News::Stop);
-    }
-
     /// No command can suspend a thread of ours.
     pub fn wake(&self) {}
 
@@ -73,6 +69,6 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.stop();
+        self.order(Order::Stop);
     }
 }

@@ -17,7 +17,6 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
 pub enum News {
     Order(Order),
-    Stop,
     ShellExited(Exit),
     /// One of the output streams has been read to its end.
     StreamClosed,
@@ -82,7 +81,8 @@ impl Watcher {
                     let _ = self.job.let_go();
                     return;
                 }
-                Ok(News::Stop) | Err(RecvTimeoutError::Disconnected) => {
+                Ok(News::Order(Order::Stop | Order::Signal(_)))
+                | Err(RecvTimeoutError::Disconnected) => {
                     return self.stop(false, None);
                 }
                 Err(RecvTimeoutError::Timeout) if time_left == Some(Duration::ZERO) => {
