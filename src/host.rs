@@ -10,6 +10,7 @@ use napi_derive::napi;
 use tokio::sync::watch;
 
 use crate::job::{Callback, JobHandle, OnEvent};
+use crate::policy::{self, OnVerdict};
 use crate::{guarded, parse};
 use aioson_engine::error::Error;
 use aioson_engine::job::{Host, Plan};
@@ -56,6 +57,11 @@ impl HostHandle {
     }
 
     #[napi]
+    pub fn check_policy(&self, request: String, on_verdict: OnVerdict) -> Result<(), &'static str> {
+        guarded(|| policy::check(&request, None, on_verdict))
+    }
+
+    #[napi]
     pub fn open_session(&self, request: String) -> Result<SessionHandle, &'static str> {
         guarded(|| {
             let session = Arc::new(Session::new(parse(&request)?, &self.host.supervisor)?);
@@ -98,6 +104,16 @@ impl SessionHandle {
             input,
             on_event,
         )
+    }
+
+    #[napi]
+    pub fn check_policy(&self, request: String, on_verdict: OnVerdict) -> Result<(), &'static str> {
+        guarded(|| policy::check(&request, Some(Arc::clone(&self.session)), on_verdict))
+    }
+
+    #[napi]
+    pub fn redact(&self, text: String) -> Result<String, &'static str> {
+        guarded(|| Ok(self.session.redact(&text)))
     }
 
     #[napi]

@@ -6,9 +6,8 @@ use napi::Status;
 use napi::bindgen_prelude::{FnArgs, Result};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi_derive::napi;
-use serde::Serialize;
 
-use crate::{class_of, guarded, parse, questions};
+use crate::{class_of, guarded, json, parse, questions};
 use aioson_engine::job::{Ask, Event, Job, Plan};
 use aioson_engine::spec::{Both, Question};
 
@@ -44,9 +43,9 @@ impl JobHandle {
     }
 
     #[napi]
-    pub fn glimpse(&self, id: u32, seen: String) -> Result<(), &'static str> {
+    pub fn peek(&self, id: u32, seen: String) -> Result<(), &'static str> {
         guarded(|| {
-            self.0.ask(Ask::Glimpse(id, parse(&seen)?));
+            self.0.ask(Ask::Peek(id, parse(&seen)?));
             Ok(())
         })
     }
@@ -99,9 +98,8 @@ fn arguments(event: Event) -> Arguments {
             Both { stdout, ..no_text },
         ),
         Event::Reading(id, reading) => ("answer", id, json(&reading), reading.text),
-        Event::Glimpse(id, glimpse) => ("answer", id, json(&glimpse), glimpse.text),
+        Event::Peek(id, peek) => ("answer", id, json(&peek), peek.text),
         Event::Written(id, failure) => ("answer", id, json(&failure), no_text),
-        Event::Notice(notice) => ("notice", 0, json(&notice), no_text),
         Event::MayConnect(Question { host, port, answer }) => (
             "question",
             questions::keep(answer),
@@ -122,8 +120,4 @@ fn arguments(event: Event) -> Arguments {
         Event::Gone => ("gone", 0, json(&()), no_text),
     };
     (kind, number, json, text.stdout, text.stderr).into()
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
 }

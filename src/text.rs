@@ -4,9 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use aioson_redact::{
-    Filter, Part, Patterns, RedactOptions, Rules, redact_utf16, secrets_in_dotenv,
-};
+use aioson_redact::{Filter, Part, RedactOptions, Rules, redact_utf16};
 use aioson_text::decode::Legacy;
 use napi::bindgen_prelude::{
     Array, Buffer, FnArgs, FromNapiValue, Function, JsObjectValue, Result, Utf16String,
@@ -15,8 +13,8 @@ use napi::{Env, JsString, JsValue};
 use napi_derive::napi;
 
 use crate::{guarded, parse};
-use aioson_engine::env_files;
 use aioson_engine::error::Error;
+use aioson_engine::secrets::{CallSecrets, Secrets};
 use aioson_engine::spec::Options;
 
 /// `None` if there is nothing to mask.
@@ -132,18 +130,9 @@ fn rules(options: Option<String>) -> std::result::Result<Arc<Rules>, Error> {
     let Some(options) = options else {
         return Ok(Arc::default());
     };
-    let options: RedactOptions = parse(&options)?;
-    let files = options.files.as_deref().unwrap_or_default();
-    let texts = env_files::read(Path::new("."), Some(files));
-    let secrets: Vec<_> = texts
-        .iter()
-        .flat_map(|text| secrets_in_dotenv(text))
-        .collect();
-    let variables = secrets
-        .iter()
-        .map(|(name, value)| (name.as_str(), value.as_str()));
-    let patterns = Patterns::compile(&options.patterns)?;
-    Ok(Arc::new(Rules::with_variables(
-        &options, patterns, variables,
-    )))
+    let mut options: RedactOptions = parse(&options)?;
+    options.files.get_or_insert_default();
+    let secrets = CallSecrets::new(Secrets::new(options)?);
+    secrets.read_files(Path::new("."), Path::new("."));
+    Ok(secrets.rules())
 }

@@ -2,7 +2,6 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { checkPolicy, sandboxExec } = require('../..');
 const { EngineSession } = require('../../js/core/engine-session.js');
-const { findRefusal } = require('../../js/core/policy.js');
 const { fixture } = require('../support/commands');
 const needs = require('../support/needs');
 const { MASKED_TOKEN, TOKEN } = require('../support/samples');
@@ -56,12 +55,11 @@ test("a front end learns which of a session's lists refused", async (t) => {
   const policy = { ...ECHO, shell_blacklist: ['rm *'] };
   const session = new EngineSession({ policy, shell: 'bash', redact: { secrets: ['quince'] } });
   t.after(() => session.close());
-  const ask = (command, signal) => findRefusal({ command, signal }, session);
+  const ask = (command) => session.findRefusal(command);
   assert.equal(await ask('[[ a && b ]] && echo a'), undefined);
   assert.equal((await ask('ls; rm a')).list, 'blacklist');
   assert.deepEqual(await ask('ls quince'), {
     list: 'whitelist',
     reason: 'it is not in shell_whitelist: ls [REDACTED]',
   });
-  await assert.rejects(ask('ls', AbortSignal.abort()), /aborted/);
 });

@@ -2,7 +2,7 @@
 
 // How `exec` shows a run without `--json`: the command's text first, and then our own lines.
 
-const { toResult, wordDenial, wordNotice } = require('../core/result.js');
+const { toResult, wordDenial } = require('../core/result.js');
 const { write } = require('./reply.js');
 
 /** @typedef {import('../../index.js').Result} Result */
@@ -41,15 +41,6 @@ function confinementLines({ confinement, denials = [] }) {
 const ownLines = (result) => [...confinementLines(result), ...logLines(result)];
 
 /**
- * The command line has no `'release'` to advise.
- * @param {import('../core/wire.js').Notice} notice
- */
-const word = (notice) => wordNotice(notice, '');
-
-/** @param {Report} report */
-const worded = (report) => toResult(report, word);
-
-/**
  * @param {string} earlier The last text on stderr.
  * @param {string[]} lines
  */
@@ -61,7 +52,7 @@ function linesAfter(earlier, lines) {
 /** @returns {TextOutput} */
 const summarized = () => ({
   rest(report) {
-    const { stdout, stderr } = worded(report);
+    const { stdout, stderr } = toResult(report);
     return { stdout, stderr: stderr + linesAfter(stderr, ownLines(report.result)) };
   },
 });
@@ -77,7 +68,10 @@ function streamed() {
       });
     },
     rest({ result, notices }) {
-      const ours = linesAfter(last.stderr, [...notices.map(word), ...ownLines(result)]);
+      const ours = linesAfter(last.stderr, [
+        ...notices.map(({ text }) => text),
+        ...ownLines(result),
+      ]);
       /** @param {'stdout' | 'stderr'} stream */
       const promptBreak = (stream) =>
         process[stream].isTTY && endsMidLine(last[stream]) ? '\n' : '';
@@ -86,4 +80,4 @@ function streamed() {
   };
 }
 
-module.exports = { streamed, summarized, worded };
+module.exports = { streamed, summarized, worded: toResult };

@@ -48,6 +48,9 @@ export interface Starter {
    * @param input Copied before this returns.
    */
   start(request: string, input: Uint8Array | undefined, onEvent: OnEvent): JobHandle;
+
+  /** Calls back with a `refused` or a `failed` `Fact`, or `null`, as JSON. It keeps the host alive until then. */
+  checkPolicy(request: string, onVerdict: (json: string) => void): void;
 }
 
 export interface Host extends Starter {
@@ -60,6 +63,8 @@ export interface Host extends Starter {
 
 export interface SessionHandle extends Starter {
   cwd(): string;
+  /** Masks all that would be masked in a command's output. */
+  redact(text: string): string;
   /** Calls back when the temporary folders are gone too, and keeps the host alive until then. */
   endConfinement(onEnd: (nothing?: undefined) => void): void;
   removeFiles(): void;
@@ -71,9 +76,8 @@ export interface SessionHandle extends Starter {
  * | `kind` | `number` | `json` |
  * |---|---|---|
  * | `output` | | The stream's name. Its text is the first of the two, and no more comes before `moreOutput` |
- * | `answer` | The question's id | A `Reading`, a `Glimpse`, or why a write failed |
+ * | `answer` | The question's id | A `Reading`, a `Peek`, or why a write failed |
  * | `question` | Its id | The host and the port that a confined command wants to reach |
- * | `notice` | | A `Notice` |
  * | `shellDone` | | |
  * | `lastReading` | | A `Reading` |
  * | `ended` | 1 if `gone` is to follow | An `Outcome` |
@@ -89,15 +93,7 @@ export type OnEvent = (
 ) => void;
 
 export type EventKind =
-  | 'output'
-  | 'answer'
-  | 'question'
-  | 'notice'
-  | 'shellDone'
-  | 'lastReading'
-  | 'ended'
-  | 'mistake'
-  | 'gone';
+  'output' | 'answer' | 'question' | 'shellDone' | 'lastReading' | 'ended' | 'mistake' | 'gone';
 
 /** A question that is still open when the job ends is never answered. */
 export interface JobHandle {
@@ -105,7 +101,7 @@ export interface JobHandle {
   stop(): void;
   read(id: number): void;
   /** @param seen A `Seen` as JSON. */
-  glimpse(id: number, seen: string): void;
+  peek(id: number, seen: string): void;
   write(id: number, bytes: Uint8Array): void;
   closeInput(): void;
   moreOutput(): void;

@@ -3,6 +3,7 @@
 // What `confine` and `limits` accept.
 
 const check = require('./checks.js');
+const { ranges } = require('./defaults.js');
 
 /** @type {import('./wire.js').Network[]} */
 const NETWORKS = ['none', 'loopback', 'all'];
@@ -12,7 +13,6 @@ const PROJECT = 'project';
 /** The last label of a name starts with no digit, since a resolver reads `127.1` as an address. */
 const NAME = /^(\*\.)?([\w-]+\.)*[a-z_-][\w-]*\.?$/i;
 const LONGEST_NAME = 253;
-const MOST_HOSTS = 10_000;
 
 /** @param {unknown} port */
 const isPort = (port) => Number(port) >= 1 && Number(port) <= 65535;
@@ -37,7 +37,7 @@ function checkHostEntry(value, name) {
 
 /** @type {Record<keyof import('../../index.js').AllowedHosts, check.Check>} */
 const HOSTS_OPTIONS = {
-  allow: check.array('hosts', checkHostEntry, MOST_HOSTS),
+  allow: check.array('hosts', checkHostEntry, ranges.mostHosts),
   ask: check.callback,
 };
 

@@ -36,13 +36,11 @@ class EngineSession {
    * @param {CallOptions} options Each call's defaults.
    * @param {Partial<import('./wire.js').SessionRequest>} [setUp]
    */
-  constructor({ cwd, env, ...defaults }, setUp) {
-    assertPatternsCompile(defaults.redact);
+  constructor({ cwd, env, redact, ...defaults }, setUp) {
+    assertPatternsCompile(redact);
     this.#defaults = defaults;
-    // A confinement's paths are fixed, and a stateless session's directory may move with the host's.
-    const confine = setUp?.stateless ? undefined : defaults.confine;
-    const { logDir } = defaults;
-    this.#request = { ...setUp, cwd, env, confine, logDir, hostEnv: hostEnvironment() };
+    const { confine, logDir } = defaults;
+    this.#request = { ...setUp, cwd, env, redact, confine, logDir, hostEnv: hostEnvironment() };
     try {
       this.#open();
     } catch {
@@ -61,17 +59,17 @@ class EngineSession {
   /**
    * Throws for a mistake in the call. In a closed session, the job has ended with an error.
    * @param {Call} call It lies over the session's defaults.
-   * @param {Partial<import('./wire.js').Terms>} [terms]
+   * @param {Partial<import('./wire.js').Mode>} [mode]
    * @param {(AbortSignal | null | undefined)[]} [signals] More that stop it.
    */
-  start(call, terms, signals = []) {
+  start(call, mode, signals = []) {
     const { onOutput, ...whole } = { ...this.#defaults, ...call };
     const given = [this.#defaults.signal, call.signal, ...signals];
     const { signal, stopListening } = given.some(Boolean) ? anyOf(given) : NO_SIGNAL;
     const untilClosed = unawaitedAfter(this.#closing.signal, onOutput);
     let job;
     try {
-      job = new EngineJob({ ...whole, signal, onOutput: untilClosed }, terms, () => this.#open());
+      job = new EngineJob({ ...whole, signal, onOutput: untilClosed }, mode, () => this.#open());
     } catch (error) {
       stopListening();
       throw error;
@@ -84,10 +82,18 @@ class EngineSession {
    * Masks in `text` all that would be masked in a command's output. It works after `close()` too.
    * @param {string} text
    */
-  async redact(text) {
-    const call = { command: 'redact', input: Buffer.from(text), redact: this.#defaults.redact };
-    const job = new EngineJob(call, { redactOnly: true }, () => this.#handle ?? this.#open());
-    return (await stayAliveFor(job.report())).result.stdout;
+  redact(text) {
+    // Without the addon there are no rules, and so nothing that is safe to show.
+    return this.#handle?.redact(text) ?? '';
+  }
+
+  /**
+   * As `findRefusal`, with the session's policy, shell and secrets.
+   * @param {Call['command']} command
+   */
+  async findRefusal(command) {
+    const { policy, shell } = this.#defaults;
+    return require('./policy.js').findRefusal({ command, policy, shell }, this.#open());
   }
 
   /** Calling it again does nothing more. */

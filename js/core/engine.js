@@ -30,9 +30,7 @@ class EngineJob {
   running = true;
   /** Whether its shell has exited and that shell's output has come, or it has ended. */
   isShellDone = false;
-  /** @type {import('./wire.js').Notice[]} Those that a readable job has told early. */
-  notices = [];
-  /** @type {import('../../index.js').Reading | undefined} What was unread at its end. */
+  /** @type {import('./result.js').FullReading | undefined} What was unread at its end. */
   lastReading;
 
   /** @type {JobHandle | undefined} */
@@ -58,10 +56,10 @@ class EngineJob {
   /**
    * Throws for a mistake in the call. If the addon cannot be had, the job has ended with an error.
    * @param {import('./options.js').Call} call
-   * @param {Partial<import('./wire.js').Terms>} [terms]
+   * @param {Partial<import('./wire.js').Mode>} [mode]
    * @param {() => import('./addon.js').Starter} [findStarter]
    */
-  constructor({ command, input, signal, onOutput, ...options }, terms, findStarter = loadHost) {
+  constructor({ input, ...call }, mode, findStarter = loadHost) {
     let starter;
     try {
       starter = findStarter();
@@ -69,13 +67,10 @@ class EngineJob {
       this.#end(notStarted(/** @type {Error} */ (error).message), false);
       return;
     }
-    const request = encodeRequest(command, options, {
-      ...terms,
-      aborted: signal?.aborted,
-      live: onOutput && true,
-    });
+    const request = encodeRequest(call, mode);
+    const { signal, onOutput, confine } = call;
     this.#onOutput = onOutput;
-    this.#answerQuestion = options.confine && require('./ask.js').answererFor(options.confine);
+    this.#answerQuestion = confine && require('./ask.js').answererFor(confine);
     try {
       this.#handle = starter.start(request, input, (...event) => this.#hear(...event));
     } catch (error) {
@@ -144,9 +139,6 @@ class EngineJob {
         break;
       case 'question':
         this.#answerQuestion?.(number, value);
-        break;
-      case 'notice':
-        this.notices.push(value);
         break;
       case 'shellDone':
         this.#noteShellDone();

@@ -35,14 +35,17 @@ async function writeTo(job, bytes) {
 
 /**
  * @param {import('./options.js').Call} call
- * @param {(call: import('./options.js').Call, terms: Partial<import('./wire.js').Terms>) => InstanceType<typeof EngineJob>} start
+ * @param {(call: import('./options.js').Call, mode: Partial<import('./wire.js').Mode>) => InstanceType<typeof EngineJob>} start
  * @returns {Job} Its functions work without their object.
  */
 function spawnJob(call, start) {
-  const terms = { readable: true, openInput: call.input === undefined };
+  const stdin = call.input === undefined ? 'open' : 'closed';
   const stopping = new AbortController();
   const onOutput = unawaitedAfter(stopping.signal, call.onOutput);
-  const job = start({ ...call, onOutput, timeout: call.timeout ?? NO_TIMEOUT }, terms);
+  const job = start(
+    { ...call, onOutput, timeout: call.timeout ?? NO_TIMEOUT },
+    { until: 'treeEmpty', output: 'readable', stdin },
+  );
   const hasTerminal = call.tty !== undefined;
   const wait = async () => toResult(await stayAliveFor(job.report()));
   return {
@@ -53,9 +56,10 @@ function spawnJob(call, start) {
       const { wait = 0, until } = /** @type {import('../../index.js').ReadOptions} */ (
         check.checkOptions(options, READ_OPTIONS, 'read')
       );
-      return stayAliveFor(
+      const { notices: _, ...reading } = await stayAliveFor(
         waitForNews(job, { wait, until, hasTerminal }).then(() => takeReading(job)),
       );
+      return reading;
     },
     write: async (data) => stayAliveFor(writeTo(job, checkInput(data, 'data'))),
     closeInput: () => job.closeInput(),
@@ -72,7 +76,7 @@ function spawnJob(call, start) {
 function sandboxSpawn(command, options) {
   const call = checkJobCall(command, options);
   assertPatternsCompile(call.redact);
-  return spawnJob(call, (call, terms) => new EngineJob(call, terms));
+  return spawnJob(call, (call, mode) => new EngineJob(call, mode));
 }
 
 module.exports = { sandboxSpawn, spawnJob, writeTo };

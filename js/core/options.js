@@ -4,17 +4,17 @@
 
 const check = require('./checks.js');
 const { checkConfine, checkLimits } = require('./confine-options.js');
+const { ranges } = require('./defaults.js');
 const { checkRedactOptions } = require('./redact-options.js');
 
-/** The most that `input` and `maxOutput` may be. */
-const MAX_BYTES = 256 * 1024 * 1024;
+const { mostBytes: MAX_BYTES, fewestCells, mostCells } = ranges;
 
 /** JSON has no Infinity, so the checks turn it into this. */
 const NO_TIMEOUT = Number.MAX_VALUE;
 
 /** @typedef {import('./wire.js').Options} AddonOptions */
 
-/** @satisfies {{ [Name in keyof AddonOptions]?: AddonOptions[Name][] }} */
+/** @satisfies {{ [Name in keyof Call]?: Call[Name][] }} */
 const CHOICES = {
   inheritEnv: [true, false, 'non-secret'],
   background: ['wait', 'release', 'kill'],
@@ -101,11 +101,9 @@ function checkLists(value, name) {
   );
 }
 
-const LARGEST_TERMINAL = 1000;
-
 const checkCells = check.number(
-  `a whole number from 2 to ${LARGEST_TERMINAL}`,
-  (cells) => Number.isInteger(cells) && cells >= 2 && cells <= LARGEST_TERMINAL,
+  `a whole number from ${fewestCells} to ${mostCells}`,
+  (cells) => Number.isInteger(cells) && cells >= fewestCells && cells <= mostCells,
 );
 
 /** @type {Record<keyof import('./wire.js').TerminalSize, check.Check>} */
@@ -162,7 +160,7 @@ const { background: _, ...JOB_OPTIONS } = OPTIONS;
  */
 
 /**
- * @typedef {WireOptions & Pick<import('../../index.js').Options, 'signal' | 'onOutput'>
+ * @typedef {WireOptions & Pick<import('../../index.js').Options, 'signal' | 'onOutput' | 'background'>
  *   & { command: import('./wire.js').Command, input?: Uint8Array }} Call
  */
 

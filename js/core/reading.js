@@ -6,7 +6,7 @@
 const { onAbort } = require('./abort.js');
 
 /** @typedef {InstanceType<typeof import('./engine.js').EngineJob>} EngineJob */
-/** @typedef {import('./wire.js').Glimpse} Glimpse */
+/** @typedef {import('./wire.js').Peek} Peek */
 
 /** A match can span this much of a stream's earlier text. */
 const LOOK_BACK = 16 * 1024;
@@ -19,7 +19,7 @@ const NOTHING_SEEN = { version: 0, decided: [0, 0], waitingForInput: false };
 /**
  * Takes what is new since the last read.
  * @param {EngineJob} job
- * @returns {Promise<import('../../index.js').Reading>}
+ * @returns {Promise<import('./result.js').FullReading>}
  */
 async function takeReading(job) {
   const answer = await job.ask((handle, id) => handle.read(id));
@@ -47,7 +47,7 @@ function matches(text, until) {
 
 /**
  * Resolves when `until` matches the unread text or, without it, when the job waits for input. It
- * also resolves when the job ends, or at the next glimpse after `isOver` says so.
+ * also resolves when the job ends, or at the next peek after `isOver` says so.
  * @param {EngineJob} job
  * @param {string | RegExp | undefined} until
  * @param {() => boolean} isOver
@@ -56,17 +56,17 @@ async function watchOutput(job, until, isOver) {
   let seen = NOTHING_SEEN;
   const earlier = ['', ''];
   while (!isOver()) {
-    const answer = await job.ask((handle, id) => handle.glimpse(id, JSON.stringify(seen)));
+    const answer = await job.ask((handle, id) => handle.peek(id, JSON.stringify(seen)));
     if (!answer) return;
-    const glimpse = /** @type {Glimpse} */ (answer.value);
-    seen = glimpse.seen;
+    const peek = /** @type {Peek} */ (answer.value);
+    seen = peek.seen;
     if (until === undefined) {
       if (seen.waitingForInput) return;
       continue;
     }
     for (const [index, news] of [answer.text.stdout, answer.text.stderr].entries()) {
       const decided = earlier[index] + news;
-      const text = decided + glimpse.provisional[index];
+      const text = decided + peek.provisional[index];
       if (text !== '' && matches(text, until)) return;
       earlier[index] = decided.slice(-LOOK_BACK);
     }

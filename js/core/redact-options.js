@@ -3,22 +3,23 @@
 // What a caller may add to redaction. Whether a pattern compiles is for the addon to say.
 
 const check = require('./checks.js');
+const { ranges } = require('./defaults.js');
 
-const MAX_SECRETS = 10_000;
-const MAX_PATTERNS = 256;
-const MAX_FILES = 64;
+const LONG_ENOUGH = new RegExp(`[^\\r\\n]{${ranges.shortestSecret}}`, 'u');
 
 /**
  * A shorter value would be masked all over ordinary text, and values are looked for line by line.
  * @param {string} secret
  */
-const isLongEnough = (secret) => /[^\r\n]{4}/u.test(secret);
+const isLongEnough = (secret) => LONG_ENOUGH.test(secret);
 
 /** @type {check.Check<string>} */
 function checkSecret(value, name) {
   const secret = check.string(value, name);
   if (isLongEnough(secret)) return secret;
-  throw new RangeError(`${name} must have at least 4 characters on one line`);
+  throw new RangeError(
+    `${name} must have at least ${ranges.shortestSecret} characters on one line`,
+  );
 }
 
 /** @type {check.Check<import('./wire.js').Pattern>} */
@@ -36,10 +37,10 @@ function checkPattern(value, name) {
 
 /** @type {Record<keyof import('../../index.js').RedactOptions, check.Check>} */
 const OPTIONS = {
-  secrets: check.array('strings', checkSecret, MAX_SECRETS),
-  patterns: check.array('strings or RegExps', checkPattern, MAX_PATTERNS),
+  secrets: check.array('strings', checkSecret, ranges.mostSecrets),
+  patterns: check.array('strings or RegExps', checkPattern, ranges.mostPatterns),
   allow: check.array('strings', check.string),
-  files: check.array('paths', check.filledOsString, MAX_FILES),
+  files: check.array('paths', check.filledOsString, ranges.mostFiles),
 };
 
 /**

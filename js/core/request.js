@@ -6,6 +6,7 @@
 const { toJson } = require('./json.js');
 
 /** @typedef {import('./wire.js').Request} Request */
+/** @typedef {import('./wire.js').Mode} Mode */
 
 /** `process.env` as JavaScript sees it: a worker has its own, and test runners replace the object. */
 function hostEnvironment() {
@@ -20,14 +21,23 @@ function hostEnvironment() {
   return copy;
 }
 
+/** @type {Record<NonNullable<import('../../index.js').Options['background']>, Mode['until']>} */
+const UNTIL = { wait: 'outputClosed', release: 'shellExited', kill: 'leftoversStopped' };
+
 /**
- * @param {Request['command']} command
- * @param {import('./options.js').WireOptions} options
- * @param {Request['terms']} terms
+ * @param {Omit<import('./options.js').Call, 'input'>} call
+ * @param {Partial<Mode>} [mode] Without an `until`, the call's `background` decides.
  */
-function encodeRequest(command, options, terms) {
+function encodeRequest({ command, signal, onOutput, background, ...options }, mode) {
   /** @type {Record<keyof Request, unknown>} */
-  const request = { command, options, terms, hostEnv: hostEnvironment() };
+  const request = {
+    command,
+    options,
+    mode: { until: background && UNTIL[background], ...mode },
+    hostEnv: hostEnvironment(),
+    hasListener: onOutput !== undefined,
+    isAborted: signal?.aborted ?? false,
+  };
   return toJson(request);
 }
 

@@ -1,6 +1,6 @@
 'use strict';
 
-// Turns the addon's outcome into a result, with its notices in the library's words.
+// Turns the addon's outcome into a result.
 
 /** @typedef {import('./wire.js').Notice} Notice */
 /** @typedef {import('../../index.js').Result} Result */
@@ -10,6 +10,11 @@ const MEBIBYTE = 2 ** 20;
 /**
  * A job's end before any front end has worded it. `result.stderr` is the command's alone.
  * @typedef {{ result: Result, notices: Notice[] }} Report
+ */
+
+/**
+ * A reading with what there is to tell a model about it.
+ * @typedef {import('../../index.js').Reading & { notices?: Notice[] }} FullReading
  */
 
 /**
@@ -28,7 +33,7 @@ function toReport({ ok, notices, ...rest }, stdout, stderr) {
  */
 function notStarted(error) {
   /** @type {Notice[]} */
-  const notices = [{ kind: 'failed', message: error }];
+  const notices = [{ kind: 'failed', message: error, program: null, text: error }];
   const outcome = { ok: false, exitCode: null, timedOut: false, signal: null, error, notices };
   return toReport(outcome, '', '');
 }
@@ -40,32 +45,6 @@ function notStarted(error) {
 function wordLimit(limit, most) {
   if (limit === 'processes') return `${most} ${most === 1 ? 'process' : 'processes'}`;
   return `${most % MEBIBYTE === 0 ? `${most / MEBIBYTE} MiB` : `${most} bytes`} of memory`;
-}
-
-/**
- * @param {Notice} notice
- * @param {string} [otherWay] How else this front end's user can leave a process running.
- */
-function wordNotice(notice, otherWay = " or use background: 'release'") {
-  switch (notice.kind) {
-    case 'directoryGone':
-      return `The directory ${notice.missing} no longer exists, so the command ran in ${notice.instead}.`;
-    case 'outputHeld': {
-      const status = notice.exitCode === null ? '' : ` with code ${notice.exitCode}`;
-      return (
-        `The shell had exited${status}, but process ${notice.pid} (${notice.command}) still held its output open. ` +
-        `To leave a process running, redirect its output (command >log 2>&1 &)${otherWay}.`
-      );
-    }
-    case 'timedOut':
-      return `Command timed out after ${notice.timeout}ms`;
-    case 'limitExceeded':
-      return `Command stopped: it passed its limit of ${wordLimit(notice.limit, notice.most)}`;
-    case 'refused':
-      return `[autonomy-policy] command refused: ${notice.reason}`;
-    case 'failed':
-      return notice.message;
-  }
 }
 
 /**
@@ -81,14 +60,13 @@ function wordDenial(denial) {
 /**
  * Our own words go on lines of their own, after whatever the command wrote to stderr.
  * @param {Report} report
- * @param {(notice: Notice) => string} [word]
  * @returns {Result}
  */
-function toResult({ result, notices }, word = wordNotice) {
+function toResult({ result, notices }) {
   if (notices.length === 0) return result;
   const { stderr } = result;
   const lineEnd = stderr === '' || stderr.endsWith('\n') ? '' : '\n';
-  return { ...result, stderr: stderr + lineEnd + notices.map((notice) => word(notice)).join('\n') };
+  return { ...result, stderr: stderr + lineEnd + notices.map(({ text }) => text).join('\n') };
 }
 
-module.exports = { notStarted, toReport, toResult, wordDenial, wordLimit, wordNotice };
+module.exports = { notStarted, toReport, toResult, wordDenial, wordLimit };

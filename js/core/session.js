@@ -30,13 +30,13 @@ function createSession(options) {
     },
     async exec(command, options) {
       const call = withinSession(checkCall(command, options, 'exec'));
-      return toResult(await stayAliveFor(session.start(call, { carriesState: true }).report()));
+      return toResult(await stayAliveFor(session.start(call, { state: 'carried' }).report()));
     },
     spawn(command, options) {
       const call = withinSession(checkJobCall(command, options, 'spawn'));
       const { timeout, input, tty, onOutput } = defaults;
-      return spawnJob({ timeout, input, tty, onOutput, ...call }, (call, terms) =>
-        session.start(call, terms),
+      return spawnJob({ timeout, input, tty, onOutput, ...call }, (call, mode) =>
+        session.start(call, mode),
       );
     },
     close: () => session.close(),

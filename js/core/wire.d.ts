@@ -1,50 +1,36 @@
 // Generated from crates/engine/src/spec by `npm run generate`. Do not edit.
 
-export type Request = { command: Command, options: Partial<Options>, terms: Partial<Terms>,
+export type Request = { command: Command,
 /**
- * `process.env` at the call. Its secrets are masked whether or not the command inherits it.
+ * In a session, `redact` is the session's, and is not read from here.
  */
-hostEnv: { [key in string]: string }, };
-
-export type Command = string | Array<string>;
-
-export type Terms = {
+options: Partial<Options>, mode: Partial<Mode>,
 /**
- * It has readings, and its result comes when its last process has gone, whatever `background`.
+ * The host's variables at the call. Their secrets are masked whether or not the command inherits them.
  */
-readable: boolean,
+hostEnv: { [key in string]: string },
 /**
- * For a readable job: what the shell leaves running is beyond the timeout.
+ * The caller takes output as it comes.
  */
-timeoutEndsWithShell: boolean,
-/**
- * Stdin stays open for writes. Otherwise it ends after the `input`, if there is one.
- */
-openInput: boolean,
-/**
- * Stderr goes into stdout, in the order written.
- */
-merged: boolean,
-/**
- * The shell's last directory and variables become its session's.
- */
-carriesState: boolean,
-/**
- * Nothing runs. The result's stdout is the `input`, redacted as a command's output would be.
- */
-redactOnly: boolean,
-/**
- * The caller has an `onOutput`.
- */
-live: boolean,
+hasListener: boolean,
 /**
  * The caller's signal had fired before the call.
  */
-aborted: boolean,
-/**
- * The policy is asked, and nothing runs.
- */
-judgeOnly: boolean, };
+isAborted: boolean, };
+
+export type Command = string | Array<string>;
+
+export type Mode = { until: Until, stdin: Stdin, streams: StreamLayout, output: OutputUse, state: StateUse, };
+
+export type Until = "outputClosed" | "shellExited" | "leftoversStopped" | "treeEmpty" | "leftoversEnded";
+
+export type Stdin = "closed" | "open" | "inherited";
+
+export type StreamLayout = "separate" | "merged";
+
+export type OutputUse = "inResult" | "readable";
+
+export type StateUse = "dropped" | "carried";
 
 export type SessionRequest = {
 /**
@@ -62,11 +48,7 @@ confine: Partial<ConfineOptions> | null,
 /**
  * The `logDir` that its jobs have by default.
  */
-logDir: string | null,
-/**
- * No job's directory or variables carry over. Without a `cwd`, each starts wherever the host is then.
- */
-stateless: boolean,
+logDir: string | null, redact: Partial<RedactOptions>,
 /**
  * For jobs with no `logDir`, a private folder for logs is made in this one.
  */
@@ -76,11 +58,9 @@ privateLogsIn: string | null,
  */
 removesAllLogs: boolean, };
 
-export type Options = { timeout: Millis, killGrace: Millis, background: Background, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, limits: Limits, };
+export type Options = { timeout: Millis, killGrace: Millis, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, limits: Limits, };
 
 export type Millis = number;
-
-export type Background = "wait" | "release" | "kill";
 
 export type Inherit = boolean | Selection;
 
@@ -148,11 +128,23 @@ export type Style = "auto" | "failures" | "ends";
 
 export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: ConfinementReport, denials?: Array<Denial>, limitExceeded?: Limit,
 /**
- * Not a key of the result: each front end puts them into its own words.
+ * Not a key of the result: each front end has its own place for them.
  */
 notices: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
 
-export type Notice = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string, };
+export type Notice = { text: string, } & ({ "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string,
+/**
+ * Set if the fault was the program's.
+ */
+program: ProgramFault | null, } | { "kind": "notUtf8" });
+
+export type Fact = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string,
+/**
+ * Set if the fault was the program's.
+ */
+program: ProgramFault | null, } | { "kind": "notUtf8" };
+
+export type ProgramFault = "notFound" | "cannotRun";
 
 export type Truncated = { stdout?: Truncation, stderr?: Truncation, };
 
@@ -168,9 +160,13 @@ export type ConfinementReport = { writable: Array<string>, network: Network, all
 
 export type Denial = { "kind": "network", host: string, port: number, } | { "kind": "read", path: string, } | { "kind": "write", path: string, };
 
-export type Reading = { running: boolean, exitCode: number | null, waitingForInput?: true, denials?: Array<Denial>, truncated?: Truncated, redactions?: Record<string, number>, };
+export type Reading = { running: boolean, exitCode: number | null, waitingForInput?: true, denials?: Array<Denial>,
+/**
+ * For a model. They are about this text, or have come up since the last reading.
+ */
+notices?: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
 
-export type Glimpse = {
+export type Peek = {
 /**
  * What follows it on stdout and on stderr, and may still change.
  */

@@ -74,12 +74,15 @@ class Command {
     return this.#job.lastReading;
   }
 
-  /** What the engine has had to say of it. Each is given once, though the report repeats the early ones. */
-  takeNotices() {
-    const notices = this.report?.notices ?? this.#job.notices;
-    const untold = notices.filter(({ kind }) => !this.#kindsTold.has(kind));
-    for (const { kind } of untold) this.#kindsTold.add(kind);
-    return untold;
+  /**
+   * What the engine has had to say of it. The report repeats some that a reading has told.
+   * @param {import('../core/result.js').FullReading} news
+   */
+  takeNotices({ notices = [] }) {
+    for (const { kind } of notices) this.#kindsTold.add(kind);
+    const last = this.report?.notices.filter(({ kind }) => !this.#kindsTold.has(kind)) ?? [];
+    for (const { kind } of last) this.#kindsTold.add(kind);
+    return [...notices, ...last];
   }
 
   /** For one that has ended: its streams that were summarized. They are given once. */

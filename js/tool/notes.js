@@ -4,7 +4,7 @@
 // model can do.
 
 const fs = require('node:fs');
-const { wordDenial, wordNotice } = require('../core/result.js');
+const { wordDenial } = require('../core/result.js');
 
 /**
  * What is new of a command: a job's reading, or the result of a command that has no readings.
@@ -26,7 +26,7 @@ function list(items) {
 function noticeNotes(notice) {
   // The outcome tells of a timeout.
   if (notice.kind === 'timedOut') return [];
-  return notice.kind === 'refused' ? `Reason: ${notice.reason}` : wordNotice(notice, '');
+  return notice.kind === 'refused' ? `Reason: ${notice.reason}` : notice.text;
 }
 
 /**

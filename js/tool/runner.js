@@ -5,7 +5,6 @@
 const os = require('node:os');
 const path = require('node:path');
 const { EngineSession } = require('../core/engine-session.js');
-const { findRefusal } = require('../core/policy.js');
 const { notStarted, toResult } = require('../core/result.js');
 const { anyOf, untilAborted } = require('../core/signals.js');
 const { callSafely } = require('./callbacks.js');
@@ -42,7 +41,7 @@ class Runner {
 
   /** @param {string} text For the model. */
   async redact(text) {
-    const redacted = await this.#session.redact(text);
+    const redacted = this.#session.redact(text);
     if (redacted !== text) this.#masks.arm();
     return redacted;
   }
@@ -67,16 +66,16 @@ class Runner {
       ...(hasTerminal && this.#settings.terminal),
       ...(await this.#seekApproval(line, signal)),
     };
-    const terms = {
-      readable: !isOneShot,
-      timeoutEndsWithShell: !isOneShot,
-      merged: !order.splitsStreams,
-      carriesState: !isOneShot && !order.isBackground,
-      openInput: hasTerminal,
+    /** @type {Partial<import('../core/wire.js').Mode>} */
+    const mode = {
+      ...(!isOneShot && { until: 'leftoversEnded', output: 'readable' }),
+      stdin: hasTerminal ? 'open' : 'closed',
+      streams: order.splitsStreams ? 'separate' : 'merged',
+      state: isOneShot || order.isBackground ? 'dropped' : 'carried',
     };
     let job;
     try {
-      job = this.#session.start(call, terms, [signal]);
+      job = this.#session.start(call, mode, [signal]);
     } catch (error) {
       // The options were checked long ago, so the command is too long or there can be no terminal.
       return this.turnAway(id, order, /** @type {Error} */ (error).message);
@@ -139,7 +138,7 @@ class Runner {
     const { approve, call } = this.#settings;
     if (!approve || !call.policy) return {};
     // With no verdict, the start itself will fail and say why.
-    const refusal = await findRefusal({ command, signal }, this.#session).catch(() => undefined);
+    const refusal = await this.#session.findRefusal(command).catch(() => undefined);
     if (refusal?.list !== 'whitelist') return {};
     const { cwd } = this;
     if (!(await this.#isApproved({ command, cwd, reason: refusal.reason }, signal))) return {};
@@ -168,7 +167,7 @@ class Runner {
   async #tell({ id, order, cwd }, duration, result) {
     const { onResult } = this.#settings;
     if (!onResult) return;
-    const command = await this.#session.redact(order.command);
+    const command = this.#session.redact(order.command);
     // Not awaited: it may itself be waiting for `close()`.
     callSafely('onResult', onResult, {
       id,

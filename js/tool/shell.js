@@ -222,7 +222,7 @@ class Shell {
     return {
       outcome,
       notes: [
-        ...command.takeNotices().flatMap(notes.noticeNotes),
+        ...command.takeNotices(news).flatMap(notes.noticeNotes),
         ...notes.guardNotes(news, isMerged),
         ...notes.untilNotes(news, until),
       ],

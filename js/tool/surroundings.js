@@ -4,37 +4,11 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { agents } = require('../core/defaults.js');
 
 const ON_WINDOWS = process.platform === 'win32';
 
-/** Windows has no `cat`, but Git and gh read that word as "no pager". */
-const PAGER = ON_WINDOWS ? null : 'cat';
-
-/** Nobody is there to read or to edit, so whatever would wait for a person is skipped or fails. */
-const UNATTENDED = {
-  PAGER,
-  MANPAGER: PAGER,
-  GIT_PAGER: 'cat',
-  GH_PAGER: 'cat',
-  AWS_PAGER: '',
-  EDITOR: 'false',
-  VISUAL: 'false',
-  // Accepts the message that a merge or a rebase proposes. A bare `git commit` has none, and fails.
-  GIT_EDITOR: 'true',
-  GIT_SEQUENCE_EDITOR: 'false',
-  // Empty rather than removed, or Git would fall back on `core.askPass` and `SSH_ASKPASS`.
-  GIT_ASKPASS: '',
-  GCM_INTERACTIVE: 'never',
-  SSH_ASKPASS_REQUIRE: 'never',
-  SUDO_ASKPASS: null,
-  // gpg would ask for its passphrase on the host's terminal.
-  GPG_TTY: null,
-  // Python holds back what it prints to a pipe, and loses it when it is stopped.
-  PYTHONUNBUFFERED: '1',
-};
-
-/** These make a program fail where it would ask. A command with a terminal goes without them. */
-const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GH_PROMPT_DISABLED: '1', PIP_NO_INPUT: '1' };
+const UNATTENDED = { ...agents.unattended, ...(ON_WINDOWS && agents.unattendedOnWindows) };
 
 /** @param {string} file */
 function isProgram(file) {
@@ -68,7 +42,7 @@ function withSurroundings(options) {
     plain: true,
     ...options,
     shell: options.shell ?? findBash(options.env?.PATH ?? process.env.PATH ?? ''),
-    env: { ...UNATTENDED, ...NO_PROMPTS, ...options.env },
+    env: { ...UNATTENDED, ...agents.noPrompts, ...options.env },
   };
 }
 
@@ -77,7 +51,7 @@ function withSurroundings(options) {
  * @param {import('../core/wire.js').Options['env']} [own] The caller's variables, which stay.
  */
 function allowPrompts(own = {}) {
-  const names = Object.keys(NO_PROMPTS).filter((name) => !(name in own));
+  const names = Object.keys(agents.noPrompts).filter((name) => !(name in own));
   return Object.fromEntries(names.map((name) => [name, null]));
 }
 

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use aioson_protocol::faults::ProgramFault;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// The caller's mistake: a value of the wrong kind. The call is rejected.
@@ -12,6 +14,9 @@ pub enum Error {
     Range(String),
     #[error("{0}")]
     NotStarted(String),
+    /// The program that the command names could not be started.
+    #[error("{1}")]
+    Program(ProgramFault, String),
     #[error("cannot {action}: {cause}")]
     System { action: &'static str, cause: String },
     #[error("supervision failed: {0}")]
@@ -27,6 +32,13 @@ impl From<aioson_redact::BadPattern> for Error {
 }
 
 impl Error {
+    pub fn program_fault(&self) -> Option<ProgramFault> {
+        match self {
+            Self::Program(fault, _) => Some(*fault),
+            _ => None,
+        }
+    }
+
     pub fn too_long(what: &str, length: usize, limit: usize, unit: &str) -> Self {
         Self::Range(format!(
             "{what} is too long: {length} {unit}, and this system takes {limit}. Pass long text as input or in a file"

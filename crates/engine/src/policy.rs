@@ -2,27 +2,65 @@
 
 use std::path::{Path, PathBuf};
 
-use aioson_policy::{Policy, Refusal, Syntax};
+use aioson_policy::{Cancelled, Policy, Refusal, Syntax};
+use aioson_summary::shorten;
 
 use crate::error::Error;
-use crate::spec::{Command, ShellFamily};
+use crate::secrets::{CallSecrets, Secrets};
+use crate::session::Session;
+use crate::spec::{Command, Fact, LONGEST_MESSAGE, Request, ShellFamily};
 use crate::workers;
 
-/// Why `command` must not run, if it must not. It is read on a thread of its own, where its length
-/// cannot hurt other runs. Dropping the future ends that thread's work.
-pub async fn refusal(
+/// The refusal of the request's policy, if there is one, redacted as the command's output would be.
+pub fn verdict(request: &Request, session: Option<&Session>) -> Result<Option<Fact>, Error> {
+    let Request {
+        command, options, ..
+    } = request;
+    let checked = (options.policy.as_ref())
+        .map(|policy| check(policy, command, options.shell.as_deref(), &|| false));
+    let Some(Ok(Some(refusal))) = checked else {
+        return Ok(None);
+    };
+    let store = session.map_or_else(
+        || Secrets::new(options.redact.clone()),
+        |session| Ok(session.secrets()),
+    )?;
+    store.add_variables(request.variables());
+    let secrets = CallSecrets::new(store);
+    let cwd = session.map_or_else(|| ".".into(), Session::cwd);
+    secrets.read_files(session.map_or(&cwd, Session::first_directory), &cwd);
+    let reason = secrets.rules().redact(&refusal.reason);
+    Ok(Some(Fact::Refused {
+        list: refusal.kind,
+        reason: shorten(&reason, LONGEST_MESSAGE).to_owned(),
+    }))
+}
+
+/// Why `command` must not run, if it must not. It can take a while, and asks `is_cancelled` often.
+fn check(
+    policy: &Policy,
+    command: &Command,
+    shell: Option<&str>,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Option<Refusal>, Cancelled> {
+    let command = match command {
+        Command::Line(line) => aioson_policy::Command::Line(line, syntax_of(shell)),
+        Command::Words(words) => aioson_policy::Command::Words(words),
+    };
+    policy.refusal(command, is_cancelled)
+}
+
+/// As [`check`], on a thread of its own, so that the job still hears an order to stop. Dropping the
+/// future ends that thread's work.
+pub(crate) async fn refusal(
     policy: &Policy,
     command: &Command,
     shell: Option<&str>,
 ) -> Result<Option<Refusal>, Error> {
-    let (policy, command, syntax) = (policy.clone(), command.clone(), syntax_of(shell));
+    let (policy, command, shell) = (policy.clone(), command.clone(), shell.map(str::to_owned));
     let (sender, verdict) = tokio::sync::oneshot::channel();
     workers::start(move |_| {
-        let command = match &command {
-            Command::Line(line) => aioson_policy::Command::Line(line, syntax),
-            Command::Words(words) => aioson_policy::Command::Words(words),
-        };
-        if let Ok(refusal) = policy.refusal(command, &|| sender.is_closed()) {
+        if let Ok(refusal) = check(&policy, &command, shell.as_deref(), &|| sender.is_closed()) {
             // Nobody may be waiting any more.
             let _ = sender.send(refusal);
         }

@@ -3,6 +3,17 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
+/// What was wrong with the program that a command names. A shell would exit with 127 and 126.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum ProgramFault {
+    NotFound,
+    CannotRun,
+}
+
 pub fn directory(cwd: &Path, error: &io::Error) -> String {
     let cwd = cwd.display();
     match error.kind() {

@@ -16,6 +16,7 @@ pub struct Filter {
     decoded: Vec<u8>,
     redactor: Redactor,
     keeps_invalid_bytes: bool,
+    has_replaced_bytes: bool,
     fragments: Option<Fragments>,
 }
 
@@ -27,6 +28,7 @@ impl Filter {
             decoded: Vec::new(),
             redactor: Redactor::new(rules),
             keeps_invalid_bytes: false,
+            has_replaced_bytes: false,
             fragments: None,
         }
     }
@@ -64,47 +66,62 @@ impl Filter {
         fragments.note_written(bytes);
     }
 
+    /// See [`Redactor::set_rules`].
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        if let Some(fragments) = &mut self.fragments {
+            fragments.set_rules(Arc::clone(&rules));
+        }
+        self.redactor.set_rules(rules);
+    }
+
     pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
         let start = out.len();
         self.redactor
             .push(self.decoder.push(bytes, &mut self.decoded), out);
-        let masks = self.finish_off(out, start);
-        count_known_values(self.redactor.counts_mut(), masks);
+        self.commit(out, start);
     }
 
     pub fn finish(&mut self, out: &mut Vec<u8>) {
         let start = out.len();
         self.redactor.push(&self.decoder.finish(), out);
         self.redactor.finish(out);
-        let masks = self.finish_off(out, start);
-        count_known_values(self.redactor.counts_mut(), masks);
+        self.commit(out, start);
     }
 
-    /// See [`Redactor::preview`].
-    pub fn preview(&self, last_word: LastWord, out: &mut Vec<u8>) -> Counts {
-        self.preview_with(&[], last_word, out)
-    }
-
-    /// As [`Self::preview`], with `more` after what has been pushed. It is UTF-8, and is not taken in.
-    pub fn preview_with(&self, more: &[u8], last_word: LastWord, out: &mut Vec<u8>) -> Counts {
+    /// As [`Redactor::preview`], with `more` after what has been pushed. It is UTF-8, and is not taken in.
+    pub fn preview(&self, more: &[u8], last_word: LastWord, out: &mut Vec<u8>) -> Counts {
         let start = out.len();
         let mut redactor = self.redactor.clone();
         redactor.push(&self.decoder.clone().finish(), out);
         redactor.push(more, out);
         let mut counts = redactor.preview(last_word, out);
-        count_known_values(&mut counts, self.finish_off(out, start));
+        self.replace_invalid(out, start);
+        count_known_values(&mut counts, self.mask_fragments(out, start));
         counts
     }
 
-    /// The last steps, for the text from `start` on. Returns how many masks they made.
-    fn finish_off(&self, out: &mut Vec<u8>, start: usize) -> u64 {
-        // Only now, so that the rules see the accents of Latin-1.
-        if !self.keeps_invalid_bytes {
-            replace_invalid(out, start);
-        }
+    /// The last steps, for the text from `start` on.
+    fn commit(&mut self, out: &mut Vec<u8>, start: usize) {
+        self.has_replaced_bytes |= self.replace_invalid(out, start);
+        let masks = self.mask_fragments(out, start);
+        count_known_values(self.redactor.counts_mut(), masks);
+    }
+
+    /// It comes after the rules, so that they see the accents of Latin-1. Says whether there was any.
+    fn replace_invalid(&self, out: &mut Vec<u8>, start: usize) -> bool {
+        !self.keeps_invalid_bytes && replace_invalid(out, start)
+    }
+
+    /// Returns how many masks that took.
+    fn mask_fragments(&self, out: &mut Vec<u8>, start: usize) -> u64 {
         self.fragments
             .as_ref()
             .map_or(0, |fragments| fragments.mask(out, start))
+    }
+
+    /// Whether some bytes were not UTF-8, and became U+FFFD.
+    pub fn has_replaced_bytes(&self) -> bool {
+        self.has_replaced_bytes
     }
 
     pub fn held_back(&self) -> usize {
@@ -115,8 +132,9 @@ impl Filter {
         self.redactor.counts()
     }
 
-    pub fn learned(&self) -> &[String] {
-        self.redactor.learned()
+    /// See [`Redactor::take_learned`].
+    pub fn take_learned(&mut self) -> &[String] {
+        self.redactor.take_learned()
     }
 
     pub fn take_decisions(&mut self) -> Vec<Decision> {

@@ -43,10 +43,15 @@ impl Fragments {
             line: Vec::new(),
             has_seen_key: false,
         };
-        for value in rules.known_values() {
-            this.add(value, false);
-        }
+        this.set_rules(rules);
         this
+    }
+
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        for value in rules.known_values() {
+            self.add(value, false);
+        }
+        self.rules = rules;
     }
 
     /// Takes in a program's output, before the terminal has done anything with it.

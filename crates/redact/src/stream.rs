@@ -35,6 +35,7 @@ pub struct Redactor {
     /// How many bytes at the start of `held` are released already: 0 except within a divided line.
     context: usize,
     memory: Memory,
+    learned_taken: usize,
     counts: Counts,
 }
 
@@ -61,6 +62,7 @@ impl Redactor {
             held: Vec::new(),
             context: 0,
             memory: Memory::default(),
+            learned_taken: 0,
             counts: Counts::new(),
         }
     }
@@ -144,23 +146,15 @@ impl Redactor {
         Arc::clone(&self.rules)
     }
 
-    /// A guess at what this will be further on in the stream, just after `lines`.
-    pub(super) fn guess_after(&self, lines: &[u8]) -> Self {
-        let mut guess = Self::new(self.rules());
-        guess.memory.learned = self.memory.learned.clone();
-        guess.push(lines, &mut Vec::new());
-        guess.counts.clear();
-        guess
+    /// For secrets that have become known since the stream began. They count for the text that is held too.
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        self.rules = rules;
     }
 
-    /// Whether neither holds any text, and they would redact whatever comes next alike.
-    pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        self.held.is_empty() && other.held.is_empty() && self.memory.agrees_with(&other.memory)
-    }
-
-    /// The values that the text released so far has shown to be secrets.
-    pub fn learned(&self) -> &[String] {
-        self.memory.learned.values()
+    /// The values that the text released since the last call has shown to be secrets.
+    pub fn take_learned(&mut self) -> &[String] {
+        let values = self.memory.learned.values();
+        &values[std::mem::replace(&mut self.learned_taken, values.len())..]
     }
 
     /// The decisions about the text released since the last call.

@@ -22,13 +22,6 @@ pub struct Memory {
     pub explainer: Option<Explainer>,
 }
 
-impl Memory {
-    /// Whether the two have the same effect on the text to come.
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        self.later_lines == other.later_lines && self.learned.values() == other.learned.values()
-    }
-}
-
 /// Its methods take and give positions in the raw bytes.
 pub struct Window<'a> {
     rules: &'a Rules,

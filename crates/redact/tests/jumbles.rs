@@ -38,7 +38,7 @@ proptest! {
             for chunk in chunked(&text, &[size]) {
                 filter.push(chunk, &mut out);
             }
-            filter.preview(LastWord::Shown, &mut Vec::new());
+            filter.preview(&[], LastWord::Shown, &mut Vec::new());
             filter.finish(&mut out);
             // Keys are left out: one that is also a learned value may be hidden a little early.
             let decisions = filter.take_decisions().into_iter().map(|it| (it.line, it.rule, it.masked));

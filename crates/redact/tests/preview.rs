@@ -12,7 +12,7 @@ fn shown(options: &RedactOptions, text: &str, last_word: LastWord) -> String {
     let mut filter = Filter::new(Arc::new(Rules::new(options).unwrap()));
     let mut out = Vec::new();
     filter.push(text.as_bytes(), &mut out);
-    filter.preview(last_word, &mut out);
+    filter.preview(&[], last_word, &mut out);
     String::from_utf8(out).unwrap()
 }
 

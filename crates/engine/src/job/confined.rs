@@ -9,6 +9,7 @@ use super::plan::Plan;
 use crate::confinement::{ConfinedRun, Confinement, Inputs};
 use crate::error::Error;
 use crate::process::Confined;
+use crate::spec::StateUse;
 
 /// Finds the job's confinement, which is its session's or one of its own, and readies it for the command.
 pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<ConfinedRun>, Confined), Error> {
@@ -55,7 +56,7 @@ pub fn directories(plan: &Plan) -> Vec<PathBuf> {
     let session = plan
         .session
         .iter()
-        .filter(|_| plan.request.terms.carries_state);
+        .filter(|_| plan.request.mode.state == StateUse::Carried);
     let ended = session.map(|(session, _)| session.cwd());
     ended.chain(plan.cwd.clone()).collect()
 }

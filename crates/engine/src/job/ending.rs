@@ -4,11 +4,10 @@ use aioson_policy::Refusal;
 use aioson_protocol::limits::Limit;
 use aioson_protocol::{Exit, Process, Stop};
 
-use super::plan::Span;
 use super::streams::Streams;
 use crate::error::Error;
 use crate::process::{Status, Tree};
-use crate::spec::Background;
+use crate::spec::{Mode, Until};
 
 #[derive(Default)]
 pub enum Cause {
@@ -18,8 +17,6 @@ pub enum Cause {
     Aborted,
     Exceeded(Limit),
     Refused(Refusal),
-    /// The policy passed it, and that was all that the caller asked.
-    Passed,
     Failed(Error),
 }
 
@@ -35,13 +32,28 @@ pub struct Ending {
     pub stop_was_partial: bool,
 }
 
+impl Ending {
+    pub fn has_run(&self) -> bool {
+        !matches!(
+            self.cause,
+            Cause::Failed(Error::NotStarted(_) | Error::Program(..))
+        )
+    }
+}
+
+fn is_ending(status: &Status) -> bool {
+    status.stop.is_some() || status.is_empty
+}
+
+async fn goal_reached(tree: &Tree) {
+    tree.until(|status| status.goal_reached || is_ending(status))
+        .await;
+}
+
 /// Resolves when the shell has exited by itself and its output has come, or the tree is being stopped.
-pub async fn shell_done(tree: &Tree, streams: &Streams<'_>, span: Span) {
-    let is_ending = |status: &Status| status.stop.is_some() || status.is_empty;
-    if span == Span::Call(Background::Wait) {
-        return tree
-            .until(|status| status.goal_reached || is_ending(status))
-            .await;
+pub async fn shell_done(tree: &Tree, streams: &Streams<'_>, mode: Mode) {
+    if mode.until == Until::OutputClosed && !mode.is_readable() {
+        return goal_reached(tree).await;
     }
     tree.until(|status| status.exit.is_some() || is_ending(status))
         .await;
@@ -54,9 +66,12 @@ pub async fn shell_done(tree: &Tree, streams: &Streams<'_>, span: Span) {
 
 /// Follows [`shell_done`]. Returns when the tree is empty, or when what is left of it is meant to go on.
 /// `was_aborted` says whether the caller has asked for a stop by then.
-pub async fn settle(tree: &Tree, span: Span, was_aborted: impl Fn() -> bool) -> Ending {
-    let kills = span == Span::Call(Background::Kill) && !was_aborted();
-    let spares = matches!(span, Span::Call(Background::Wait | Background::Release));
+pub async fn settle(tree: &Tree, until: Until, was_aborted: impl Fn() -> bool) -> Ending {
+    if until == Until::OutputClosed {
+        goal_reached(tree).await;
+    }
+    let kills = until == Until::LeftoversStopped && !was_aborted();
+    let spares = matches!(until, Until::OutputClosed | Until::ShellExited);
     let could_go_on = || spares && !was_aborted() && tree.status().is_running_freely();
     if kills && tree.status().is_running_freely() {
         tree.stop();

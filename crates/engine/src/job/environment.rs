@@ -17,6 +17,11 @@ pub fn for_command(plan: &Plan, ours: &[(&str, Option<&OsStr>)]) -> Vec<(OsStrin
     for (name, value) in inherited.iter() {
         variables.set(name, Some(value));
     }
+    if matches!(plan.request.options.inherit_env, Inherit::All(true)) {
+        for (name, value) in &plan.request.host_env_bytes {
+            variables.set(name, Some(value));
+        }
+    }
     for (name, value) in ours {
         variables.set(name, *value);
     }
@@ -44,33 +49,6 @@ pub fn inherited_value(plan: &Plan, name: &str) -> Option<String> {
         Inherit::Only(Selection::NonSecret) => !holds_secret(name, value),
     };
     is_inherited.then(|| value.clone())
-}
-
-/// The host's variables, the session's and the command's: a secret in any can reach the output.
-pub fn in_reach(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
-    let host = plan.request.host_env.iter();
-    let session = plan
-        .snapshot()
-        .into_iter()
-        .flat_map(|snapshot| &snapshot.secrets);
-    let own = plan
-        .request
-        .options
-        .env
-        .iter()
-        .filter_map(|(name, value)| Some((name, value.as_ref()?)));
-    // A session forgets its oldest secrets, but not one that a variable still holds.
-    let carried = plan
-        .snapshot()
-        .into_iter()
-        .flat_map(|snapshot| &snapshot.variables);
-    let carried =
-        carried.filter_map(|(name, value)| Some((name.to_str()?, value.as_ref()?.to_str()?)));
-    let all = host
-        .chain(session.map(|(name, value)| (name, value)))
-        .chain(own);
-    all.map(|(name, value)| (name.as_str(), value.as_str()))
-        .chain(carried)
 }
 
 fn inherited(

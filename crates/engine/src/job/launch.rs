@@ -12,15 +12,15 @@ use crate::confinement::ConfinedRun;
 use crate::error::Error;
 use crate::policy;
 use crate::process::{self, Invocation, Launch, Pipes, Tree};
-use crate::session::{Left, Wrapper};
-use crate::spec::{Command, DEFAULT_SHELL};
+use crate::session::{ShellState, Wrapper};
+use crate::spec::{Command, DEFAULT_SHELL, Stdin, StreamLayout};
 
 pub struct Launched {
     pub tree: Tree,
     pub pipes: Pipes,
     pub confined_run: Option<ConfinedRun>,
     /// For a session's shell: the line to it, and the state in which it began.
-    pub wrapper: Option<(Wrapper, Left)>,
+    pub wrapper: Option<(Wrapper, ShellState)>,
 }
 
 /// Starts the command, unless it is refused, stopped or out of time first.
@@ -34,9 +34,6 @@ pub async fn launch(
         () = stop => return Err(Cause::Aborted),
         verdict = admit(plan) => verdict?,
         () = sleep_until(plan.deadline) => return Err(Cause::TimedOut),
-    }
-    if plan.request.terms.judge_only {
-        return Err(Cause::Passed);
     }
     start(plan, has_input).await.map_err(Cause::Failed)
 }
@@ -85,14 +82,18 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         },
         cwd,
         env: environment::for_command(plan, &own_variables),
-        pipes_stdin: has_input || request.terms.open_input,
+        stdin: if has_input {
+            Stdin::Open
+        } else {
+            request.mode.stdin
+        },
         terminal: options.tty,
-        merged: request.terms.merged,
+        merged: request.mode.streams == StreamLayout::Merged,
         #[cfg(unix)]
         side_channels: Vec::new(),
         deadline: Deadline {
             after: Some(plan.deadline.saturating_duration_since(Instant::now())),
-            goal: plan.goal(),
+            goal: request.mode.until.goal(),
         },
         grace: options.kill_grace.duration(),
         supervisor: &plan.host.supervisor,
@@ -109,15 +110,16 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
     })
 }
 
-fn wrap_for_session(plan: &Plan, launch: &mut Launch) -> Result<Option<(Wrapper, Left)>, Error> {
+fn wrap_for_session(
+    plan: &Plan,
+    launch: &mut Launch,
+) -> Result<Option<(Wrapper, ShellState)>, Error> {
     let Some((session, _)) = &plan.session else {
         return Ok(None);
     };
-    let began = Left {
+    let began = ShellState {
         cwd: launch.cwd.to_owned(),
-        variables: session
-            .listens_to_shells()
-            .then(|| launch.env.iter().cloned().collect()),
+        variables: Some(launch.env.iter().cloned().collect()),
     };
     let shell = session.shell_path(
         plan.request
@@ -126,7 +128,7 @@ fn wrap_for_session(plan: &Plan, launch: &mut Launch) -> Result<Option<(Wrapper,
             .as_deref()
             .unwrap_or(DEFAULT_SHELL),
     );
-    let wrapper = Wrapper::wrap(launch, shell, session.listens_to_shells());
+    let wrapper = Wrapper::wrap(launch, shell);
     Ok(wrapper
         .map_err(Error::cannot("open the command's pipes"))?
         .map(|wrapper| (wrapper, began)))

@@ -3,7 +3,7 @@
 use tokio::sync::{mpsc, watch};
 
 use crate::error::Error;
-use crate::spec::{Glimpse, Notice, Outcome, Question, Reading, Seen};
+use crate::spec::{Outcome, Peek, Question, Reading, Seen};
 
 /// Chosen by the asker, and repeated in the answer.
 pub type AskId = u32;
@@ -11,7 +11,7 @@ pub type AskId = u32;
 pub enum Ask {
     Read(AskId),
     /// Answered once there is something that the asker has not seen.
-    Glimpse(AskId, Seen),
+    Peek(AskId, Seen),
     Write(AskId, Vec<u8>),
     CloseInput,
     /// The last [`Event::Output`] has been dealt with. Until then no other comes.
@@ -23,11 +23,9 @@ pub enum Ask {
 pub enum Event {
     Output(Stream, String),
     Reading(AskId, Reading),
-    Glimpse(AskId, Glimpse),
+    Peek(AskId, Peek),
     /// With the reason, if it could not be.
     Written(AskId, Option<&'static str>),
-    /// For a readable job: something to tell before its result does.
-    Notice(Notice),
     /// For the caller's `ask`. In a session it may come after the job has ended, and be another's.
     MayConnect(Question),
     /// A readable job's shell has exited and its output has come, but other processes run on.

@@ -1,13 +1,13 @@
 //! One command's life. Every entry point is a job: `sandboxExec` starts one and waits for its result.
 //!
-//! A job has a thread to itself. `life` tells its story, and the other files are its parts.
+//! A job has a thread to itself. `lifecycle` leads it from start to end, and the other files are its parts.
 
 mod confined;
 mod ending;
 mod environment;
 mod input;
 mod launch;
-mod life;
+mod lifecycle;
 mod listener;
 mod messages;
 mod plan;
@@ -15,7 +15,6 @@ mod prompt;
 mod queue;
 mod report;
 mod requests;
-mod rules;
 mod streams;
 mod typed_line;
 
@@ -24,7 +23,7 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, watch};
 
-pub use self::messages::{Ask, Event, Events};
+pub use self::messages::{Ask, Event, Events, Stream};
 pub use self::plan::{Host, Plan};
 
 use self::messages::Inbox;
@@ -46,7 +45,7 @@ impl Job {
                 events(Event::MayConnect(question))
             }));
         }
-        let (stop, stop_requested) = watch::channel(plan.request.terms.aborted);
+        let (stop, stop_requested) = watch::channel(plan.request.is_aborted);
         let (asks, asked) = mpsc::unbounded_channel();
         let inbox = Inbox {
             stop_requested,
@@ -55,7 +54,7 @@ impl Job {
         queue::push(move |runtime| {
             let lived = runtime.and_then(|runtime| {
                 // A panic drops the tree, which stops it.
-                let live = || runtime.block_on(life::live(plan, inbox, &*events));
+                let live = || runtime.block_on(lifecycle::run(plan, inbox, &*events));
                 catch_unwind(AssertUnwindSafe(live)).map_err(|_| Error::Panicked)
             });
             if let Err(error) = lived {

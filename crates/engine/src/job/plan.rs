@@ -1,29 +1,37 @@
 //! A request, with all that is settled at the moment of the call.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use aioson_protocol::Goal;
-use aioson_redact::Rules;
 use aioson_text::decode::Legacy;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::typed_line::{LINE_TOO_LONG, line_length_after};
-use crate::env_files;
 use crate::error::Error;
-use crate::output::{LogFolder, Pipeline};
+use crate::output::LogFolder;
 use crate::process;
+use crate::secrets::CallSecrets;
 use crate::session::{self, Session, Snapshot};
-use crate::spec::{Asker, Background, Request};
+use crate::spec::{Asker, Request};
 
-/// The JavaScript thread that jobs are started from: the main one, or a worker.
+/// What starts jobs: a program, or in Node its main thread or a worker.
 #[derive(Clone)]
 pub struct Host {
     /// The supervisor's executable. Windows has none.
     pub supervisor: Arc<PathBuf>,
-    /// Turns true when the thread is torn down. Nobody is then left to take output or a result.
+    /// Turns true when it is torn down. Nobody is then left to take output or a result.
     pub is_gone: watch::Receiver<bool>,
+}
+
+impl Host {
+    /// For a host that lasts as long as its process.
+    pub fn new(supervisor: PathBuf) -> Self {
+        Self {
+            supervisor: Arc::new(supervisor),
+            is_gone: watch::channel(false).1,
+        }
+    }
 }
 
 pub struct Plan {
@@ -35,10 +43,6 @@ pub struct Plan {
     pub(super) cwd: Result<PathBuf, Error>,
     pub(super) logs: Option<LogFolder>,
     pub(super) deadline: Instant,
-    /// Rules for the secrets that the shell turned out to have exported, if it did.
-    pub(super) exported: OnceLock<Arc<Rules>>,
-    /// The texts of the dotenv files, as they were before the command started.
-    pub(super) env_files: Vec<String>,
     /// A confined job has one from when it is started.
     pub(super) asker: Option<Arc<Asker>>,
 }
@@ -52,7 +56,7 @@ impl Plan {
         session: Option<Arc<Session>>,
     ) -> Result<Self, Error> {
         let options = &request.options;
-        let check_length = if session.is_some() || request.terms.judge_only {
+        let check_length = if session.is_some() {
             session::check_length
         } else {
             process::check_length
@@ -76,12 +80,9 @@ impl Plan {
         };
         let session = session.map(|session| {
             let snapshot = session.snapshot();
-            // Only a command that is to run tells its caller of the move.
-            if snapshot.missing.is_some() && !request.terms.redact_only && !request.terms.judge_only
-            {
+            if snapshot.missing.is_some() {
                 session.return_to_first_directory();
             }
-            session.learn_from_env(&options.env);
             (session, snapshot)
         });
         let cwd = match (&session, &options.cwd) {
@@ -98,27 +99,18 @@ impl Plan {
             host,
             session,
             logs,
-            env_files: Vec::new(),
             asker: None,
-            exported: OnceLock::new(),
         })
     }
 
-    pub(super) fn read_env_files(&mut self) {
-        let Ok(cwd) = &self.cwd else {
-            return;
-        };
-        let listed = self.request.options.redact.files.as_deref();
-        self.env_files = match &self.session {
-            Some((session, _)) => session.read_env_files(cwd, listed),
-            None => env_files::read(cwd, listed),
-        };
-    }
-
-    /// Lets the session's later jobs know what a stream has learned.
-    pub(super) fn share_learned(&self, pipelines: &[Pipeline]) {
-        if let Some((session, _)) = &self.session {
-            session.remember_learned(pipelines.iter().flat_map(Pipeline::learned));
+    /// Before the command starts, since it may change or remove them.
+    pub(super) fn read_secret_files(&self, secrets: &CallSecrets) {
+        if let Ok(cwd) = &self.cwd {
+            let first = self
+                .session
+                .as_ref()
+                .map(|(session, _)| session.first_directory());
+            secrets.read_files(first.unwrap_or(cwd), cwd);
         }
     }
 
@@ -131,32 +123,4 @@ impl Plan {
     pub(super) fn snapshot(&self) -> Option<&Snapshot> {
         self.session.as_ref().map(|(_, snapshot)| snapshot)
     }
-
-    /// When the job has its result.
-    pub(super) fn span(&self) -> Span {
-        if self.request.terms.readable {
-            Span::WholeTree
-        } else {
-            Span::Call(self.request.options.background)
-        }
-    }
-
-    /// What the command must have done by its deadline.
-    pub(super) fn goal(&self) -> Goal {
-        match self.span() {
-            Span::Call(Background::Wait) => Goal::OutputClosed,
-            Span::Call(Background::Release) => Goal::ShellExited,
-            Span::WholeTree if self.request.terms.timeout_ends_with_shell => Goal::ShellExited,
-            // Under `'kill'` the deadline stays, in case the host is not there to give the order.
-            Span::Call(Background::Kill) | Span::WholeTree => Goal::TreeEmpty,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Span {
-    /// Soon after the shell's exit, as `background` says.
-    Call(Background),
-    /// When the last process has gone.
-    WholeTree,
 }

@@ -1,60 +1,37 @@
-//! Makes a job's outcome. Any text that came from the caller or the command is redacted here.
-
-use std::cell::OnceCell;
-use std::sync::Arc;
+//! Makes a job's outcome and its readings. Any text that came from the caller or the command is redacted here.
 
 use aioson_protocol::Process;
-use aioson_redact::Rules;
+use aioson_redact::LastWord;
 use aioson_summary::{label, shorten};
 
 use super::confined;
 use super::ending::{Cause, Ending};
-use super::plan::{Plan, Span};
+use super::plan::Plan;
 use crate::confinement::ConfinedRun;
 use crate::output::{Captured, Pipeline};
-use crate::spec::{Background, Both, Denial, Edits, Leftover, Notice, Outcome, Reading, Truncated};
+use crate::secrets::CallSecrets;
+use crate::spec::{
+    Both, Denial, Edits, Fact, LONGEST_MESSAGE, Leftover, Outcome, Reading, Truncated, Until,
+};
 
 const DEFAULT_INTENT_CHARS: usize = 60;
 const LONGEST_COMMAND: usize = 200;
-const LONGEST_MESSAGE: usize = 1000;
 
+#[derive(Clone, Copy)]
 pub struct Reporter<'a> {
-    plan: &'a Plan,
-    rules: Arc<Rules>,
-    label: OnceCell<String>,
+    pub plan: &'a Plan,
+    pub secrets: &'a CallSecrets,
+    /// `None` for a command that is not confined.
+    pub confined: Option<&'a ConfinedRun>,
 }
 
-impl<'a> Reporter<'a> {
-    pub fn new(plan: &'a Plan, rules: Arc<Rules>) -> Self {
-        Self {
-            plan,
-            rules,
-            label: OnceCell::new(),
-        }
-    }
-
-    pub fn plan(&self) -> &Plan {
-        self.plan
-    }
-
-    pub fn rules(&self) -> Arc<Rules> {
-        Arc::clone(&self.rules)
-    }
-
+impl Reporter<'_> {
     pub fn never_started(&self, cause: Cause) -> Outcome {
-        self.with_cause(
-            Outcome::default(),
-            &Ending {
-                cause,
-                ..Ending::default()
-            },
-        )
-    }
-
-    pub fn echoed(&self, text: &[u8]) -> Outcome {
-        let mut outcome = Outcome::default();
-        outcome.text.stdout = self.rules.redact(&String::from_utf8_lossy(text));
-        outcome
+        let ending = Ending {
+            cause,
+            ..Ending::default()
+        };
+        self.with_cause(Outcome::default(), &ending)
     }
 
     pub fn finished(&self, ending: &Ending, pipelines: [Pipeline; 2]) -> Outcome {
@@ -63,14 +40,14 @@ impl<'a> Reporter<'a> {
             .code
             .filter(|_| matches!(ending.cause, Cause::Exited));
         let ok = exit_code == Some(0);
-        let (text, edits) = self
-            .combine(pipelines.map(|pipeline| pipeline.into_captured(!ok, || self.label().into())));
+        let (text, edits) =
+            self.combine(pipelines.map(|pipeline| pipeline.into_captured(!ok, || self.label())));
         let leftover = |process: &Process| Leftover {
             pid: process.pid,
             command: self.safe(&process.command, LONGEST_COMMAND),
             killed: ending.stopped,
         };
-        let outcome = Outcome {
+        let mut outcome = Outcome {
             ok,
             text,
             exit_code,
@@ -80,21 +57,44 @@ impl<'a> Reporter<'a> {
             daemons_may_survive: ending.stop_was_partial,
             ..Outcome::default()
         };
+        if let Some(confined) = self.confined.filter(|_| ending.has_run()) {
+            self.add_confinement(&mut outcome, confined);
+        }
         self.with_cause(outcome, ending)
     }
 
+    /// Fills `reading`, which has the job's state, with what is new in `pipelines`.
+    pub fn add_output(&self, reading: &mut Reading, pipelines: &mut [Pipeline; 2]) {
+        // What a server prints is searched for failures too: its exit may never come.
+        let failed = reading.running || reading.exit_code != Some(0);
+        let last_word = last_word(reading.waiting_for_input);
+        let captured = pipelines
+            .each_mut()
+            .map(|pipeline| pipeline.read(last_word, failed, || self.label()));
+        (reading.text, reading.edits) = self.combine(captured);
+        let shows_replaced_bytes = |(pipeline, text): (&Pipeline, &String)| {
+            pipeline.has_replaced_bytes() && text.contains(char::REPLACEMENT_CHARACTER)
+        };
+        let texts = [&reading.text.stdout, &reading.text.stderr];
+        if pipelines.iter().zip(texts).any(shows_replaced_bytes) {
+            reading.notices.push(Fact::NotUtf8.into());
+        }
+        if let Some(confined) = self.confined {
+            let denials = confined.new_denials(&reading.text, &confined::directories(self.plan));
+            reading.denials = self.safe_denials(denials);
+        }
+    }
+
     /// Stdout's and stderr's, as a result or a reading has them.
-    pub fn combine(&self, mut captured: [Captured; 2]) -> (Both<String>, Edits) {
+    fn combine(&self, mut captured: [Captured; 2]) -> (Both<String>, Edits) {
         let truncations = captured
             .iter_mut()
             .filter_map(|stream| stream.truncation.as_mut());
         for error in truncations.filter_map(|truncation| truncation.log_error.as_mut()) {
             *error = self.safe(error, LONGEST_MESSAGE);
         }
-        if let Some(rules) = self.plan.exported.get() {
-            for stream in &mut captured {
-                stream.redact_again(rules);
-            }
+        for stream in &mut captured {
+            stream.redact_again(&self.secrets.rules());
         }
         let [stdout, stderr] = captured;
         let mut redactions = stdout.redactions;
@@ -117,20 +117,14 @@ impl<'a> Reporter<'a> {
         )
     }
 
-    pub fn add_confinement(&self, outcome: &mut Outcome, confined_run: &ConfinedRun) {
-        let mut confinement = confined_run.describe();
+    fn add_confinement(&self, outcome: &mut Outcome, confined: &ConfinedRun) {
+        let mut confinement = confined.describe();
         for gap in &mut confinement.not_enforced {
             *gap = self.safe(gap, LONGEST_MESSAGE);
         }
         outcome.confinement = Some(confinement);
-        outcome.denials = self
-            .safe_denials(confined_run.denials(&outcome.text, &confined::directories(self.plan)));
-    }
-
-    pub fn add_new_denials(&self, reading: &mut Reading, confined_run: &ConfinedRun) {
-        reading.denials = self.safe_denials(
-            confined_run.new_denials(&reading.text, &confined::directories(self.plan)),
-        );
+        outcome.denials =
+            self.safe_denials(confined.denials(&outcome.text, &confined::directories(self.plan)));
     }
 
     fn safe_denials(&self, mut denials: Vec<Denial>) -> Vec<Denial> {
@@ -143,23 +137,25 @@ impl<'a> Reporter<'a> {
         denials
     }
 
-    pub fn directory_notice(&self) -> Option<Notice> {
+    /// What there is to tell as the command starts.
+    pub fn first_facts(&self) -> Option<Fact> {
         let snapshot = self.plan.snapshot()?;
         let show = |path: &std::path::Path| self.safe(&path.to_string_lossy(), LONGEST_MESSAGE);
-        Some(Notice::DirectoryGone {
+        Some(Fact::DirectoryGone {
             missing: show(snapshot.missing.as_ref()?),
             instead: show(&snapshot.cwd),
         })
     }
 
     fn with_cause(&self, mut outcome: Outcome, ending: &Ending) -> Outcome {
-        outcome.notices.extend(self.directory_notice());
+        let options = &self.plan.request.options;
+        let mut facts = Vec::from_iter(self.first_facts());
         match &ending.cause {
-            Cause::Exited | Cause::Passed => {}
+            Cause::Exited => {}
             Cause::Aborted => outcome.aborted = true,
             Cause::Refused(refusal) => {
                 outcome.refused_by_policy = true;
-                outcome.notices.push(Notice::Refused {
+                facts.push(Fact::Refused {
                     list: refusal.kind,
                     reason: self.safe(&refusal.reason, LONGEST_MESSAGE),
                 });
@@ -167,64 +163,70 @@ impl<'a> Reporter<'a> {
             Cause::Failed(error) => {
                 let message = self.safe(&error.to_string(), LONGEST_MESSAGE);
                 outcome.error = Some(message.clone());
-                outcome.notices.push(Notice::Failed { message });
+                let program = error.program_fault();
+                facts.push(Fact::Failed { message, program });
             }
             &Cause::Exceeded(limit) => {
-                let most = self
-                    .plan
-                    .request
-                    .options
-                    .limits
-                    .of(limit)
-                    .unwrap_or_default();
+                let most = options.limits.of(limit).unwrap_or_default();
                 outcome.limit_exceeded = Some(limit);
-                outcome.notices.push(Notice::LimitExceeded { limit, most });
+                facts.push(Fact::LimitExceeded { limit, most });
             }
             Cause::TimedOut => {
                 outcome.timed_out = true;
-                outcome.notices.extend(self.output_holder(ending));
-                outcome.notices.push(Notice::TimedOut {
-                    timeout: self.plan.request.options.timeout.0,
+                facts.extend(self.output_holder(ending));
+                facts.push(Fact::TimedOut {
+                    timeout: options.timeout.0,
                 });
             }
         }
+        outcome.notices.extend(facts.into_iter().map(Into::into));
         outcome
     }
 
     /// For a timeout that came after the shell had exited, while the call waited for its output.
-    fn output_holder(&self, ending: &Ending) -> Option<Notice> {
-        if self.plan.span() != Span::Call(Background::Wait) {
+    fn output_holder(&self, ending: &Ending) -> Option<Fact> {
+        if self.plan.request.mode.until != Until::OutputClosed {
             return None;
         }
         let known_holder = ending.leftovers.iter().find(|process| process.holds_output);
         let holder = known_holder.or(ending.leftovers.first())?;
-        Some(Notice::OutputHeld {
+        Some(Fact::OutputHeld {
             pid: holder.pid,
-            command: label(&self.rules.redact(&holder.command)),
+            command: label(&self.redact(&holder.command)),
             exit_code: ending.exit.code,
         })
     }
 
     /// What a summary's marker calls the command.
-    pub fn label(&self) -> &str {
-        self.label.get_or_init(|| {
-            let intent = match &self.plan.request.options.intent {
-                Some(intent) => self.rules.redact(intent),
-                None => self.start_of_command(),
-            };
-            // Joining lines can bring a key and its value together.
-            label(&self.rules.redact(&label(&intent)))
-        })
+    fn label(&self) -> String {
+        let intent = match &self.plan.request.options.intent {
+            Some(intent) => self.redact(intent),
+            None => self.start_of_command(),
+        };
+        // Joining lines can bring a key and its value together.
+        label(&self.redact(&label(&intent)))
     }
 
     fn start_of_command(&self) -> String {
-        let command = self.rules.redact(&self.plan.request.command.text());
+        let command = self.redact(&self.plan.request.command.text());
         let first_left_out = command.char_indices().nth(DEFAULT_INTENT_CHARS);
         shorten(&command, first_left_out.map_or(command.len(), |(at, _)| at)).to_owned()
     }
 
     /// Redacted first and shortened after.
     fn safe(&self, text: &str, limit: usize) -> String {
-        shorten(&self.rules.redact(text), limit).to_owned()
+        shorten(&self.redact(text), limit).to_owned()
+    }
+
+    fn redact(&self, text: &str) -> String {
+        self.secrets.rules().redact(text)
+    }
+}
+
+pub fn last_word(is_waiting_for_input: bool) -> LastWord {
+    if is_waiting_for_input {
+        LastWord::Shown
+    } else {
+        LastWord::Withheld
     }
 }

@@ -1,73 +1,72 @@
 //! Answers what the caller asks of a running job.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 
-use aioson_redact::LastWord;
 use tokio::sync::mpsc;
 
 use super::messages::{Ask, AskId, Event, Events, Feed};
 use super::prompt::Prompts;
-use super::report::Reporter;
+use super::report::{Reporter, last_word};
 use super::streams::Streams;
-use crate::confinement::ConfinedRun;
 use crate::process::Tree;
-use crate::spec::{Both, Glimpse, Reading, Seen};
+use crate::spec::{Both, Peek, Reading, Seen, StateUse};
 
 pub struct Requests<'a> {
     pub tree: &'a Tree,
     pub streams: &'a Streams<'a>,
-    /// There from when the rules are ready.
-    pub reporter: &'a OnceCell<Reporter<'a>>,
+    pub reporter: Reporter<'a>,
     pub prompts: &'a Prompts<'a>,
-    pub confined_run: Option<&'a ConfinedRun>,
     pub events: &'a Events,
-    pub is_disowned: Cell<bool>,
+    /// The mode's, unless the caller has changed its mind since.
+    pub state_use: Cell<StateUse>,
+    pub has_been_read: Cell<bool>,
 }
 
 impl Requests<'_> {
     /// Resolves once the caller has let go of the job.
     pub async fn serve(&self, mut asked: mpsc::UnboundedReceiver<Ask>) {
         let mut progress = self.streams.progress();
-        let mut glimpses: Vec<(AskId, Seen)> = Vec::new();
+        let mut peeks: Vec<(AskId, Seen)> = Vec::new();
         loop {
-            let wants_prompt = glimpses.iter().any(|(_, seen)| !seen.waiting_for_input);
+            let wants_prompt = peeks.iter().any(|(_, seen)| !seen.waiting_for_input);
             let mut is_waiting = false;
             tokio::select! {
                 ask = asked.recv() => match ask {
-                    Some(ask) => self.handle(ask, &mut glimpses).await,
+                    Some(ask) => self.handle(ask, &mut peeks).await,
                     None => return,
                 },
-                _ = progress.changed(), if !glimpses.is_empty() => {}
+                _ = progress.changed(), if !peeks.is_empty() => {}
                 () = self.prompts.until_waiting(), if wants_prompt => is_waiting = true,
             }
             let version = self.streams.version();
             let has_news =
                 |seen: &Seen| seen.version != version || (is_waiting && !seen.waiting_for_input);
-            for (id, seen) in glimpses.extract_if(.., |(_, seen)| has_news(seen)) {
-                (self.events)(Event::Glimpse(id, self.glimpse(seen, version, is_waiting)));
+            for (id, seen) in peeks.extract_if(.., |(_, seen)| has_news(seen)) {
+                (self.events)(Event::Peek(id, self.peek(seen, version, is_waiting)));
             }
         }
     }
 
-    async fn handle(&self, ask: Ask, glimpses: &mut Vec<(AskId, Seen)>) {
+    async fn handle(&self, ask: Ask, peeks: &mut Vec<(AskId, Seen)>) {
         match ask {
             Ask::Read(id) => {
                 // The readers get a turn first, for what is already in the pipes.
                 tokio::task::yield_now().await;
                 let is_waiting = self.prompts.is_waiting().await;
                 (self.events)(Event::Reading(id, self.read(true, is_waiting)));
-                // Their askers have usually given up, and the others will ask again.
-                for (id, seen) in glimpses.drain(..) {
-                    (self.events)(Event::Glimpse(
+                // A wait that timed out leaves its peek open, and is followed by a read. Open peeks get
+                // an empty answer here, so that they cannot pile up. One that is still wanted is sent again.
+                for (id, seen) in peeks.drain(..) {
+                    (self.events)(Event::Peek(
                         id,
-                        Glimpse {
+                        Peek {
                             seen,
-                            ..Glimpse::default()
+                            ..Peek::default()
                         },
                     ));
                 }
             }
-            Ask::Glimpse(id, seen) => glimpses.push((id, seen)),
+            Ask::Peek(id, seen) => peeks.push((id, seen)),
             Ask::Write(id, bytes) => self.streams.feed(Feed::Bytes(Some(id), bytes)),
             Ask::CloseInput => self.streams.feed(Feed::End),
             Ask::MoreOutput => {
@@ -75,7 +74,7 @@ impl Requests<'_> {
                     listener.wants_more();
                 }
             }
-            Ask::Disown => self.is_disowned.set(true),
+            Ask::Disown => self.state_use.set(StateUse::Dropped),
         }
     }
 
@@ -87,49 +86,31 @@ impl Requests<'_> {
             waiting_for_input,
             ..Reading::default()
         };
-        if let (Some(mut pipelines), Some(reporter)) =
-            (self.streams.pipelines(), self.reporter.get())
-        {
-            reporter.plan().share_learned(&*pipelines);
-            // What a server prints is searched for failures too: its exit may never come.
-            let failed = running || exit_code != Some(0);
-            let captured = pipelines.each_mut().map(|pipeline| {
-                pipeline.read(last_word(waiting_for_input), failed, || {
-                    reporter.label().into()
-                })
-            });
-            (reading.text, reading.edits) = reporter.combine(captured);
-            if let Some(confined_run) = self.confined_run {
-                reporter.add_new_denials(&mut reading, confined_run);
+        if let Some(mut pipelines) = self.streams.pipelines() {
+            if !self.has_been_read.replace(true) {
+                let facts = self.reporter.first_facts();
+                reading.notices.extend(facts.map(Into::into));
             }
+            self.reporter.add_output(&mut reading, &mut pipelines);
         }
         reading
     }
 
-    fn glimpse(&self, mut seen: Seen, version: u64, is_waiting: bool) -> Glimpse {
+    fn peek(&self, mut seen: Seen, version: u64, is_waiting: bool) -> Peek {
         seen.version = version;
         seen.waiting_for_input = is_waiting;
         let Some(pipelines) = self.streams.pipelines() else {
-            return Glimpse {
+            return Peek {
                 seen,
-                ..Glimpse::default()
+                ..Peek::default()
             };
         };
-        let [(stdout, after_stdout), (stderr, after_stderr)] = [0, 1].map(|stream| {
-            pipelines[stream].glimpse(&mut seen.decided[stream], last_word(is_waiting))
-        });
-        Glimpse {
+        let [(stdout, after_stdout), (stderr, after_stderr)] = [0, 1]
+            .map(|stream| pipelines[stream].peek(&mut seen.decided[stream], last_word(is_waiting)));
+        Peek {
             text: Both { stdout, stderr },
             provisional: [after_stdout, after_stderr],
             seen,
         }
-    }
-}
-
-fn last_word(is_waiting_for_input: bool) -> LastWord {
-    if is_waiting_for_input {
-        LastWord::Shown
-    } else {
-        LastWord::Withheld
     }
 }

@@ -15,10 +15,6 @@ use crate::process::OutputPipe;
 const CHUNK: usize = 64 * 1024;
 /// This much at once means that the writer has more behind it.
 const BACKED_UP: usize = 4096;
-/// A flood begins when so much has come in reads that were all backed up.
-const FLOOD: usize = 512 * 1024;
-/// It ends with a pause so long.
-const LULL: Duration = Duration::from_millis(5);
 
 /// Output may trail the shell's exit, as it does through `exec > >(tee log)`. It is waited for in
 /// steps, of which only those count that brought little: 60 ms of them, and half a second in all.
@@ -93,15 +89,7 @@ impl<'a> Streams<'a> {
         let _ = self.input.send(feed);
     }
 
-    /// They have caught up with all that was read.
     pub fn pipelines(&self) -> Option<RefMut<'_, [Pipeline; 2]>> {
-        for stream in Stream::BOTH {
-            self.catch_up(stream);
-        }
-        self.lagging_pipelines()
-    }
-
-    fn lagging_pipelines(&self) -> Option<RefMut<'_, [Pipeline; 2]>> {
         RefMut::filter_map(self.pipelines.borrow_mut(), Option::as_mut).ok()
     }
 
@@ -133,7 +121,6 @@ impl<'a> Streams<'a> {
 
     async fn read_one(&self, stream: Stream, mut pipe: OutputPipe) {
         let mut chunk = Vec::with_capacity(CHUNK);
-        let mut surge = Surge::default();
         let cutoff = self.cutoff.subscribe();
         let mut is_open = true;
         while is_open {
@@ -145,14 +132,8 @@ impl<'a> Streams<'a> {
                     false
                 }
                 more = self.read_when_wanted(&mut pipe, &mut chunk) => more,
-                () = self.catch_up_in_a_lull(stream) => continue,
             };
-            self.pass_on(stream, |pipeline| {
-                if surge.is_flood_with(&chunk) {
-                    pipeline.run_ahead();
-                }
-                pipeline.push(&chunk)
-            });
+            self.pass_on(stream, |pipeline| pipeline.push(&chunk));
             self.progress
                 .send_modify(|progress| progress.bytes += chunk.len() as u64);
             yield_if_flooded(&chunk).await;
@@ -174,28 +155,7 @@ impl<'a> Streams<'a> {
         pipe.read(chunk).await
     }
 
-    /// Never resolves unless the pipeline lags.
-    async fn catch_up_in_a_lull(&self, stream: Stream) {
-        if !self.lags(stream) {
-            return std::future::pending().await;
-        }
-        sleep(LULL).await;
-        self.catch_up(stream);
-    }
-
-    fn catch_up(&self, stream: Stream) {
-        while self.lags(stream) {
-            self.pass_on(stream, Pipeline::catch_up);
-        }
-    }
-
-    fn lags(&self, stream: Stream) -> bool {
-        let pipelines = self.lagging_pipelines();
-        pipelines.is_some_and(|pipelines| pipelines[stream as usize].lags())
-    }
-
     fn finish(&self, stream: Stream) {
-        self.catch_up(stream);
         self.pass_on(stream, Pipeline::finish);
         self.progress
             .send_modify(|progress| progress.finished_streams += 1);
@@ -203,7 +163,7 @@ impl<'a> Streams<'a> {
 
     /// `advance` returns the text that is to be shown live.
     fn pass_on(&self, stream: Stream, advance: impl FnOnce(&mut Pipeline) -> &[u8]) {
-        let Some(mut pipelines) = self.lagging_pipelines() else {
+        let Some(mut pipelines) = self.pipelines() else {
             return;
         };
         let pipeline = &mut pipelines[stream as usize];
@@ -243,20 +203,6 @@ impl<'a> Streams<'a> {
 
     async fn until(&self, condition: impl FnMut(&Progress) -> bool) {
         let _ = self.progress().wait_for(condition).await;
-    }
-}
-
-/// How many bytes have come in a row of reads that were backed up.
-#[derive(Default)]
-struct Surge(usize);
-
-impl Surge {
-    /// True once for each [`FLOOD`], so that a reader who keeps catching up does not keep the
-    /// pipeline starting its second thread.
-    fn is_flood_with(&mut self, chunk: &[u8]) -> bool {
-        let goes_on = chunk.len() > BACKED_UP && self.0 < FLOOD;
-        self.0 = if goes_on { self.0 + chunk.len() } else { 0 };
-        self.0 >= FLOOD
     }
 }
 

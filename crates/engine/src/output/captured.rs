@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aioson_redact::{Counts, MASK, Rules, count_known_values};
 use aioson_summary::Summary;
 
-use super::log::Log;
+use super::sinks::Log;
 use crate::spec::Truncation;
 
 #[derive(Default)]

@@ -9,15 +9,15 @@ use aioson_protocol::Deadline;
 use aioson_protocol::confinement::Confine;
 use aioson_protocol::limits::Limits;
 
-use crate::spec::TerminalSize;
+use crate::spec::{Stdin, TerminalSize};
 
 pub struct Launch<'a> {
     pub invocation: Invocation<'a>,
     /// Absolute.
     pub cwd: &'a Path,
     pub env: Vec<(OsString, OsString)>,
-    /// Without a pipe, stdin is at its end.
-    pub pipes_stdin: bool,
+    /// Only an open one gets a pipe.
+    pub stdin: Stdin,
     /// Stderr goes into stdout.
     pub merged: bool,
     /// It takes the place of all three pipes.

@@ -20,26 +20,25 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub use self::state::{Left, Variables};
+pub use self::state::{ShellState, Variables};
 pub use self::wrapper::{Wrapper, check_length};
 
 use self::state::State;
 use crate::confinement::{Confinement, Inputs};
-use crate::env_files;
 use crate::error::Error;
 use crate::lock::lock;
 use crate::output::{LogFolder, OwnedLogs};
+use crate::secrets::{CallSecrets, Secrets};
 use crate::spec::{EnvChanges, SessionRequest};
 
 pub struct Session {
     first_directory: PathBuf,
     first_env: EnvChanges,
-    follows_host: bool,
-    is_stateless: bool,
     /// `PATH` as it was at the start, so that no command can change which shell the next one gets.
     search_path: OsString,
     shells: Mutex<BTreeMap<String, PathBuf>>,
     state: Mutex<State>,
+    secrets: Arc<Secrets>,
     logs: Arc<OwnedLogs>,
     private_logs_in: Option<PathBuf>,
     removes_all_logs: bool,
@@ -53,14 +52,10 @@ pub struct Snapshot {
     /// The session's directory, if that no longer exists and `cwd` stands in for it.
     pub missing: Option<PathBuf>,
     pub variables: Variables,
-    /// Every secret that a variable or a dotenv file of the session has held, with its name.
-    pub secrets: Vec<(String, String)>,
-    /// What the output of earlier jobs has shown to be secrets.
-    pub learned: Vec<String>,
 }
 
 impl Session {
-    pub fn new(request: SessionRequest, supervisor: &Path) -> Result<Self, Error> {
+    pub fn new(mut request: SessionRequest, supervisor: &Path) -> Result<Self, Error> {
         let first_directory = request
             .cwd
             .as_ref()
@@ -69,12 +64,13 @@ impl Session {
             first_directory.map_err(Error::cannot("find the working directory"))?;
         let own_path = request.env.get("PATH").cloned().flatten();
         let search_path = own_path.or_else(|| request.host_env.get("PATH").cloned());
+        let secrets = Secrets::new(std::mem::take(&mut request.redact))?;
+        secrets.add_variables(request.variables());
         let mut session = Self {
+            secrets,
             state: Mutex::new(State::new(first_directory.clone(), request.env.clone())),
             first_directory,
             first_env: request.env,
-            is_stateless: request.stateless,
-            follows_host: request.stateless && request.cwd.is_none(),
             search_path: search_path.unwrap_or_default().into(),
             shells: Mutex::default(),
             logs: Arc::default(),
@@ -121,22 +117,25 @@ impl Session {
         lock(&self.state).cwd.clone()
     }
 
-    /// Whether its shells are to tell their last state.
-    pub fn listens_to_shells(&self) -> bool {
-        !self.is_stateless
+    pub fn first_directory(&self) -> &Path {
+        &self.first_directory
+    }
+
+    pub fn secrets(&self) -> Arc<Secrets> {
+        Arc::clone(&self.secrets)
+    }
+
+    /// Masks in `text` all that would be masked in a command's output.
+    pub fn redact(&self, text: &str) -> String {
+        let secrets = CallSecrets::new(self.secrets());
+        secrets.read_files(&self.first_directory, &self.cwd());
+        secrets.rules().redact(text)
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let mut state = lock(&self.state);
-        let mut missing = None;
-        if self.follows_host {
-            // This fails once the host's directory is deleted, even if it has been made again.
-            if let Ok(cwd) = std::env::current_dir() {
-                state.cwd = cwd;
-            }
-        } else if state.cwd != self.first_directory && !self.has_directory(&state.cwd) {
-            missing = Some(state.cwd.clone());
-        }
+        let state = lock(&self.state);
+        let is_gone = state.cwd != self.first_directory && !self.has_directory(&state.cwd);
+        let missing = is_gone.then(|| state.cwd.clone());
         Snapshot {
             cwd: match missing {
                 Some(_) => self.first_directory.clone(),
@@ -144,8 +143,6 @@ impl Session {
             },
             missing,
             variables: state.variables.clone(),
-            secrets: state.secrets.iter().cloned().collect(),
-            learned: state.learned.iter().cloned().collect(),
         }
     }
 
@@ -154,43 +151,16 @@ impl Session {
     }
 
     /// Takes over what a shell changed. It is a difference, since jobs overlap.
-    pub fn carry(&self, began: &Left, ended: Left) {
+    pub fn carry(&self, began: &ShellState, ended: ShellState) {
         lock(&self.state).carry(began, ended);
     }
 
-    /// Remembers the secrets that a shell exported, and returns them.
-    pub fn learn(&self, began: &Left, ended: &Left) -> Vec<(String, String)> {
-        lock(&self.state).learn(began, ended)
-    }
-
-    /// A command can copy a secret out of its own `env` into a file, or into another variable.
-    pub fn learn_from_env(&self, env: &EnvChanges) {
-        let mut state = lock(&self.state);
-        for (name, value) in env {
-            state.remember_if_secret(name.as_ref(), value.as_deref().unwrap_or_default().as_ref());
+    /// Remembers the secrets that a shell exported.
+    pub fn learn(&self, began: &ShellState, ended: &ShellState) {
+        for (name, value) in state::exported(began, ended) {
+            self.secrets
+                .add_variable(&name.to_string_lossy(), &value.to_string_lossy());
         }
-    }
-
-    pub fn remember_learned<'a>(&self, values: impl Iterator<Item = &'a String>) {
-        let mut state = lock(&self.state);
-        for value in values {
-            state.remember_learned(value);
-        }
-    }
-
-    /// The dotenv files of a job that runs in `cwd`. Their secrets stay known, whatever becomes of them.
-    pub fn read_env_files(&self, cwd: &Path, listed: Option<&[PathBuf]>) -> Vec<String> {
-        let home = if self.follows_host {
-            cwd
-        } else {
-            &self.first_directory
-        };
-        let mut texts = env_files::read(home, listed);
-        if listed.is_none() && cwd != home {
-            texts.extend(env_files::read(cwd, None));
-        }
-        lock(&self.state).remember_env_files(&texts);
-        texts
     }
 
     /// Where the shell of this name is. A name that is not found is left for the system to refuse.

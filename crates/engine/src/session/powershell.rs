@@ -16,10 +16,7 @@ const TELL: &str = "[IO.File]::WriteAllText($env:AIOSON_DIRECTORY_FILE, $directo
 
 /// The event comes after `exit` and `throw` too. A `finally` would, but inside `try` an error that
 /// ends only its own statement ends all that follow.
-pub fn compose(tells_state: bool) -> String {
-    if !tells_state {
-        return RUN.into();
-    }
+pub fn compose() -> String {
     format!(
         "$null = Register-EngineEvent PowerShell.Exiting -SupportEvent -Action \
          {{ $directory = {DIRECTORY}; {TELL} }}; {RUN}"

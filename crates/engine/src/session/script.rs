@@ -94,14 +94,13 @@ pub fn suits(family: ShellFamily) -> bool {
     )
 }
 
-pub fn compose(family: ShellFamily, is_long: bool, tells_state: bool) -> String {
+pub fn compose(family: ShellFamily, is_long: bool) -> String {
     let take = if is_long {
         TAKE_LONG_COMMAND
     } else {
         TAKE_SHORT_COMMAND
     };
     let parts: &[&str] = match family {
-        _ if !tells_state => &[take, RUN],
         ShellFamily::Zsh => &[take, FOR_ZSH, RUN],
         ShellFamily::Bash => &[take, TELL, FOR_BASH, RUN, TELL_AFTERWARDS],
         // `sh` may be either.

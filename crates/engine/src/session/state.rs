@@ -1,10 +1,8 @@
 //! The directory and the variables that pass from one shell to the next.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-
-use aioson_redact::{holds_secret, secrets_in_dotenv};
 
 use crate::spec::EnvChanges;
 
@@ -24,14 +22,12 @@ const NEVER_CARRIED: [&str; 9] = [
 const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
 /// For all carried variables together: half of what macOS allows a program, arguments included.
 const MOST_CARRIED_BYTES: usize = 512 * 1024;
-/// Beyond this many from variables and files, or this many from output, the oldest is forgotten.
-const MOST_SECRETS: usize = 1000;
 
 /// Changes to the host's variables. `None` removes one.
 pub type Variables = BTreeMap<OsString, Option<OsString>>;
 
 /// A shell's directory and its exported variables, at its start or at its end.
-pub struct Left {
+pub struct ShellState {
     pub cwd: PathBuf,
     /// `None` for a shell that cannot tell them.
     pub variables: Option<BTreeMap<OsString, OsString>>,
@@ -40,34 +36,19 @@ pub struct Left {
 pub struct State {
     pub cwd: PathBuf,
     pub variables: Variables,
-    pub secrets: VecDeque<(String, String)>,
-    /// What the jobs' output has shown to be secrets.
-    pub learned: VecDeque<String>,
-    /// The texts of the dotenv files that the last job read. Their secrets are in `secrets`.
-    env_files: Vec<String>,
 }
 
 impl State {
     pub fn new(cwd: PathBuf, env: EnvChanges) -> Self {
-        let mut state = Self {
+        let variable =
+            |(name, value): (String, Option<String>)| (name.into(), value.map(Into::into));
+        Self {
             cwd,
-            variables: Variables::new(),
-            secrets: VecDeque::new(),
-            learned: VecDeque::new(),
-            env_files: Vec::new(),
-        };
-        for (name, value) in env {
-            if let Some(value) = &value {
-                state.remember_if_secret(name.as_ref(), value.as_ref());
-            }
-            state
-                .variables
-                .insert(name.into(), value.map(OsString::from));
+            variables: env.into_iter().map(variable).collect(),
         }
-        state
     }
 
-    pub fn carry(&mut self, began: &Left, ended: Left) {
+    pub fn carry(&mut self, began: &ShellState, ended: ShellState) {
         let size = |name: &OsStr, value: Option<&OsString>| {
             name.len() + value.map_or(0, |value| value.len())
         };
@@ -94,56 +75,21 @@ impl State {
             self.cwd = ended.cwd;
         }
     }
-
-    /// Returns the secrets that a shell exported.
-    pub fn learn(&mut self, began: &Left, ended: &Left) -> Vec<(String, String)> {
-        let set = changes(began, ended).filter_map(|(name, value)| Some((name, value?)));
-        let short = set.filter(|(_, value)| value.len() <= LONGEST_VARIABLE);
-        short
-            .filter_map(|(name, value)| self.remember_if_secret(name, value))
-            .collect()
-    }
-
-    pub fn remember_if_secret(&mut self, name: &OsStr, value: &OsStr) -> Option<(String, String)> {
-        let variable = (
-            name.to_string_lossy().into_owned(),
-            value.to_string_lossy().into_owned(),
-        );
-        if !holds_secret(&variable.0, &variable.1) {
-            return None;
-        }
-        remember(&mut self.secrets, &variable);
-        Some(variable)
-    }
-
-    pub fn remember_env_files(&mut self, texts: &[String]) {
-        for text in texts.iter().filter(|text| !self.env_files.contains(text)) {
-            for secret in secrets_in_dotenv(text).iter().take(MOST_SECRETS) {
-                remember(&mut self.secrets, secret);
-            }
-        }
-        self.env_files = texts.to_vec();
-    }
-
-    pub fn remember_learned(&mut self, value: &String) {
-        remember(&mut self.learned, value);
-    }
 }
 
-fn remember<Secret: Clone + PartialEq>(secrets: &mut VecDeque<Secret>, secret: &Secret) {
-    if secrets.contains(secret) {
-        return;
-    }
-    if secrets.len() == MOST_SECRETS {
-        secrets.pop_front();
-    }
-    secrets.push_back(secret.clone());
+/// The variables that a shell set or changed, of a size that a program can be given.
+pub fn exported<'a>(
+    began: &'a ShellState,
+    ended: &'a ShellState,
+) -> impl Iterator<Item = (&'a OsString, &'a OsString)> {
+    let set = changes(began, ended).filter_map(|(name, value)| Some((name, value?)));
+    set.filter(|(_, value)| value.len() <= LONGEST_VARIABLE)
 }
 
 /// The variables that a shell set or changed, and with `None` those that it unset.
 fn changes<'a>(
-    began: &'a Left,
-    ended: &'a Left,
+    began: &'a ShellState,
+    ended: &'a ShellState,
 ) -> impl Iterator<Item = (&'a OsString, Option<&'a OsString>)> {
     let both = began.variables.as_ref().zip(ended.variables.as_ref());
     both.into_iter().flat_map(|(before, after)| {

@@ -14,7 +14,7 @@ use std::time::Duration;
 use rustix::buffer::spare_capacity;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::state::Left;
+use super::state::ShellState;
 use super::{exports, powershell, script};
 use crate::error::Error;
 use crate::process::{self, Invocation, Launch};
@@ -60,7 +60,7 @@ pub struct Wrapper {
 impl Wrapper {
     /// Rewrites `launch` to run its line through our script, in the shell at `path`. `None` if there
     /// is nothing more to send or to hear.
-    pub fn wrap(launch: &mut Launch, path: PathBuf, tells_state: bool) -> io::Result<Option<Self>> {
+    pub fn wrap(launch: &mut Launch, path: PathBuf) -> io::Result<Option<Self>> {
         let Invocation::Line { line, shell } = launch.invocation else {
             return Ok(None);
         };
@@ -69,9 +69,9 @@ impl Wrapper {
         words.extend(family.flags().iter().map(OsString::from));
         let is_long = script::suits(family) && line.len() > LONGEST_IN_A_VARIABLE;
         if family == ShellFamily::PowerShell {
-            words.push(powershell::compose(tells_state).into());
+            words.push(powershell::compose().into());
         } else if script::suits(family) {
-            let script = script::compose(family, is_long, tells_state);
+            let script = script::compose(family, is_long);
             launch
                 .env
                 .push((script::SCRIPT_VARIABLE.into(), script.into()));
@@ -89,9 +89,6 @@ impl Wrapper {
             launch
                 .env
                 .push((script::COMMAND_VARIABLE.into(), command.into()));
-        }
-        if !is_long && !tells_state {
-            return Ok(None);
         }
 
         let (ours, theirs) = UnixStream::pair()?;
@@ -136,7 +133,7 @@ impl Wrapper {
     }
 
     /// For a shell that has exited: the last state that it told in full. There is none after `exec`.
-    pub fn into_state(mut self) -> Option<Left> {
+    pub fn into_state(mut self) -> Option<ShellState> {
         // Background children may hold the channel open, so its end is not waited for.
         while self.heard.len() < LONGEST_STATE {
             self.heard.reserve(16 * 1024);
@@ -151,7 +148,7 @@ impl Wrapper {
         let (_unfinished, whole) = fields.split_last()?;
         let [_, cwd, variables] = whole.as_chunks().0.last()?;
         let cwd = cwd.strip_suffix(b"\n").unwrap_or(cwd);
-        Some(Left {
+        Some(ShellState {
             cwd: OsString::from_vec(cwd.to_vec()).into(),
             variables: (!variables.is_empty()).then(|| exports::parse(variables)),
         })

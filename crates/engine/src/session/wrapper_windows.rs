@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use super::state::Left;
+use super::state::ShellState;
 use super::{cmd, powershell};
 pub use crate::process::check_length;
 use crate::process::{Invocation, Launch};
@@ -22,7 +22,7 @@ pub struct Wrapper {
 
 impl Wrapper {
     /// Rewrites `launch` to run its line in the shell at `path`, and to tell. `None` if it will not tell.
-    pub fn wrap(launch: &mut Launch, path: PathBuf, tells_state: bool) -> io::Result<Option<Self>> {
+    pub fn wrap(launch: &mut Launch, path: PathBuf) -> io::Result<Option<Self>> {
         let Invocation::Line { line, shell } = launch.invocation else {
             return Ok(None);
         };
@@ -32,12 +32,11 @@ impl Wrapper {
         let family = ShellFamily::of(shell.as_deref().or(comspec.as_deref()));
         let file = env::temp_dir().join(format!("aioson-sandbox-{}.cwd", unique_name()?));
         let line = match family {
-            _ if !tells_state => line.to_owned(),
             ShellFamily::Cmd => cmd::telling_after_moves(line, &cmd_tell(launch, &file)),
             ShellFamily::PowerShell => {
                 let command = family.script_for(line);
                 launch.env.push(("AIOSON_COMMAND".into(), command.into()));
-                powershell::compose(tells_state)
+                powershell::compose()
             }
             ShellFamily::Posix | ShellFamily::Bash => {
                 format!("{BASH_TRAP}; eval '{}'", line.replace('\'', r"'\''"))
@@ -45,9 +44,6 @@ impl Wrapper {
             ShellFamily::Zsh | ShellFamily::Other => line.to_owned(),
         };
         launch.invocation = Invocation::Wrapped { line, shell };
-        if !tells_state {
-            return Ok(None);
-        }
         launch.env.push((FILE_VARIABLE.into(), file.clone().into()));
         Ok(Some(Self { file, family }))
     }
@@ -58,7 +54,7 @@ impl Wrapper {
     }
 
     /// For a shell that has exited: the last directory that it told.
-    pub fn into_state(self) -> Option<Left> {
+    pub fn into_state(self) -> Option<ShellState> {
         let bytes = fs::read(&self.file).ok()?;
         let text = if self.family == ShellFamily::Cmd {
             let pairs = bytes.as_chunks().0.iter();
@@ -69,7 +65,7 @@ impl Wrapper {
         };
         // Git Bash writes forward slashes.
         let cwd = text.trim_end_matches(['\r', '\n']).replace('/', r"\");
-        Some(Left {
+        Some(ShellState {
             cwd: cwd.into(),
             variables: None,
         })

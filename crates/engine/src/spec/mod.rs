@@ -1,11 +1,15 @@
-//! The plain types that cross between JavaScript and Rust, with every default.
+//! The plain types of a request and its answers, with every default, every range and the words of notices.
 //!
-//! JavaScript has checked a request's types and ranges before it arrives. `wire` writes these types
-//! and defaults out for it.
+//! A front end checks a request against the ranges before it arrives. `wire` writes all this out for
+//! JavaScript.
 
+pub mod agents;
 mod confine;
+mod mode;
+mod notice;
 mod options;
 mod outcome;
+pub mod ranges;
 mod reading;
 mod request;
 mod shell_family;
@@ -13,6 +17,8 @@ mod shell_family;
 mod wire;
 
 pub use confine::*;
+pub use mode::*;
+pub use notice::*;
 pub use options::*;
 pub use outcome::*;
 pub use reading::*;

@@ -18,7 +18,6 @@ use super::confine::ConfineOptions;
 pub struct Options {
     pub timeout: Millis,
     pub kill_grace: Millis,
-    pub background: Background,
     pub cwd: Option<PathBuf>,
     pub shell: Option<String>,
     pub env: EnvChanges,
@@ -42,7 +41,6 @@ impl Default for Options {
         Self {
             timeout: Millis(30_000.0),
             kill_grace: Millis(500.0),
-            background: Background::Wait,
             cwd: None,
             shell: None,
             env: EnvChanges::new(),
@@ -65,16 +63,6 @@ impl Default for Options {
 
 /// `None` removes a variable.
 pub type EnvChanges = BTreeMap<String, Option<String>>;
-
-/// What becomes of processes that outlive the shell.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Background {
-    Wait,
-    Release,
-    Kill,
-}
 
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -114,10 +102,10 @@ impl Default for TerminalSize {
 pub struct Millis(pub f64);
 
 impl Millis {
-    /// Capped at a century, which is as good as never and still safe to add to an instant.
+    /// Capped at a century, which is as good as never and still safe to add to an instant. Less than
+    /// nothing is nothing.
     pub fn duration(self) -> Duration {
         const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
-        Duration::try_from_secs_f64(self.0 / 1000.0)
-            .map_or(CENTURY, |duration| duration.min(CENTURY))
+        Duration::from_secs_f64((self.0.max(0.0) / 1000.0).min(CENTURY.as_secs_f64()))
     }
 }

@@ -5,6 +5,7 @@ use aioson_redact::Counts;
 use serde::Serialize;
 
 use super::confine::{ConfinementReport, Denial};
+use super::notice::{Fact, Notice};
 
 /// A value for each of a command's two streams.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,7 +49,7 @@ pub struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub limit_exceeded: Option<Limit>,
-    /// Not a key of the result: each front end puts them into its own words.
+    /// Not a key of the result: each front end has its own place for them.
     pub notices: Vec<Notice>,
 }
 
@@ -57,46 +58,10 @@ impl Outcome {
     pub fn failed(message: String) -> Self {
         Self {
             error: Some(message.clone()),
-            notices: vec![Notice::Failed { message }],
+            notices: vec![Fact::failed(message).into()],
             ..Self::default()
         }
     }
-}
-
-/// Something to tell the caller. All its text is redacted.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(
-    tag = "kind",
-    rename_all = "camelCase",
-    rename_all_fields = "camelCase"
-)]
-pub enum Notice {
-    /// The session's directory no longer exists, so the command ran in its first.
-    DirectoryGone {
-        missing: String,
-        instead: String,
-    },
-    /// The timeout came after the shell had exited, while this process held the output open.
-    OutputHeld {
-        pid: u32,
-        command: String,
-        exit_code: Option<i64>,
-    },
-    TimedOut {
-        timeout: f64,
-    },
-    LimitExceeded {
-        limit: Limit,
-        most: u64,
-    },
-    Refused {
-        list: aioson_policy::RefusalKind,
-        reason: String,
-    },
-    Failed {
-        message: String,
-    },
 }
 
 /// How the text that comes back differs from what the command wrote.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::confine::Denial;
+use super::notice::Notice;
 use super::outcome::{Both, Edits, is_default};
 
 /// The output since the last reading, and the job's state.
@@ -21,14 +22,17 @@ pub struct Reading {
     pub edits: Edits,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub denials: Vec<Denial>,
+    /// For a model. They are about this text, or have come up since the last reading.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
 }
 
 /// A look at the unread output that leaves it unread, for a caller that waits for some text.
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Glimpse {
-    /// The decided text that the last glimpse did not have.
+pub struct Peek {
+    /// The decided text that the last peek did not have.
     #[serde(skip)]
     pub text: Both<String>,
     /// What follows it on stdout and on stderr, and may still change.
@@ -37,7 +41,7 @@ pub struct Glimpse {
     pub seen: Seen,
 }
 
-/// How far a caller's glimpses have come.
+/// How far a caller's peeks have come.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, serde::Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]

@@ -1,11 +1,14 @@
-//! What JavaScript asks for when it starts a job or a session.
+//! What a front end asks for when it starts a job or a session.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
+use aioson_redact::RedactOptions;
 use serde::Deserialize;
 
 use super::confine::ConfineOptions;
+use super::mode::Mode;
 use super::options::{EnvChanges, Options};
 
 #[derive(Deserialize)]
@@ -13,12 +16,47 @@ use super::options::{EnvChanges, Options};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Request {
     pub command: Command,
+    /// In a session, `redact` is the session's, and is not read from here.
     #[cfg_attr(test, ts(type = "Partial<Options>"))]
     pub options: Options,
-    #[cfg_attr(test, ts(type = "Partial<Terms>"))]
-    pub terms: Terms,
-    /// `process.env` at the call. Its secrets are masked whether or not the command inherits it.
+    #[cfg_attr(test, ts(type = "Partial<Mode>"))]
+    pub mode: Mode,
+    /// The host's variables at the call. Their secrets are masked whether or not the command inherits them.
     pub host_env: BTreeMap<String, String>,
+    /// Those of them that are not UTF-8. JavaScript has none.
+    #[serde(skip)]
+    pub host_env_bytes: Vec<(OsString, OsString)>,
+    /// The caller takes output as it comes.
+    pub has_listener: bool,
+    /// The caller's signal had fired before the call.
+    pub is_aborted: bool,
+}
+
+impl Request {
+    /// With the default options and mode, and this process's variables.
+    pub fn new(command: Command) -> Self {
+        let (mut host_env, mut host_env_bytes) = (BTreeMap::new(), Vec::new());
+        for (name, value) in std::env::vars_os() {
+            match name.to_str().zip(value.to_str()) {
+                Some((name, value)) => drop(host_env.insert(name.into(), value.into())),
+                None => host_env_bytes.push((name, value)),
+            }
+        }
+        Self {
+            command,
+            options: Options::default(),
+            mode: Mode::default(),
+            host_env,
+            host_env_bytes,
+            has_listener: false,
+            is_aborted: false,
+        }
+    }
+
+    /// The host's and the command's own: a secret in either can reach the output.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        variables(&self.host_env, &self.options.env)
+    }
 }
 
 #[derive(Clone, Deserialize)]
@@ -40,31 +78,6 @@ impl Command {
     }
 }
 
-/// What a front end, and not its caller, decides about a job.
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
-pub struct Terms {
-    /// It has readings, and its result comes when its last process has gone, whatever `background`.
-    pub readable: bool,
-    /// For a readable job: what the shell leaves running is beyond the timeout.
-    pub timeout_ends_with_shell: bool,
-    /// Stdin stays open for writes. Otherwise it ends after the `input`, if there is one.
-    pub open_input: bool,
-    /// Stderr goes into stdout, in the order written.
-    pub merged: bool,
-    /// The shell's last directory and variables become its session's.
-    pub carries_state: bool,
-    /// Nothing runs. The result's stdout is the `input`, redacted as a command's output would be.
-    pub redact_only: bool,
-    /// The caller has an `onOutput`.
-    pub live: bool,
-    /// The caller's signal had fired before the call.
-    pub aborted: bool,
-    /// The policy is asked, and nothing runs.
-    pub judge_only: bool,
-}
-
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
@@ -79,10 +92,29 @@ pub struct SessionRequest {
     pub confine: Option<ConfineOptions>,
     /// The `logDir` that its jobs have by default.
     pub log_dir: Option<PathBuf>,
-    /// No job's directory or variables carry over. Without a `cwd`, each starts wherever the host is then.
-    pub stateless: bool,
+    #[cfg_attr(test, ts(type = "Partial<RedactOptions>"))]
+    pub redact: RedactOptions,
     /// For jobs with no `logDir`, a private folder for logs is made in this one.
     pub private_logs_in: Option<PathBuf>,
     /// Closing also removes the logs that jobs wrote in their own `logDir`.
     pub removes_all_logs: bool,
+}
+
+impl SessionRequest {
+    /// See [`Request::variables`].
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        variables(&self.host_env, &self.env)
+    }
+}
+
+fn variables<'a>(
+    host: &'a BTreeMap<String, String>,
+    own: &'a EnvChanges,
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let own = own
+        .iter()
+        .filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    host.iter()
+        .chain(own)
+        .map(|(name, value)| (name.as_str(), value.as_str()))
 }

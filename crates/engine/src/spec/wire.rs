@@ -1,7 +1,9 @@
 //! Writes the types and defaults for JavaScript, and fails when the committed copies are stale.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde_json::json;
 use ts_rs::{Config, TS};
 
 use super::*;
@@ -37,11 +39,15 @@ fn the_generated_types_are_current() {
     let types = declarations![
         Request,
         Command,
-        Terms,
+        Mode,
+        Until,
+        Stdin,
+        StreamLayout,
+        OutputUse,
+        StateUse,
         SessionRequest,
         Options,
         Millis,
-        Background,
         Inherit,
         Selection,
         TerminalSize,
@@ -60,13 +66,15 @@ fn the_generated_types_are_current() {
         aioson_summary::Style,
         Outcome,
         Notice,
+        Fact,
+        aioson_protocol::faults::ProgramFault,
         Truncated,
         Truncation,
         Leftover,
         ConfinementReport,
         Denial,
         Reading,
-        Glimpse,
+        Peek,
         Seen,
     ];
     assert_current("wire.d.ts", &types);
@@ -74,14 +82,29 @@ fn the_generated_types_are_current() {
 
 #[test]
 fn the_generated_defaults_are_current() {
-    let Options {
-        timeout,
-        max_output,
-        ..
-    } = Options::default();
-    let defaults = format!(
-        "\nmodule.exports = {{ timeout: {}, maxOutput: {max_output} }};",
-        timeout.0
-    );
-    assert_current("defaults.js", &defaults);
+    let variables =
+        |list: &[(&str, Option<&str>)]| json!(BTreeMap::from_iter(list.iter().copied()));
+    let options = Options::default();
+    let defaults = json!({
+        "timeout": options.timeout.0 as u64,
+        "maxOutput": options.max_output,
+        "ranges": {
+            "mostBytes": ranges::MOST_BYTES,
+            "fewestCells": ranges::FEWEST_CELLS,
+            "mostCells": ranges::MOST_CELLS,
+            "shortestSecret": ranges::SHORTEST_SECRET,
+            "mostSecrets": ranges::MOST_SECRETS,
+            "mostPatterns": ranges::MOST_PATTERNS,
+            "mostFiles": ranges::MOST_FILES,
+            "mostHosts": ranges::MOST_HOSTS,
+        },
+        "agents": {
+            "maxOutput": agents::MAX_OUTPUT,
+            "maxTimeout": agents::MAX_TIMEOUT,
+            "unattended": variables(agents::UNATTENDED),
+            "unattendedOnWindows": variables(agents::UNATTENDED_ON_WINDOWS),
+            "noPrompts": variables(agents::NO_PROMPTS),
+        },
+    });
+    assert_current("defaults.js", &format!("\nmodule.exports = {defaults:#};"));
 }

@@ -3,10 +3,8 @@
 #[path = "../../../redact/tests/support/mod.rs"]
 mod streams;
 
-use std::sync::Arc;
-
-use aioson_engine::output::{Captured, Pipeline};
-use aioson_redact::Rules;
+use aioson_engine::output::{Captured, Pipeline, PipelineSettings};
+use aioson_engine::secrets::{CallSecrets, Secrets};
 use aioson_summary::{Settings, Style};
 pub use streams::{chunked, config, stream};
 
@@ -21,7 +19,8 @@ pub fn capture<'a>(
         plain: false,
         line_numbers: false,
     };
-    let mut pipeline = Pipeline::new(Arc::new(Rules::default()), settings, None);
+    let secrets = CallSecrets::new(Secrets::new(Default::default()).unwrap());
+    let mut pipeline = Pipeline::new(secrets, PipelineSettings::new(settings));
     chunks
         .into_iter()
         .for_each(|chunk| _ = pipeline.push(chunk));

@@ -19,7 +19,7 @@ pub enum Part {
 }
 
 pub struct Parts {
-    pub redactor: Redactor,
+    redactor: Redactor,
     /// How many units of the original have been read.
     pub position: usize,
     /// How many of those the parts stand for.
@@ -32,12 +32,11 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// For the text from `position` on.
-    pub fn new(redactor: Redactor, position: usize) -> Self {
+    pub fn new(redactor: Redactor) -> Self {
         Self {
             redactor,
-            position,
-            settled: position,
+            position: 0,
+            settled: 0,
             unsettled: Vec::new(),
             released: Vec::new(),
             has_masks: false,
@@ -54,14 +53,6 @@ impl Parts {
                 .push(&self.unsettled[start..], &mut self.released);
             self.settle();
         }
-    }
-
-    /// Goes on from where `next` has got to. It began where this ends, with nothing held back.
-    pub fn append(&mut self, next: Self) {
-        let earlier = std::mem::replace(self, next);
-        self.has_masks |= earlier.has_masks;
-        let later = std::mem::replace(&mut self.list, earlier.list);
-        self.list.extend(later);
     }
 
     /// `None` if there was nothing to mask.
@@ -115,7 +106,7 @@ fn pieces(mut rest: &[u16], most: usize) -> impl Iterator<Item = &[u16]> {
 }
 
 /// Logs are mostly ASCII, which this narrows faster than `encoding_rs` does.
-pub fn append_as_utf8(bytes: &mut Vec<u8>, units: &[u16]) {
+fn append_as_utf8(bytes: &mut Vec<u8>, units: &[u16]) {
     const STRETCH: usize = 256;
     const MOST_BYTES_PER_UNIT: usize = 3;
     let mut buffer = [0; STRETCH * MOST_BYTES_PER_UNIT];

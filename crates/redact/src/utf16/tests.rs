@@ -1,5 +1,7 @@
 use super::*;
 
+const NEWLINE: u16 = b'\n' as u16;
+
 fn units(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
 }
@@ -57,36 +59,4 @@ fn a_lone_surrogate_is_replaced_only_in_a_text_with_masks() {
     assert_eq!(parts_of(&lone), None);
     let text = [&lone[..], &units(" secret=abc\n"), &lone].concat();
     check(&text, parts_of(&text));
-}
-
-#[test]
-fn a_second_half_is_kept_only_after_a_right_guess() {
-    let value = ["k7Qm2xVb", "9RtLw4Zp"].concat();
-    let many = |line: &str| line.repeat(RUN_UP);
-    let (filler, taught) = (many("a line\n"), format!("password={value}\n"));
-    let table = format!("id,password\n{}", many("7,sesame\n"));
-    let fence = concat!("-----BEGIN PRIVATE", " KEY-----\n");
-    let cases = [
-        (filler.clone(), taught.clone(), true),
-        (format!("secret=abc\n{filler}"), filler.clone(), true),
-        // The guess sees what the last lines teach, or leave awaited.
-        (format!("{filler}{taught}"), format!("got {value}\n"), true),
-        (format!("{filler}password:\n"), format!("  {value}\n"), true),
-        (format!("{taught}{filler}"), format!("got {value}\n"), false),
-        (table, "8,swordfish\n".to_owned(), false),
-        (format!("{filler}{fence}"), value.repeat(4) + "\n", false),
-    ];
-    for (index, (first, second, is_kept)) in cases.into_iter().enumerate() {
-        let text = units(&format!("{first}{second}"));
-        let mut parts = Parts::new(Redactor::new(Arc::default()), 0);
-        push_both(
-            &mut parts,
-            &units(&first),
-            &units(&second),
-            &mut Balance::default(),
-        );
-        assert_eq!(parts.position == text.len(), is_kept, "case {index}");
-        parts.push(&text[parts.position..]);
-        check(&text, parts.finish());
-    }
 }

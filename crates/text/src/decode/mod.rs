@@ -99,13 +99,15 @@ impl Decoder {
     }
 }
 
-/// Puts U+FFFD for whatever is not UTF-8 in `text`, from `start` on.
-pub fn replace_invalid(text: &mut Vec<u8>, start: usize) {
+/// Puts U+FFFD for whatever is not UTF-8 in `text`, from `start` on, and says whether there was any.
+pub fn replace_invalid(text: &mut Vec<u8>, start: usize) -> bool {
     let valid_end = start + encoding_rs::Encoding::utf8_valid_up_to(&text[start..]);
-    if valid_end < text.len() {
+    let is_invalid = valid_end < text.len();
+    if is_invalid {
         let rest = text.split_off(valid_end);
         text.extend_from_slice(String::from_utf8_lossy(&rest).as_bytes());
     }
+    is_invalid
 }
 
 #[cfg(test)]

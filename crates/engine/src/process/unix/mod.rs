@@ -26,7 +26,7 @@ pub use standby::Standby;
 use self::link::Source;
 use super::launch::{Confined, Invocation, Launch, Pipes};
 use crate::error::Error;
-use crate::spec::{DEFAULT_SHELL, ShellFamily, TerminalSize};
+use crate::spec::{DEFAULT_SHELL, ShellFamily, Stdin, TerminalSize};
 
 /// Programs write UTF-8 here, unless the caller knows better.
 pub fn console_encoding() -> Option<aioson_text::decode::Legacy> {
@@ -87,12 +87,11 @@ const STDOUT: Purpose = Purpose::Inherited(1);
 const STDERR: Purpose = Purpose::Inherited(2);
 
 fn open_pipes(launch: &Launch) -> io::Result<Opened> {
-    let (stdin, stdin_end) = launch
-        .pipes_stdin
-        .then(InputPipe::open)
-        .transpose()?
-        .unzip();
-    let stdin_end = stdin_end.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
+    let (stdin, stdin_end) = match launch.stdin {
+        Stdin::Open => InputPipe::open().map(|(ours, theirs)| (Some(ours), theirs))?,
+        Stdin::Closed => (None, File::open("/dev/null")?.into()),
+        Stdin::Inherited => (None, io::stdin().as_fd().try_clone_to_owned()?),
+    };
     let (stdout, stdout_end) = OutputPipe::open()?;
     let (stderr, stderr_end) = (!launch.merged).then(OutputPipe::open).transpose()?.unzip();
     let theirs: Vec<(&[Purpose], _)> = match stderr_end {

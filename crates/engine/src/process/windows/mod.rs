@@ -25,6 +25,7 @@ pub use pipe::{InputPipe, OutputPipe};
 use self::job_object::JobObject;
 use super::launch::{Launch, Pipes};
 use crate::error::Error;
+use crate::spec::Stdin;
 
 pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
     if launch.terminal.is_some() {
@@ -43,11 +44,13 @@ pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputP
         let (ours, theirs) = OutputPipe::open(news.clone()).await.map_err(&no_pipes)?;
         (Some(ours), theirs)
     };
-    let (stdin, stdin_end) = if launch.pipes_stdin {
-        let (ours, theirs) = InputPipe::open().await.map_err(&no_pipes)?;
-        (Some(ours), Stdio::from(theirs))
-    } else {
-        (None, Stdio::null())
+    let (stdin, stdin_end) = match launch.stdin {
+        Stdin::Open => {
+            let (ours, theirs) = InputPipe::open().await.map_err(&no_pipes)?;
+            (Some(ours), Stdio::from(theirs))
+        }
+        Stdin::Closed => (None, Stdio::null()),
+        Stdin::Inherited => (None, Stdio::inherit()),
     };
     let job = JobObject::new().map_err(Error::cannot("create a job for the command"))?;
 

@@ -71,7 +71,7 @@ impl Log {
         }
     }
 
-    pub(super) fn file(&self) -> Option<String> {
+    pub fn file(&self) -> Option<String> {
         match &self.state {
             State::Writing { path, .. } | State::Capped(path) => {
                 Some(path.to_string_lossy().into_owned())
@@ -81,7 +81,7 @@ impl Log {
     }
 
     /// Why there is no file, or why it is not whole. It is not redacted yet.
-    pub(super) fn error(&self) -> Option<String> {
+    pub fn error(&self) -> Option<String> {
         match &self.state {
             State::Waiting(_) | State::Writing { .. } => None,
             State::Capped(_) => Some(format!("the log holds only the first {} MiB", CAP >> 20)),

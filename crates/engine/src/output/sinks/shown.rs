@@ -2,15 +2,7 @@
 
 use aioson_text::{MASK, floor_char, line_start};
 
-/// Redacted text that may still change.
-#[derive(Default)]
-pub struct Provisional {
-    pub text: Vec<u8>,
-    /// How many lines at its end are a full-screen program's. If any is news, all are.
-    pub frame_lines: usize,
-    /// The writer has paused, so no last word is missing.
-    pub is_whole: bool,
-}
+use crate::output::stages::Provisional;
 
 #[derive(Default)]
 pub struct Shown {

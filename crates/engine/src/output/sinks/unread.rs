@@ -4,7 +4,8 @@ use aioson_redact::Counts;
 use aioson_summary::{Settings, Summarizer};
 
 use super::backlog::Backlog;
-use super::shown::{Provisional, Shown};
+use super::shown::Shown;
+use crate::output::stages::{Provisional, Stages};
 
 pub struct Unread {
     settings: Settings,
@@ -18,27 +19,30 @@ pub struct Unread {
 }
 
 impl Unread {
-    pub fn new(settings: Settings, shown: Shown) -> Self {
+    pub fn new(settings: Settings, is_screen: bool) -> Self {
         Self {
             settings,
             summarizer: Summarizer::new(settings),
             has_news: false,
             backlog: Backlog::default(),
-            shown,
+            shown: if is_screen {
+                Shown::of_screen()
+            } else {
+                Shown::default()
+            },
             bytes_read: 0,
             masks_read: Counts::new(),
         }
     }
 
-    /// Takes in redacted text that will not change. `whole` has had all the text before it.
-    pub fn push(&mut self, decided: &[u8], whole: &Summarizer) {
-        let news = self.shown.decide(decided);
-        self.summarize(decided, news, whole);
+    /// Takes in what `stages` have just decided. `whole` has had all the text before it.
+    pub fn push(&mut self, stages: &Stages, whole: &Summarizer) {
+        let news = self.shown.decide(stages.decided());
+        self.summarize(stages.decided(), news, whole);
         self.backlog.push(news);
-    }
-
-    pub fn note_cleared_screen(&mut self) {
-        self.shown.forget();
+        if stages.has_cleared_screen() {
+            self.shown.forget();
+        }
     }
 
     /// A finished summarizer of all that is unread, which from here on counts as read.
@@ -62,7 +66,7 @@ impl Unread {
     }
 
     /// The decided text from `position` on, which is moved to its end, and what is new in `provisional`.
-    pub fn glimpse<'a>(
+    pub fn peek<'a>(
         &self,
         position: &mut u64,
         provisional: &'a Provisional,

@@ -1,0 +1,123 @@
+//! What the engine has to tell a caller, and the words for it. Every front end uses these words.
+
+use std::fmt::{self, Display, Formatter};
+
+use aioson_protocol::faults::ProgramFault;
+use aioson_protocol::limits::Limit;
+use serde::Serialize;
+
+/// In bytes, for a message, a reason or a path in a notice.
+pub const LONGEST_MESSAGE: usize = 1000;
+const MEBIBYTE: u64 = 1 << 20;
+
+/// All the text in it is redacted.
+#[derive(Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(
+    tag = "kind",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub enum Fact {
+    /// The session's directory no longer exists, so the command ran in its first.
+    DirectoryGone {
+        missing: String,
+        instead: String,
+    },
+    /// The timeout came after the shell had exited, while this process held the output open.
+    OutputHeld {
+        pid: u32,
+        command: String,
+        exit_code: Option<i64>,
+    },
+    TimedOut {
+        timeout: f64,
+    },
+    LimitExceeded {
+        limit: Limit,
+        most: u64,
+    },
+    Refused {
+        list: aioson_policy::RefusalKind,
+        reason: String,
+    },
+    /// The command could not be run, or not be followed to its end.
+    Failed {
+        message: String,
+        /// Set if the fault was the program's.
+        program: Option<ProgramFault>,
+    },
+    /// Some bytes of the output were replaced. Only readings have it.
+    NotUtf8,
+}
+
+impl Fact {
+    /// `message` must be redacted already.
+    pub fn failed(message: String) -> Self {
+        Self::Failed {
+            message,
+            program: None,
+        }
+    }
+}
+
+/// A fact, with the sentence that says it.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Notice {
+    #[serde(flatten)]
+    pub fact: Fact,
+    pub text: String,
+}
+
+impl From<Fact> for Notice {
+    fn from(fact: Fact) -> Self {
+        Self {
+            text: fact.to_string(),
+            fact,
+        }
+    }
+}
+
+impl Display for Fact {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::DirectoryGone { missing, instead } => write!(
+                out,
+                "The directory {missing} no longer exists, so the command ran in {instead}."
+            ),
+            Self::OutputHeld {
+                pid,
+                command,
+                exit_code,
+            } => {
+                let status = exit_code.map_or(String::new(), |code| format!(" with code {code}"));
+                write!(
+                    out,
+                    "The shell had exited{status}, but process {pid} ({command}) still held its output open. \
+                     To leave a process running, redirect its output (command >log 2>&1 &)."
+                )
+            }
+            Self::TimedOut { timeout } => write!(out, "Command timed out after {timeout}ms"),
+            Self::LimitExceeded { limit, most } => {
+                write!(out, "Command stopped: it passed its limit of ")?;
+                match limit {
+                    Limit::Processes if *most == 1 => write!(out, "1 process"),
+                    Limit::Processes => write!(out, "{most} processes"),
+                    Limit::Memory if most % MEBIBYTE == 0 => {
+                        write!(out, "{} MiB of memory", most / MEBIBYTE)
+                    }
+                    Limit::Memory => write!(out, "{most} bytes of memory"),
+                }
+            }
+            Self::Refused { reason, .. } => {
+                write!(out, "[autonomy-policy] command refused: {reason}")
+            }
+            Self::Failed { message, .. } => out.write_str(message),
+            Self::NotUtf8 => out.write_str(
+                "Some bytes were not UTF-8 and show as \u{fffd}, so writing this text back would damage it. \
+                 To read them, find the encoding with `file`, and pipe through it, as in `iconv -f latin1 -t utf-8`.",
+            ),
+        }
+    }
+}
