@@ -106,7 +106,7 @@ fn arguments(event: Event) -> Arguments {
             json(&(host, port)),
             no_text,
         ),
-        Event::ShellDone => ("shellDone", 0, json(&()), no_text),
+        Event::ShellDone(_) => ("shellDone", 0, json(&()), no_text),
         Event::LastReading(reading) => ("lastReading", 0, json(&reading), reading.text),
         Event::Ended { outcome, lingers } => {
             ("ended", lingers.into(), json(&outcome), outcome.text)

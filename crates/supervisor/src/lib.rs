@@ -58,6 +58,7 @@ use std::io::{self, Write};
 
 pub use confine::not_enforced;
 pub use family::kill_orphans;
+pub use signal_names::signal_number;
 pub use supervise::{serve, supervise};
 
 /// Tries confinement on this process, and prints what came of it as a message.

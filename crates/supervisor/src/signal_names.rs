@@ -22,3 +22,10 @@ pub fn signal_name(number: i32) -> String {
         .find(|(signal, _)| *signal == number);
     known.map_or_else(|| format!("SIG{number}"), |(_, name)| (*name).to_owned())
 }
+
+/// The reverse of [`signal_name`].
+pub fn signal_number(name: &str) -> Option<i32> {
+    let mut known = EVERYWHERE.iter().chain(ONLY_HERE);
+    let number = known.find_map(|&(number, known)| (known == name).then_some(number));
+    number.or_else(|| name.strip_prefix("SIG")?.parse().ok())
+}

@@ -73,12 +73,15 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         ]);
     }
     let mut launch = Launch {
-        invocation: match &request.command {
-            Command::Line(line) => Invocation::Line {
+        invocation: match (&request.run_by, &request.command) {
+            (Some(words), _) => Invocation::Words(words.clone()),
+            (None, Command::Line(line)) => Invocation::Line {
                 line,
                 shell: options.shell.as_deref(),
             },
-            Command::Words(words) => Invocation::Words(words.iter().map(OsString::from).collect()),
+            (None, Command::Words(words)) => {
+                Invocation::Words(words.iter().map(OsString::from).collect())
+            }
         },
         cwd,
         env: environment::for_command(plan, &own_variables),

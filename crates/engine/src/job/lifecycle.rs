@@ -83,6 +83,7 @@ async fn tend(
         prompts: &prompts,
         events,
         state_use: Cell::new(request.mode.state),
+        until: Cell::new(request.mode.until),
         has_been_read: Cell::new(false),
     };
     if let Some(bytes) = input {
@@ -142,21 +143,24 @@ async fn see_through(
         () = attend(wrapper.as_mut()) => {}
     }
     carry_state(job, wrapper);
-    if mode.is_readable() && tree.status().is_running_freely() {
-        events(Event::ShellDone);
+    let until = job.until.get();
+    if mode.is_readable() && until != Until::LeftoversStopped && tree.status().is_running_freely() {
+        events(Event::ShellDone(
+            tree.status().exit.clone().unwrap_or_default(),
+        ));
     }
 
     let was_aborted = || *stop_requested.borrow();
-    let mut ending = ending::settle(tree, mode.until, was_aborted).await;
+    let mut ending = ending::settle(tree, until, was_aborted).await;
     streams.conclude().await;
     if was_aborted() && !tree.status().is_over {
         // The caller asked while its listener was still taking output.
-        ending = ending::settle(tree, mode.until, was_aborted).await;
+        ending = ending::settle(tree, until, was_aborted).await;
     }
     let is_left_running = !tree.status().is_over;
     // A session answers for its daemons too.
     let detaches =
-        is_left_running && mode.until == Until::OutputClosed && reporter.plan.session.is_none();
+        is_left_running && until == Until::OutputClosed && reporter.plan.session.is_none();
     if detaches {
         tree.detach();
     }

@@ -1,5 +1,6 @@
 //! What a job is asked, and what it tells.
 
+use aioson_protocol::Exit;
 use tokio::sync::{mpsc, watch};
 
 use crate::error::Error;
@@ -18,6 +19,8 @@ pub enum Ask {
     MoreOutput,
     /// The job's shell is to carry no state over to its session after all.
     Disown,
+    /// Whatever the mode says, what the shell leaves at its exit is to be stopped.
+    StopLeftovers,
 }
 
 pub enum Event {
@@ -29,7 +32,7 @@ pub enum Event {
     /// For the caller's `ask`. In a session it may come after the job has ended, and be another's.
     MayConnect(Question),
     /// A readable job's shell has exited and its output has come, but other processes run on.
-    ShellDone,
+    ShellDone(Exit),
     /// What a readable job had left unread. Its result comes next.
     LastReading(Reading),
     Ended {

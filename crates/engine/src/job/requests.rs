@@ -9,7 +9,7 @@ use super::prompt::Prompts;
 use super::report::{Reporter, last_word};
 use super::streams::Streams;
 use crate::process::Tree;
-use crate::spec::{Both, Peek, Reading, Seen, StateUse};
+use crate::spec::{Both, Peek, Reading, Seen, StateUse, Until};
 
 pub struct Requests<'a> {
     pub tree: &'a Tree,
@@ -19,6 +19,8 @@ pub struct Requests<'a> {
     pub events: &'a Events,
     /// The mode's, unless the caller has changed its mind since.
     pub state_use: Cell<StateUse>,
+    /// Likewise.
+    pub until: Cell<Until>,
     pub has_been_read: Cell<bool>,
 }
 
@@ -75,6 +77,7 @@ impl Requests<'_> {
                 }
             }
             Ask::Disown => self.state_use.set(StateUse::Dropped),
+            Ask::StopLeftovers => self.until.set(Until::LeftoversStopped),
         }
     }
 

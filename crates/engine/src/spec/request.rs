@@ -16,6 +16,10 @@ use super::options::{EnvChanges, Options};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Request {
     pub command: Command,
+    /// The program and arguments to start, if a client has wrapped `command` in its own. `command` then
+    /// only says what the output is of, so this is not for a request that has a policy.
+    #[serde(skip)]
+    pub run_by: Option<Vec<OsString>>,
     /// In a session, `redact` is the session's, and is not read from here.
     #[cfg_attr(test, ts(type = "Partial<Options>"))]
     pub options: Options,
@@ -44,6 +48,7 @@ impl Request {
         }
         Self {
             command,
+            run_by: None,
             options: Options::default(),
             mode: Mode::default(),
             host_env,
