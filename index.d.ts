@@ -418,7 +418,8 @@ export interface RedactOptions {
 
 /**
  * A line is taken apart into its commands, those in substitutions included. A pattern matches a whole
- * command, ignoring case, and `*` is its only wildcard. An array is one command, joined by spaces.
+ * command, and `*` is its only wildcard. An array is one command, joined by spaces. Case is ignored,
+ * except in a whitelist's options. A whitelist allows writing to a file only by a pattern with `>`.
  * Other keys are ignored.
  */
 export interface Policy {

@@ -16,7 +16,8 @@ const SEED = Number(process.env.POLICY_SEED ?? 1);
 /** How many lines run at once, each in a folder of its own. */
 const LANES = 4;
 const BUILTINS = ['[', 'test', 'printf', 'read', 'unset', 'wait'];
-const POLICY = { shell_whitelist: ['listed', 'listed *', ...BUILTINS.map((name) => `${name} *`)] };
+const PATTERNS = ['listed', ...BUILTINS].flatMap((name) => [`${name} *`, `${name} *>*`]);
+const POLICY = { shell_whitelist: ['listed', ...PATTERNS] };
 /** Inherited variables that run the marker wherever bash evaluates them. */
 const POISONED = { x: 'x[$(marker)]', n: 'x[$(marker)]', words: '-v x[$(marker)]' };
 

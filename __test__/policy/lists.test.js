@@ -1,7 +1,9 @@
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
 const { describe, test } = require('node:test');
-const { sandboxExec } = require('../..');
-const { fixture } = require('../support/commands');
+const { checkPolicy, sandboxExec } = require('../..');
+const { fixture, ROOT } = require('../support/commands');
 const { assertResult } = require('../support/results');
 const { MASKED_TOKEN, TOKEN, TOKEN_BODY } = require('../support/samples');
 const { tripwire } = require('../support/scratch');
@@ -81,4 +83,20 @@ describe('a refusal', () => {
     assert.ok(result.stderr.includes(`echo ${MASKED_TOKEN}`), result.stderr);
     assert.ok(!JSON.stringify(result).includes(TOKEN_BODY));
   });
+});
+
+test("the manual's tables give the verdicts that the policy does", async () => {
+  const page = fs.readFileSync(path.join(ROOT, 'docs', 'policy.md'), 'utf8');
+  const [, blacklist, whitelist] = page.split(/^## The \w+list/m);
+  for (const [section, toPolicy] of [
+    [blacklist, deny],
+    [whitelist, allow],
+  ]) {
+    const rows = [...section.matchAll(/^\| `(.+?)` \| `(.+?)` \| (Runs|Refused) \|/gm)];
+    assert.ok(rows.length > 0);
+    for (const [, pattern, line, verdict] of rows) {
+      const { allowed } = await checkPolicy(line, toPolicy(pattern), { shell: 'bash' });
+      assert.equal(allowed, verdict === 'Runs', line);
+    }
+  }
 });

@@ -4,8 +4,19 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 const { checkPolicy } = require('../..');
 
+const WRITERS = ['npm test > *', 'cat *> *', 'git log > *'];
 const WHITELIST = {
-  shell_whitelist: ['git *', 'npm test*', 'cat *', 'cd *', 'echo *', 'find *', 'tail *', 'pwd'],
+  shell_whitelist: [
+    ...WRITERS,
+    'git *',
+    'npm test*',
+    'cat *',
+    'cd *',
+    'echo *',
+    'find *',
+    'tail *',
+    'pwd',
+  ],
 };
 
 /** Why `policy` refuses the line, or `undefined`. */
@@ -70,6 +81,7 @@ describe('a whitelist names the part that it lacks', () => {
     ['for f in $(touch x); do pwd; done'],
     ['case a in $(touch x)) pwd;; esac'],
     ['GIT_PAGER=less git log', 'GIT_PAGER=less git log'],
+    ['echo a > file', 'echo a > file'],
     ['pwd > file', 'pwd > file'],
     ['{ pwd; } >file', 'pwd >file'],
     ['> file', '> file'],

@@ -3,7 +3,7 @@
 use crate::budget::{Budget, Stop};
 use crate::command::{Command, Syntax};
 use crate::parts::{self, Found, Input};
-use crate::pattern::Patterns;
+use crate::pattern::covers;
 use crate::wrappers::{self, Inner, is_assignment, program_name};
 
 /// Where a command may end, in text that was not parsed.
@@ -16,7 +16,10 @@ const MORE_ARGUMENTS: &str = " …";
 /// Why `list` refuses `command`, if it does.
 pub fn refusal(list: &[String], command: Command, budget: &Budget) -> Result<Option<String>, Stop> {
     let mut search = Search {
-        patterns: Patterns::new(list),
+        patterns: list
+            .iter()
+            .map(|given| (given.as_str(), given.trim().to_lowercase()))
+            .collect(),
         budget,
         scripts: Vec::new(),
         matched: None,
@@ -48,7 +51,8 @@ fn worded(pattern: &str, text: &str) -> String {
 }
 
 struct Search<'a> {
-    patterns: Patterns<'a>,
+    /// Each as it was given, and in lower case.
+    patterns: Vec<(&'a str, String)>,
     budget: &'a Budget<'a>,
     /// Those that were given to `sh -c` or `eval`, and are yet to be read.
     scripts: Vec<String>,
@@ -105,7 +109,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Tries a command as it is, by its program's name alone, and then what it wraps.
+    /// Tries a command as it is, by its program's name alone, without its leading options, and then what it wraps.
     fn words(&mut self, mut words: &[String], input: Option<Input>) -> Result<(), Stop> {
         let mut more = "";
         while let [program, arguments @ ..] = words {
@@ -119,6 +123,7 @@ impl Search<'_> {
             if !more.is_empty() {
                 self.text(&format!("{name}{after_program}{more}"))?;
             }
+            self.after_options(&name, arguments, more);
 
             words = &[];
             match (wrappers::inner(&name, arguments), input) {
@@ -133,11 +138,54 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Tries `git -C app push` as `git app push` and as `git push`. Which options take a value is
+    /// not known, so the word after one is tried both ways.
+    fn after_options(&mut self, name: &str, arguments: &[String], more: &str) {
+        let mut text = String::new();
+        let mut starts = Vec::new();
+        let (mut is_leading, mut may_be_value) = (true, false);
+        for argument in arguments {
+            if is_leading {
+                starts.push(text.len());
+            }
+            let is_option = argument.starts_with(['-', '+']);
+            is_leading &= is_option || may_be_value;
+            may_be_value = argument.starts_with('-')
+                && !argument.starts_with("--no-")
+                && !argument.contains('=');
+            text.push_str(&argument.to_lowercase());
+            text.push(' ');
+        }
+        text.pop();
+        text.push_str(more);
+
+        self.find(|pattern| {
+            let Some((program, rest)) = pattern.split_once(' ') else {
+                return false;
+            };
+            let mut tails = starts.iter().map(|start| &text[*start..]);
+            covers(program, name)
+                && match rest.split_once('*') {
+                    // If the first tail that starts well fails, so does each shorter one.
+                    Some((head, _)) => tails
+                        .find(|tail| tail.starts_with(head))
+                        .is_some_and(|tail| covers(rest, tail)),
+                    None => tails.any(|tail| tail == rest),
+                }
+        });
+    }
+
     fn text(&mut self, text: &str) -> Result<(), Stop> {
         self.budget.spend_text(text)?;
-        if self.matched.is_none() {
-            self.matched = self.patterns.covering(text);
-        }
+        let text = text.to_lowercase();
+        self.find(|pattern| covers(pattern, &text));
         Ok(())
+    }
+
+    fn find(&mut self, matches: impl Fn(&str) -> bool) {
+        if self.matched.is_none() {
+            let found = self.patterns.iter().find(|(_, pattern)| matches(pattern));
+            self.matched = found.map(|(given, _)| *given);
+        }
     }
 }

@@ -17,6 +17,10 @@ use crate::{arithmetic, builtins};
 pub struct Part<'a> {
     /// As written, with its `VAR=` prefixes and its redirections, and one space between words.
     pub text: String,
+    /// The same without its harmless redirections, if it has any.
+    pub shorter_text: Option<String>,
+    /// The files that it redirects output to, as they are spelled.
+    pub written: Vec<&'a str>,
     /// The program and its arguments.
     pub words: &'a [&'a Word<'a>],
     /// Its here-document or here-string.
@@ -162,7 +166,9 @@ impl<'a> Walk<'a, '_> {
         self.outer.redirections.pop();
 
         match compound {
-            _ if !redirections.is_empty() && self.outer.shown == shown => {
+            _ if !redirections.iter().all(Redirection::is_harmless)
+                && self.outer.shown == shown =>
+            {
                 self.doubt("it redirects no command");
             }
             Compound::Sum(sum) if redirections.is_empty() => {
@@ -278,30 +284,51 @@ impl<'a> Walk<'a, '_> {
 
     fn show(&mut self, tokens: &'a [Token<'a>], words: &[&'a Word<'a>]) -> Walked {
         let outer = self.outer.redirections.iter().rev().copied().flatten();
-        let texts: Vec<_> = tokens
+        let items: Vec<_> = tokens
             .iter()
-            .map(text_of)
-            .chain(outer.map(|redirection| redirection.text.as_str().into()))
+            .map(|token| (text_of(token), redirection_in(token)))
+            .chain(outer.map(|it| (it.text.as_str().into(), Some(it))))
             .collect();
-        let text = texts.join(" ");
+        let all: Vec<_> = items.iter().map(|(text, _)| &**text).collect();
+        let text = all.join(" ");
         self.budget.spend_text(&text)?;
 
-        let input = tokens.iter().rev().find_map(|token| match token {
-            Token::Redirection(Redirection { target, .. }) => match target {
+        let mut needed = Vec::new();
+        let mut written = Vec::new();
+        for (text, redirection) in &items {
+            match redirection {
+                Some(redirection) if redirection.is_harmless() => continue,
+                Some(Redirection {
+                    target: Target::Written(file),
+                    ..
+                }) => written.push(file.raw),
+                _ => {}
+            }
+            needed.push(&**text);
+        }
+        let shorter_text = (needed.len() < all.len()).then(|| needed.join(" "));
+
+        let redirections = tokens.iter().rev().filter_map(redirection_in);
+        let input = redirections
+            .map(|it| &it.target)
+            .find_map(|target| match target {
                 Target::Document(index) => Some(Input::Document(self.documents[*index].body)),
                 Target::HereString(word) => Some(Input::Word(word)),
-                Target::File(_) => None,
-            },
-            _ => None,
-        });
-        // To dash, `a+=/b` is a program's path.
-        let is_harmless = tokens.iter().all(|token| {
-            matches!(token, Token::Assignment(it)
-                if is_ordinary(it.name) && (it.is_whole || self.syntax == Syntax::Bash))
+                Target::Descriptor | Target::Read(_) | Target::Written(_) => None,
+            });
+        let is_harmless = tokens.iter().all(|token| match token {
+            // To dash, `a+=/b` is a program's path.
+            Token::Assignment(it) => {
+                is_ordinary(it.name) && (it.is_whole || self.syntax == Syntax::Bash)
+            }
+            Token::Redirection(it) => it.is_harmless(),
+            Token::Word(_) => false,
         });
         self.outer.shown += usize::from(!is_harmless);
         (self.visit)(Found::Part(Part {
             text,
+            shorter_text,
+            written,
             words,
             input,
             is_harmless,
@@ -321,7 +348,10 @@ impl<'a> Walk<'a, '_> {
 
     fn redirection(&mut self, redirection: &'a Redirection<'a>) -> Walked {
         match &redirection.target {
-            Target::File(word) | Target::HereString(word) => self.effects(&word.effects),
+            Target::Descriptor => Ok(()),
+            Target::Read(word) | Target::Written(word) | Target::HereString(word) => {
+                self.effects(&word.effects)
+            }
             Target::Document(index) => self.effects(&self.documents[*index].effects),
         }
     }
@@ -367,6 +397,13 @@ impl<'a> Walk<'a, '_> {
                 "{setter} sets {name}, which may change what commands do"
             ));
         }
+    }
+}
+
+fn redirection_in<'a>(token: &'a Token<'a>) -> Option<&'a Redirection<'a>> {
+    match token {
+        Token::Redirection(redirection) => Some(redirection),
+        _ => None,
     }
 }
 

@@ -94,3 +94,43 @@ fn quotes_the_command_as_it_was_written() {
         "it matches \"touch *\" in shell_blacklist: env 'touch' \"a b\""
     );
 }
+
+#[test]
+fn sees_past_the_leading_options_of_any_program() {
+    let listed = policy(
+        &[],
+        &["git push*", "kubectl delete *", "cargo publish", "rm -rf *"],
+    );
+    for line in [
+        "git -C . push",
+        "git -c a=b --no-pager -C 'my app' push origin",
+        "/usr/bin/git --git-dir=.git --work-tree . push",
+        "sudo -u ann git -Capp push",
+        "sh -c 'git -p push'",
+        "kubectl -n prod --context x delete pod a",
+        "ls | xargs kubectl -n prod delete",
+        "cargo +nightly -q publish",
+        "rm -v -rf a",
+    ] {
+        for syntax in [Syntax::Bash, Syntax::Unknown] {
+            let is_cut_at_spaces = syntax == Syntax::Unknown && line.contains("my app");
+            assert!(
+                is_cut_at_spaces || refusal(&listed, line, syntax).is_some(),
+                "{line}"
+            );
+        }
+    }
+    for line in [
+        "git stash push",
+        "git -C app stash push",
+        "git --no-pager stash push",
+        "git --git-dir=.git stash push",
+        "git -C app commit -m push",
+        "kubectl -n prod get delete x",
+        "cargo -q publish --dry-run",
+    ] {
+        assert_eq!(refusal(&listed, line, Syntax::Bash), None, "{line}");
+    }
+    let many_options = format!("git {}status", "-c a=b ".repeat(50_000));
+    assert_eq!(refusal(&listed, &many_options, Syntax::Bash), None);
+}

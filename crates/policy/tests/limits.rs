@@ -62,7 +62,7 @@ fn twice_the_line_takes_twice_the_steps() {
 #[test]
 fn nesting_is_bounded_within_a_small_stack() {
     let check = || {
-        let both = policy(&["a*"], &["b *"]);
+        let both = policy(&["a*", "a >*"], &["b *"]);
         for &nest in NESTS {
             assert_eq!(
                 refusal(&both, &nested(nest, 32), Syntax::Bash),

@@ -9,7 +9,7 @@ use common::{policy, refusal};
 const LISTED: &[&str] = &[
     "echo *", "cat *", "pwd", "[ *", "test *", "printf *", "read *", "export *", "declare *",
     "readonly *", "unset *", "wait *", "let *", "source *", "mapfile *", "getopts *", "command *",
-    "N=*",
+    "N=*", "cat *>> log", "echo *>*",
 ];
 
 fn assert_passed(syntax: Syntax, lines: &[&str]) {
@@ -260,4 +260,74 @@ fn shows_patterns_a_part_with_one_space_between_words() {
             .reason;
         assert_eq!(reason, format!("it is not in shell_whitelist: {part}"));
     }
+}
+
+fn allows(pattern: &str, line: &str) -> bool {
+    refusal(&policy(&[pattern], &[]), line, Syntax::Bash).is_none()
+}
+
+#[test]
+fn an_option_must_match_in_case() {
+    assert!(allows("git branch -d *", "GIT Branch -d Topic"));
+    assert!(allows("git *Topic", "git log --branches=Topic"));
+    assert!(!allows("git branch -d *", "git branch -D topic"));
+    assert!(!allows("git branch -D *", "git branch -d topic"));
+    assert!(!allows("git *-d *", "git branch -D topic"));
+    assert!(!allows("ls -lr", "ls -lR"));
+}
+
+#[test]
+fn only_a_patterns_own_redirection_allows_writing_a_file() {
+    for redirection in [
+        "> notes",
+        ">>notes",
+        "2>notes",
+        "&>notes",
+        ">|notes",
+        "<>notes",
+        ">$a",
+        ">/dev/null$a",
+    ] {
+        for pattern in ["*", "ls *", "ls * 2>&1", "ls * >/dev/null"] {
+            for line in [
+                format!("ls a {redirection}"),
+                format!("ls a {redirection} 2>&1"),
+                format!("ls a {redirection} >/dev/null"),
+                format!("(ls a) {redirection}"),
+            ] {
+                assert!(!allows(pattern, &line), "{pattern}: {line}");
+            }
+        }
+        assert!(
+            allows("ls *>*", &format!("ls a {redirection}")),
+            "{redirection}"
+        );
+    }
+    for line in [
+        "ls a > log",
+        "ls a >log",
+        "ls a > log 2>&1",
+        "{ ls a; } > log",
+    ] {
+        assert!(allows("ls * > log", line), "{line}");
+    }
+    assert!(allows("ls > 'my log'", "ls > 'my log' 2>&1"));
+    assert!(allows("ls *", "ls '>' a \\> b <c"));
+    for line in ["ls a > notes", "ls a > notes > log", "ls a > notes \\> log"] {
+        assert!(!allows("ls * > log", line), "{line}");
+    }
+}
+
+#[test]
+fn a_harmless_redirection_needs_no_pattern() {
+    for line in [
+        "npm test 2>&1",
+        "npm test >/dev/null 2>&1 </dev/null",
+        "npm test &> '/dev/null'",
+        ">&2 npm test",
+        "{ a=$(npm test) 2>&-; } 2>/dev/null",
+    ] {
+        assert!(allows("npm test", line), "{line}");
+    }
+    assert!(allows("npm * 2>&1", "npm test 2>&1"));
 }

@@ -121,7 +121,7 @@ fn is_timed_alike(command: &Command) -> bool {
 fn merge_errors(command: &mut Command) {
     let redirection = Redirection {
         text: "2>&1".into(),
-        target: Target::File(Word::default()),
+        target: Target::Descriptor,
     };
     match command {
         Command::Simple(tokens) => tokens.push(Token::Redirection(redirection)),

@@ -57,7 +57,9 @@ pub fn redirection<'a>(scanner: &mut Scanner<'a>) -> Parsed<Option<Redirection<'
         text: format!("{descriptor}{operator}{space}{}", word.raw),
         target: match operator {
             "<<<" => Target::HereString(word),
-            _ => Target::File(word),
+            "<&" | ">&" if is_descriptor => Target::Descriptor,
+            "<" => Target::Read(word),
+            _ => Target::Written(word),
         },
     }))
 }

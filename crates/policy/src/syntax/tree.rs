@@ -83,8 +83,24 @@ pub struct Redirection<'a> {
     pub target: Target<'a>,
 }
 
+impl Redirection<'_> {
+    /// Whether it only moves output about or throws it away, as `2>&1` and `>/dev/null` do.
+    pub fn is_harmless(&self) -> bool {
+        match &self.target {
+            Target::Descriptor => true,
+            Target::Read(file) | Target::Written(file) => {
+                file.literal().is_some_and(|path| path == "/dev/null")
+            }
+            Target::HereString(_) | Target::Document(_) => false,
+        }
+    }
+}
+
 pub enum Target<'a> {
-    File(Word<'a>),
+    /// The `1` of `2>&1`, or the `-` of `>&-`.
+    Descriptor,
+    Read(Word<'a>),
+    Written(Word<'a>),
     HereString(Word<'a>),
     /// A place in [`Script::documents`].
     Document(usize),
