@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
@@ -13,6 +14,16 @@ const { BIN, serveShell } = require('../tool/mcp-client');
 const { heldCommand, jobIn, line, logIn, newShell, withFrameworks } = require('../tool/support');
 
 const posix = { skip: needs.posixShell };
+
+const message = (fields) => `${JSON.stringify({ jsonrpc: '2.0', ...fields })}\n`;
+const toolCall = (id, input) =>
+  message({ id, method: 'tools/call', params: { name: 'shell', arguments: input } });
+const clientInfo = { name: 'test', version: '1.0.0' };
+const GREETING = message({
+  id: 0,
+  method: 'initialize',
+  params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+});
 
 describe('aioson-sandbox mcp', withFrameworks, () => {
   test('serves both tools, and marks failures as errors', async (t) => {
@@ -98,6 +109,33 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
     });
   }
 
+  test('ends at a signal, though its replies are unread', { skip: needs.signals }, async (t) => {
+    const tree = newTree(t);
+    const { child } = startChild(t, [process.execPath, BIN, 'mcp', '--max-output=4000000']);
+    const exited = once(child, 'exit');
+    child.stdout.pause();
+    child.stdin.write(GREETING + toolCall(1, { command: tree.line() }));
+    child.stdin.write(toolCall(2, { command: line('seq', 400_000) }));
+    await tree.ready();
+    await until(() => child.stdout.readableLength > 10_000, 'the long reply has begun');
+    child.stdin.end();
+    await tree.gone();
+    child.kill('SIGTERM');
+    assert.deepEqual(await exited, [0, null]);
+    child.stdout.destroy();
+  });
+
+  test('says that a message was too long, and stops what it started', async (t) => {
+    const tree = newTree(t);
+    const { child, ended } = startChild(t, [process.execPath, BIN, 'mcp']);
+    child.stdin.write(GREETING + toolCall(1, { command: tree.line() }));
+    await tree.ready();
+    child.stdin.write(toolCall(2, { command: 'x'.repeat(68_000_000) }));
+    const { status, stderr } = await ended;
+    assert.deepEqual([status, tree.survivors()], [1, []]);
+    assert.match(stderr, /^aioson-sandbox: the client sent a message of more than 64 MiB/);
+  });
+
   for (const [args, message] of [
     [['mcp', '--json'], /--json is a flag of exec, not of mcp/],
     [['exec', 'exit', '--max-timeout=1s'], /--max-timeout is a flag of mcp, not of exec/],
@@ -108,7 +146,7 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
     test(`${args.slice(0, 2).join(' ').split('=')[0]} is a mistake`, async (t) => {
       const { status, stdout, stderr } = await startChild(t, [process.execPath, BIN, ...args])
         .ended;
-      assert.equal(status, 1);
+      assert.equal(status, args[0] === 'exec' ? 125 : 1);
       assert.match(stdout + stderr, message);
     });
   }

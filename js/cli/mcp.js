@@ -10,10 +10,9 @@ const { createAgentShell } = require('../tool/adapters/agent-shell.js');
 const { registerMcpTool } = require('../tool/adapters/mcp.js');
 const { findForeignFlag, toOptions } = require('./flags.js');
 const { loadSdk } = require('./mcp-sdk.js');
+const { readMessages } = require('./mcp-stdin.js');
 
 const INTERRUPTS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
-/** Room for the longest command, of 16 MiB, with JSON's escapes. */
-const LONGEST_MESSAGE = 64 * 1024 * 1024;
 
 /**
  * What would make every command fail is told to the person who set the server up, not to the model.
@@ -28,18 +27,22 @@ function assertCanRun({ cwd, confine }) {
   if (support?.available === false) throw new Error(`cannot confine: ${support.reason}`);
 }
 
-/**
- * A client ends its server by closing stdin or with a signal, or it dies. The listeners stay, so that
- * a second signal cannot cut the cleaning up short.
- * @returns {Promise<unknown>}
- */
-function clientGone() {
-  return new Promise((resolve) => {
-    process.stdin.on('end', resolve).on('close', resolve).on('error', resolve);
-    process.stdout.on('error', resolve);
+/** The listeners stay, so that a second signal cannot cut the cleaning up short. */
+const nextInterrupt = () =>
+  new Promise((resolve) => {
     for (const signal of INTERRUPTS) process.on(signal, resolve);
   });
-}
+
+/**
+ * Resolves when the client closes stdin or dies, and rejects if it sends too much at once.
+ * @param {import('node:stream').Readable} messages
+ */
+const clientGone = (messages) =>
+  new Promise((resolve, reject) => {
+    messages.on('end', resolve);
+    messages.on('error', (error) => (error instanceof RangeError ? reject(error) : resolve(error)));
+    process.stdout.on('error', resolve);
+  });
 
 /**
  * @param {import('./arguments.js').Arguments} args
@@ -56,9 +59,8 @@ async function mcp({ operands, verbatim, flags }) {
   assertCanRun(options);
 
   const { tools, close } = createAgentShell(options);
-  const transport = new StdioServerTransport(process.stdin, process.stdout, {
-    maxBufferSize: LONGEST_MESSAGE,
-  });
+  const messages = readMessages();
+  const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Infinity });
   function createServer() {
     const server = new McpServer({ name, version });
     for (const tool of Object.values(tools)) registerMcpTool(server, tool);
@@ -66,8 +68,15 @@ async function mcp({ operands, verbatim, flags }) {
   }
   const connection = serveStdio(createServer, { transport });
 
-  await clientGone();
-  await Promise.all([close(), connection.close()]);
+  const interrupted = nextInterrupt();
+  try {
+    await Promise.race([clientGone(messages), interrupted]);
+  } finally {
+    await Promise.all([close(), connection.close()]);
+    process.stdin.destroy();
+    // Replies that the client has not read keep Node alive. After a signal, nobody will read them.
+    interrupted.then(() => setImmediate(() => process.exit()));
+  }
   return { status: 0 };
 }
 
