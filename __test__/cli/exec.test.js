@@ -124,7 +124,7 @@ describe("aioson's commands", () => {
 
   test('"sleep 10" --timeout=500', { skip: needs.posixShell }, async (t) => {
     const { stderr, ...rest } = await cli(t, ['sandbox:exec', 'sleep 10', '--timeout=500']);
-    assert.deepEqual(rest, { status: 1, signal: null, stdout: '' });
+    assert.deepEqual(rest, { status: 124, signal: null, stdout: '' });
     assert.match(stderr, /^Command timed out after 500ms\n?$/);
   });
 });
@@ -167,33 +167,40 @@ describe('output and exit status', () => {
     assert.deepEqual(await cli(t, ['exec', failing, '--json']), exits(7, asJson(result)));
   });
 
-  test('a timeout is status 1', async (t) => {
+  test('a timeout is status 124', async (t) => {
     const { status, stdout, stderr } = await cli(t, [
       'exec',
       newTree(t).line(),
       '--timeout=1s',
       '--json',
     ]);
-    assert.deepEqual([status, stderr], [1, '']);
+    assert.deepEqual([status, stderr], [124, '']);
     assertResult(JSON.parse(stdout), { timedOut: true, stderr: 'Command timed out after 1000ms' });
   });
 
-  test('death by a signal is status 1', { skip: needs.signals }, async (t) => {
-    assert.equal((await cli(t, ['exec', 'kill -KILL $$'])).status, 1);
+  test('death by a signal is 128 and its number', { skip: needs.signals }, async (t) => {
+    assert.equal((await cli(t, ['exec', 'kill -KILL $$'])).status, 137);
+    assert.equal((await cli(t, ['exec', 'ulimit -c 0; kill -SEGV $$'])).status, 139);
   });
 
-  test('a command that cannot start is status 1', async (t) => {
+  test('a refusal and a mistake are status 125', async (t) => {
+    for (const flag of ['--deny-command=*', '--timout=1', '--timeout=soon', 'second']) {
+      assert.equal((await cli(t, ['exec', failing, flag])).status, 125, flag);
+    }
+  });
+
+  test('a command that cannot start is status 125', async (t) => {
     const args = ['exec', 'echo hi', '--cwd=no-such-folder'];
     const [text, json] = await Promise.all([cli(t, args), cli(t, [...args, '--json'])]);
-    assert.deepEqual([text.status, text.stdout, json.status, json.stderr], [1, '', 1, '']);
+    assert.deepEqual([text.status, text.stdout, json.status, json.stderr], [125, '', 125, '']);
     assert.match(text.stderr, /working directory does not exist/);
     assertError(JSON.parse(json.stdout), /working directory does not exist/);
   });
 
-  test('no command is usage on stderr and status 1', async (t) => {
+  test('no command is usage on stderr and status 125', async (t) => {
     for (const args of [[], ['exec']]) {
       const { status, stdout, stderr } = await cli(t, args);
-      assert.deepEqual([status, stdout], [1, '']);
+      assert.deepEqual([status, stdout], [125, '']);
       assert.match(stderr, /usage/i);
     }
   });
@@ -202,7 +209,7 @@ describe('output and exit status', () => {
     const { status, stdout, stderr } = await cli(t, ['exec', '--json']);
     assert.deepEqual(
       [status, JSON.parse(stdout), stderr],
-      [1, { ok: false, error: 'missing_command' }, ''],
+      [125, { ok: false, error: 'missing_command' }, ''],
     );
   });
 

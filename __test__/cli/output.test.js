@@ -31,7 +31,7 @@ test('--summary chooses what is kept', async (t) => {
   assertTwoEnds((await run('ends')).stdout, text);
   assert.deepEqual(
     await run('all'),
-    exits(1, '', 'aioson-sandbox: --summary takes auto, failures or ends\n'),
+    exits(125, '', 'aioson-sandbox: --summary takes auto, failures or ends\n'),
   );
 });
 
@@ -107,13 +107,13 @@ describe('--stream', () => {
     assert.match(stderr, /^mine\nThe shell had exited.*\nCommand timed out after \d+ms\n$/);
     assert.deepEqual(
       await exec(t, ['--stream', '--timeout=50'], ['sleep', '100']),
-      exits(1, '', 'Command timed out after 50ms\n'),
+      exits(124, '', 'Command timed out after 50ms\n'),
     );
   });
 
   test('says why a command could not start', async (t) => {
     const { status, stderr } = await exec(t, ['--stream', '--cwd=no-such-folder'], fixture('say'));
-    assert.equal(status, 1);
+    assert.equal(status, 125);
     assert.match(stderr, /^working directory does not exist.*\n$/);
   });
 
@@ -139,7 +139,7 @@ describe('--stream', () => {
       ['--stream', '--json'],
       fixture('say', '--touch', file),
     );
-    assert.deepEqual([status, tripped()], [1, false]);
+    assert.deepEqual([status, tripped()], [125, false]);
     assert.match(JSON.parse(stdout).error, /--stream and --json/);
   });
 });

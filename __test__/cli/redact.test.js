@@ -179,19 +179,24 @@ for (const [subcommand, argsWith] of Object.entries({
       );
     });
 
+    test('--redact-env=FIXTURE_EMPTY runs, and the other values are still masked', async (t) => {
+      const args = argsWith(['--redact-env=FIXTURE_EMPTY', '--redact-env=FIXTURE_A']);
+      const outcome = await cli(t, args, { env, input: `${VALUE} fig\n` });
+      assert.deepEqual(outcome, exits(0, '[REDACTED] fig\n'));
+    });
+
     for (const [flag, message] of [
       [`--redact-pattern=${VALUE}(`, /--redact-pattern number 2 does not compile: unclosed group/],
       ['--redact-pattern=', /--redact-pattern takes a regular expression/],
       // As when someone types $FIXTURE_A for FIXTURE_A.
       [`--redact-env=${VALUE}`, /--redact-env takes the name of a variable that is set/],
       ['--redact-env=toString', /--redact-env takes the name/],
-      ['--redact-env=FIXTURE_EMPTY', /--redact-env takes the name/],
       ['--redact-env=FIXTURE_SHORT', /--redact-env takes .* 4 characters/],
     ]) {
       test(`${flag} gets a message, and no output`, async (t) => {
         const args = argsWith(['--redact-pattern=acme', flag]);
         const { status, stdout, stderr } = await cli(t, args, { env, input });
-        assert.deepEqual([status, stdout], [1, '']);
+        assert.deepEqual([status, stdout], [args[0] === 'exec' ? 125 : 1, '']);
         assert.match(stderr, message);
         assert.ok(!stderr.includes(VALUE), stderr);
       });

@@ -30,6 +30,6 @@ test('a key that is itself a secret is not shown', () => {
 
 test('exec refuses the flag', () => {
   const { status, stderr } = run(['exec', '--explain', 'exit 0']);
-  assert.equal(status, 1);
+  assert.equal(status, 125);
   assert.match(stderr, /--explain is a flag of redact, not of exec/);
 });

@@ -2,6 +2,7 @@
 'use strict';
 
 const { version } = require('../../package.json');
+const { STATUS } = require('../tool/outcome.js');
 const { parseArguments } = require('./arguments.js');
 const { exec } = require('./exec.js');
 const { inTermsOfFlags } = require('./flags.js');
@@ -46,11 +47,13 @@ async function dispatch(args) {
 
 async function main() {
   const args = parseArguments(process.argv.slice(2));
+  // The status of exec is usually its command's, so its own errors have one that commands avoid.
+  const status = SUBCOMMANDS.get(args.subcommand ?? 'exec') === exec ? STATUS.notRun : 1;
   const reply = await dispatch(args).catch((error) =>
-    failure(inTermsOfFlags(error.message), args.flags.json),
+    failure(inTermsOfFlags(error.message), { status, asJson: args.flags.json }),
   );
   // Not `process.exit`, which would drop output that a pipe has yet to take.
-  process.exitCode = await print(reply);
+  process.exitCode = await print(reply, status);
 }
 
 main();

@@ -2,10 +2,10 @@
 
 // `aioson-sandbox exec`
 
-const { constants } = require('node:os');
 const { addAbortSignal } = require('node:stream');
 const { execToReport } = require('../core/exec.js');
 const { MAX_BYTES } = require('../core/options.js');
+const { endOf, exitStatusOf, STATUS, statusOfSignal } = require('../tool/outcome.js');
 const { showElapsed } = require('./elapsed.js');
 const { findForeignFlag, toOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
@@ -16,7 +16,7 @@ const { streamed, summarized, worded } = require('./text-output.js');
 /** @typedef {import('./reply.js').Reply} Reply */
 
 const INTERRUPTS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
-/** What a shell reports for a program that SIGPIPE ended. */
+/** What a shell reports for a program that SIGPIPE ended. Windows has no such signal. */
 const BROKEN_PIPE = 141;
 
 /**
@@ -63,7 +63,7 @@ async function runUntilInterrupted(command, flags, onOutput) {
   const controller = new AbortController();
   const { signal } = controller;
   /** @param {NodeJS.Signals} name */
-  const interrupt = (name) => controller.abort(128 + constants.signals[name]);
+  const interrupt = (name) => controller.abort(statusOfSignal(name));
 
   for (const name of INTERRUPTS) process.on(name, interrupt);
   try {
@@ -71,7 +71,7 @@ async function runUntilInterrupted(command, flags, onOutput) {
     const options = { ...toOptions(flags), input, signal, onOutput };
     const hideElapsed = flags.json || flags.stream ? undefined : showElapsed();
     const report = await execToReport(command, options).finally(hideElapsed);
-    const status = signal.aborted ? Number(signal.reason) : (report.result.exitCode ?? 1);
+    const status = signal.aborted ? Number(signal.reason) : exitStatusOf(endOf(report.result));
     return { report, status };
   } finally {
     for (const name of INTERRUPTS) process.off(name, interrupt);
@@ -88,8 +88,11 @@ async function exec(args) {
   if (complaint) throw new Error(complaint);
   const command = findCommand(args);
   if (command === undefined) {
-    if (flags.json) return jsonReply(1, { ok: false, error: 'missing_command' });
-    return { status: 1, stderr: `${USAGE}\nSee aioson-sandbox --help for flags and examples.\n` };
+    if (flags.json) return jsonReply(STATUS.notRun, { ok: false, error: 'missing_command' });
+    return {
+      status: STATUS.notRun,
+      stderr: `${USAGE}\nSee aioson-sandbox --help for flags and examples.\n`,
+    };
   }
 
   if (flags.json) {

@@ -88,9 +88,11 @@ const oneOf = (...choices) => ({
 /** @type {Value} */
 const variableValue = {
   placeholder: '<name>',
-  expected: 'the name of a variable that is set to 4 characters or more',
+  expected: 'the name of a variable that is set to 4 characters or more, or is empty',
   parse(name) {
     const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
+    // CI gives a fork's build its secrets as empty variables. There is nothing to mask then.
+    if (value === '') return [];
     return value && isLongEnough(value) ? value : undefined;
   },
 };

@@ -59,8 +59,9 @@ Examples:
   aioson-sandbox mcp --cwd=./app --deny-command="git push*"
   docker logs web | aioson-sandbox redact --redact-env=DB_PASS
 
-exec exits with the command's status: 1 if it timed out, was killed or did not
-start, and 130 after Ctrl-C. sandbox:exec and sandbox-exec also mean exec.
+exec exits with the command's status, or as timeout(1) does: 124 after a timeout,
+125 for its own errors, 126 or 127 for a program that cannot be run or found, and
+128 plus a signal's number. sandbox:exec and sandbox-exec also mean exec.
 `;
 
 module.exports = { HELP, USAGE };

@@ -35,13 +35,13 @@ function redactMessage(message) {
 
 /**
  * @param {string} message
- * @param {unknown} [asJson]
+ * @param {{ status?: number, asJson?: unknown }} [form]
  * @returns {Reply}
  */
-function failure(message, asJson) {
+function failure(message, { status = 1, asJson } = {}) {
   const error = redactMessage(message);
-  if (asJson) return jsonReply(1, { ok: false, error });
-  return { status: 1, stderr: `aioson-sandbox: ${error}\n` };
+  if (asJson) return jsonReply(status, { ok: false, error });
+  return { status, stderr: `aioson-sandbox: ${error}\n` };
 }
 
 /**
@@ -74,9 +74,10 @@ function show(stream, text) {
 
 /**
  * @param {Reply} reply
- * @returns {Promise<number>} The exit status, which is a failure if output was lost.
+ * @param {number} [lostStatus] In place of 0, if output was lost.
+ * @returns {Promise<number>} The exit status.
  */
-async function print({ status, stdout, stderr }) {
+async function print({ status, stdout, stderr }, lostStatus = 1) {
   try {
     await Promise.all([
       stdout && show(process.stdout, stdout),
@@ -85,7 +86,7 @@ async function print({ status, stdout, stderr }) {
     return status;
   } catch (error) {
     console.error(`aioson-sandbox: cannot write output: ${/** @type {Error} */ (error).message}`);
-    return status || 1;
+    return status || lostStatus;
   }
 }
 

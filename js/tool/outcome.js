@@ -8,7 +8,7 @@ const { constants } = require('node:os');
  * How a command ended, or why it never started.
  * @typedef {{ kind: 'exited', exitCode: number }
  *   | { kind: 'signalled', signal: string | null }
- *   | { kind: 'timedOut', timeout: number, canBeRaised?: boolean }
+ *   | { kind: 'timedOut', timeout?: number, canBeRaised?: boolean }
  *   | { kind: 'overLimit', limit: string }
  *   | { kind: 'invalid', problem: string }
  *   | { kind: 'cancelled' | 'refused' | 'failed' | 'closed' }} End
@@ -27,7 +27,7 @@ const STATUS = { timedOut: 124, notRun: 125, signalled: 128 };
 
 /**
  * @param {Pick<import('../../index.js').Result, 'exitCode'> & Partial<import('../../index.js').Result>} result
- * @param {number} timeout
+ * @param {number} [timeout] The command's, if the outcome is to be worded.
  * @returns {End}
  */
 function endOf(result, timeout) {
