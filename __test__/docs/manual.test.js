@@ -74,11 +74,11 @@ test('the reference pages have a row for each option and each flag', () => {
   assert.deepEqual(flags.sort(), Object.keys(FLAGS).sort());
 });
 
-test('the pages show the files of examples/ as they are', () => {
+test('the manual links to each file of examples/, and the README shows one as it is', () => {
   const examples = fs.readdirSync(path.join(ROOT, 'examples')).filter((f) => f.endsWith('.mjs'));
   assert.deepEqual(
-    captures(read('docs/agents.md'), /```js\n(.*?)```/gs).sort(),
-    examples.map((file) => read(`examples/${file}`)).sort(),
+    captures(read('docs/agents.md'), /\]\(\.\.\/examples\/(.*?)\)/g).sort(),
+    examples.sort(),
   );
   assert.ok(read('README.md').includes(read('examples/vercel-ai.mjs')));
 });
