@@ -77,7 +77,7 @@ impl Search<'_> {
             }
             Ok(())
         })?;
-        if syntax == Syntax::Unknown {
+        if matches!(syntax, Syntax::Zsh | Syntax::Unknown) {
             self.guess(line)?;
         }
         Ok(reason)

@@ -202,7 +202,7 @@ fn may_be_option(word: &Word, variables: &mut Variables) -> bool {
 fn starts_as_option(word: &Word) -> bool {
     match word.pieces.first() {
         Some(Piece::Bare(text)) => text.starts_with(['-', '~', '*', '?', '[', '{']),
-        Some(Piece::Quoted(text)) => text.is_empty() || text.starts_with('-'),
+        Some(Piece::Quoted(text, _)) => text.is_empty() || text.starts_with('-'),
         Some(Piece::Expansion { .. }) => true,
         None => false,
     }

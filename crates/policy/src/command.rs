@@ -10,6 +10,8 @@ pub enum Syntax {
     /// dash or ash for certain, whose builtins evaluate nothing.
     Dash,
     Bash,
+    /// Its quotes are read as bash's, but a policy does not know all that it can run.
+    Zsh,
     /// A shell whose language is not known here.
     Unknown,
 }

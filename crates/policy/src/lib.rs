@@ -19,13 +19,15 @@
 //! ```
 //!
 //! Inside, `syntax` reads a line into a tree, `parts` walks the tree for the simple commands that
-//! it runs, and `blacklist` and `whitelist` compare those with the patterns.
+//! it runs, and `blacklist` and `whitelist` compare those with the patterns. [`masks`] uses
+//! the same tree to put secrets back into a line.
 
 mod arithmetic;
 mod blacklist;
 mod budget;
 mod builtins;
 mod command;
+pub mod masks;
 mod parts;
 mod pattern;
 mod syntax;

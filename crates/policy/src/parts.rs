@@ -371,6 +371,7 @@ impl<'a> Walk<'a, '_> {
                     self.branch(|walk| walk.script(list))?;
                     self.outer = outer;
                 }
+                Effect::Lists(words) => self.words(words)?,
                 Effect::Computes(text) => self.compute(text),
                 Effect::Sets(name) => {
                     self.check_name("an expansion", name);

@@ -49,7 +49,7 @@ pub fn refusal(list: &[String], command: Command, budget: &Budget) -> Result<Opt
             look_up(&whole, None, &[]);
             None
         }
-        Command::Line(_, Syntax::Unknown) => {
+        Command::Line(_, Syntax::Zsh | Syntax::Unknown) => {
             look_up(&whole, None, &[]);
             let operator = whole.chars().find(|char| OPERATORS.contains(char));
             operator.map(|it| format!("it has {it:?} in a shell whose syntax is not known"))

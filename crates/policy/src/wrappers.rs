@@ -50,7 +50,7 @@ const WRAPPERS: &[Wrapper] = &[
         "arg-file", "delimiter", "max-args", "max-chars", "max-procs", "process-slot-var",
     ]),
 ];
-const SHELLS: &[&str] = &["sh", "ash", "bash", "dash", "ksh", "zsh"];
+pub const SHELLS: &[&str] = &["sh", "ash", "bash", "dash", "ksh", "zsh"];
 
 /// What a command runs in its turn.
 pub enum Inner<'a> {

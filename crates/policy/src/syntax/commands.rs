@@ -5,8 +5,8 @@ use super::here_documents::skip_lines;
 use super::redirections::{names_descriptor, redirection};
 use super::scanner::{CONTINUATION, Parsed, Scanner, ends_word};
 use super::tree::{
-    Assignment, Chain, Command, Compound, List, Piece, Pipeline, Redirection, Target, Token, Value,
-    Word, is_name, is_name_byte, start_of,
+    Assignment, Chain, Command, Compound, Effect, List, Piece, Pipeline, Redirection, Target,
+    Token, Value, Word, is_name, is_name_byte, start_of,
 };
 use super::words;
 
@@ -16,7 +16,7 @@ const OPENERS: &[&str] = &[
 const CLOSERS: &[&str] = &["}", "then", "elif", "else", "fi", "do", "done", "esac"];
 const ENDS_OF_BRANCH: &[&str] = &[";;&", ";;", ";&"];
 /// The builtins whose arguments can be `name=(values)`.
-const DECLARERS: &[&str] = &["declare", "typeset", "local", "export", "readonly"];
+pub const DECLARERS: &[&str] = &["declare", "typeset", "local", "export", "readonly"];
 
 /// Reads commands up to whatever closes them, which it leaves.
 pub fn list<'a>(scanner: &mut Scanner<'a>) -> Parsed<List<'a>> {
@@ -30,7 +30,9 @@ pub fn list<'a>(scanner: &mut Scanner<'a>) -> Parsed<List<'a>> {
         }
         // bash 5.2 loses that `;`, and takes the next command for arguments.
         if separator == Some(";") && scanner.around.follows_document {
-            scanner.doubt("it has `;` after a here-document in a substitution; break the line");
+            scanner.doubt_quoting(
+                "it has `;` after a here-document in a substitution; break the line",
+            );
         }
         let pipelines = chain(scanner)?;
         separator = if is_closed(scanner) {
@@ -226,11 +228,11 @@ fn assignment<'a>(scanner: &mut Scanner<'a>) -> Parsed<Option<Assignment<'a>>> {
 fn array<'a>(scanner: &mut Scanner<'a>) -> Parsed<Word<'a>> {
     let start = scanner.rest;
     let awaits_document = !scanner.awaited.is_empty();
-    let mut effects = Vec::new();
+    let mut values = Vec::new();
     scanner.expect("(")?;
     loop {
         if skip_lines(scanner)? && awaits_document {
-            scanner.doubt("an array breaks the line before its here-document starts");
+            scanner.doubt_quoting("an array breaks the line before its here-document starts");
         }
         if scanner.eat(")") {
             break;
@@ -239,7 +241,7 @@ fn array<'a>(scanner: &mut Scanner<'a>) -> Parsed<Word<'a>> {
         if value.raw.starts_with('[') {
             scanner.doubt("an index in its array can run what a variable holds");
         }
-        effects.extend(value.effects);
+        values.push(value);
     }
     if !ends_word(scanner.rest) {
         return Err(scanner.missing("the end of the array"));
@@ -253,7 +255,7 @@ fn array<'a>(scanner: &mut Scanner<'a>) -> Parsed<Word<'a>> {
     Ok(Word {
         raw,
         pieces: vec![piece],
-        effects,
+        effects: vec![Effect::Lists(values)],
     })
 }
 

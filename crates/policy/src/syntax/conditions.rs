@@ -8,7 +8,7 @@ use super::words;
 /// The letters of `-f file` and its kin.
 const UNARY_LETTERS: &str = "abcdefghknoprstuvwxzGLNORS";
 const OF_TEXT: &[&str] = &["==", "=", "!=", "-nt", "-ot", "-ef"];
-const OF_NUMBERS: &[&str] = &["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
+pub const OF_NUMBERS: &[&str] = &["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
 
 /// Reads what follows `[[`.
 pub fn condition<'a>(scanner: &mut Scanner<'a>) -> Parsed<Vec<Operand<'a>>> {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::scanner::{Awaited, CONTINUATION, Failure, Parsed, Scanner};
-use super::tree::{Document, Effect};
+use super::tree::{Effect, Piece, Quotes};
 use super::words;
 
 /// Skips blanks, comments and line breaks, and says whether there was a line break.
@@ -13,16 +13,15 @@ pub fn skip_lines(scanner: &mut Scanner) -> Parsed<bool> {
     while scanner.eat("\n") {
         has_break = true;
         if scanner.around.awaits_document {
-            scanner.doubt("a substitution breaks the line before its here-document starts");
+            scanner.doubt_quoting("a substitution breaks the line before its here-document starts");
         }
         for awaited in mem::take(&mut scanner.awaited) {
             let body = body(scanner, &awaited)?;
-            let effects = if awaited.is_quoted {
-                Vec::new()
-            } else {
-                effects_of(scanner, body)?
-            };
-            scanner.documents[awaited.index] = Document { body, effects };
+            scanner.documents[awaited.index].body = body;
+            if !scanner.documents[awaited.index].is_quoted {
+                check_continuations(scanner, body, &awaited.delimiter);
+                scanner.documents[awaited.index].effects = effects_of(scanner, body)?;
+            }
         }
         scanner.skip_blanks();
     }
@@ -48,20 +47,29 @@ fn body<'a>(scanner: &mut Scanner<'a>, awaited: &Awaited) -> Parsed<&'a str> {
         }
         // bash ends it at `EOF)`, and dash does not.
         if scanner.around.substitution.is_some() && after.contains(')') {
-            scanner.doubt("its here-document's delimiter does not stand alone on its line");
+            scanner.doubt_quoting("its here-document's delimiter does not stand alone on its line");
         }
     }
     Ok(start)
 }
 
+/// Shells differ on whether the delimiter can be continued, or follow a continuation.
+fn check_continuations(scanner: &mut Scanner, body: &str, delimiter: &str) {
+    const REASON: &str = "it continues a line in a here-document; quote the delimiter";
+    if !body.contains(CONTINUATION) {
+        return;
+    }
+    scanner.doubt(REASON);
+    let is_delimiter = |row: &str| row.trim_start_matches('\t') == delimiter;
+    if body.ends_with(CONTINUATION) || body.replace(CONTINUATION, "").lines().any(is_delimiter) {
+        scanner.doubt_quoting(REASON);
+    }
+}
+
 /// What expanding an unquoted body does.
 fn effects_of<'a>(scanner: &mut Scanner<'a>, body: &'a str) -> Parsed<Vec<Effect<'a>>> {
-    // Shells differ on whether the delimiter can be continued, or follow a continuation.
-    if body.contains(CONTINUATION) {
-        scanner.doubt("it continues a line in a here-document; quote the delimiter");
-    }
     let was_in_document = mem::replace(&mut scanner.around.is_in_document, true);
-    let effects = scanner.within(body, expansions);
+    let effects = scanner.within(body, |scanner| expansions(scanner, |_| {}));
     scanner.around.is_in_document = was_in_document;
     match effects {
         Err(Failure::Unreadable(reason)) => {
@@ -74,18 +82,24 @@ fn effects_of<'a>(scanner: &mut Scanner<'a>, body: &'a str) -> Parsed<Vec<Effect
     }
 }
 
-fn expansions<'a>(scanner: &mut Scanner<'a>) -> Parsed<Vec<Effect<'a>>> {
+/// Reads an unquoted body. Its pieces are shown to `visit` and not kept, since it may be huge.
+pub fn expansions<'a>(
+    scanner: &mut Scanner<'a>,
+    mut visit: impl FnMut(Piece<'a>),
+) -> Parsed<Vec<Effect<'a>>> {
     let mut effects = Vec::new();
     loop {
         scanner.budget.go_on()?;
+        let start = scanner.rest;
         scanner.take_until(b"\\$`");
+        while scanner.eat("\\") {
+            scanner.take_char();
+            scanner.take_until(b"\\$`");
+        }
+        visit(Piece::Quoted(scanner.since(start), Quotes::Double));
         if scanner.rest.is_empty() {
             return Ok(effects);
         }
-        if scanner.eat("\\") {
-            scanner.take_char();
-        } else {
-            words::expansion(scanner, &mut effects)?;
-        }
+        visit(words::expansion_piece(scanner, &mut effects, true)?);
     }
 }

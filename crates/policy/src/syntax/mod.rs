@@ -12,9 +12,11 @@ mod scanner;
 pub mod tree;
 mod words;
 
+pub use self::commands::DECLARERS;
+pub use self::conditions::OF_NUMBERS;
 pub use self::scanner::Failure;
 use self::scanner::Scanner;
-use self::tree::Script;
+use self::tree::{Piece, Script};
 use crate::budget::Budget;
 
 /// Unless `is_bash`, the shell may be dash, which reads bash's additions as something else.
@@ -30,5 +32,18 @@ pub fn parse<'a>(
         list,
         documents: scanner.documents,
         doubt: scanner.doubt,
+        quoting_doubt: scanner.quoting_doubt,
     })
+}
+
+/// The text and the expansions of an unquoted here-document.
+pub fn pieces_of_document<'a>(
+    body: &'a str,
+    is_bash: bool,
+    budget: &'a Budget<'a>,
+) -> Result<Vec<Piece<'a>>, Failure> {
+    let mut pieces = Vec::new();
+    let mut scanner = Scanner::new(body, is_bash, budget, commands::list);
+    here_documents::expansions(&mut scanner, |piece| pieces.push(piece))?;
+    Ok(pieces)
 }

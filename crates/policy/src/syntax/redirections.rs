@@ -64,7 +64,7 @@ pub fn redirection<'a>(scanner: &mut Scanner<'a>) -> Parsed<Option<Redirection<'
     }))
 }
 
-fn await_document<'a>(scanner: &mut Scanner<'a>, word: &Word, strips_tabs: bool) -> Target<'a> {
+fn await_document<'a>(scanner: &mut Scanner<'a>, word: &Word<'a>, strips_tabs: bool) -> Target<'a> {
     let delimiter = word.unquoted();
     let is_plain = !delimiter.is_empty()
         && delimiter
@@ -73,17 +73,20 @@ fn await_document<'a>(scanner: &mut Scanner<'a>, word: &Word, strips_tabs: bool)
         && !word.raw.contains('$')
         && !word.raw.contains(CONTINUATION);
     if !is_plain {
-        scanner.doubt("its here-document's delimiter is not a plain word");
+        scanner.doubt_quoting("its here-document's delimiter is not a plain word");
     }
     if scanner.around.is_in_document {
-        scanner.doubt("it has a here-document within another");
+        scanner.doubt_quoting("it has a here-document within another");
     }
     scanner.around.follows_document = scanner.around.substitution.is_some();
     let index = scanner.documents.len();
-    scanner.documents.push(Document::default());
+    scanner.documents.push(Document {
+        delimiter: word.raw,
+        is_quoted: word.raw != delimiter,
+        ..Document::default()
+    });
     scanner.awaited.push(Awaited {
         index,
-        is_quoted: word.raw != delimiter,
         delimiter,
         strips_tabs,
     });

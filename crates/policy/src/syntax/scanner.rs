@@ -30,7 +30,6 @@ type ListReader<'a> = fn(&mut Scanner<'a>) -> Parsed<List<'a>>;
 pub struct Awaited {
     pub index: usize,
     pub delimiter: String,
-    pub is_quoted: bool,
     pub strips_tabs: bool,
 }
 
@@ -55,6 +54,7 @@ pub struct Scanner<'a> {
     pub awaited: Vec<Awaited>,
     pub documents: Vec<Document<'a>>,
     pub doubt: Option<String>,
+    pub quoting_doubt: Option<String>,
     /// Commands hold words and words hold commands. This is the way back.
     read_list: ListReader<'a>,
 }
@@ -75,6 +75,7 @@ impl<'a> Scanner<'a> {
             awaited: Vec::new(),
             documents: Vec::new(),
             doubt: None,
+            quoting_doubt: None,
             read_list,
         }
     }
@@ -152,7 +153,7 @@ impl<'a> Scanner<'a> {
             && self.sees(CONTINUATION)
             && joined.starts_with(['&', '|', ';', '<', '>', '(', '-'])
         {
-            self.doubt("it continues a line in the middle of an operator");
+            self.doubt_quoting("it continues a line in the middle of an operator");
         }
         Some(operator)
     }
@@ -191,6 +192,12 @@ impl<'a> Scanner<'a> {
         self.doubt.get_or_insert_with(|| reason.to_string());
     }
 
+    /// For a doubt of where a quote or a here-document ends.
+    pub fn doubt_quoting(&mut self, reason: &str) {
+        self.doubt(reason);
+        self.quoting_doubt.get_or_insert_with(|| reason.into());
+    }
+
     /// Reads one level further in.
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == DEEPEST_NESTING {
@@ -219,7 +226,7 @@ impl<'a> Scanner<'a> {
         self.around.awaits_document |= !outer.is_empty();
         let list = self.nested(self.read_list);
         if !self.awaited.is_empty() {
-            self.doubt("its here-document starts in a substitution, and goes on outside");
+            self.doubt_quoting("its here-document starts in a substitution, and goes on outside");
         }
         self.awaited = outer;
         self.around = around;

@@ -1,4 +1,4 @@
-//! What a line was read as. It keeps only what decides which programs run.
+//! What a line was read as. It keeps what decides which programs run, and how each text is quoted.
 
 pub struct Script<'a> {
     pub list: List<'a>,
@@ -6,6 +6,8 @@ pub struct Script<'a> {
     pub documents: Vec<Document<'a>>,
     /// Why a shell may read the line in another way.
     pub doubt: Option<String>,
+    /// The same, if that may move the end of a quote or of a here-document.
+    pub quoting_doubt: Option<String>,
 }
 
 pub type List<'a> = Vec<Chain<'a>>;
@@ -108,6 +110,9 @@ pub enum Target<'a> {
 
 #[derive(Default)]
 pub struct Document<'a> {
+    /// As written after `<<`, with its quotes.
+    pub delimiter: &'a str,
+    pub is_quoted: bool,
     pub body: &'a str,
     pub effects: Vec<Effect<'a>>,
 }
@@ -123,13 +128,23 @@ pub struct Word<'a> {
 pub enum Piece<'a> {
     Bare(&'a str),
     /// Without its quotes or its backslash.
-    Quoted(&'a str),
+    Quoted(&'a str, Quotes),
     Expansion {
         raw: &'a str,
         value: Value<'a>,
         /// Whether it can become several words, as `$a` and `"$@"` can.
         splits: bool,
     },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quotes {
+    Backslash,
+    Single,
+    /// Also the text of an unquoted here-document, which expands in the same way.
+    Double,
+    /// `$'…'`.
+    Dollar,
 }
 
 #[derive(Clone, Copy)]
@@ -148,6 +163,8 @@ pub enum Value<'a> {
 
 pub enum Effect<'a> {
     Runs(List<'a>),
+    /// The values of an array.
+    Lists(Vec<Word<'a>>),
     /// Arithmetic, in which bash evaluates a variable's contents.
     Computes(&'a str),
     /// `${name:=default}`.
@@ -163,7 +180,9 @@ impl Word<'_> {
     /// Without its quotes. Expansions stay as they are written.
     pub fn unquoted(&self) -> String {
         let texts = self.pieces.iter().map(|piece| match piece {
-            Piece::Bare(text) | Piece::Quoted(text) | Piece::Expansion { raw: text, .. } => *text,
+            Piece::Bare(text) | Piece::Quoted(text, _) | Piece::Expansion { raw: text, .. } => {
+                *text
+            }
         });
         texts.collect()
     }
@@ -172,7 +191,7 @@ impl Word<'_> {
     pub fn literal(&self) -> Option<String> {
         let is_literal = |piece: &Piece| match piece {
             Piece::Bare(text) => !text.starts_with('~'),
-            Piece::Quoted(_) => true,
+            Piece::Quoted(..) => true,
             Piece::Expansion { .. } => false,
         };
         (self.pieces.iter().all(is_literal) && !self.has_wildcard()).then(|| self.unquoted())

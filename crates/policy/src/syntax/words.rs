@@ -2,7 +2,7 @@
 
 use super::braces;
 use super::scanner::{CONTINUATION, Parsed, Scanner, ends_word};
-use super::tree::{Effect, Piece, Sum, Value, Word, is_digits, is_name, is_name_byte};
+use super::tree::{Effect, Piece, Quotes, Sum, Value, Word, is_digits, is_name, is_name_byte};
 
 /// What ends a run of unquoted text.
 const BARE_STOPS: &[u8] = b" \t\n;&|<>()'\"\\$`";
@@ -64,9 +64,9 @@ fn piece<'a>(scanner: &mut Scanner<'a>, word: &mut Word<'a>) -> Parsed<()> {
     } else if scanner.eat("'") {
         let text = scanner.take_until(b"'");
         scanner.expect("'")?;
-        Piece::Quoted(text)
+        Piece::Quoted(text, Quotes::Single)
     } else if scanner.eat("\\") {
-        Piece::Quoted(scanner.take_char())
+        Piece::Quoted(scanner.take_char(), Quotes::Backslash)
     } else if scanner.take_operator(&["<(", ">("]).is_some() {
         word.effects.push(Effect::Runs(scanner.substitution()?));
         scanner.expect(")")?;
@@ -92,14 +92,16 @@ fn double_quoted<'a>(scanner: &mut Scanner<'a>, word: &mut Word<'a>) -> Parsed<(
         scanner.budget.spend_piece()?;
         let piece = match scanner.rest.as_bytes() {
             [] => return Err(scanner.missing("\"")),
-            [b'\\', b'\n', ..] => Piece::Quoted(&scanner.take(2)[..0]),
-            [b'\\', b'$' | b'`' | b'"' | b'\\', ..] => Piece::Quoted(&scanner.take(2)[1..]),
+            [b'\\', b'\n', ..] => Piece::Quoted(&scanner.take(2)[..0], Quotes::Backslash),
+            [b'\\', b'$' | b'`' | b'"' | b'\\', ..] => {
+                Piece::Quoted(&scanner.take(2)[1..], Quotes::Backslash)
+            }
             [b'$' | b'`', ..] => expansion_piece(scanner, &mut word.effects, true)?,
             _ => {
                 let start = scanner.rest;
                 scanner.take_char();
                 scanner.take_until(b"\"\\$`");
-                Piece::Quoted(scanner.since(start))
+                Piece::Quoted(scanner.since(start), Quotes::Double)
             }
         };
         word.pieces.push(piece);
@@ -112,14 +114,14 @@ fn escaped_string<'a>(scanner: &mut Scanner<'a>, word: &mut Word<'a>) -> Parsed<
     while !scanner.eat("'") {
         scanner.budget.spend_piece()?;
         if scanner.sees("\\'") && !scanner.is_bash {
-            scanner.doubt("dash has no $'…', and ends the string at \\'");
+            scanner.doubt_quoting("dash has no $'…', and ends the string at \\'");
         }
         let start = scanner.rest;
         let piece = if start.is_empty() {
             return Err(scanner.missing("'"));
         } else if let Some((escape, text)) = ESCAPES.iter().find(|row| scanner.sees(row.0)) {
             scanner.take(escape.len());
-            Piece::Quoted(text)
+            Piece::Quoted(text, Quotes::Backslash)
         } else if scanner.eat("\\") {
             scanner.take_char();
             Piece::Expansion {
@@ -128,21 +130,21 @@ fn escaped_string<'a>(scanner: &mut Scanner<'a>, word: &mut Word<'a>) -> Parsed<
                 splits: false,
             }
         } else {
-            Piece::Quoted(scanner.take_until(b"'\\"))
+            Piece::Quoted(scanner.take_until(b"'\\"), Quotes::Dollar)
         };
         word.pieces.push(piece);
     }
     Ok(())
 }
 
-fn expansion_piece<'a>(
+pub fn expansion_piece<'a>(
     scanner: &mut Scanner<'a>,
     effects: &mut Vec<Effect<'a>>,
     is_quoted: bool,
 ) -> Parsed<Piece<'a>> {
     let start = scanner.rest;
     Ok(match expansion(scanner, effects)? {
-        None if is_quoted => Piece::Quoted("$"),
+        None if is_quoted => Piece::Quoted("$", Quotes::Double),
         None => Piece::Bare("$"),
         Some(value) => Piece::Expansion {
             raw: scanner.since(start),
@@ -153,7 +155,7 @@ fn expansion_piece<'a>(
 }
 
 /// Reads what starts at a `$` or a backquote. A `$` that starts nothing gives `None`.
-pub fn expansion<'a>(
+fn expansion<'a>(
     scanner: &mut Scanner<'a>,
     effects: &mut Vec<Effect<'a>>,
 ) -> Parsed<Option<Value<'a>>> {
@@ -196,7 +198,7 @@ fn unbraced<'a>(scanner: &mut Scanner<'a>) -> Option<Value<'a>> {
     // bash takes the second half of `"$$("` for a substitution when it looks for the quote's end.
     let may_open = matches!(name, "" | "$");
     if may_open && (scanner.sees(CONTINUATION) || scanner.rest.starts_with(['(', '{', '['])) {
-        scanner.doubt("what follows its $ is not known before it runs");
+        scanner.doubt_quoting("what follows its $ is not known before it runs");
     }
     (!name.is_empty()).then(|| value_of(name))
 }
@@ -250,6 +252,11 @@ fn braced<'a>(
     let is_plain = argument(scanner, effects, b'}')?;
     let operation = scanner.since(start);
     scanner.expect("}")?;
+    if !is_plain {
+        scanner
+            .quoting_doubt
+            .get_or_insert_with(|| "shells differ on the quotes in its ${…}".into());
+    }
 
     let is_known = if is_text {
         true
