@@ -33,6 +33,10 @@ fn take_back(shown: &mut Vec<u8>, count: usize, next: u8) {
         shown.extend(PICTURE.bytes());
         return;
     }
+    // With nothing written over it, the text stays.
+    if matches!(next, b'\r' | b'\n') {
+        return;
+    }
     for _ in 0..count {
         if shown.last().is_none_or(u8::is_ascii_control) {
             break;

@@ -5,7 +5,9 @@ use aioson_text::{line_start, next_line};
 
 use crate::backspace::BACKSPACE;
 use crate::controls::{C1_LEAD, controls};
+use crate::cursor::Move;
 use crate::redraw::{ERASE, Redraws};
+use crate::rows::Rows;
 
 /// Unicode has a picture for each ASCII control character.
 const PICTURES: u32 = 0x2400;
@@ -17,29 +19,46 @@ pub struct Cleaner {
     unfinished: Vec<u8>,
     /// Whether the last text ended with a CR, so that erasing from here erases the whole line.
     after_return: bool,
+    /// Whether the unfinished line has been erased since its last text.
+    is_erased: bool,
     redraws: Redraws,
+    rows: Rows,
 }
 
 impl Cleaner {
-    /// `text` is UTF-8, in whole characters.
-    pub fn push(&mut self, text: &[u8], out: &mut Vec<u8>) {
+    /// Adds `text`, which is UTF-8 in whole characters, to the cleaned text that `out` ends with.
+    ///
+    /// Returns where in `out` the changes begin. That is its earlier length, unless the cursor went
+    /// up to draw over some lines.
+    pub fn push(&mut self, text: &[u8], out: &mut Vec<u8>) -> usize {
+        self.rows.begin(out);
         // Only the first and the last line can depend on another chunk.
-        let (first, rest) = text.split_at(next_line(text, 0));
-        let (mut lines, last) = rest.split_at(line_start(rest, rest.len()));
-        self.continue_line(first, out);
+        let (mut lines, last) = text.split_at(line_start(text, text.len()));
         while !lines.is_empty() {
-            let rest = copy_simple_lines(lines, out);
-            let (line, rest) = rest.split_at(next_line(rest, 0));
+            let (line, rest) = lines.split_at(next_line(lines, 0));
             self.continue_line(line, out);
-            lines = rest;
+            lines = if self.rows.is_cursor_up() {
+                rest
+            } else {
+                copy_simple_lines(rest, out)
+            };
         }
         self.continue_line(last, out);
+        self.rows.end(out)
     }
 
-    pub fn finish(&mut self, out: &mut Vec<u8>) {
+    /// As [`Self::push`], for the end of the stream.
+    pub fn finish(&mut self, out: &mut Vec<u8>) -> usize {
+        self.rows.begin(out);
         let unfinished = std::mem::take(&mut self.unfinished);
         self.clean(&unfinished, true, out);
-        self.redraws.end_line(out);
+        self.redraws.end_line(self.rows.destination(out));
+        self.rows.finish(out)
+    }
+
+    /// How many bytes at the end of the cleaned text may yet be drawn over.
+    pub fn reach(&self) -> usize {
+        self.rows.reach()
     }
 
     /// `text` has no line feed, except as its last byte.
@@ -75,26 +94,62 @@ impl Cleaner {
     }
 
     fn keep(&mut self, text: &[u8], out: &mut Vec<u8>) {
-        if let Some(&last) = text.last() {
-            self.redraws.push(text, out);
-            self.after_return = last == b'\r';
+        let Some(&last) = text.last() else {
+            return;
+        };
+        self.after_return = last == b'\r';
+        self.is_erased &= text.iter().all(|&byte| byte == b'\r');
+        self.draw(text, out);
+    }
+
+    fn draw(&mut self, text: &[u8], out: &mut Vec<u8>) {
+        self.redraws.push(text, self.rows.destination(out));
+        self.rows.place_line(out);
+        if text.ends_with(b"\n") {
+            self.start_row(out);
+        }
+    }
+
+    /// Above the last line, all text is a drawing, in which a CR only moves the cursor.
+    fn start_row(&mut self, out: &mut Vec<u8>) {
+        if self.rows.is_cursor_up() {
+            self.draw(&[ERASE], out);
         }
     }
 
     /// Returns how many bytes `sequence` took.
     fn apply(&mut self, sequence: &[u8], out: &mut Vec<u8>) -> usize {
-        let erases_rest = matches!(&sequence[1..], b"[K" | b"[0K") && self.after_return;
-        if erases_rest || restarts_line(sequence) {
-            self.redraws.push(&[ERASE], out);
+        match Move::of(sequence) {
+            Some(Move::Up(count)) => self.change_row(-count, out),
+            Some(Move::Down(count)) if self.rows.is_cursor_up() => self.change_row(count, out),
+            Some(Move::ToStart) => {
+                self.draw(&[ERASE], out);
+                self.after_return = true;
+            }
+            Some(Move::Right) => self.rows.note_partial_drawing(),
+            Some(erasure @ (Move::EraseLine | Move::EraseRight | Move::EraseBelow)) => {
+                self.rows.erase(erasure == Move::EraseBelow);
+                if erasure == Move::EraseLine || self.after_return {
+                    self.draw(&[ERASE], out);
+                    self.is_erased = true;
+                }
+            }
+            Some(Move::Down(_)) | None => {}
         }
         sequence.len()
     }
 
+    fn change_row(&mut self, distance: isize, out: &mut Vec<u8>) {
+        self.draw(&[ERASE], out);
+        self.redraws.end_line(self.rows.destination(out));
+        let is_erased = std::mem::take(&mut self.is_erased);
+        self.rows.move_cursor(distance, is_erased, out);
+        self.start_row(out);
+    }
+
     /// Puts `char` in place of `length` bytes, and returns that length.
     fn show(&mut self, char: char, length: usize, out: &mut Vec<u8>) -> usize {
-        self.redraws
-            .push(char.encode_utf8(&mut [0; 4]).as_bytes(), out);
-        self.after_return = false;
+        self.keep(char.encode_utf8(&mut [0; 4]).as_bytes(), out);
         length
     }
 }
@@ -123,13 +178,12 @@ fn copy_simple_lines<'a>(lines: &'a [u8], out: &mut Vec<u8>) -> &'a [u8] {
 /// Of the escape sequence that `text` starts with, if leaving it out is all there is to do.
 fn decoration_length(text: &[u8]) -> Option<usize> {
     match text.starts_with(&[ESC]).then(|| escape::parse(text))? {
-        Parsed::Sequence { length, .. } if !restarts_line(&text[..length]) => Some(length),
+        Parsed::Sequence { length, .. } => match Move::of(&text[..length]) {
+            Some(Move::Up(_) | Move::ToStart | Move::EraseLine) => None,
+            _ => Some(length),
+        },
         _ => None,
     }
-}
-
-fn restarts_line(sequence: &[u8]) -> bool {
-    matches!(&sequence[1..], b"[2K" | b"[G" | b"[0G" | b"[1G")
 }
 
 fn picture(control: u8) -> char {

@@ -7,12 +7,15 @@
 mod backspace;
 mod clean;
 mod controls;
+mod cursor;
 mod ends;
 mod failures;
+mod progress;
 mod redraw;
 mod render;
 mod retained;
 mod retainer;
+mod rows;
 mod store;
 
 use std::borrow::Cow;
@@ -58,8 +61,9 @@ pub struct Summarizer {
     verbatim: Option<Vec<u8>>,
     cleaner: Cleaner,
     retainer: Retainer,
-    /// Where in the cleaned text the last push began.
-    last_push: u64,
+    /// How long the retainer's tail was before the last push, and where in it the changes begin.
+    length_before: usize,
+    changed_from: usize,
 }
 
 impl Summarizer {
@@ -71,7 +75,8 @@ impl Summarizer {
             verbatim: (!settings.plain).then(Vec::new),
             cleaner: Cleaner::default(),
             retainer: Retainer::new(settings.budget, settings.style != Style::Ends),
-            last_push: 0,
+            length_before: 0,
+            changed_from: 0,
         }
     }
 
@@ -99,22 +104,30 @@ impl Summarizer {
             verbatim.extend_from_slice(text);
             return;
         }
-        self.retainer.trim();
-        self.last_push = self.retainer.length();
+        self.retainer.trim(self.cleaner.reach());
+        self.length_before = self.retainer.tail().len();
         if let Some(earlier) = self.verbatim.take() {
             self.cleaner.push(&earlier, self.retainer.end());
         }
-        self.cleaner.push(text, self.retainer.end());
+        let changed_from = self.cleaner.push(text, self.retainer.end());
+        self.changed_from = changed_from.min(self.length_before);
     }
 
     /// Ends the stream.
     pub fn finish(&mut self) {
-        self.cleaner.finish(self.retainer.end());
+        let changed_from = self.cleaner.finish(self.retainer.end());
+        self.changed_from = changed_from.min(self.changed_from);
     }
 
     /// What the last [`Self::push`], and a [`Self::finish`] after it, have added to the cleaned text.
     pub fn newly_cleaned(&self) -> &[u8] {
-        self.retainer.since(self.last_push)
+        &self.retainer.tail()[self.changed_from..]
+    }
+
+    /// How many bytes at the end of the earlier cleaned text they have drawn over. A copy of that
+    /// text must lose these before it gets [`Self::newly_cleaned`].
+    pub fn taken_back(&self) -> usize {
+        self.length_before - self.changed_from
     }
 
     /// Whether the text is too long to come back whole.

@@ -1,10 +1,11 @@
-//! Reduces a progress bar to its last frame, and leaves alone text that merely ends its lines in CR.
+//! Reduces a line that is drawn again and again to its last frame. Any other CR in a line is data.
 
 use memchr::memchr;
 
-use aioson_text::{contains, floor_char, starts_ignoring_case};
+use aioson_text::{floor_char, skip};
 
 use crate::backspace;
+use crate::progress::{self, Edges};
 
 /// Stands for an escape sequence that starts the line afresh. Cleaned text has no form feed of its own.
 pub const ERASE: u8 = 0x0c;
@@ -12,8 +13,9 @@ pub const ERASE: u8 = 0x0c;
 const LONGEST_LINE: usize = 256 * 1024;
 /// How many frames are looked at to judge a line.
 const SAMPLE: usize = 32;
-/// So few frames before a line feed are a status that was overwritten, as in `Saving\rSaved \n`.
-const FEW_FRAMES: usize = 4;
+/// A line with more frames than this, which is no bar, is a text that ends its lines in CR.
+const MOST_STRAY_FRAMES: usize = 8;
+const RETURN_PICTURE: &str = "␍";
 
 #[derive(Default)]
 pub struct Redraws {
@@ -52,15 +54,72 @@ impl Redraws {
             .nth(1)
             .filter(|&at| at > LONGEST_LINE / 2);
         let end = breaks.unwrap_or_else(|| floor_char(&self.line, LONGEST_LINE - 1));
-        let piece = &self.line[..end];
-        self.in_bar = breaks.is_some() && (self.in_bar || is_bar(piece, false));
+        let piece = &*backspace::apply(&self.line[..end]);
+        let kind = Kind::of(piece, false, self.in_bar);
+        self.in_bar = breaks.is_some() && matches!(kind, Kind::Erased | Kind::Bar);
         if self.in_bar {
-            frames(&backspace::apply(piece)).for_each(|frame| push_complaint(frame, out));
+            let last = push_messages(piece, kind, out);
+            if progress::is_complaint_under(last, b"") {
+                out.extend([last, b"\n"].concat());
+            }
         } else {
-            push_line(piece, false, out);
+            push_content(piece, kind, out);
         }
         self.line.drain(..end);
     }
+}
+
+/// What the CRs and erasures in a line mean.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// It has none, or they end the lines of an old Macintosh text.
+    Plain,
+    /// They are stray: `sh: 2: \r: not found`.
+    Stray,
+    /// They return to draw the next frame: `10%\r20%`.
+    Bar,
+    /// The program itself wipes each frame, with an escape sequence or with spaces.
+    Erased,
+}
+
+impl Kind {
+    fn of(line: &[u8], ends_in_lf: bool, in_bar: bool) -> Self {
+        if memchr(ERASE, line).is_some() || wipes_with_spaces(line) {
+            return Self::Erased;
+        }
+        if in_bar {
+            return Self::Bar;
+        }
+        if memchr(b'\r', line).is_none() {
+            return Self::Plain;
+        }
+        let edges = Edges {
+            returns_first: line.starts_with(b"\r"),
+            ends_in_lf,
+        };
+        let sample: Vec<_> = frames(line).take(SAMPLE).collect();
+        let are_fields = progress::are_fields(&sample, edges);
+        // `\rReady` has nothing to draw over.
+        let is_lone_frame = edges.returns_first && sample.len() == 1 && !are_fields;
+        if is_lone_frame || progress::is_bar(&sample, edges) {
+            Self::Bar
+        } else if are_fields || sample.len() <= MOST_STRAY_FRAMES {
+            Self::Stray
+        } else {
+            Self::Plain
+        }
+    }
+}
+
+/// As in `Saving\r      \rSaved`.
+fn wipes_with_spaces(line: &[u8]) -> bool {
+    let mut start = 0;
+    memchr::memchr_iter(b'\r', line).take(SAMPLE).any(|end| {
+        let frame = &line[std::mem::replace(&mut start, end + 1)..end];
+        let spaces_end = skip(line, start, |byte| byte == b' ');
+        let covers = spaces_end - start >= frame.trim_ascii_end().len();
+        !frame.trim_ascii().is_empty() && covers && line.get(spaces_end) == Some(&b'\r')
+    })
 }
 
 fn push_line(line: &[u8], in_bar: bool, out: &mut Vec<u8>) {
@@ -70,26 +129,51 @@ fn push_line(line: &[u8], in_bar: bool, out: &mut Vec<u8>) {
         .find(|ending| line.ends_with(ending.as_bytes()))
         .map_or(0, |ending| ending.len());
     let (content, ending) = line.split_at(line.len() - ending);
-    if in_bar || is_bar(content, ending == b"\n") {
-        let mut last: &[u8] = &[];
-        for frame in frames(content) {
-            push_complaint(std::mem::replace(&mut last, frame), out);
+    push_content(content, Kind::of(content, !ending.is_empty(), in_bar), out);
+    out.extend_from_slice(ending);
+}
+
+fn push_content(content: &[u8], kind: Kind, out: &mut Vec<u8>) {
+    match kind {
+        Kind::Plain => out.extend_from_slice(content),
+        Kind::Stray => push_with_pictures(content, out),
+        Kind::Bar | Kind::Erased => {
+            let last = push_messages(content, kind, out);
+            out.extend_from_slice(last);
         }
-        out.extend_from_slice(last);
-        out.extend_from_slice(ending);
-    } else {
-        out.extend_from_slice(line);
     }
 }
 
-/// An error that the bar was drawn over is no frame of it, and gets a line of its own.
-fn push_complaint(frame: &[u8], out: &mut Vec<u8>) {
-    const WORDS: [&str; 4] = ["error", "fatal", "fail", "warn"];
-    let start = frame.trim_ascii_start();
-    if WORDS.iter().any(|word| starts_ignoring_case(start, word)) {
-        out.extend_from_slice(frame);
-        out.push(b'\n');
+/// CRs at the end stay as they are. They hide nothing, and a line feed may be on its way.
+fn push_with_pictures(content: &[u8], out: &mut Vec<u8>) {
+    let end = content.iter().rposition(|&byte| byte != b'\r');
+    let (text, returns) = content.split_at(end.map_or(0, |last| last + 1));
+    for (index, piece) in text.split(|&byte| byte == b'\r').enumerate() {
+        if index > 0 {
+            out.extend_from_slice(RETURN_PICTURE.as_bytes());
+        }
+        out.extend_from_slice(piece);
     }
+    out.extend_from_slice(returns);
+}
+
+/// Gives a line of its own to each message that a bar was drawn over, and returns the last frame.
+fn push_messages<'a>(bar: &'a [u8], kind: Kind, out: &mut Vec<u8>) -> &'a [u8] {
+    let mut frames = frames(bar);
+    let (mut before, mut frame) = (None, frames.next().unwrap_or_default());
+    for next in frames {
+        let is_state = || {
+            let mut neighbours = before.into_iter().chain([next]);
+            kind == Kind::Erased
+                || progress::shows_progress(frame)
+                || neighbours.any(|other| progress::are_alike(frame, other))
+        };
+        if progress::is_complaint_under(frame, next) || !is_state() {
+            out.extend([frame, b"\n"].concat());
+        }
+        (before, frame) = (Some(frame), next);
+    }
+    frame
 }
 
 /// The frames that show something.
@@ -98,49 +182,4 @@ fn frames(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     let ends = memchr::memchr2_iter(b'\r', ERASE, line).chain([line.len()]);
     ends.map(move |end| &line[std::mem::replace(&mut start, end + 1)..end])
         .filter(|frame| !frame.trim_ascii().is_empty())
-}
-
-/// `ends_in_lf` shows that CR is not how this text ends its lines.
-fn is_bar(line: &[u8], ends_in_lf: bool) -> bool {
-    if memchr(ERASE, line).is_some() {
-        return true;
-    }
-    if memchr(b'\r', line).is_none() {
-        return false;
-    }
-    let returns_first = line.starts_with(b"\r");
-    let sample: Vec<_> = frames(line).take(SAMPLE).collect();
-    let most = |count: usize| 2 * count >= sample.len();
-    let is_like_next = |pair: &&[&[u8]]| letters(pair[0]).eq(letters(pair[1]));
-    let alike = || most(1 + sample.windows(2).filter(is_like_next).count());
-    let shows_progress = || most(sample.iter().filter(|frame| shows_progress(frame)).count());
-    match (returns_first, ends_in_lf) {
-        (true, true) => true,
-        (true, false) => shows_progress() || alike(),
-        (false, true) => sample.len() <= FEW_FRAMES || shows_progress() || alike(),
-        (false, false) => sample.len() > 1 && shows_progress() && alike(),
-    }
-}
-
-fn letters(frame: &[u8]) -> impl Iterator<Item = &u8> {
-    frame.iter().filter(|byte| byte.is_ascii_alphabetic())
-}
-
-/// A percentage, a count out of a total, a rate, a bar or a spinner.
-fn shows_progress(frame: &[u8]) -> bool {
-    let is_fraction =
-        |three: &[u8]| three[0].is_ascii_digit() && three[1] == b'/' && three[2].is_ascii_digit();
-    // Two in a frame are a date.
-    let counts = || frame.windows(3).filter(|three| is_fraction(three)).count() == 1;
-    // Block elements and Braille dots.
-    let is_drawing = |pair: &[u8]| matches!(pair, [0xe2, 0x96 | 0xa0..=0xa3]);
-    let spins = matches!(
-        frame,
-        [b'|' | b'/' | b'\\' | b'-', b' ', ..] | [.., b' ', b'|' | b'/' | b'\\' | b'-']
-    );
-    let signs = ["%", "B/s", "it/s", "ETA", "==>", "###"];
-    spins
-        || signs.iter().any(|sign| contains(frame, sign))
-        || frame.windows(2).any(is_drawing)
-        || counts()
 }

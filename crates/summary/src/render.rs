@@ -103,7 +103,7 @@ pub fn label(intent: &str) -> String {
     let (mut cleaner, mut label) = (Cleaner::default(), Vec::new());
     cleaner.push(lines.join(" ").as_bytes(), &mut label);
     cleaner.finish(&mut label);
-    let label = into_string(label);
+    let label = into_string(label).replace('\n', " ");
     shorten(&label, LONGEST_LABEL).to_owned()
 }
 

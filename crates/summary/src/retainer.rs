@@ -51,14 +51,15 @@ impl Retainer {
         &mut self.tail
     }
 
-    /// What has come from `position` on, if nothing was given up since.
-    pub fn since(&self, position: u64) -> &[u8] {
-        &self.tail[(position - self.tail_start) as usize..]
+    /// The stream's latest text.
+    pub fn tail(&self) -> &[u8] {
+        &self.tail
     }
 
-    /// Gives up the blocks that the tail no longer needs.
-    pub fn trim(&mut self) {
-        if self.length() <= self.head_capacity as u64 {
+    /// Gives up the blocks that the tail no longer needs. Its last `unsettled` bytes may yet change,
+    /// so they do not count.
+    pub fn trim(&mut self, unsettled: usize) {
+        if self.length() - unsettled as u64 <= self.head_capacity as u64 {
             return;
         }
         if self.tail_start == 0 {
@@ -67,7 +68,7 @@ impl Retainer {
         // A block is at least as long as what stays, or moving that up would take quadratic time.
         let block = BLOCK.max(self.tail_capacity).next_multiple_of(PAGE);
         let mut rest = &self.tail[..];
-        while rest.len() >= block + self.tail_capacity {
+        while rest.len() >= block + self.tail_capacity + unsettled {
             if self.for_failures {
                 let tail = Part {
                     start: self.tail_start,
@@ -107,7 +108,7 @@ impl Retainer {
 
     /// Frees what only the passing stream needed, for ranking to use.
     pub fn finish(&mut self) -> Retained<'_> {
-        self.trim();
+        self.trim(0);
         self.sieve = None;
         self.store.finish(Part {
             start: self.tail_start,
