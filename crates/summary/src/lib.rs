@@ -1,8 +1,33 @@
 //! Fits a stream of text into a budget, in bounded memory.
 //!
-//! [`Cleaner`] takes out what only a terminal needs. [`Summarizer`] retains the parts of the cleaned
-//! text that a summary could use. At the end `ends` or `failures` chooses among them, and `render`
-//! joins the choice with markers that count what lies between.
+//! There are three roles:
+//!
+//! - A [`Cleaner`] takes out what only a terminal needs: colours, and all but the last frame of a
+//!   progress bar.
+//! - A [`Summarizer`] cleans a stream as it passes, and retains what a summary could use: the start,
+//!   the end, and the likeliest failures from between them.
+//! - A [`Summary`] is what it chooses of that once the stream has ended, with a marker for each gap.
+//!
+//! ```
+//! use aioson_summary::{Settings, Style, Summarizer};
+//!
+//! let mut summarizer = Summarizer::new(Settings {
+//!     budget: 400,
+//!     style: Style::Auto,
+//!     plain: false,
+//!     line_numbers: false,
+//! });
+//! for number in 1..=1000 {
+//!     let verdict = if number == 500 { "not ok" } else { "ok" };
+//!     summarizer.push(format!("{verdict} {number}\n").as_bytes());
+//! }
+//! summarizer.finish();
+//! let summary = summarizer.into_summary(true, || "npm test".into());
+//!
+//! assert!(summary.text.len() <= 400);
+//! assert!(summary.text.contains("not ok 500\n"));
+//! assert!(summary.text.contains(" bytes omitted (npm test) ...]"));
+//! ```
 
 mod backspace;
 mod clean;

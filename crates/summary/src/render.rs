@@ -27,7 +27,7 @@ pub struct Markers<'a> {
 impl Markers<'_> {
     /// The most that the first marker can take.
     pub fn first_cost(self, text: &Retained) -> usize {
-        let last_line = text.part_at(text.length).lines_through();
+        let last_line = text.segment_at(text.length).lines_through();
         self.marker(text.length, last_line..=last_line).len()
     }
 
@@ -83,9 +83,9 @@ struct LineCounter {
 impl LineCounter {
     /// The line, from 0, of the retained byte at `position`.
     fn advance(&mut self, text: &Retained, position: u64) -> u64 {
-        let part = text.part_at(position);
-        if self.position < part.start {
-            (self.position, self.line) = (part.start, part.lines_before);
+        let segment = text.segment_at(position);
+        if self.position < segment.start {
+            (self.position, self.line) = (segment.start, segment.lines_before);
         }
         self.line += count_line_ends(text.get(self.position..position));
         self.position = position;

@@ -1,13 +1,13 @@
-//! Holds on to a stream's start and end, and lets the sieve save what it wants from between them.
+//! Holds on to a stream's start and end, and lets the sampler save what it wants from between them.
 
-use crate::failures::Sieve;
-use crate::retained::{Part, Retained, count_line_ends};
+use crate::failures::Sampler;
+use crate::retained::{Retained, Segment, count_line_ends};
 use crate::store::{PAGE, Store};
 
 /// Kept beyond the budget, so that a cut can see what it would fall inside.
 const MARGIN: usize = 64;
 /// With failures to look for, this much of the start is kept whole. Most logs are shorter, and
-/// never meet the sieve.
+/// never meet the sampler.
 const SEARCHED_HEAD: usize = 512 * 1024;
 /// The tail gives up its oldest text in blocks of this size, so at places that chunking cannot move.
 const BLOCK: usize = 128 * 1024;
@@ -24,7 +24,7 @@ pub struct Retainer {
     lines_before_tail: u64,
     for_failures: bool,
     /// Sees each block before it goes. Made for the first, as most streams have none.
-    sieve: Option<Sieve>,
+    sampler: Option<Sampler>,
 }
 
 impl Retainer {
@@ -38,11 +38,11 @@ impl Retainer {
             },
             store: Store::default(),
             tail: Vec::new(),
-            tail_capacity: ends.max(Sieve::LOOKAHEAD),
+            tail_capacity: ends.max(Sampler::LOOKAHEAD),
             tail_start: 0,
             lines_before_tail: 0,
             for_failures,
-            sieve: None,
+            sampler: None,
         }
     }
 
@@ -70,13 +70,13 @@ impl Retainer {
         let mut rest = &self.tail[..];
         while rest.len() >= block + self.tail_capacity + unsettled {
             if self.for_failures {
-                let tail = Part {
+                let tail = Segment {
                     start: self.tail_start,
                     lines_before: self.lines_before_tail,
                     text: rest,
                 };
-                let sieve = self.sieve.get_or_insert_with(Sieve::new);
-                sieve.sift(tail, block, &mut self.store);
+                let sampler = self.sampler.get_or_insert_with(Sampler::new);
+                sampler.sample(tail, block, &mut self.store);
             }
             self.tail_start += block as u64;
             self.lines_before_tail += count_line_ends(&rest[..block]);
@@ -109,8 +109,8 @@ impl Retainer {
     /// Frees what only the passing stream needed, for ranking to use.
     pub fn finish(&mut self) -> Retained<'_> {
         self.trim(0);
-        self.sieve = None;
-        self.store.finish(Part {
+        self.sampler = None;
+        self.store.finish(Segment {
             start: self.tail_start,
             lines_before: self.lines_before_tail,
             text: &std::mem::take(&mut self.tail),

@@ -1,7 +1,7 @@
-//! One buffer for all that is retained of a long stream: its head, the pages that the sieve has
+//! One buffer for all that is retained of a long stream: its head, the pages that the sampler has
 //! saved, and at last its tail. Neighbours in the stream then join without being copied.
 
-use crate::retained::{Part, Retained};
+use crate::retained::{Retained, Segment};
 
 /// The middle of a stream is saved in pages of this size.
 pub const PAGE: usize = 2048;
@@ -12,20 +12,20 @@ pub struct Store {
     bytes: Vec<u8>,
     head_length: usize,
     /// Where in the stream the page in each slot is.
-    places: Vec<Place>,
+    places: Vec<Position>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Position {
     start: u64,
     lines_before: u64,
 }
 
-impl Place {
-    fn of(part: Part) -> Self {
+impl Position {
+    fn of(segment: Segment) -> Self {
         Self {
-            start: part.start,
-            lines_before: part.lines_before,
+            start: segment.start,
+            lines_before: segment.lines_before,
         }
     }
 }
@@ -40,40 +40,40 @@ impl Store {
     }
 
     /// Puts `page` in a new slot, whose number it returns.
-    pub fn add(&mut self, page: Part) -> usize {
+    pub fn add(&mut self, page: Segment) -> usize {
         self.bytes.extend_from_slice(page.text);
-        self.places.push(Place::of(page));
+        self.places.push(Position::of(page));
         self.places.len() - 1
     }
 
-    pub fn replace(&mut self, slot: usize, page: Part) {
+    pub fn replace(&mut self, slot: usize, page: Segment) {
         self.slots()[slot].copy_from_slice(page.text);
-        self.places[slot] = Place::of(page);
+        self.places[slot] = Position::of(page);
     }
 
-    pub fn finish(&mut self, tail: Part) -> Retained<'_> {
+    pub fn finish(&mut self, tail: Segment) -> Retained<'_> {
         self.sort();
         self.bytes.extend_from_slice(tail.text);
         let pages = self.places.iter().map(|&place| (place, PAGE));
-        let pieces = pages.chain([(Place::of(tail), tail.text.len())]);
+        let pieces = pages.chain([(Position::of(tail), tail.text.len())]);
 
-        let mut parts = Vec::new();
-        let (mut place, mut range) = (Place::default(), 0..self.head_length);
-        let part = |place: Place, range| Part {
+        let mut segments = Vec::new();
+        let (mut place, mut range) = (Position::default(), 0..self.head_length);
+        let segment = |place: Position, range| Segment {
             start: place.start,
             lines_before: place.lines_before,
             text: &self.bytes[range],
         };
         for (next, length) in pieces {
             if next.start > place.start + range.len() as u64 {
-                parts.push(part(place, range.clone()));
+                segments.push(segment(place, range.clone()));
                 (place, range.start) = (next, range.end);
             }
             range.end += length;
         }
-        parts.push(part(place, range));
+        segments.push(segment(place, range));
         Retained {
-            parts,
+            segments,
             length: tail.end(),
         }
     }

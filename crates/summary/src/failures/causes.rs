@@ -8,7 +8,7 @@ use super::severity::Severity;
 use super::template::{hash, mix};
 use super::weights::after;
 
-/// How many lines after a victim its error is looked for. A traceback may lie between.
+/// How many lines after a failed test its error is looked for. A traceback may lie between.
 const ERROR_REACH: usize = 60;
 /// How many lines after a failure may explain it.
 const EXPLANATION_REACH: usize = 16;
@@ -83,7 +83,7 @@ fn cause(lines: &[Line], index: usize, severity: Severity) -> Cause {
             family: template,
         },
         Severity::Diagnostic | Severity::Error | Severity::Crash => of_error(lines, index),
-        Severity::Victim => of_victim(lines, index),
+        Severity::FailedTest => of_failed_test(lines, index),
     }
 }
 
@@ -104,8 +104,8 @@ fn of_error(lines: &[Line], index: usize) -> Cause {
     }
 }
 
-/// A victim's own line holds its name, which says nothing of the cause.
-fn of_victim(lines: &[Line], index: usize) -> Cause {
+/// A failed test's own line holds its name, which says nothing of the cause.
+fn of_failed_test(lines: &[Line], index: usize) -> Cause {
     let own = lines[index].likeness;
     let is_error = |(_, line): &(usize, &Line)| {
         matches!(
@@ -140,9 +140,9 @@ fn report<'a>(
     let opening = lines[index].likeness.opening;
     let following = (index + 1..).zip(&lines[index + 1..]).take(reach);
     following.take_while(move |&(at, line)| {
-        let is_next_victim = line.severity == Some(Severity::Victim)
+        let is_next_test = line.severity == Some(Severity::FailedTest)
             && (at - index > after::SAME_REPORT || line.likeness.opening == opening);
-        !line.follows_gap() && !line.is_passing && !is_next_victim
+        !line.follows_gap() && !line.is_passing && !is_next_test
     })
 }
 

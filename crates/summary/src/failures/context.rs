@@ -14,12 +14,12 @@ pub fn following(lines: &[Line], index: usize, mut give: impl FnMut(usize, f32))
     let mut nearness = after::NEARNESS;
     let (mut routine_run, mut share) = (0, 1.0);
     for (distance, line) in lines[index + 1..].iter().take(after::REACH).enumerate() {
-        let is_next_victim =
-            line.severity == Some(Severity::Victim) && distance >= after::SAME_REPORT;
+        let is_next_test =
+            line.severity == Some(Severity::FailedTest) && distance >= after::SAME_REPORT;
         if line.follows_gap() || line.is_passing {
             return;
         }
-        if is_next_victim {
+        if is_next_test {
             if lines[index].severity == Some(Severity::Diagnostic) {
                 give(index + 1 + distance, after::VERDICT);
             }

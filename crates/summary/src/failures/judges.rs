@@ -162,7 +162,7 @@ pub fn error_word(spot: Spot) -> Option<Severity> {
             || is_column
             || opens_message;
         if word.is_shouted() && is_beside_a_name(&word) {
-            Severity::Victim
+            Severity::FailedTest
         } else if is_verdict {
             Severity::Error
         } else {
@@ -223,11 +223,11 @@ pub fn failure_word(spot: Spot) -> Option<Severity> {
             .any(|joint| word.after.starts_with(joint.as_bytes()));
         let concludes = is_past && !word.after.iter().any(u8::is_ascii_alphanumeric);
         if word.is_shouted() || word.is_field_value() || word.before.ends_with(b"***") {
-            Severity::Victim
+            Severity::FailedTest
         } else if word.is_label() || concludes || (gives_reason && leads(word.before)) {
             Severity::Error
         } else if opens {
-            Severity::Victim
+            Severity::FailedTest
         } else {
             Severity::Mention
         }
@@ -264,12 +264,12 @@ pub fn warning_word(spot: Spot) -> Option<Severity> {
 }
 
 pub fn not_ok(spot: Spot) -> Option<Severity> {
-    (leads(spot.before()) && !contains(spot.line, "# TODO")).then_some(Severity::Victim)
+    (leads(spot.before()) && !contains(spot.line, "# TODO")).then_some(Severity::FailedTest)
 }
 
 pub fn mark(spot: Spot) -> Option<Severity> {
     let is_verdict = spot.rest().starts_with("❌".as_bytes()) || leads(spot.before());
-    is_verdict.then_some(Severity::Victim)
+    is_verdict.then_some(Severity::FailedTest)
 }
 
 /// An assertion behind the margin `E` has failed. Any other may be quoted code.

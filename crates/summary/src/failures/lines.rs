@@ -11,7 +11,7 @@ use super::severity::Severity;
 use super::template::{self, Likeness};
 use super::{signs, weights};
 use crate::ends::cut_before;
-use crate::retained::{Part, Retained, count_line_ends};
+use crate::retained::{Retained, Segment, count_line_ends};
 
 /// A long line is ranked in pieces, so that one cannot take the whole budget.
 const PIECES_IN_BUDGET: usize = 4;
@@ -105,10 +105,11 @@ impl Line<'_> {
 pub fn read<'a>(text: &Retained<'a>, budget: usize) -> Vec<Line<'a>> {
     let longest = (budget / PIECES_IN_BUDGET).clamp(SHORTEST_PIECE, LONGEST_PIECE);
     // Enough for most texts, so that growing leaves no copies behind.
-    let count = |part: &Part| count_line_ends(part.text) as usize + part.text.len() / longest;
-    let mut lines = Vec::with_capacity(text.parts.iter().map(count).sum());
-    for part in &text.parts {
-        read_part(part, part.end() == text.length, longest, &mut lines);
+    let count =
+        |segment: &Segment| count_line_ends(segment.text) as usize + segment.text.len() / longest;
+    let mut lines = Vec::with_capacity(text.segments.iter().map(count).sum());
+    for segment in &text.segments {
+        read_segment(segment, segment.end() == text.length, longest, &mut lines);
     }
     clear_remarks_of_passes(&mut lines);
     let (mut templates, mut outlines) = (Counts::default(), Counts::default());
@@ -129,7 +130,7 @@ pub fn read<'a>(text: &Retained<'a>, budget: usize) -> Vec<Line<'a>> {
 fn clear_remarks_of_passes(lines: &mut [Line]) {
     if !lines
         .iter()
-        .any(|line| line.severity == Some(Severity::Victim))
+        .any(|line| line.severity == Some(Severity::FailedTest))
     {
         return;
     }
@@ -143,8 +144,13 @@ fn clear_remarks_of_passes(lines: &mut [Line]) {
     }
 }
 
-fn read_part<'a>(part: &Part<'a>, ends_stream: bool, longest: usize, lines: &mut Vec<Line<'a>>) {
-    let text = part.text;
+fn read_segment<'a>(
+    segment: &Segment<'a>,
+    ends_stream: bool,
+    longest: usize,
+    lines: &mut Vec<Line<'a>>,
+) {
+    let text = segment.text;
     let mut signs = signs::find(text).peekable();
     let (mut end, mut follows_gap) = (0, true);
     while end < text.len() {
@@ -155,15 +161,15 @@ fn read_part<'a>(part: &Part<'a>, ends_stream: bool, longest: usize, lines: &mut
             severity = severity.max(sign.severity());
         }
         let piece = &text[start..end];
-        // A part begins and ends wherever it happened to be cut, even inside a character.
-        let is_cut = (start == 0 && part.start > 0) || (end == text.len() && !ends_stream);
+        // A segment begins and ends wherever it happened to be cut, even inside a character.
+        let is_cut = (start == 0 && segment.start > 0) || (end == text.len() && !ends_stream);
         let message = line_kind::message(piece).trim_ascii_end();
         if is_cut || piece.trim_ascii().is_empty() {
             continue;
         }
         let severity = signs::with_diagnostic(severity, message);
         lines.push(Line {
-            start: part.start + start as u64,
+            start: segment.start + start as u64,
             length: piece.len() as u16,
             message,
             severity,

@@ -2,31 +2,31 @@
 //!
 //! `sign_table` lists what announces a failure. `lines` reads the retained text, `causes` groups its
 //! failures, `ranking` and `context` score the lines by `weights`, and `selection` spends the budget
-//! on the best. Before all that, `sieve` saves them from the middle of a long stream.
+//! on the best. Before all that, `sampler` saves them from the middle of a long stream.
 
 mod causes;
 mod context;
 mod counts;
-mod glance;
+mod fingerprints;
 mod judges;
 mod line_kind;
 mod lines;
 mod phrases;
 mod ranking;
-mod ration;
+mod sampler;
 mod selection;
 mod severity;
-mod sieve;
 mod sign_table;
 mod signs;
 mod tally;
 mod template;
 mod verdict;
 mod weights;
+mod work_budget;
 
 use std::ops::Range;
 
-pub use sieve::Sieve;
+pub use sampler::Sampler;
 pub use verdict::are_reported;
 
 use self::selection::Selection;
@@ -38,7 +38,10 @@ const MOST_LINES: u64 = 2_000_000;
 
 /// The ranges to keep, or nothing if no line stands out. `room` is the budget less the first marker.
 pub fn choose(text: &Retained, room: usize, marker_cost: usize) -> Option<Vec<Range<u64>>> {
-    let line_counts = text.parts.iter().map(|part| count_line_ends(part.text));
+    let line_counts = text
+        .segments
+        .iter()
+        .map(|segment| count_line_ends(segment.text));
     if line_counts.sum::<u64>() > MOST_LINES {
         return None;
     }

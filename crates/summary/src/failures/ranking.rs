@@ -88,7 +88,7 @@ impl Ranking<'_> {
             }
             if self.is_worth_naming(failure) {
                 let earliness = weights::earliness(self.distances[failure.index]);
-                self.raise(failure.index, weights::FURTHER_VICTIM * earliness);
+                self.raise(failure.index, weights::FURTHER_FAILED_TEST * earliness);
             }
         }
     }
@@ -97,7 +97,7 @@ impl Ranking<'_> {
     fn is_worth_naming(&self, failure: &Failure) -> bool {
         match failure.severity {
             Severity::Warning | Severity::Mention => false,
-            Severity::Victim => true,
+            Severity::FailedTest => true,
             _ => {
                 failure.earlier.same_cause == 0
                     || self.lines[failure.index].role() == Role::OwnPlace

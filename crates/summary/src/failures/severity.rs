@@ -11,7 +11,7 @@ pub enum Severity {
     /// Says what went wrong: `TypeError: total is null`.
     Error,
     /// Names a test or a step that failed: `FAIL adds up the cart`.
-    Victim,
+    FailedTest,
     /// Counts failures: `2 failed, 70 passed`.
     Tally,
     /// Says what stopped a program: `panic: index out of range`.

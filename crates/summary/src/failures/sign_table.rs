@@ -9,7 +9,7 @@ pub struct Sign {
     /// Exact strings that overlap a literal where it reports a failure, and seldom occur elsewhere.
     /// A flood is searched for these alone, so that few of its lines need a judge. Each has four bytes
     /// or more.
-    pub tripwires: &'static [&'static str],
+    pub triggers: &'static [&'static str],
     /// Says what a literal means where it stands.
     pub judge: fn(Spot) -> Option<Severity>,
     /// Lines that have this sign. Each is tested in the middle of a long stream.
@@ -23,7 +23,7 @@ pub const GENERAL_SIGNS: usize = 2;
 pub const SIGNS: &[Sign] = &[
     Sign {
         literals: &["erro", "exception"],
-        tripwires: &[
+        triggers: &[
             "ERRO",
             "ror:",
             "ror[",
@@ -46,7 +46,7 @@ pub const SIGNS: &[Sign] = &[
     },
     Sign {
         literals: &["fail"],
-        tripwires: &["FAIL", "Fail", " fail", "fail:", "failed:", "\"fail"],
+        triggers: &["FAIL", "Fail", " fail", "fail:", "failed:", "\"fail"],
         judge: judges::failure_word,
         examples: &[
             "--- FAIL: TestDuty (0.00s)",
@@ -57,7 +57,7 @@ pub const SIGNS: &[Sign] = &[
     },
     Sign {
         literals: &["falh", "fallo", "falló", "fallid", "fallar"],
-        tripwires: &["FALH", " falh", " fall"],
+        triggers: &["FALH", " falh", " fall"],
         judge: judges::failure_word,
         examples: &[
             "FALHOU soma o carrinho",
@@ -67,7 +67,7 @@ pub const SIGNS: &[Sign] = &[
     },
     Sign {
         literals: &["fatal", "panic", "critical"],
-        tripwires: &["FATAL", "atal", "PANIC", "panic", "CRITICAL", "tical:"],
+        triggers: &["FATAL", "atal", "PANIC", "panic", "CRITICAL", "tical:"],
         judge: judges::crash_word,
         examples: &[
             "fatal: bad object HEAD",
@@ -82,7 +82,7 @@ pub const SIGNS: &[Sign] = &[
             "falha de segmentação",
             "violación de segmento",
         ],
-        tripwires: &["Segmentation", "dumped", " de segm"],
+        triggers: &["Segmentation", "dumped", " de segm"],
         judge: |_| Some(Severity::Crash),
         examples: &[
             "Segmentation fault",
@@ -92,13 +92,13 @@ pub const SIGNS: &[Sign] = &[
     },
     Sign {
         literals: &["not ok"],
-        tripwires: &["not ok"],
+        triggers: &["not ok"],
         judge: judges::not_ok,
         examples: &["not ok 7 - rounds the total"],
     },
     Sign {
         literals: &["✗", "✘", "✖", "✕", "❌", "●", " × "],
-        tripwires: &["✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "● ", " × "],
+        triggers: &["✗ ", "✘ ", "✖ ", "✕ ", "❌ ", "● ", " × "],
         judge: judges::mark,
         examples: &["  ✕ rounds the total (3 ms)", " × rounds the total"],
     },
@@ -110,7 +110,7 @@ pub const SIGNS: &[Sign] = &[
             "\"level\":50",
             "\"level\":60",
         ],
-        tripwires: &["ERR!", "d reference", "d not found", "l\":50", "l\":60"],
+        triggers: &["ERR!", "d reference", "d not found", "l\":50", "l\":60"],
         judge: |_| Some(Severity::Error),
         examples: &[
             "npm ERR! code ELIFECYCLE",
@@ -121,13 +121,13 @@ pub const SIGNS: &[Sign] = &[
     Sign {
         // It opens a report, as a test's name does. The error comes last.
         literals: &["traceback ("],
-        tripwires: &["Traceback"],
-        judge: |_| Some(Severity::Victim),
+        triggers: &["Traceback"],
+        judge: |_| Some(Severity::FailedTest),
         examples: &["Traceback (most recent call last):"],
     },
     Sign {
         literals: &["conflict ("],
-        tripwires: &["CONFLICT"],
+        triggers: &["CONFLICT"],
         judge: |spot| {
             spot.rest()
                 .starts_with(b"CONFLICT")
@@ -137,7 +137,7 @@ pub const SIGNS: &[Sign] = &[
     },
     Sign {
         literals: &["assert"],
-        tripwires: &["  assert "],
+        triggers: &["  assert "],
         judge: judges::assertion,
         examples: &["E       assert 1999 == 2000"],
     },
@@ -152,7 +152,7 @@ pub const SIGNS: &[Sign] = &[
             "código de saída",
             "código de salida",
         ],
-        tripwires: &["xit code", "xit status", "xited with", "digo de sa"],
+        triggers: &["xit code", "xit status", "xited with", "digo de sa"],
         judge: judges::exit_status,
         examples: &[
             "worker exited with code 137",
@@ -165,7 +165,7 @@ pub const SIGNS: &[Sign] = &[
             " 500", " 502", " 503", " 504", ":500", ":502", ":503", ":504", "=500", "=502", "=503",
             "=504",
         ],
-        tripwires: &[" 500 ", " 502 ", " 503 ", " 504 ", "\":50", "s=50"],
+        triggers: &[" 500 ", " 502 ", " 503 ", " 504 ", "\":50", "s=50"],
         judge: judges::http_status,
         examples: &[
             r#""GET /cart HTTP/1.1" 500 -"#,
@@ -195,7 +195,7 @@ pub const SIGNS: &[Sign] = &[
             "invalid ",
             "undefined",
         ],
-        tripwires: &[": cannot"],
+        triggers: &[": cannot"],
         judge: judges::complaint,
         examples: &["cp: cannot stat 'cart.js'", "the worker was killed"],
     },
@@ -220,7 +220,7 @@ pub const SIGNS: &[Sign] = &[
             "fehler",
             "错误",
         ],
-        tripwires: &[": não", ": no se"],
+        triggers: &[": não", ": no se"],
         judge: judges::complaint,
         examples: &[
             "cp: não foi possível abrir 'a'",
@@ -229,13 +229,13 @@ pub const SIGNS: &[Sign] = &[
     },
     Sign {
         literals: &["@@ -"],
-        tripwires: &[],
+        triggers: &[],
         judge: |_| Some(Severity::Mention),
         examples: &["@@ -1,3 +1,3 @@"],
     },
     Sign {
         literals: &["warn", "aviso", "advertencia"],
-        tripwires: &[],
+        triggers: &[],
         judge: judges::warning_word,
         examples: &[
             "warning: unused variable `total`",

@@ -12,14 +12,14 @@ use super::sign_table::{SIGNS, Sign};
 
 /// How far to each side of a sign its line is read.
 const LINE_REACH: usize = 400;
-/// How far before its tripwire a literal may start.
-const TRIPWIRE_REACH: usize = 12;
+/// How far before its trigger a literal may start.
+const TRIGGER_REACH: usize = 12;
 
 /// A text is searched in pieces of this size, so a caller that stops early has paid for little.
 const PIECE: usize = 8 * 1024;
 
 static LITERALS: LazyLock<Search> = LazyLock::new(|| Search::new(|sign| sign.literals));
-static TRIPWIRES: LazyLock<Search> = LazyLock::new(|| Search::new(|sign| sign.tripwires));
+static TRIGGERS: LazyLock<Search> = LazyLock::new(|| Search::new(|sign| sign.triggers));
 
 /// Finds some strings of every sign in one pass.
 struct Search {
@@ -82,20 +82,20 @@ pub fn find(text: &[u8]) -> impl Iterator<Item = Found<'_>> {
     hits.filter_map(|hit| SIGNS[hit.sign].judge_at(text, hit.position))
 }
 
-/// The tripwires in `text`, in order.
-pub fn tripwires(text: &[u8]) -> impl Iterator<Item = Hit> {
-    let hits = TRIPWIRES.hits(text);
+/// The triggers in `text`, in order.
+pub fn triggers(text: &[u8]) -> impl Iterator<Item = Hit> {
+    let hits = TRIGGERS.hits(text);
     hits.filter(|hit| text[hit.position..].starts_with(hit.string.as_bytes()))
 }
 
-/// The sign at `tripwire`, if it is one.
-pub fn judge(text: &[u8], tripwire: Hit) -> Option<Found<'_>> {
+/// The sign at `trigger`, if it is one.
+pub fn judge(text: &[u8], trigger: Hit) -> Option<Found<'_>> {
     let Hit {
         position,
         string,
         sign,
-    } = tripwire;
-    let starts = position.saturating_sub(TRIPWIRE_REACH)..position + string.len();
+    } = trigger;
+    let starts = position.saturating_sub(TRIGGER_REACH)..position + string.len();
     let start = starts
         .rev()
         .find(|&start| SIGNS[sign].starts(&text[start..]))?;
@@ -176,8 +176,8 @@ mod tests {
         severity(line.as_bytes())
     }
 
-    fn find_tripped(text: &[u8]) -> impl Iterator<Item = Found<'_>> {
-        tripwires(text).filter_map(|tripwire| judge(text, tripwire))
+    fn find_by_triggers(text: &[u8]) -> impl Iterator<Item = Found<'_>> {
+        triggers(text).filter_map(|trigger| judge(text, trigger))
     }
 
     fn examples() -> impl Iterator<Item = &'static str> {
@@ -198,10 +198,10 @@ mod tests {
     }
 
     #[test]
-    fn each_example_of_a_failure_has_a_tripwire() {
-        assert!(TRIPWIRES.entries.iter().all(|(text, _)| text.len() >= 4));
+    fn each_example_of_a_failure_has_a_trigger() {
+        assert!(TRIGGERS.entries.iter().all(|(text, _)| text.len() >= 4));
         for example in SIGNS.iter().flat_map(|sign| sign.examples) {
-            let quickly = find_tripped(example.as_bytes()).filter_map(|sign| sign.severity());
+            let quickly = find_by_triggers(example.as_bytes()).filter_map(|sign| sign.severity());
             let severity = severity_of(example);
             assert!(
                 severity < Some(Severity::Error) || quickly.max() == severity,
@@ -245,7 +245,7 @@ mod tests {
             let text = format!("{}{line}\n", "\n".repeat(start));
             let position = |sign: Found| sign.position;
             assert!(find(text.as_bytes()).map(position).eq([start]));
-            assert!(find_tripped(text.as_bytes()).map(position).eq([start]));
+            assert!(find_by_triggers(text.as_bytes()).map(position).eq([start]));
         }
     }
 

@@ -27,13 +27,16 @@ pub fn are_reported(text: &Retained) -> bool {
             || (is_diff && matches!(line, [b' ' | b'+' | b'-' | b'@', ..]));
         // Tests that pass log errors too, but no compiler's.
         let least = if has_passed && !is_compiler_error(line) {
-            Severity::Victim
+            Severity::FailedTest
         } else {
             Severity::Error
         };
         sign.claim >= least && !is_shown && !is_source(line) && sign.severity() >= Some(least)
     };
-    let mut signs = text.parts.iter().flat_map(|part| signs::find(part.text));
+    let mut signs = text
+        .segments
+        .iter()
+        .flat_map(|segment| signs::find(segment.text));
     if signs.any(is_verdict) {
         return true;
     }

@@ -1,4 +1,4 @@
-//! Streams so long that most of them passes through the sieve and is dropped.
+//! Streams so long that most of their text passes the sampler and is dropped.
 
 use aioson_summary::Style;
 use proptest::prelude::*;

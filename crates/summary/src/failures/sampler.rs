@@ -1,7 +1,7 @@
 //! Saves failures and rare lines from the middle of a long stream, before that text is dropped.
 //!
 //! The stream is seen as pages. A page is worth what the best line on it or near it is worth, and the
-//! best pages are kept. A routine line costs the search for tripwires and one glance at its two ends.
+//! best pages are kept. A routine line costs the search for triggers and one fingerprint of its two ends.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,12 +9,12 @@ use std::collections::BTreeMap;
 use aioson_text::next_line;
 
 use super::counts::Counts;
-use super::glance::Glances;
-use super::ration::{Ration, Step};
+use super::fingerprints::Fingerprints;
 use super::severity::Severity;
 use super::sign_table::{GENERAL_SIGNS, SIGNS};
+use super::work_budget::{Step, WorkBudget};
 use super::{line_kind, signs, template};
-use crate::retained::{Part, count_line_ends};
+use crate::retained::{Segment, count_line_ends};
 use crate::store::{PAGE, Store};
 
 const MOST_PAGES: usize = 512;
@@ -39,7 +39,7 @@ enum Worth {
     Repeated,
     /// A new line with a weak sign, or in monotonous text.
     Unusual,
-    /// One of the first few failures of its template, or a new one that has no tripwire.
+    /// One of the first few failures of its template, or a new one that has no trigger.
     Early,
     /// The first failure of its template.
     First,
@@ -47,7 +47,7 @@ enum Worth {
     Tally,
 }
 
-pub struct Sieve {
+pub struct Sampler {
     /// Each saved page's slot in the store. The first to go is the first: the least worth, and of
     /// equals the latest.
     saved: BTreeMap<(Worth, Reverse<u64>), usize>,
@@ -56,14 +56,14 @@ pub struct Sieve {
     /// How much of the coming block has been searched already.
     searched: usize,
     templates: Counts<u32>,
-    glances: Glances,
+    fingerprints: Fingerprints,
     /// Apart, so that a flood of failures hides no rare line, nor a flood of `"port":5000` a crash.
-    for_general_signs: Ration,
-    for_other_signs: [Ration; SIGNS.len() - GENERAL_SIGNS],
-    for_new_lines: Ration,
+    for_general_signs: WorkBudget,
+    for_other_signs: [WorkBudget; SIGNS.len() - GENERAL_SIGNS],
+    for_new_lines: WorkBudget,
 }
 
-impl Sieve {
+impl Sampler {
     /// How much text must follow a block.
     pub const LOOKAHEAD: usize = 2 * PAGE;
 
@@ -74,18 +74,18 @@ impl Sieve {
             worths: vec![Some(Worth::First); PAGES_AFTER],
             searched: 0,
             templates: Counts::default(),
-            glances: Glances::new(),
-            for_general_signs: Ration::new(),
-            for_other_signs: std::array::from_fn(|_| Ration::new()),
-            for_new_lines: Ration::new(),
+            fingerprints: Fingerprints::new(),
+            for_general_signs: WorkBudget::new(),
+            for_other_signs: std::array::from_fn(|_| WorkBudget::new()),
+            for_new_lines: WorkBudget::new(),
         }
     }
 
     /// Saves what it wants of the first `length` bytes of `tail`: whole pages, which follow the last
     /// block.
-    pub fn sift(&mut self, tail: Part, length: usize, store: &mut Store) {
+    pub fn sample(&mut self, tail: Segment, length: usize, store: &mut Store) {
         self.for_general_signs.renew();
-        self.for_other_signs.iter_mut().for_each(Ration::renew);
+        self.for_other_signs.iter_mut().for_each(WorkBudget::renew);
         self.for_new_lines.renew();
         let pages = length / PAGE;
         self.worths
@@ -104,18 +104,18 @@ impl Sieve {
 
     fn mark_failures(&mut self, text: &[u8]) {
         let (mut marked, mut tally) = (0..0, None);
-        for tripwire in signs::tripwires(text) {
-            let ration = match tripwire.sign.checked_sub(GENERAL_SIGNS) {
+        for trigger in signs::triggers(text) {
+            let budget = match trigger.sign.checked_sub(GENERAL_SIGNS) {
                 Some(other) => &mut self.for_other_signs[other],
                 // The text is full of failures, so the rest is not worth searching.
                 None if self.for_general_signs.is_spent() => break,
                 None => &mut self.for_general_signs,
             };
-            if ration.is_spent() {
+            if budget.is_spent() {
                 continue;
             }
-            ration.spend(Step::JudgeATripwire);
-            let sign = signs::judge(text, tripwire);
+            budget.spend(Step::JudgeATrigger);
+            let sign = signs::judge(text, trigger);
             let Some(sign) = sign.filter(|sign| sign.claim >= Severity::Error) else {
                 continue;
             };
@@ -145,11 +145,11 @@ impl Sieve {
     fn mark_new_lines(&mut self, text: &[u8]) {
         let (mut new_lines, mut start) = (Vec::new(), 0);
         for end in memchr::memchr_iter(b'\n', text) {
-            self.for_new_lines.spend(Step::Glance);
+            self.for_new_lines.spend(Step::TakeAFingerprint);
             if self.for_new_lines.is_spent() {
                 break;
             }
-            if self.glances.is_new(text, start..end) {
+            if self.fingerprints.is_new(text, start..end) {
                 let line = &text[start..end.min(start + LONGEST_READING)];
                 new_lines.extend(self.read(line).map(|worth| (start, worth)));
             }
@@ -199,7 +199,7 @@ impl Sieve {
         }
     }
 
-    fn save_pages(&mut self, tail: Part, length: usize, store: &mut Store) {
+    fn save_pages(&mut self, tail: Segment, length: usize, store: &mut Store) {
         let (mut counted, mut lines_before) = (0, tail.lines_before);
         for (page, text) in tail.text[..length].chunks(PAGE).enumerate() {
             let Some(worth) = self.worths[page] else {
@@ -216,7 +216,7 @@ impl Sieve {
             }
             lines_before += count_line_ends(&tail.text[counted..page * PAGE]);
             counted = page * PAGE;
-            let page = Part {
+            let page = Segment {
                 start,
                 lines_before,
                 text,

@@ -1,4 +1,4 @@
-//! Tells at a glance, in a few nanoseconds, whether a line looks like one that came lately.
+//! Tells in a few nanoseconds, by a hash of its two ends, whether a line looks like one that came lately.
 
 use std::ops::Range;
 
@@ -8,9 +8,9 @@ const TABLE_BITS: u32 = 12;
 const START: usize = 8;
 const END: usize = 4;
 
-pub struct Glances(Box<[u64; 1 << TABLE_BITS]>);
+pub struct Fingerprints(Box<[u64; 1 << TABLE_BITS]>);
 
-impl Glances {
+impl Fingerprints {
     pub fn new() -> Self {
         Self(Box::new([0; 1 << TABLE_BITS]))
     }

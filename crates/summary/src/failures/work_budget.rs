@@ -4,9 +4,9 @@
 /// What a step costs, in units of about 10 ns.
 #[derive(Clone, Copy)]
 pub enum Step {
-    Glance = 1,
+    TakeAFingerprint = 1,
     SeeAPass = 4,
-    JudgeATripwire = 15,
+    JudgeATrigger = 15,
     ReadALine = 60,
 }
 
@@ -15,9 +15,9 @@ const AT_FIRST: usize = 4_000_000;
 /// After that, the start of each block is still looked at.
 const PER_BLOCK: usize = 300;
 
-pub struct Ration(usize);
+pub struct WorkBudget(usize);
 
-impl Ration {
+impl WorkBudget {
     pub fn new() -> Self {
         Self(AT_FIRST)
     }
