@@ -90,7 +90,7 @@ describe("the agent's shell shows a CR that is no progress", { skip: needs.posix
   for (const [command, expected] of [
     [`awk -F, '{print $2, $1}' people.csv`, 'Paris␍ Ann\n␍ Bob\n'],
     [`awk -F, '{print $2 $1}' shares.csv`, '20%␍10%\n40%␍30%\n'],
-    ['paste -s -d, rising.txt', '10%␍,20%␍,30%\r\n'],
+    ['paste -s -d, rising.txt', '10%␍,20%␍,30%'],
     [`tr '\\n' ' ' <rising.txt; echo .`, '10%␍ 20%␍ 30%␍ .\n'],
     ['cat old.csv; echo .', 'Ann,10%␍Bob,20%␍Eve,30%␍.\n'],
     ['sh script.sh', /true(␍|\\r)/],

@@ -99,8 +99,10 @@ impl Kind {
         };
         let sample: Vec<_> = frames(line).take(SAMPLE).collect();
         let are_fields = progress::are_fields(&sample, edges);
-        // `\rReady` has nothing to draw over.
-        let is_lone_frame = edges.returns_first && sample.len() == 1 && !are_fields;
+        // `\rReady` has nothing to draw over, while `\r Ann` starts with an empty field.
+        let is_lone_frame = edges.returns_first
+            && matches!(sample[..], [only] if !only.starts_with(b" ") || progress::shows_progress(only))
+            && !are_fields;
         if is_lone_frame || progress::is_bar(&sample, edges) {
             Self::Bar
         } else if are_fields || sample.len() <= MOST_STRAY_FRAMES {
@@ -117,7 +119,8 @@ fn wipes_with_spaces(line: &[u8]) -> bool {
     memchr::memchr_iter(b'\r', line).take(SAMPLE).any(|end| {
         let frame = &line[std::mem::replace(&mut start, end + 1)..end];
         let spaces_end = skip(line, start, |byte| byte == b' ');
-        let covers = spaces_end - start >= frame.trim_ascii_end().len();
+        // One space is more likely a separator.
+        let covers = spaces_end - start >= frame.trim_ascii_end().len().max(2);
         !frame.trim_ascii().is_empty() && covers && line.get(spaces_end) == Some(&b'\r')
     })
 }

@@ -90,6 +90,7 @@ impl Pipeline {
             self.summarizer.finish();
         }
         if let Some(log) = &mut self.log {
+            log.take_back(self.summarizer.taken_back());
             log.push(self.summarizer.newly_cleaned(), self.summarizer.overflows());
         }
         self.live.text(&self.stages, &self.summarizer)

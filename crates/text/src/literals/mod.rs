@@ -5,7 +5,7 @@
 //! text compared with the literals.
 //!
 //! `aho-corasick` has a vector search only for up to 64 patterns, and redaction has hundreds.
-//! `cargo bench -p aioson-text` compares the two.
+//! `cargo bench -p aioson-text` compares the two, and `docs/architecture.md` has the effect on a flood.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

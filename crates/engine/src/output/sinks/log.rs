@@ -1,7 +1,7 @@
 //! The file that holds all of a summarized stream.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use aioson_text::floor_char;
@@ -68,6 +68,22 @@ impl Log {
                 }
             }
             State::Capped(_) | State::Failed(_) => {}
+        }
+    }
+
+    /// Removes the last `count` bytes, which the command has drawn over.
+    pub fn take_back(&mut self, count: usize) {
+        match &mut self.state {
+            State::Waiting(waiting) => waiting.truncate(waiting.len() - count),
+            State::Writing { path, file, room } if count > 0 => {
+                *room += count;
+                let shortened = file.seek(SeekFrom::End(-(count as i64)));
+                if let Err(error) = shortened.and_then(|length| file.set_len(length)) {
+                    let _ = fs::remove_file(path);
+                    self.state = State::Failed(error);
+                }
+            }
+            _ => {}
         }
     }
 
