@@ -5,6 +5,7 @@ const { describe, test } = require('node:test');
 const { redactCredentials, sandboxExec } = require('../..');
 const LOGS = require('../cases/logs/index.json');
 const HARD_LOGS = require('../cases/hard-logs/index.json');
+const HELD_OUT = require('../cases/held-out-logs/index.json');
 const { fixture } = require('../support/commands');
 const { assertExcerpts, failedWith, passing } = require('../support/excerpts');
 const { assertMistake, assertTwoEnds, printed, splitSummary } = require('../support/results');
@@ -22,7 +23,7 @@ const lostNeedles = ({ needles }, { stdout, stderr }) =>
   needles.filter((needle) => !stdout.includes(needle) && !stderr.includes(needle));
 
 for (const set of ['first', 'second']) {
-  test(`the ${set} set of real logs`, async (t) => {
+  test(`the ${set} set of logs that the ranking is fitted to`, async (t) => {
     const score = { needles: 0, auto: 0, ends: 0 };
     for (const log of LOGS.filter((entry) => entry.set === set)) {
       await t.test(log.name, async () => {
@@ -78,6 +79,20 @@ describe('runs of real projects', () => {
       assert.ok(total - lost.length >= least, `lost ${JSON.stringify(lost)}`);
     });
   }
+});
+
+// The floor is the score when the logs were captured. Lost needles go unnamed, so that nobody fits to them.
+test('logs that nothing was fitted to', async (t) => {
+  const kept = { auto: 0, ends: 0 };
+  for (const log of HELD_OUT) {
+    for (const summary of Object.keys(kept)) {
+      const result = await replay(log, { summary }, 'held-out-logs');
+      kept[summary] += log.needles.length - lostNeedles(log, result).length;
+    }
+  }
+  const total = HELD_OUT.flatMap((log) => log.needles).length;
+  t.diagnostic(`of ${total} needles, 'auto' keeps ${kept.auto} and 'ends' ${kept.ends}`);
+  assert.ok(kept.auto >= 58 && kept.auto > kept.ends);
 });
 
 describe('summary', () => {
