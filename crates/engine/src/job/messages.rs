@@ -15,6 +15,8 @@ pub enum Ask {
     Peek(AskId, Seen),
     Write(AskId, Vec<u8>),
     CloseInput,
+    /// Sends the signal of this number to the processes that Ctrl-C would reach.
+    Signal(i32),
     /// The last [`Event::Output`] has been dealt with. Until then no other comes.
     MoreOutput,
     /// The job's shell is to carry no state over to its session after all.

@@ -71,6 +71,7 @@ impl Requests<'_> {
             Ask::Peek(id, seen) => peeks.push((id, seen)),
             Ask::Write(id, bytes) => self.streams.feed(Feed::Bytes(Some(id), bytes)),
             Ask::CloseInput => self.streams.feed(Feed::End),
+            Ask::Signal(number) => self.tree.signal(number),
             Ask::MoreOutput => {
                 if let Some(listener) = self.streams.listener() {
                     listener.wants_more();

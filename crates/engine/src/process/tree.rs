@@ -82,7 +82,6 @@ impl Tree {
     }
 
     /// Sends a signal to the processes that Ctrl-C would reach. Windows has no signals, and stops the tree.
-    #[expect(dead_code, reason = "no job gives this order yet")]
     pub fn signal(&self, number: i32) {
         self.link.order(Order::Signal(number));
     }
