@@ -181,6 +181,9 @@ fn a_policy_gets_the_values_and_its_reason_the_masks() {
         spelled("a ¶ '§' '§' \"§\"")
     );
 
+    let joined = restore("a $b¶ ¶>c", Syntax::Bash).unwrap();
+    assert_eq!(joined.judged, r#"a $b""tok-1 ""tok-1>c"#);
+
     let ends_early = "cat <<tok-1\n¶\ncat <<E\ntok-1\ntouch x";
     assert_eq!(
         restore(ends_early, Syntax::Bash).unwrap().judged,

@@ -54,7 +54,14 @@ pub fn line(line: &str, places: &[Place], masks: &Masks) -> Result<Line, Misplac
 
         if let Some(value) = written_out(place) {
             written.insert((value.clone(), place.mask.text.into()));
-            judged.push((range, value));
+            let guard = if may_join(line, &range)
+                && !matches!(place.quoting, Quoting::Single | Quoting::Dollar)
+            {
+                "\"\""
+            } else {
+                ""
+            };
+            judged.push((range, format!("{guard}{value}")));
         }
         if let Some(document) = place.document.filter(|document| document.is_quoted)
             && unquoted_documents.insert(range_in(line, document.body).start)
@@ -110,6 +117,13 @@ fn written_out(place: &Place) -> Option<String> {
             ['\\', '"', '$', '`'].into_iter().fold(value.into(), escape)
         }
     })
+}
+
+/// Whether a value written there would be read with its neighbour, as `b` is in `$ab` and `2` in `2>a`.
+fn may_join(line: &str, range: &Range<usize>) -> bool {
+    let before = line[..range.start]
+        .trim_end_matches(|char: char| char.is_ascii_alphanumeric() || "_\\\n".contains(char));
+    before.ends_with('$') || line[range.end..].starts_with(['<', '>'])
 }
 
 /// A quoted here-document expands nothing. So it loses its quotes, and its text gains backslashes.

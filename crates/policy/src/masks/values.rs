@@ -36,6 +36,10 @@ impl Masks {
         self.values.insert(mask.into(), (value, is_plain));
     }
 
+    pub fn contains(&self, mask: &str) -> bool {
+        self.values.contains_key(mask)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
