@@ -57,6 +57,13 @@ for (const [maker, makeTool] of Object.entries(TOOLS)) {
       assert.match(await run(`${command} `), /^Invalid input, so nothing ran: .*command/);
     });
 
+    test('says that bytes were not UTF-8', async (t) => {
+      assert.match(
+        await runner(t)("printf 'a\\347o\\n'"),
+        /^Exit code 0\nSome bytes were not UTF-8/,
+      );
+    });
+
     test('is not found by pgrep -f', { skip: needs.program('pgrep') }, async (t) => {
       const command = `pgrep -f word-of-${process.pid}; echo found: $?`;
       assert.match(await runner(t)(command), /\]\nfound: 1$/);

@@ -71,7 +71,9 @@ async function runUntilInterrupted(command, flags, onOutput) {
     const options = { ...toOptions(flags), input, signal, onOutput };
     const hideElapsed = flags.json || flags.stream ? undefined : showElapsed();
     const report = await execToReport(command, options).finally(hideElapsed);
-    const status = signal.aborted ? Number(signal.reason) : exitStatusOf(endOf(report.result));
+    const status = signal.aborted
+      ? Number(signal.reason)
+      : exitStatusOf(endOf(report.result, report.notices));
     return { report, status };
   } finally {
     for (const name of INTERRUPTS) process.off(name, interrupt);

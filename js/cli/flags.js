@@ -136,7 +136,7 @@ const FLAGS = {
     only: 'mcp',
     option: 'maxTimeout',
     value: duration,
-    help: 'Stop a foreground command after this long (default 10m)',
+    help: `Stop a foreground command after this long (default ${DEFAULTS.agents.maxTimeout / 60_000}m)`,
   },
   cwd: { option: 'cwd', value: filledText('path'), help: 'Run in this directory' },
   intent: {
@@ -169,7 +169,7 @@ const FLAGS = {
   'max-output': {
     option: 'maxOutput',
     value: byteCount,
-    help: `Summarize a longer stream (default ${DEFAULTS.maxOutput}; mcp 30000)`,
+    help: `Summarize a longer stream (default ${DEFAULTS.maxOutput}; mcp ${DEFAULTS.agents.maxOutput})`,
   },
   summary: {
     option: 'summary',

@@ -51,7 +51,7 @@ class Command {
   /**
    * @param {InstanceType<typeof import('../core/engine.js').EngineJob>} job
    * @param {{ id: number, order: Order, cwd: string }} facts
-   * @param {(result: import('../../index.js').Result) => Promise<void>} onEnd Comes before `ended`.
+   * @param {(result: import('../../index.js').Result) => void} onEnd Comes before `ended`.
    */
   constructor(job, { id, order, cwd }, onEnd) {
     this.#job = job;
@@ -98,13 +98,13 @@ class Command {
    * @returns {Extract<import('./outcome.js').Outcome, { kind: 'running' | 'jobEnded' }>}
    */
   outcome(reading) {
-    const { id, hasOutlivedShell, order } = this;
+    const { id, hasOutlivedShell } = this;
     if (reading?.running) {
-      const shell = hasOutlivedShell ? endOf(reading, order.timeout) : undefined;
+      const shell = hasOutlivedShell ? endOf(reading) : undefined;
       return { kind: 'running', id, isWaitingForInput: reading.waitingForInput ?? false, shell };
     }
-    const { result } = /** @type {import('../core/result.js').Report} */ (this.report);
-    return { kind: 'jobEnded', id, end: endOf(result, order.timeout), hasOutlivedShell };
+    const { result, notices } = /** @type {import('../core/result.js').Report} */ (this.report);
+    return { kind: 'jobEnded', id, end: endOf(result, notices), hasOutlivedShell };
   }
 
   /** Its shell is to carry no state over. */
@@ -133,13 +133,16 @@ class Command {
    * @returns {Promise<import('./notes.js').News>}
    */
   async read() {
-    if (this.order.isOneShot) return { ...(await this.ended).result, running: false };
     // Asked first, so that the reading has the shell's exit code if this is true.
     const { isShellDone } = this;
     const reading = await takeReading(this.#job);
-    if (!reading.running) await this.ended;
-    else this.hasOutlivedShell = isShellDone;
-    return reading;
+    if (reading.running) {
+      this.hasOutlivedShell = isShellDone;
+      return reading;
+    }
+    const { leftovers } = (await this.ended).result;
+    // What any other command leaves running is a job.
+    return this.order.isOneShot ? { ...reading, leftovers } : reading;
   }
 
   /**
@@ -185,7 +188,7 @@ class Command {
       else warnOf('onOutput', error);
       return notStarted('the host failed while it took the output, and stopped the command');
     });
-    await onEnd(toResult(report));
+    onEnd(toResult(report));
     this.report = report;
     return report;
   }

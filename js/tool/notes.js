@@ -7,8 +7,8 @@ const fs = require('node:fs');
 const { wordDenial } = require('../core/result.js');
 
 /**
- * What is new of a command: a job's reading, or the result of a command that has no readings.
- * @typedef {import('../../index.js').Reading & Pick<import('../../index.js').Result, 'leftovers'>} News
+ * What is new of a command.
+ * @typedef {import('../core/result.js').FullReading & Pick<import('../../index.js').Result, 'leftovers'>} News
  */
 
 /** How many denials or processes one note names. */

@@ -8,10 +8,11 @@ const { constants } = require('node:os');
  * How a command ended, or why it never started.
  * @typedef {{ kind: 'exited', exitCode: number }
  *   | { kind: 'signalled', signal: string | null }
- *   | { kind: 'timedOut', timeout?: number, canBeRaised?: boolean }
+ *   | { kind: 'timedOut', timeout: number, canBeRaised?: boolean }
  *   | { kind: 'overLimit', limit: string }
  *   | { kind: 'invalid', problem: string }
- *   | { kind: 'cancelled' | 'refused' | 'failed' | 'closed' }} End
+ *   | { kind: 'failed', program?: 'notFound' | 'cannotRun' | null }
+ *   | { kind: 'cancelled' | 'refused' | 'closed' }} End
  */
 
 /**
@@ -23,18 +24,21 @@ const { constants } = require('node:os');
  */
 
 /** The exit statuses of `timeout(1)`, for what has no exit code of its own. */
-const STATUS = { timedOut: 124, notRun: 125, signalled: 128 };
+const STATUS = { timedOut: 124, notRun: 125, cannotRun: 126, notFound: 127, signalled: 128 };
 
 /**
  * @param {Pick<import('../../index.js').Result, 'exitCode'> & Partial<import('../../index.js').Result>} result
- * @param {number} [timeout] The command's, if the outcome is to be worded.
+ * @param {import('../core/wire.js').Notice[]} [notices]
  * @returns {End}
  */
-function endOf(result, timeout) {
+function endOf(result, notices = []) {
   if (result.refusedByPolicy) return { kind: 'refused' };
-  if (result.error !== undefined) return { kind: 'failed' };
+  if (result.error !== undefined) {
+    return { kind: 'failed', program: notices.find((notice) => notice.kind === 'failed')?.program };
+  }
   if (result.aborted) return { kind: 'cancelled' };
-  if (result.timedOut) return { kind: 'timedOut', timeout };
+  const timedOut = notices.find((notice) => notice.kind === 'timedOut');
+  if (timedOut) return { kind: 'timedOut', timeout: timedOut.timeout };
   if (result.limitExceeded) return { kind: 'overLimit', limit: result.limitExceeded };
   if (result.exitCode === null) return { kind: 'signalled', signal: result.signal ?? null };
   return { kind: 'exited', exitCode: result.exitCode };
@@ -78,6 +82,8 @@ function exitStatusOf(outcome) {
       return statusOfSignal('SIGTERM');
     case 'timedOut':
       return STATUS.timedOut;
+    case 'failed':
+      return STATUS[outcome.program ?? 'notRun'];
     default:
       return STATUS.notRun;
   }

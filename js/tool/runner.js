@@ -40,7 +40,7 @@ class Runner {
   }
 
   /** @param {string} text For the model. */
-  async redact(text) {
+  redact(text) {
     const redacted = this.#session.redact(text);
     if (redacted !== text) this.#masks.arm();
     return redacted;
@@ -68,7 +68,8 @@ class Runner {
     };
     /** @type {Partial<import('../core/wire.js').Mode>} */
     const mode = {
-      ...(!isOneShot && { until: 'leftoversEnded', output: 'readable' }),
+      ...(!isOneShot && { until: 'leftoversEnded' }),
+      output: 'readable',
       stdin: hasTerminal ? 'open' : 'closed',
       streams: order.splitsStreams ? 'separate' : 'merged',
       state: isOneShot || order.isBackground ? 'dropped' : 'carried',
@@ -97,8 +98,8 @@ class Runner {
    * @param {Order} order
    * @param {string} problem
    */
-  async turnAway(id, order, problem) {
-    await this.#tell({ id, order, cwd: this.cwd }, 0, toResult(notStarted(problem)));
+  turnAway(id, order, problem) {
+    this.#tell({ id, order, cwd: this.cwd }, 0, toResult(notStarted(problem)));
     return invalid(problem);
   }
 
@@ -164,7 +165,7 @@ class Runner {
    * @param {number} duration
    * @param {import('../../index.js').Result} result
    */
-  async #tell({ id, order, cwd }, duration, result) {
+  #tell({ id, order, cwd }, duration, result) {
     const { onResult } = this.#settings;
     if (!onResult) return;
     const command = this.#session.redact(order.command);

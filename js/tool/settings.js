@@ -3,9 +3,8 @@
 // The host's options for a shell, with the defaults that all the tools share.
 
 const check = require('../core/checks.js');
+const { agents } = require('../core/defaults.js');
 const { allowPrompts, withSurroundings } = require('./surroundings.js');
-
-const DEFAULT_MAX_TIMEOUT = 600_000;
 
 const checkMaxTimeout = check.number(
   'a number of milliseconds above 0 (Infinity for any)',
@@ -21,8 +20,8 @@ const checkMaxTimeout = check.number(
  * @param {CallOptions['tty']} [terminalSize] For a command that the model sends with `tty`.
  */
 function toSettings({ approve, onResult, maxTimeout, ...call }, terminalSize = {}) {
-  const timeout = call.timeout ?? maxTimeout ?? DEFAULT_MAX_TIMEOUT;
-  maxTimeout ??= Math.max(timeout, DEFAULT_MAX_TIMEOUT);
+  const timeout = call.timeout ?? maxTimeout ?? agents.maxTimeout;
+  maxTimeout ??= Math.max(timeout, agents.maxTimeout);
   return {
     approve,
     onResult,

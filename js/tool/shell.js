@@ -142,7 +142,7 @@ class Shell {
     const endsWithShell = !order.isBackground && !order.isOneShot && !until;
     await command.wait({ wait, until, signal, endsWithShell });
     const reply = await this.#afterFirstWait(command, turn, signal);
-    reply.notes.push(...(await this.#directoryNotes(command)));
+    reply.notes.push(...this.#directoryNotes(command));
     return reply;
   }
 
@@ -155,7 +155,7 @@ class Shell {
    */
   async #afterFirstWait(command, turn, signal) {
     const { id, order } = command;
-    if (command.isRunning) command.title = titleOf(await this.#runner.redact(order.command));
+    if (command.isRunning) command.title = titleOf(this.#runner.redact(order.command));
     const hasNoRoom = command.isRunning && !order.isBackground && this.#jobs.isFull;
     if (hasNoRoom || signal.aborted) await command.stop();
     const isJob = command.isRunning;
@@ -236,10 +236,10 @@ class Shell {
   }
 
   /** @param {Started} command */
-  async #directoryNotes(command) {
+  #directoryNotes(command) {
     const { cwd } = this.#runner;
     if (command.order.isOneShot || cwd === command.cwd) return [];
-    return [`The directory is now ${await this.#runner.redact(cwd)}`];
+    return [`The directory is now ${this.#runner.redact(cwd)}`];
   }
 }
 

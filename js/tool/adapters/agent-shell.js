@@ -3,6 +3,7 @@
 // `createAgentShell`: the two tools `shell` and `shell_job`.
 
 const check = require('../../core/checks.js');
+const { agents } = require('../../core/defaults.js');
 const { NO_TIMEOUT, OPTIONS } = require('../../core/options.js');
 const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
@@ -20,9 +21,6 @@ const { ON_WINDOWS } = require('../surroundings.js');
  * @template Input
  * @typedef {{ [Name in keyof Input]: Exclude<Input[Name], null> }} Checked
  */
-
-/** Enough for most source files to come whole. */
-const DEFAULT_MAX_OUTPUT = 30_000;
 
 /** Milliseconds to wait, where the model does not say. */
 const WAIT = { usual: 30_000, background: 2000, afterInput: 5000 };
@@ -144,7 +142,7 @@ function createAgentShell(options) {
   const { tty, ...given } = /** @type {Parameters<typeof toSettings>[0]} */ (
     check.checkOptions(options, AGENT_OPTIONS, 'createAgentShell')
   );
-  const defaults = { maxOutput: DEFAULT_MAX_OUTPUT, lineNumbers: true };
+  const defaults = { maxOutput: agents.maxOutput, lineNumbers: true };
   const shell = new Shell(toSettings({ ...defaults, ...given }, tty));
   const agentShell = { tools: toTools(shell), close: () => shell.close() };
   shells.set(agentShell, shell);
