@@ -17,14 +17,16 @@
 //! ```
 //!
 //! That is not enough one level down, where `sh -c`, `sed` or `printf` reads an argument as code.
-//! So `programs` says what a command takes its arguments for, `places` judges each mask of a line
-//! by that, and `rewrite` makes the line that runs.
+//! So `places` walks the line, `programs` says what each command takes its arguments for, `judge`
+//! refuses a mask by that, and `rewrite` makes the line that runs.
 
 mod input;
 mod interpreters;
+mod judge;
 mod misplaced;
 mod places;
 mod programs;
+mod quoting;
 mod rewrite;
 mod values;
 

@@ -1,13 +1,13 @@
-//! Walks a line, refuses a mask that could be run, and says how each of the others is quoted.
-//!
-//! It follows a mask through the line's own variables, pipes and substitutions, by keeping its text
-//! in place of the value. So `X=[mask]; eval "$X"` is judged as `eval [mask]`.
+//! Walks a line. It shows the judge what each command gets, through pipes and substitutions too, and
+//! notes how each mask is quoted.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
+use super::judge::Judge;
 use super::misplaced::{Fault, Misplaced};
 use super::programs::{self, Role, UNKNOWN};
-use super::values::{Mask, Masks, range_in};
+use super::quoting::{HereDocument, Place, Quoting, default_in, is_like_bash};
+use super::values::{Masks, range_in};
 use crate::budget::{Budget, Stop};
 use crate::command::Syntax;
 use crate::syntax::tree::{
@@ -18,38 +18,6 @@ use crate::syntax::{self, Failure};
 
 /// How far `sh -c 'ssh host "…"'` is followed. Each level may use much of the stack.
 const DEEPEST_SCRIPT: usize = 4;
-/// bash or zsh evaluates what is assigned to these.
-#[rustfmt::skip]
-const NUMERIC_VARIABLES: &[&str] = &[
-    "COLUMNS", "EGID", "EUID", "GID", "HISTCMD", "HISTSIZE", "LINES", "OPTIND", "RANDOM", "SECONDS", "SHLVL", "SRANDOM", "UID",
-];
-/// A shell expands or runs what these hold, and what any `…_COMMAND` does.
-const CODE_VARIABLES: &[&str] = &[
-    "BASH_ENV", "EDITOR", "PAGER", "PS0", "PS1", "PS2", "PS3", "PS4",
-];
-
-pub struct Place<'a> {
-    pub mask: Mask<'a>,
-    pub quoting: Quoting,
-    pub document: Option<HereDocument<'a>>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Quoting {
-    None,
-    Single,
-    Dollar,
-    Double,
-    /// As in `"DOMAIN\[mask]"`, where the backslash would escape a `$`.
-    DoubleAfterBackslash,
-}
-
-#[derive(Clone, Copy)]
-pub struct HereDocument<'a> {
-    pub delimiter: &'a str,
-    pub body: &'a str,
-    pub is_quoted: bool,
-}
 
 enum Halt {
     Misplaced(Misplaced),
@@ -143,10 +111,6 @@ fn walk_script<'a>(
     Ok(walk.places)
 }
 
-fn is_like_bash(syntax: Syntax) -> bool {
-    matches!(syntax, Syntax::Bash | Syntax::Zsh)
-}
-
 /// Its methods return what a command prints or a word expands to, as far as the line shows it.
 struct Walk<'a, 't> {
     syntax: Syntax,
@@ -154,10 +118,7 @@ struct Walk<'a, 't> {
     budget: &'a Budget<'a>,
     documents: &'t [Document<'a>],
     depth: usize,
-    /// The variables that the line gave a mask, with their text.
-    holders: HashMap<String, String>,
-    /// Those that it declared as numbers.
-    numeric: HashSet<String>,
+    judge: Judge<'a>,
     places: Vec<Place<'a>>,
     /// This refusal waits, because its advice would not help a mask that is also in code.
     inside_word: Result<(), Misplaced>,
@@ -177,8 +138,7 @@ impl<'a, 't> Walk<'a, 't> {
             budget,
             documents,
             depth,
-            holders: HashMap::new(),
-            numeric: HashSet::new(),
+            judge: Judge::new(syntax, masks),
             places: Vec::new(),
             inside_word: Ok(()),
         }
@@ -212,7 +172,7 @@ impl<'a, 't> Walk<'a, 't> {
                     match token {
                         Token::Assignment(assignment) => {
                             let value = self.word(&assignment.value)?;
-                            self.assign(assignment.name, &value)?;
+                            self.judge.assign(assignment.name, &value)?;
                         }
                         Token::Word(word) => words.extend(self.fields(word)?),
                         Token::Redirection(redirection) => {
@@ -238,22 +198,25 @@ impl<'a, 't> Walk<'a, 't> {
             Compound::For { name, values, body } => {
                 for value in values.iter().flatten() {
                     let value = self.word(value)?;
-                    self.assign(name, &value)?;
+                    self.judge.assign(name, &value)?;
                 }
                 self.list(body, input)
             }
             Compound::Count(header, body) => {
-                self.compute(header.text)?;
+                self.judge.compute(header.text)?;
                 self.list(body, input)
             }
-            Compound::Sum(sum) => self.compute(sum.text).map(|()| String::new()),
+            Compound::Sum(sum) => {
+                self.judge.compute(sum.text)?;
+                Ok(String::new())
+            }
             Compound::Condition(operands) => {
                 for operand in operands {
                     let (Operand::Text(word) | Operand::Sum(word) | Operand::Name(word)) = operand;
                     let text = self.word(word)?;
                     match operand {
                         Operand::Text(_) => {}
-                        Operand::Sum(_) => self.compute(&text)?,
+                        Operand::Sum(_) => self.judge.compute(&text)?,
                         Operand::Name(_) => self.masks.refuse_any(&text, Fault::VariableName)?,
                     }
                 }
@@ -262,78 +225,27 @@ impl<'a, 't> Walk<'a, 't> {
         }
     }
 
-    /// Judges what a simple command does with its words and its input.
     fn run(&mut self, words: &[String], input: &str) -> Walked<String> {
         let masks = self.masks;
         let input = if masks.are_in(input) { input } else { "" };
         let uses = programs::uses(words, input, self.budget)?;
         for (role, text) in &uses.roles {
-            match role {
-                Role::Program => masks.refuse_any(text, Fault::Program)?,
-                Role::VariableName => masks.refuse_any(text, Fault::VariableName)?,
-                Role::Sum => self.compute(text)?,
-                Role::Code { reader } => self.code(reader, text)?,
-                Role::Script { reader, input } if masks.are_in(text) || !input.is_empty() => {
-                    self.code(reader, text)?;
-                    // Which shell reads it is not tracked, and bash's reading finds the most.
-                    walk_script(
-                        text,
-                        Syntax::Bash,
-                        input,
-                        masks,
-                        self.budget,
-                        self.depth + 1,
-                    )?;
-                }
-                Role::Echoed { has_escapes } if *has_escapes || self.syntax != Syntax::Bash => {
-                    masks.refuse_if(text, Fault::Escapes, |mask| mask.value.contains(&b'\\'))?;
-                }
-                Role::Assigned { name } => self.assign(name, text)?,
-                Role::Declared { name } => {
-                    // `declare a='($(touch x))'` runs it, if `a` is an array.
-                    let is_list =
-                        |mask: &Mask| mask.value.starts_with(b"(") && mask.value.ends_with(b")");
-                    masks.refuse_if(text, Fault::Code("a declaration".into()), is_list)?;
-                    self.assign(name, text)?;
-                }
-                Role::NumericVariable => drop(self.numeric.insert(text.clone())),
-                Role::Script { .. } | Role::Echoed { .. } => {}
+            self.judge.role(role, text)?;
+            if let Role::Script { input, .. } = role
+                && (masks.are_in(text) || !input.is_empty())
+            {
+                // Which shell reads it is not tracked, and bash's reading finds the most.
+                walk_script(
+                    text,
+                    Syntax::Bash,
+                    input,
+                    masks,
+                    self.budget,
+                    self.depth + 1,
+                )?;
             }
         }
         Ok(uses.printed)
-    }
-
-    fn code(&self, reader: &str, text: &str) -> Walked {
-        Ok(self
-            .masks
-            .refuse_if(text, Fault::Code(reader.into()), |mask| !mask.is_plain)?)
-    }
-
-    /// Arithmetic evaluates the variables that it names, though not one whose length it takes.
-    fn compute(&self, text: &str) -> Walked {
-        self.masks.refuse_any(text, Fault::Arithmetic)?;
-        let names = text.split(|char: char| !char.is_ascii_alphanumeric() && !"_#".contains(char));
-        for held in names.filter_map(|name| self.holders.get(name)) {
-            self.masks.refuse_any(held, Fault::Arithmetic)?;
-        }
-        Ok(())
-    }
-
-    fn assign(&mut self, name: &str, text: &str) -> Walked {
-        self.budget.spend_text(text)?;
-        if NUMERIC_VARIABLES.contains(&name) || self.numeric.contains(name) {
-            self.compute(text)?;
-        }
-        if CODE_VARIABLES.contains(&name) || name.ends_with("_COMMAND") {
-            self.code(name, text)?;
-        }
-        // The assignment may not happen, so a variable keeps the worse of its texts.
-        let has_special = |text: &str| self.masks.find(text).any(|mask| !mask.is_plain);
-        if self.masks.are_in(text) && !self.holders.get(name).is_some_and(|held| has_special(held))
-        {
-            self.holders.insert(name.into(), text.into());
-        }
-        Ok(())
     }
 
     /// Returns the input that it gives, if it gives any.
@@ -434,7 +346,11 @@ impl<'a, 't> Walk<'a, 't> {
                 },
             };
             for mask in self.masks.find(text) {
-                let quoting = self.quoting(quotes, &text[..range_in(text, mask.text).start]);
+                let quoting = Quoting::of(
+                    quotes,
+                    &text[..range_in(text, mask.text).start],
+                    self.syntax,
+                );
                 self.places.extend(quoting.map(|quoting| Place {
                     mask,
                     quoting,
@@ -447,19 +363,6 @@ impl<'a, 't> Walk<'a, 't> {
         Ok(expanded)
     }
 
-    /// For a mask that follows `before`. There is none where no expansion would work.
-    fn quoting(&self, quotes: Option<Quotes>, before: &str) -> Option<Quoting> {
-        let backslashes = before.len() - before.trim_end_matches('\\').len();
-        match quotes {
-            None => Some(Quoting::None),
-            Some(Quotes::Single) => Some(Quoting::Single),
-            Some(Quotes::Double) if backslashes % 2 == 1 => Some(Quoting::DoubleAfterBackslash),
-            Some(Quotes::Double) => Some(Quoting::Double),
-            Some(Quotes::Dollar) if is_like_bash(self.syntax) => Some(Quoting::Dollar),
-            Some(Quotes::Dollar | Quotes::Backslash) => None,
-        }
-    }
-
     fn expansion(&self, raw: &str, printed: &mut VecDeque<String>) -> String {
         let prints = raw.starts_with(['`', '<', '>', '('])
             || (raw.starts_with("$(") && !raw.starts_with("$(("));
@@ -467,7 +370,7 @@ impl<'a, 't> Walk<'a, 't> {
             printed.pop_front().filter(|text| self.masks.are_in(text))
         } else {
             let name = start_of(raw.trim_start_matches(['$', '{']), is_name_byte);
-            self.holders.get(name).cloned()
+            self.judge.held_in(name).cloned()
         };
         text.map_or(UNKNOWN.into(), |text| text.trim_end_matches('\n').into())
     }
@@ -483,11 +386,11 @@ impl<'a, 't> Walk<'a, 't> {
                         .iter()
                         .filter_map(|word| word.raw.strip_prefix('[')?.rsplit_once("]="))
                     {
-                        self.compute(index)?;
+                        self.judge.compute(index)?;
                     }
                     printed.push_back(self.words(words)?);
                 }
-                Effect::Computes(text) => self.compute(text)?,
+                Effect::Computes(text) => self.judge.compute(text)?,
                 Effect::Unread(text) => {
                     let reason = "shells differ on what is in its backquotes; write $(…)";
                     self.masks
@@ -498,15 +401,4 @@ impl<'a, 't> Walk<'a, 't> {
         }
         Ok(printed)
     }
-}
-
-/// The `text` of `${name:-text}` and its kin, if nothing in it is quoted or expanded.
-fn default_in(expansion: &str) -> Option<&str> {
-    let inside = expansion.strip_prefix("${")?.strip_suffix('}')?;
-    let operation = &inside[start_of(inside, is_name_byte).len()..];
-    let default = operation
-        .strip_prefix(':')
-        .unwrap_or(operation)
-        .strip_prefix(['-', '+', '='])?;
-    (!default.contains(['\'', '\\', '$', '`'])).then_some(default)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::misplaced::{Fault, Misplaced};
-use super::places::{Place, Quoting};
+use super::quoting::{Place, Quoting};
 use super::values::{Mask, Masks, range_in};
 
 pub struct Line {
