@@ -71,7 +71,7 @@ export interface AgentShellOptions extends Omit<Options, 'background' | 'input'>
    */
   maxTimeout?: number | undefined;
 
-  /** Stops such a command sooner than `maxTimeout`. Only OpenAI's own tool can ask for longer. */
+  /** Stops such a command sooner than `maxTimeout`. The model can ask for longer. */
   timeout?: Options['timeout'];
 
   /**
@@ -131,6 +131,15 @@ export interface CommandInput {
   until?: string | null | undefined;
   background?: boolean | null | undefined;
   tty?: boolean | null | undefined;
+
+  /** The directory for this command alone. A policy judges it as a `cd`. */
+  cwd?: string | null | undefined;
+
+  /** Milliseconds until the command is stopped, up to `maxTimeout`. */
+  timeout?: number | null | undefined;
+
+  /** The command's `intent`. */
+  description?: string | null | undefined;
 }
 
 /** What the model may send to `shell_job`. `null` is taken as absent. */
@@ -332,7 +341,7 @@ export interface McpServerLike<Registered> {
   registerTool(
     name: string,
     // biome-ignore lint/suspicious/noExplicitAny: each major of the SDK has its own kind of schema
-    config: { description: string; inputSchema: any },
+    config: { title?: string; description: string; inputSchema: any },
     handler: McpHandler,
   ): Registered;
 }

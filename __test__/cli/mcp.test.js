@@ -27,16 +27,17 @@ const GREETING = message({
 
 describe('aioson-sandbox mcp', withFrameworks, () => {
   test('serves both tools, and marks failures as errors', async (t) => {
-    const { client, call } = await serveShell(t);
+    const { client, call, run } = await serveShell(t);
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name }) => name),
       ['shell', 'shell_job'],
     );
+    const id = jobIn(await run(newTree(t).line(), { wait: 0 }));
     for (const [name, input, isError] of [
       ['shell', { command: newTree(t).line(), wait: 0, until: null }, undefined],
       ['shell_job', {}, undefined],
-      ['shell_job', { id: 1, stop: true }, undefined],
+      ['shell_job', { id, stop: true }, undefined],
       ['shell_job', {}, undefined],
       ['shell_job', { id: 9 }, true],
       ['shell', { command: 'exit 0' }, undefined],
@@ -44,6 +45,24 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
     ]) {
       assert.equal((await call(name, input)).isError, isError, JSON.stringify(input));
     }
+  });
+
+  test('describes itself and its tools to the client', async (t) => {
+    const { client } = await serveShell(t);
+    assert.match(client.getInstructions(), /^Use the shell tool[^\n]*$/);
+    const { tools } = await client.listTools();
+    assert.deepEqual(
+      tools.map(({ title, annotations, _meta }) => [title, annotations.readOnlyHint, _meta]),
+      ['Shell', 'Shell job'].map((title) => [title, false, { 'anthropic/alwaysLoad': true }]),
+    );
+  });
+
+  test('gives no new job the id of one from before a restart', async (t) => {
+    const [earlier, later] = await Promise.all([serveShell(t), serveShell(t)]);
+    const stale = jobIn(await earlier.run(newTree(t).line(), { wait: 0 }));
+    const id = jobIn(await later.run(newTree(t).line(), { wait: 0 }));
+    assert.match(await later.job(stale, { stop: true }), /there is no job/);
+    assert.match(await later.job(id), /^Running as job/);
   });
 
   test('marks a job that was killed, and a shell that failed', { skip: needs.linux }, async (t) => {

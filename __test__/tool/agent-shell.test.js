@@ -31,7 +31,7 @@ test('refuses bad options when it is made, and bad input with a message', async 
     [run(null), /command must be a string/],
     [run(touch, { wait: -1 }), /wait must be a number/],
     [run(touch, { tty: 'yes' }), /tty must be true or false/],
-    [run(touch, { cwd: '/' }), /"cwd" is not accepted/],
+    [run(touch, { env: {} }), /"env" is not accepted/],
     [job(1.5), /id must be a whole number/],
     [job(null, { stop: true }), /need an "id"/],
     [job(7), /there is no job 7/],

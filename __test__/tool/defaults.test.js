@@ -90,6 +90,24 @@ for (const [maker, makeTool] of Object.entries(TOOLS)) {
       });
     }
 
+    test('runs the sequence editor given to git, and not the one in its settings', {
+      skip: needs.program('git'),
+    }, async (t) => {
+      const cwd = path.join(scratch(t), 'two words');
+      fs.mkdirSync(cwd);
+      const run = runner(t, { cwd, env: GIT_USER });
+      await run(`${TWO_BRANCHES} && echo fix >f && git commit -qa --fixup HEAD`);
+      await run('git config sequence.editor "touch opened"');
+      assert.match(await run('git rebase -i --autosquash HEAD~2'), /^Exit code 1/);
+      assert.equal(fs.existsSync(path.join(cwd, 'opened')), false);
+
+      const subjects = 'git log --format=%s | paste -s -d, -';
+      const squash = 'git -c sequence.editor=: rebase -qi --autosquash HEAD~2';
+      assert.match(await run(`${squash} && ${subjects}`), /^Exit code 0\n.*\nmain,0$/);
+      const drop = `git -c sequence.editor="sed -i.old s/^pick/drop/" rebase -qi HEAD~1`;
+      assert.match(await run(`${drop} && ${subjects}`), /^Exit code 0\n.*\n0$/);
+    });
+
     test("hides the host's terminal from gpg", async (t) => {
       setHostVariables(t, { GPG_TTY: '/dev/pts/99' });
       assert.match(await runner(t)('printenv GPG_TTY'), /^Exit code 1\n\[no output\]$/);

@@ -33,11 +33,21 @@ function testFramework(agent, { checksSchema = false } = {}) {
     assert.match(end, /^Job 1 ended\. Exit code 0\n.*done$/s);
   });
 
+  test('takes the fields that models send from habit', async (t) => {
+    const input = { ...running('say', '--out', 'hi'), cwd: '.', timeout: 50_000, description: 'x' };
+    assert.equal(await agent(newShell(t).tools.shell, input), 'Exit code 0\n[output]\nhi');
+  });
+
+  test(`${checksSchema ? 'refuses' : 'takes'} a number in a string`, async (t) => {
+    const reply = await agent(newShell(t).tools.shell, { command: 'exit 0', wait: '50000' });
+    assert.match(reply, checksSchema ? /"string" is invalid/ : /^Exit code 0/);
+  });
+
   for (const [maker, makeTool] of Object.entries(TOOLS)) {
     test(`${maker}: refuses bad input, and tells the model why`, async (t) => {
       const { file, tripped } = tripwire(t);
-      const reply = await agent(makeTool(t), { ...running('say', '--touch', file), cwd: '/' });
-      assert.match(reply, /cwd\\?" (is not accepted|does not match)|Unrecognized key.*cwd/);
+      const reply = await agent(makeTool(t), { ...running('say', '--touch', file), env: 'A=b' });
+      assert.match(reply, /env\\?" (is not accepted|does not match)|Unrecognized key.*env/);
       assert.equal(tripped(), false);
     });
 

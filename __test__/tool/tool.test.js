@@ -42,8 +42,9 @@ test('answers bad input with a message, and runs nothing', async (t) => {
     [{ command: ['exit'] }, /command must be a string/],
     [{ command: ' ' }, /command must not be empty/],
     [{ command: 'x'.repeat(16 * 2 ** 20 + 1) }, /^Invalid input, so nothing ran: .*command/],
-    [{ ...touch, timeout: '5' }, /timeout must be a number/],
+    [{ ...touch, timeout: '5 s' }, /timeout must be a number/],
     [{ ...touch, intent: 1 }, /intent must be a string/],
+    [{ ...touch, cwd: '/' }, /"cwd" is not accepted/],
     [{ ...touch, env: {} }, /"env" is not accepted/],
   ]) {
     assert.match(await execute(input), message);

@@ -9,13 +9,13 @@ const { endOf, exitStatusOf, STATUS, statusOfSignal } = require('../tool/outcome
 const { showElapsed } = require('./elapsed.js');
 const { findForeignFlag, toOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
+const { onInterrupt } = require('./interrupts.js');
 const { jsonReply } = require('./reply.js');
 const { streamed, summarized, worded } = require('./text-output.js');
 
 /** @typedef {import('./arguments.js').Arguments} Arguments */
 /** @typedef {import('./reply.js').Reply} Reply */
 
-const INTERRUPTS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
 /** What a shell reports for a program that SIGPIPE ended. Windows has no such signal. */
 const BROKEN_PIPE = 141;
 
@@ -62,10 +62,7 @@ async function readStdin(signal) {
 async function runUntilInterrupted(command, flags, onOutput) {
   const controller = new AbortController();
   const { signal } = controller;
-  /** @param {NodeJS.Signals} name */
-  const interrupt = (name) => controller.abort(statusOfSignal(name));
-
-  for (const name of INTERRUPTS) process.on(name, interrupt);
+  const stopListening = onInterrupt((name) => controller.abort(statusOfSignal(name)));
   try {
     const input = flags.stdin ? await readStdin(signal) : undefined;
     const options = { ...toOptions(flags), input, signal, onOutput };
@@ -76,7 +73,7 @@ async function runUntilInterrupted(command, flags, onOutput) {
       : exitStatusOf(endOf(report.result, report.notices));
     return { report, status };
   } finally {
-    for (const name of INTERRUPTS) process.off(name, interrupt);
+    stopListening();
   }
 }
 

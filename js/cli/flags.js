@@ -85,17 +85,19 @@ const oneOf = (...choices) => ({
   parse: (text) => choices.find((choice) => String(choice) === text),
 });
 
-/** @type {Value} */
-const variableValue = {
-  placeholder: '<name>',
-  expected: 'the name of a variable that is set to 4 characters or more, or is empty',
-  parse(name) {
-    const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-    // CI gives a fork's build its secrets as empty variables. There is nothing to mask then.
-    if (value === '') return [];
-    return value && isLongEnough(value) ? value : undefined;
-  },
-};
+const VARIABLE = 'the name of a variable that is set to 4 characters or more, or is empty';
+
+/**
+ * It is looked up late, when `mcp` has the login shell's variables.
+ * @param {string} name Never repeated, since it may be the value by mistake.
+ */
+function secretsIn(name) {
+  const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
+  // CI gives a fork's build its secrets as empty variables. There is nothing to mask then.
+  if (value === '') return [];
+  if (value && isLongEnough(value)) return [value];
+  throw new Error(`--redact-env takes ${VARIABLE}`);
+}
 
 /** @type {Value} */
 const policyFile = {
@@ -138,6 +140,7 @@ const FLAGS = {
     value: duration,
     help: `Stop a foreground command after this long (default ${DEFAULTS.agents.maxTimeout / 60_000}m)`,
   },
+  'no-login': { only: 'mcp', help: "Do not take the variables of the user's login shell" },
   cwd: { option: 'cwd', value: filledText('path'), help: 'Run in this directory' },
   intent: {
     only: 'exec',
@@ -249,7 +252,7 @@ const FLAGS = {
   'redact-env': {
     shared: true,
     repeats: true,
-    value: variableValue,
+    value: { ...filledText('name'), expected: VARIABLE },
     help: "Also mask this variable's value (repeatable)",
   },
   'redact-file': {
@@ -272,7 +275,7 @@ const FLAGS = {
 /** @param {Record<string, unknown>} flags */
 const toRedactOptions = (flags) =>
   /** @type {import('../../index.js').RedactOptions} */ ({
-    secrets: flags['redact-env'],
+    secrets: /** @type {string[] | undefined} */ (flags['redact-env'])?.flatMap(secretsIn),
     patterns: flags['redact-pattern'],
     files: flags['redact-file'],
   });

@@ -2,17 +2,25 @@
 
 // `aioson-sandbox mcp`
 
+const { randomInt } = require('node:crypto');
 const fs = require('node:fs');
 const { name, version } = require('../../package.json');
 const { confinementSupport } = require('../core/confinement.js');
 const { loadHost } = require('../core/host.js');
-const { createAgentShell } = require('../tool/adapters/agent-shell.js');
+const { openAgentShell } = require('../tool/adapters/agent-shell.js');
 const { registerMcpTool } = require('../tool/adapters/mcp.js');
 const { findForeignFlag, toOptions } = require('./flags.js');
+const { onInterrupt } = require('./interrupts.js');
+const { takeLoginVariables } = require('./login.js');
 const { loadSdk } = require('./mcp-sdk.js');
 const { readMessages } = require('./mcp-stdin.js');
+const { failure, print } = require('./reply.js');
 
-const INTERRUPTS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
+/** A client that restarts the server keeps its conversation, so an old job's id must name no new job. */
+const FIRST_IDS = { lowest: 10_000, highest: 900_000 };
+
+const INSTRUCTIONS =
+  'Use the shell tool for every shell command: builds, tests, git and servers. It keeps the directory and variables between calls, masks secrets, and summarizes long output. shell_job follows a command that is still running.';
 
 /**
  * What would make every command fail is told to the person who set the server up, not to the model.
@@ -26,12 +34,6 @@ function assertCanRun({ cwd, confine }) {
   const support = confine ? confinementSupport() : undefined;
   if (support?.available === false) throw new Error(`cannot confine: ${support.reason}`);
 }
-
-/** The listeners stay, so that a second signal cannot cut the cleaning up short. */
-const nextInterrupt = () =>
-  new Promise((resolve) => {
-    for (const signal of INTERRUPTS) process.on(signal, resolve);
-  });
 
 /**
  * Resolves when the client closes stdin or dies, and rejects if it sends too much at once.
@@ -54,21 +56,25 @@ async function mcp({ operands, verbatim, flags }) {
   if (operands.length + verbatim.length > 0) {
     throw new Error('mcp takes only flags: give the directory with --cwd');
   }
-  const options = toOptions(flags);
   const { McpServer, serveStdio, StdioServerTransport } = loadSdk();
+  const loginNote = flags['no-login'] ? undefined : await takeLoginVariables();
+  if (loginNote) await print(failure(loginNote));
+  const options = toOptions(flags);
   assertCanRun(options);
 
-  const { tools, close } = createAgentShell(options);
+  const { tools, close } = openAgentShell(options, randomInt(FIRST_IDS.lowest, FIRST_IDS.highest));
+  const instructions = loginNote ? `${INSTRUCTIONS}\n${loginNote}` : INSTRUCTIONS;
   const messages = readMessages();
   const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Infinity });
   function createServer() {
-    const server = new McpServer({ name, version });
+    const server = new McpServer({ name, version }, { instructions });
     for (const tool of Object.values(tools)) registerMcpTool(server, tool);
     return server;
   }
   const connection = serveStdio(createServer, { transport });
 
-  const interrupted = nextInterrupt();
+  // The listener stays, so that a second signal cannot cut the cleaning up short.
+  const interrupted = new Promise(onInterrupt);
   try {
     await Promise.race([clientGone(messages), interrupted]);
   } finally {

@@ -17,7 +17,7 @@ module.exports = {
       "GIT_ASKPASS": "",
       "GIT_EDITOR": "true",
       "GIT_PAGER": "cat",
-      "GIT_SEQUENCE_EDITOR": "false",
+      "GIT_SEQUENCE_EDITOR": "f() { git config --show-scope sequence.editor | grep -q ^command && eval \"$(git config sequence.editor)\" '\"$@\"'; }; f",
       "GPG_TTY": null,
       "MANPAGER": "cat",
       "PAGER": "cat",

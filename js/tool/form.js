@@ -11,6 +11,7 @@ const { checkCall } = require('../core/options.js');
  * @property {string} description
  * @property {check.Check} check
  * @property {boolean} [isRequired]
+ * @property {boolean} [isAbsentAtZero] A model that must fill in a number gives 0 for none.
  */
 
 /**
@@ -22,18 +23,20 @@ const { checkCall } = require('../core/options.js');
 /**
  * @param {Field['type']} type
  * @param {check.Check} check
+ * @param {Partial<Field>} [more]
  * @returns {(description: string) => Field}
  */
-const fieldOf = (type, check) => (description) => ({ type, description, check });
+const fieldOf = (type, check, more) => (description) => ({ type, description, check, ...more });
 
 /** The kinds of field. Each takes its description. */
 const field = {
   text: fieldOf('string', check.string),
   flag: fieldOf('boolean', check.oneOf(true, false)),
-  integer: fieldOf('integer', check.number('a whole number', Number.isInteger)),
+  path: fieldOf('string', check.osString),
   count: fieldOf(
     'integer',
     check.number('a whole number above 0', (count) => Number.isInteger(count) && count > 0),
+    { isAbsentAtZero: true },
   ),
   wait: fieldOf(
     'number',
@@ -43,6 +46,7 @@ const field = {
   timeout: fieldOf(
     'number',
     check.number('a number of milliseconds above 0', (ms) => ms > 0),
+    { isAbsentAtZero: true },
   ),
 };
 
@@ -54,6 +58,19 @@ const COMMAND = {
   // An array would be a command to `sandboxExec`, but not to a schema.
   check: (command, name) => checkCall(check.string(command, name), {}).command,
 };
+
+/**
+ * What a model means by an optional field. Some send `null` or `""` for those that they have no use
+ * for, and some put every value in a string, as `"5000"` or `"true"`.
+ * @param {unknown} value
+ * @param {Field['type']} type
+ */
+function fromHabit(value, type) {
+  if (value === null || value === '') return undefined;
+  if (typeof value !== 'string' || type === 'string') return value;
+  if (value === 'true' || value === 'false') return value === 'true';
+  return /^-?\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value;
+}
 
 /** @param {string} key */
 const showKey = (key) => (/^[\w-]{1,20}$/.test(key) ? `"${key}"` : 'another field');
@@ -71,9 +88,10 @@ function readForm({ fields, checkTogether }, input) {
 
     /** @type {Record<string, unknown>} */
     const value = {};
-    for (const [name, { isRequired, check }] of Object.entries(fields)) {
-      // Some models fill in every field, with `null` or `""` for those that they have no use for.
-      if (isRequired || (sent[name] ?? '') !== '') value[name] = check(sent[name], name);
+    for (const [name, { type, check, isRequired, isAbsentAtZero }] of Object.entries(fields)) {
+      const meant = isRequired ? sent[name] : fromHabit(sent[name], type);
+      const isAbsent = meant === undefined || (isAbsentAtZero && meant === 0);
+      if (isRequired || !isAbsent) value[name] = check(meant, name);
     }
     checkTogether?.(value);
     return { value };
@@ -109,4 +127,4 @@ function usageOf({ fields }) {
   return `Send an object. Its fields are ${named.join(', ')}.`;
 }
 
-module.exports = { COMMAND, field, readForm, toJsonSchema, usageOf };
+module.exports = { COMMAND, field, fromHabit, readForm, toJsonSchema, usageOf };

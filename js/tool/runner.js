@@ -20,6 +20,8 @@ class Runner {
   #settings;
   #masks;
   #session;
+  /** The session's directory, as the model last heard of it. */
+  #toldCwd;
   #closing = new AbortController();
   /** @type {Set<Promise<unknown>>} The ends that `onResult` is still to hear of. */
   #pending = new Set();
@@ -33,10 +35,19 @@ class Runner {
     this.#masks = masks;
     const logs = { privateLogsIn: path.resolve(os.tmpdir()), removesAllLogs: true };
     this.#session = new EngineSession(settings.call, logs);
+    this.#toldCwd = this.cwd;
   }
 
   get cwd() {
     return this.#session.cwd;
+  }
+
+  /** The session's directory for the model, if it has changed. Each change is given once. */
+  takeNewDirectory() {
+    const { cwd } = this;
+    if (cwd === this.#toldCwd) return undefined;
+    this.#toldCwd = cwd;
+    return this.redact(cwd);
   }
 
   /** @param {string} text For the model. */
@@ -57,6 +68,9 @@ class Runner {
     const objection = this.#masks.objection('command', line);
     if (objection) return this.turnAway(id, order, objection);
 
+    const verdict = await this.#judge(order, signal);
+    if (verdict.refusal) return this.#refuse(id, order, verdict.refusal);
+
     const options = Object.entries(order.options ?? {}).filter(([, value]) => value !== undefined);
     /** @type {import('../core/options.js').Call} */
     const call = {
@@ -64,13 +78,14 @@ class Runner {
       timeout,
       ...Object.fromEntries(options),
       ...(hasTerminal && this.#settings.terminal),
-      ...(await this.#seekApproval(line, signal)),
+      ...verdict.options,
     };
     /** @type {Partial<import('../core/wire.js').Mode>} */
     const mode = {
       ...(!isOneShot && { until: 'leftoversEnded' }),
       output: 'readable',
-      stdin: hasTerminal ? 'open' : 'closed',
+      // Watchers, such as esbuild's and Tailwind's, quit when their stdin ends.
+      stdin: hasTerminal || order.isBackground ? 'open' : 'closed',
       streams: order.splitsStreams ? 'separate' : 'merged',
       state: isOneShot || order.isBackground ? 'dropped' : 'carried',
     };
@@ -81,8 +96,7 @@ class Runner {
       // The options were checked long ago, so the command is too long or there can be no terminal.
       return this.turnAway(id, order, /** @type {Error} */ (error).message);
     }
-    // The session has only now left a directory that is gone.
-    const facts = { id, order, cwd: call.cwd ?? this.cwd };
+    const facts = { id, order, cwd: this.#directoryOf(call.cwd) };
     const startedAt = performance.now();
     const command = new Command(job, facts, (result) =>
       this.#tell(facts, performance.now() - startedAt, result),
@@ -129,22 +143,51 @@ class Runner {
     await Promise.all(this.#pending);
   }
 
+  /** @param {string} [cwd] A call's own. */
+  #directoryOf(cwd) {
+    return cwd === undefined ? this.cwd : path.resolve(this.cwd, cwd);
+  }
+
   /**
-   * Asks about a command that only the whitelist stands against.
-   * @param {string} command
+   * Asks the policy, and then the user about a command that only the whitelist stands against. A `cwd`
+   * of the model's counts as a `cd`, or it would run the listed commands where no `cd` may go.
+   * @param {Order} order
    * @param {AbortSignal} signal
-   * @returns {Promise<Partial<import('../core/options.js').Call>>} What lets it run, if approved.
+   * @returns {Promise<{ refusal?: string, options?: Order['options'] }>} The options let it run.
    */
-  async #seekApproval(command, signal) {
+  async #judge({ command, options, isOneShot }, signal) {
     const { approve, call } = this.#settings;
-    if (!approve || !call.policy) return {};
+    const cwd = this.#directoryOf(options?.cwd);
+    const moves = !isOneShot && cwd !== this.cwd;
+    // The engine judges the command as it starts it.
+    if (!call.policy || !(approve || moves)) return {};
+
+    const lines = moves ? [command, ['cd', String(options?.cwd)]] : [command];
     // With no verdict, the start itself will fail and say why.
-    const refusal = await this.#session.findRefusal(command).catch(() => undefined);
-    if (refusal?.list !== 'whitelist') return {};
-    const { cwd } = this;
-    if (!(await this.#isApproved({ command, cwd, reason: refusal.reason }, signal))) return {};
-    // Another call may have changed the directory while the user was thinking.
-    return { policy: undefined, cwd: cwd === this.cwd ? undefined : cwd };
+    const asking = lines.map((line) => this.#session.findRefusal(line).catch(() => undefined));
+    const refusals = (await Promise.all(asking)).filter((refusal) => refusal !== undefined);
+    if (refusals.length === 0) return {};
+
+    const reason = refusals.map(({ reason }) => reason).join('; ');
+    const isFinal = refusals.some(({ list }) => list === 'blacklist');
+    if (!isFinal && (await this.#isApproved({ command, cwd, reason }, signal))) {
+      // Another call may have changed the directory while the user was thinking.
+      return { options: { policy: undefined, cwd: cwd === this.cwd ? undefined : cwd } };
+    }
+    return moves ? { refusal: reason } : {};
+  }
+
+  /**
+   * @param {number} id
+   * @param {Order} order
+   * @param {string} reason
+   * @returns {Reply}
+   */
+  #refuse(id, order, reason) {
+    const { error: _, ...result } = toResult(notStarted(reason));
+    const cwd = this.#directoryOf(order.options?.cwd);
+    this.#tell({ id, order, cwd }, 0, { ...result, refusedByPolicy: true });
+    return { outcome: { kind: 'refused' }, notes: [`Reason: ${reason}`] };
   }
 
   /**

@@ -40,15 +40,16 @@ class Shell {
   #jobs = new Jobs();
   #logs = new Logs();
   #runner;
-  #lastId = 0;
+  #nextId;
   /** @type {Promise<unknown>} The closing of the sessions that `restart` has replaced. */
   #retired = Promise.resolve();
   /** @type {Promise<void> | undefined} */
   #closed;
 
   /** @param {import('./settings.js').Settings} settings */
-  constructor(settings) {
+  constructor(settings, firstId = 1) {
     this.settings = settings;
+    this.#nextId = firstId;
     this.#runner = new Runner(settings, this.#masks);
   }
 
@@ -63,7 +64,7 @@ class Shell {
    */
   run(order, turn) {
     return this.#take(turn, async (signal) => {
-      const id = ++this.#lastId;
+      const id = this.#nextId++;
       if (!order.isBackground) return this.#start(id, order, turn, signal);
       const jobs = this.#jobs;
       if (jobs.isFull) return this.#runner.turnAway(id, order, `${TOO_MANY_JOBS}. Stop one first`);
@@ -124,6 +125,8 @@ class Shell {
       reply.notes.push(wordOutcome(job.outcome()), ...details.map((line) => `  ${line}`));
     }
     if (hasJobTool) reply.notes.push(...this.#jobs.takeUnseenExits().map(notes.unseenExitNote));
+    const directory = this.#runner.takeNewDirectory();
+    if (directory) reply.notes.push(`The directory is now ${directory}`);
     return reply;
   }
 
@@ -141,9 +144,7 @@ class Shell {
     const { wait = Infinity, until } = turn;
     const endsWithShell = !order.isBackground && !order.isOneShot && !until;
     await command.wait({ wait, until, signal, endsWithShell });
-    const reply = await this.#afterFirstWait(command, turn, signal);
-    reply.notes.push(...this.#directoryNotes(command));
-    return reply;
+    return this.#afterFirstWait(command, turn, signal);
   }
 
   /**
@@ -217,12 +218,15 @@ class Shell {
     }
     const outcome = command.outcome(news);
     const hasRun = outcome.kind === 'running' || !['refused', 'failed'].includes(outcome.end.kind);
+    const notices = command.takeNotices(news);
+    // That notice names the session's new directory itself.
+    if (notices.some(({ kind }) => kind === 'directoryGone')) this.#runner.takeNewDirectory();
     const { stdout, stderr } = news;
     const isMerged = !command.order.splitsStreams;
     return {
       outcome,
       notes: [
-        ...command.takeNotices(news).flatMap(notes.noticeNotes),
+        ...notices.flatMap(notes.noticeNotes),
         ...notes.guardNotes(news, isMerged),
         ...notes.untilNotes(news, until),
       ],
@@ -233,13 +237,6 @@ class Shell {
   /** @returns {Reply['outcome']} */
   #listJobs() {
     return { kind: 'listed', jobs: this.#jobs.all.filter((job) => !job.report) };
-  }
-
-  /** @param {Started} command */
-  #directoryNotes(command) {
-    const { cwd } = this.#runner;
-    if (command.order.isOneShot || cwd === command.cwd) return [];
-    return [`The directory is now ${this.#runner.redact(cwd)}`];
   }
 }
 

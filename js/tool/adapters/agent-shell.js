@@ -9,7 +9,7 @@ const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
 const { MOST_RUNNING } = require('../jobs.js');
-const { checkMaxTimeout, toSettings } = require('../settings.js');
+const { checkMaxTimeout, timeoutFor, toSettings } = require('../settings.js');
 const { Shell } = require('../shell.js');
 const { ON_WINDOWS } = require('../surroundings.js');
 
@@ -43,13 +43,16 @@ const COMMAND_FORM = {
     until: field.text('Stop waiting once the output holds this plain text, such as "Listening".'),
     background: field.flag('For a server or a watcher: return early, and never time out.'),
     tty: field.flag('Give it a terminal, so that you can answer prompts.'),
+    cwd: field.path('The directory for this command alone.'),
+    timeout: field.timeout('Milliseconds to wait before it is stopped. Rarely needed.'),
+    description: field.text('A few words on what the command is for. Optional.'),
   },
 };
 
 /** @type {import('../form.js').Form} */
 const JOB_FORM = {
   fields: {
-    id: field.integer("The job's number. Leave it out to list the jobs."),
+    id: field.count("The job's number. Leave it out to list the jobs."),
     wait: field.wait(
       `Milliseconds to wait for the job to end or to prompt. Default 0, or ${WAIT.usual} with "until", or ${WAIT.afterInput} with "input".`,
     ),
@@ -79,7 +82,7 @@ function describeShell({ call, timeout, approve }) {
     `Runs a command in ${shellName(call)} and returns its exit code and output.`,
     `${carried} over to later commands, except from a job.`,
     `A command that outlasts "wait" goes on as a job: see shell_job. Send a server with "background".${deadline}`,
-    `Stdin is empty, and there is no editor. ${canType ? 'To answer prompts, send "tty".' : 'Prompts cannot be answered.'}`,
+    `Stdin has no input, and there is no editor. ${canType ? 'To answer prompts, send "tty".' : 'Prompts cannot be answered.'}`,
     ...describeGuards(call, approve !== undefined),
   ].join('\n');
 }
@@ -90,14 +93,28 @@ const JOB_DESCRIPTION = [
   `You need not poll: the next reply tells you of a job that has ended. At most ${MOST_RUNNING} run at once.`,
 ].join('\n');
 
+/** @param {Checked<import('../../../tool.js').CommandInput>} input It has no `wait`. */
+function waitForCommand({ until, background, timeout }) {
+  if (until) return timeout ?? WAIT.usual;
+  if (background) return WAIT.background;
+  // A model that gives a timeout expects the call to last until the command ends or is stopped.
+  return timeout ? Infinity : WAIT.usual;
+}
+
+/** @param {Checked<import('../../../tool.js').JobInput>} input It has no `wait`. */
+function waitForJob({ until, input }) {
+  if (until) return WAIT.usual;
+  return input ? WAIT.afterInput : 0;
+}
+
 /**
- * @param {{ wait?: number, until?: string }} input
- * @param {number} usualWait Where the model gives neither `wait` nor `until`.
+ * @param {number} wait
+ * @param {string | undefined} until
  * @param {Context} [context]
  * @returns {import('../shell.js').Turn}
  */
-const toTurn = ({ wait, until }, usualWait, context) => ({
-  wait: Math.min(wait ?? (until ? WAIT.usual : usualWait), context?.maxWait ?? Infinity),
+const toTurn = (wait, until, context) => ({
+  wait: Math.min(wait, context?.maxWait ?? Infinity),
   until,
   signals: signalsIn(context),
   hasJobTool: true,
@@ -115,10 +132,12 @@ function toTools(shell) {
       close,
       /** @param {Checked<import('../../../tool.js').CommandInput>} input */
       run(input, context) {
-        const { command, background: isBackground, tty: hasTerminal } = input;
-        const timeout = isBackground ? NO_TIMEOUT : settings.timeout;
-        const turn = toTurn(input, isBackground ? WAIT.background : WAIT.usual, context);
-        return shell.run({ command, timeout, isBackground, hasTerminal }, turn);
+        const { command, background: isBackground, tty: hasTerminal, cwd, description } = input;
+        const isEndless = isBackground && !input.timeout;
+        const timeout = isEndless ? NO_TIMEOUT : timeoutFor(settings, input.timeout);
+        const options = { cwd, intent: description };
+        const turn = toTurn(input.wait ?? waitForCommand(input), input.until, context);
+        return shell.run({ command, timeout, options, isBackground, hasTerminal }, turn);
       },
     }),
     shell_job: defineTool({
@@ -129,7 +148,7 @@ function toTools(shell) {
       silence: '[no new output]',
       /** @param {Checked<import('../../../tool.js').JobInput>} input */
       run: (input, context) =>
-        shell.attend(input, toTurn(input, input.input ? WAIT.afterInput : 0, context)),
+        shell.attend(input, toTurn(input.wait ?? waitForJob(input), input.until, context)),
     }),
   };
 }
@@ -137,17 +156,23 @@ function toTools(shell) {
 /** @type {WeakMap<object, InstanceType<typeof Shell>>} */
 const shells = new WeakMap();
 
-/** @type {typeof import('../../../tool.js').createAgentShell} */
-function createAgentShell(options) {
+/**
+ * @param {unknown} options
+ * @param {number} firstId That of its first command.
+ */
+function openAgentShell(options, firstId) {
   const { tty, ...given } = /** @type {Parameters<typeof toSettings>[0]} */ (
     check.checkOptions(options, AGENT_OPTIONS, 'createAgentShell')
   );
   const defaults = { maxOutput: agents.maxOutput, lineNumbers: true };
-  const shell = new Shell(toSettings({ ...defaults, ...given }, tty));
+  const shell = new Shell(toSettings({ ...defaults, ...given }, tty), firstId);
   const agentShell = { tools: toTools(shell), close: () => shell.close() };
   shells.set(agentShell, shell);
   return agentShell;
 }
+
+/** @type {typeof import('../../../tool.js').createAgentShell} */
+const createAgentShell = (options) => openAgentShell(options, 1);
 
 /** @param {import('../../../tool.js').AgentShell} agentShell */
 function shellOf(agentShell) {
@@ -156,4 +181,4 @@ function shellOf(agentShell) {
   throw check.wrongType('agentShell', 'what createAgentShell returns', agentShell);
 }
 
-module.exports = { createAgentShell, shellOf };
+module.exports = { createAgentShell, openAgentShell, shellOf };

@@ -4,11 +4,25 @@
 
 const check = require('../../core/checks.js');
 const { checkTool } = require('../define.js');
+const { fromHabit } = require('../form.js');
 const { isFailure } = require('../outcome.js');
 
 const PROGRESS_INTERVAL = 2000;
-/** Clients give up after a minute, and by default progress does not win more time. */
+/** Some clients give up after a minute, and by default progress does not win more time. */
 const MAX_WAIT = 50_000;
+
+/** A command can do anything, and so can the keys that are typed into a job. */
+const ANNOTATIONS = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: false,
+  openWorldHint: true,
+};
+/** Without this, Claude Code shows the model a tool only after it has searched for one. */
+const ALWAYS_LOAD = { 'anthropic/alwaysLoad': true };
+
+/** @param {string} name Such as `shell_job`, whose title is `Shell job`. */
+const titleOf = (name) => name[0].toUpperCase() + name.slice(1).replaceAll('_', ' ');
 
 /**
  * The call's request as SDK 2 gives it. SDK 1 has the same parts, under other names.
@@ -59,8 +73,9 @@ function toZod({ properties, required }) {
     boolean: z.boolean(),
   };
   const fields = Object.entries(properties).map(([name, { type, description }]) => {
-    const plain = types[Array.isArray(type) ? type[0] : type];
-    const optional = z.preprocess((value) => value ?? undefined, plain.optional()).optional();
+    const kind = Array.isArray(type) ? type[0] : type;
+    const plain = types[kind];
+    const optional = z.preprocess((value) => fromHabit(value, kind), plain.optional()).optional();
     return [name, (required.includes(name) ? plain : optional).describe(description)];
   });
   return z.strictObject(Object.fromEntries(fields));
@@ -97,7 +112,8 @@ function registerMcpTool(server, tool) {
       clearInterval(timer);
     }
   }
-  return server.registerTool(name, { description, inputSchema }, handle);
+  const about = { title: titleOf(name), annotations: ANNOTATIONS, _meta: ALWAYS_LOAD };
+  return server.registerTool(name, { description, inputSchema, ...about }, handle);
 }
 
 module.exports = { registerMcpTool };

@@ -93,11 +93,11 @@ function toOpenAIShell(agentShell) {
   const shell = shellOf(agentShell);
   return {
     async run({ commands, timeoutMs, maxOutputLength }) {
-      // A limit of 0 stands for none.
-      const limits = { timeoutMs: timeoutMs || null, maxOutputLength: maxOutputLength || null };
       const output = [];
       for (const command of commands) {
-        output.push(toShellOutput(await runCommand(shell, { command, ...limits })));
+        output.push(
+          toShellOutput(await runCommand(shell, { command, timeoutMs, maxOutputLength })),
+        );
       }
       // The API wants its limit back.
       return typeof maxOutputLength === 'number' ? { output, maxOutputLength } : { output };

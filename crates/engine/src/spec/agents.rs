@@ -5,6 +5,11 @@ pub const MAX_OUTPUT: usize = 30_000;
 /// In milliseconds.
 pub const MAX_TIMEOUT: u32 = 600_000;
 
+/// Git prefers its variable to every setting, so a plain `false` would also beat the model's own
+/// `git -c sequence.editor=: rebase -i`. This runs an editor given with `-c`, and otherwise fails: one
+/// from the user's settings would wait for a person.
+const SEQUENCE_EDITOR: &str = r#"f() { git config --show-scope sequence.editor | grep -q ^command && eval "$(git config sequence.editor)" '"$@"'; }; f"#;
+
 /// Variables, of which `None` removes one. Nobody is there to read or to edit, so whatever would wait
 /// for a person is skipped or fails.
 pub const UNATTENDED: &[(&str, Option<&str>)] = &[
@@ -17,7 +22,7 @@ pub const UNATTENDED: &[(&str, Option<&str>)] = &[
     ("VISUAL", Some("false")),
     // Accepts the message that a merge or a rebase proposes. A bare `git commit` has none, and fails.
     ("GIT_EDITOR", Some("true")),
-    ("GIT_SEQUENCE_EDITOR", Some("false")),
+    ("GIT_SEQUENCE_EDITOR", Some(SEQUENCE_EDITOR)),
     // Empty rather than removed, or Git would fall back on `core.askPass` and `SSH_ASKPASS`.
     ("GIT_ASKPASS", Some("")),
     ("GCM_INTERACTIVE", Some("never")),
