@@ -120,7 +120,8 @@ jobs:
     if: github.ref_type == 'tag'
     needs: [check, pack]
     runs-on: ubuntu-24.04
-    timeout-minutes: 10
+    # The script waits up to three hours for npm to scan the packages.
+    timeout-minutes: 210
     environment: npm
     permissions:
       contents: read

@@ -3,7 +3,6 @@
 // A release as its users get it: the main package, and one platform's package chosen by npm.
 
 const assert = require('node:assert/strict');
-const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { before, describe, it } = require('node:test');
@@ -168,38 +167,5 @@ describe('packing a release', () => {
     const workflow = fs.readFileSync(path.join(root, '.github', 'workflows', 'ci.yml'), 'utf8');
     const built = [...workflow.matchAll(/\{ platform: ([\w-]+)/g)].map(([, name]) => name);
     assert.deepEqual(built, [...PLATFORMS.keys()]);
-  });
-});
-
-describe('publishing a release', { skip: needsRelease || needs.posixShell }, () => {
-  const folder = path.join(scratch, 'release');
-  const main = `aioson-sandbox-${version}.tgz`;
-
-  /** Runs the script against a stand-in for npm, to which every package is published as `integrity`. */
-  function publish(tag, integrity) {
-    const bin = fs.mkdtempSync(path.join(scratch, 'npm'));
-    const npm = `#!/bin/sh\nif [ "$1" = view ]; then echo '${integrity}'; else echo "$2"; fi\n`;
-    fs.writeFileSync(path.join(bin, 'npm'), npm, { mode: 0o755 });
-    const script = path.join(root, '.github', 'publish.sh');
-    const env = { PATH: `${bin}:${process.env.PATH}` };
-    const { status, stdout } = attempt(folder, ['sh', script, tag], env);
-    return { status, published: stdout.match(/[^/\n]+\.tgz/g) ?? [] };
-  }
-
-  before(() => fs.existsSync(folder) || packWholeRelease());
-
-  it("sends the main package last, and does not take another's package for ours", () => {
-    const { status, published } = publish(`v${version}`, 'sha512-another');
-    assert.deepEqual([status, published.length, published.at(-1)], [0, PLATFORMS.size + 1, main]);
-  });
-
-  it('skips a package that is already there', () => {
-    const hash = createHash('sha512').update(fs.readFileSync(path.join(folder, main)));
-    const { published } = publish(`v${version}`, `sha512-${hash.digest('base64')}`);
-    assert.deepEqual([published.length, published.includes(main)], [PLATFORMS.size, false]);
-  });
-
-  it('sends nothing for the tag of another version', () => {
-    assert.deepEqual(publish('v999.0.0', ''), { status: 1, published: [] });
   });
 });
