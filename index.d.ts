@@ -103,6 +103,12 @@ export function checkPolicy(
  */
 export function confinementSupport(): ConfinementSupport;
 
+/**
+ * Whether the native addon loads and its supervisor starts on this system. It never throws. Each call
+ * starts a small process and waits for it, so keep the answer.
+ */
+export function isAvailable(): boolean;
+
 /** An option set to `undefined` takes its default. An unknown option is a `TypeError`. */
 export interface Options {
   /**

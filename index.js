@@ -19,6 +19,9 @@ const createSession = (options) => require('./js/core/session.js').createSession
 const checkPolicy = async (command, policy, options) =>
   require('./js/core/policy.js').checkPolicy(command, policy, options);
 
+/** @type {typeof import('./index.js').isAvailable} */
+const isAvailable = () => require('./js/core/available.js').isAvailable();
+
 // Node finds the names for `import { … }` by reading this line, so it must stay a plain literal.
 module.exports = {
   sandboxExec,
@@ -30,4 +33,5 @@ module.exports = {
   createRedactor,
   checkPolicy,
   confinementSupport,
+  isAvailable,
 };

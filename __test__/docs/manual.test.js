@@ -21,7 +21,7 @@ const PAGES = ['.', 'docs'].flatMap((folder) =>
     .map((file) => path.posix.join(folder, file)),
 );
 
-const prose = (page) => read(page).replace(/^```.*?^```/gms, '');
+const prose = (page) => read(page).replace(/^ *```.*?^ *```/gms, '');
 
 /** As GitHub makes them from the headings. */
 const anchors = (page) =>
@@ -51,8 +51,8 @@ test('every link leads to a file and a heading', () => {
 
 test('every path of the repository that a page names exists', () => {
   const PATH = /[` ]((?:__test__|\.ci|\.github|crates|examples|js|scripts|src)\/[\w./-]*)/g;
-  const aiosons = 'src/sandbox.js';
-  const paths = (page) => captures(read(page), PATH).filter((file) => file !== aiosons);
+  const aiosons = ['src/sandbox.js', 'src/sandbox-fallback.js'];
+  const paths = (page) => captures(read(page), PATH).filter((file) => !aiosons.includes(file));
   assert.deepEqual(faults(paths, exists), []);
 });
 

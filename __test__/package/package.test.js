@@ -10,11 +10,10 @@ const { locateBinaries, needsSupervisor } = require('../../js/core/platform.js')
 const needs = require('../support/needs.js');
 const {
   assertRan,
-  copyWorkTree,
   evaluate,
   installed,
   installInto,
-  pack,
+  packLastBuild,
   RESULT,
   RUN_COMMAND,
 } = require('../support/projects.js');
@@ -29,13 +28,7 @@ describe('installed from a tarball', { skip }, () => {
   let project;
 
   before(() => {
-    // `prepare` would build. This packs the last build, and from-source.js tests the script.
-    const copy = copyWorkTree('packed');
-    fs.cpSync(path.dirname(addon), path.join(copy, 'native', platform), { recursive: true });
-    const manifest = require('../../package.json');
-    const scripts = { ...manifest.scripts, prepare: undefined };
-    fs.writeFileSync(path.join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts }));
-    tarball = pack(copy);
+    tarball = packLastBuild();
     project = installInto('tarball', tarball);
   });
 

@@ -8,7 +8,7 @@ const { after } = require('node:test');
 const { locateBinaries } = require('../../js/core/platform.js');
 const { NPM, OUTSIDE_NPM } = require('../../scripts/npm.js');
 
-const { root } = locateBinaries();
+const { root, platform, addon } = locateBinaries();
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'aioson package ')));
 after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
@@ -70,6 +70,16 @@ function pack(folder, env) {
   );
 }
 
+/** Returns a tarball of this package. `prepare` would build, and from-source.js tests that script. */
+function packLastBuild() {
+  const copy = copyWorkTree('packed');
+  fs.cpSync(path.dirname(addon), path.join(copy, 'native', platform), { recursive: true });
+  const manifest = require('../../package.json');
+  const scripts = { ...manifest.scripts, prepare: undefined };
+  fs.writeFileSync(path.join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts }));
+  return pack(copy);
+}
+
 const howToBuild = (project) =>
   `To build it, install Rust and run "npm run build" in ${installed(project)}`;
 
@@ -101,6 +111,7 @@ module.exports = {
   installInto,
   NPM,
   pack,
+  packLastBuild,
   RESULT,
   RUN_COMMAND,
   run,

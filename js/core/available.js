@@ -1,0 +1,28 @@
+'use strict';
+
+const { spawnSync } = require('node:child_process');
+const { loadHost } = require('./host.js');
+const { supervisorPath } = require('./loader.js');
+
+/** In milliseconds. A supervisor that works answers in a few. */
+const PATIENCE = 10_000;
+
+/** @type {typeof import('../../index.js').isAvailable} */
+function isAvailable() {
+  try {
+    loadHost();
+    // Windows has no supervisor.
+    if (process.platform === 'win32') return true;
+    // Only a start shows that the file is whole, and that its disk allows programs to run.
+    const { status, stdout } = spawnSync(supervisorPath(), ['--confinement-support'], {
+      env: {},
+      timeout: PATIENCE,
+      killSignal: 'SIGKILL',
+    });
+    return status === 0 && stdout.length > 0;
+  } catch {
+    return false;
+  }
+}
+
+module.exports = { isAvailable };
