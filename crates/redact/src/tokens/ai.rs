@@ -7,6 +7,7 @@ pub const FAMILY: Family = Family { name: "AI providers", rules: &[
     Format::prefixed("openai-project", &["sk-proj-"], url!(12), &["*{u156}"]),
     Format::prefixed("openai-service", &["sk-svcacct-", "sk-service-", "sk-None-"], url!(12), &["*{u156}"]),
     Format::prefixed("openai-admin", &["sk-admin-"], url!(12), &["*{u124}"]),
+    Format::prefixed("openai-ephemeral", &["ek_"], word!(28), &["*{h32}"]),
     Format::prefixed("sk-key", &["sk-"], url!(20), &["*{a48}", "*{h32}", "*{u22}", "*billing-{a20}T3BlbkFJ{a20}"]),
     Format::prefixed("anthropic-api", &["sk-ant-api03-", "sk-ant-"], url!(12), &["*{u93}AA"]),
     Format::prefixed("anthropic-admin", &["sk-ant-admin01-"], url!(12), &["*{u93}AA"]),
@@ -44,5 +45,6 @@ pub const FAMILY: Family = Family { name: "AI providers", rules: &[
     Format::prefixed("anthropic-on-aws", &["aws-external-anthropic-api-key-"], base64!(16), &["*{b400}="]),
     Format::prefixed("cursor", &["key_"], r"[0-9a-f]{64,}\b", &["*{h64}"]),
     Format::prefixed("brave-search", &["BSA"], r"[\w-]{24,}", &["*{u28}"]),
+    Format::prefixed("context7", &["ctx7sk-"], url!(12), &["*{U}"]),
     Format::prefixed("devin", &["apk_user_", "apk_", "cog_"], base64!(48), &["*{a52}", "*{b120}"]),
 ] };

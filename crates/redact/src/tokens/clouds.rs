@@ -40,6 +40,7 @@ pub const FAMILY: Family = Family { name: "Clouds", rules: &[
     Format::prefixed("digitalocean-personal", &["dop_v1_"], hex!(8), &["*{h64}"]),
     Format::prefixed("digitalocean-oauth", &["doo_v1_", "dor_v1_"], hex!(8), &["*{h64}"]),
     Format::prefixed("cloudflare-token", &["cfut_", "cfat_"], alnum!(12), &["*{a48}"]),
+    Format::prefixed("cloudflare-oauth", &["cfoat_", "cfort_"], dotted!(16), &["*{u43}.{u43}"]),
     Format::prefixed("cloudflare-global-key", &["cfk_"], alnum!(24), &["*{a48}"]),
     Format::prefixed("cloudflare-origin-ca", &["v1.0-"],
         r"[0-9a-f]{24}-[0-9a-f]{16}[\w-]*", &["*{h24}-{h146}"]),

@@ -6,6 +6,18 @@ use super::{Family, Format};
 const JWT: &str =
     r"(?:[\w&&[^1]]|1[\w&&[^I]])[\w-]{12,}={0,2}\.\.?[\w-]{3,}(?:={0,2}\.[\w-]+)*={0,2}";
 
+/// Each private member of a JSON Web Key, up to its value: in JSON, in a string of JSON, and in Python.
+macro_rules! jwk_members {
+    ($($name:literal)*) => {
+        &[$(
+            concat!('"', $name, r#"":""#),
+            concat!('"', $name, r#"": ""#),
+            concat!('"', $name, r#"\":\""#),
+            concat!("'", $name, "': '"),
+        )*]
+    };
+}
+
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Generic formats and webhooks", rules: &[
     Format::marked("jwt", "", &["eyJ"],
@@ -17,7 +29,10 @@ pub const FAMILY: Family = Family { name: "Generic formats and webhooks", rules:
     Format::prefixed("paserk", &["k2.local.", "k3.local.", "k4.local.", "k2.secret.", "k3.secret.", "k4.secret."],
         url!(24), &["*{u43}"]),
     Format::prefixed("age", &["AGE-SECRET-KEY-1", "AGE-SECRET-KEY-PQ-1"], alnum!(8), &["*{B58}"]),
-    Format::prefixed("jwk-private", &[r#""d":""#, r#""d": ""#], url!(43), &["*{u43}", "*{u342}"]),
+    // The letter that hex lacks, near the start, tells these from a digest under a name of one letter.
+    Format::prefixed("jwk-private", jwk_members!("d" "p" "q" "dp" "dq" "qi" "k"),
+        r"[\w-]{0,21}[G-Zg-z_-][\w-]{21,}={0,2}", &["*{u43}", "*{u342}"]),
+    Format::prefixed("django-secret-key", &["django-insecure-"], r"[!#-&(-+=@^\w-]{40,}", &["*{l20}(=!{l27}"]),
     Format::prefixed("bitcoin-extended-key", &["xprv", "yprv", "zprv", "tprv"],
         r"[1-9A-HJ-NP-Za-km-z]{107}\b", &["*{z107}"]),
     Format::prefixed("slack-webhook", &["hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/"],
@@ -27,7 +42,8 @@ pub const FAMILY: Family = Family { name: "Generic formats and webhooks", rules:
     Format::prefixed("teams-webhook", &["webhook.office.com/webhookb2/", "outlook.office.com/webhook/"],
         path!(36), &["*{U}@{U}/IncomingWebhook/{h32}/{U}/{u46}"]),
     Format::prefixed("zapier-webhook", &["hooks.zapier.com/hooks/catch/"],
-        r"\d+/\w{5,}", &["*{d8}/{d1}{l3}{d1}{l2}"]),
+        r"\d+/\w{5,}|\w{12,}", &["*{d8}/{d1}{l3}{d1}{l2}"]),
+    Format::prefixed("rpc-endpoint", &["infura.io/v3/", "infura.io/ws/v3/", "alchemy.com/v2/"], url!(20), &["*{h32}"]),
     Format::prefixed("google-chat-webhook", &["chat.googleapis.com/v1/spaces/"],
         r"[\w-]+/messages\?key=[\w-]+&token=[\w%=-]+", &["*{u11}/messages?key={u39}&token={u43}%3D"]),
     Format::prefixed("ifttt-webhook", &["with/key/", "maker.ifttt.com/use/"], url!(16), &["*{u22}"]),

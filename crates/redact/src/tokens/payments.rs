@@ -5,7 +5,7 @@ use super::{Family, Format};
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Payments and commerce", rules: &[
     Format::prefixed("stripe-secret", &["sk_live_", "sk_test_", "sk_prod_"], alnum!(8), &["*{a99}", "*{a24}"]),
-    Format::prefixed("stripe-restricted", &["rk_live_", "rk_test_", "rk_prod_"], alnum!(8), &["*{a99}"]),
+    Format::prefixed("stripe-restricted", &["rk_live_", "rk_test_", "rk_prod_", "rkcs_test_"], alnum!(8), &["*{a99}"]),
     Format::prefixed("stripe-organization", &["sk_org_live_", "sk_org_test_"], alnum!(8), &["*{a99}"]),
     Format::prefixed("webhook-signing", &["whsec_"], base64!(12), &["*{a32}", "*{b43}="]),
     Format::prefixed("square-access", &["sq0atp-"], url!(8), &["*{u22}"]),

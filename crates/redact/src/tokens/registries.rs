@@ -20,5 +20,6 @@ pub const FAMILY: Family = Family { name: "Package registries", rules: &[
     Format::prefixed("open-vsx", &["ovsxat_", "ovsxp_"], url!(12), &["*{U}"]),
     Format::prefixed("prefix-dev", &["pfx_", "pfx-"], alnum!(28), &["*{a36}"]),
     Format::prefixed("crates-io", &["cio"], r"[[:alnum:]]{32}\b", &["*{a32}"]),
+    Format::prefixed("crates-io-publishing", &["cio_tp_"], alnum!(16), &["*{a32}"]),
     Format::prefixed("cloudsmith", &["csa_"], hex!(30), &["*{h30}{a6}"]),
 ] };
