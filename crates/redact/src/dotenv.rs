@@ -3,7 +3,7 @@
 //! Loaders disagree about escapes and comments. Where they do, a name gets an entry for each reading,
 //! since any of them may be the value that a program prints.
 
-/// The names and values. A line that sets nothing is skipped, and nothing is substituted.
+/// The names and values. A line that sets nothing is skipped, and no other variable is looked up.
 pub fn entries(text: &str) -> Vec<(String, String)> {
     let text = text
         .trim_start_matches('\u{feff}')
@@ -20,16 +20,19 @@ pub fn entries(text: &str) -> Vec<(String, String)> {
             continue;
         };
         let from_value = &rest[line.len() - value.len()..];
-        let readings = match quoted(from_value, &mut unclosed) {
+        let mut readings = match quoted(from_value, &mut unclosed) {
             Some((inside, after)) => {
-                rest = after.split_once('\n').map_or("", |(_, next)| next);
-                vec![inside.to_owned(), unescaped(inside)]
+                let (tail, next) = after.split_once('\n').unwrap_or((after, ""));
+                rest = next;
+                quoted_readings(&from_value[..1], inside, tail)
             }
             None => {
                 rest = next;
                 bare_readings(value)
             }
         };
+        let fallbacks: Vec<_> = readings.iter().filter_map(|it| fallback(it)).collect();
+        readings.extend(fallbacks);
         for (index, reading) in readings.iter().enumerate() {
             if !reading.is_empty() && !readings[..index].contains(reading) {
                 entries.push((name.to_owned(), reading.clone()));
@@ -49,7 +52,7 @@ fn split(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.split_once(['=', ':'])?;
     let name = name.trim();
     let is_name = |char: char| char.is_alphanumeric() || "_.-".contains(char);
-    let is_a_url = value.starts_with("//");
+    let is_a_url = line[line.len() - value.len() - 1..].starts_with("://");
     (!name.is_empty() && name.chars().all(is_name) && !is_a_url)
         .then_some((name, value.trim_start()))
 }
@@ -74,6 +77,30 @@ fn quoted<'a>(text: &'a str, unclosed: &mut Vec<char>) -> Option<(&'a str, &'a s
     None
 }
 
+/// `tail` follows the closing quote on its line. In `"ab"cd"` npm's dotenv reads `ab"cd`, and in
+/// `'ab'\''cd'` the shell reads `ab'cd`.
+fn quoted_readings(quote: &str, inside: &str, tail: &str) -> Vec<String> {
+    let mut readings = vec![inside.to_owned(), unescaped(inside)];
+    let glued = before_comment(tail);
+    if !glued.is_empty() && !glued.starts_with([' ', '\t', ';']) {
+        let whole = format!(
+            "{inside}{quote}{}",
+            glued.strip_suffix(quote).unwrap_or(glued)
+        );
+        readings.push(whole.replace(r"'\''", "'"));
+        readings.push(whole);
+    }
+    readings
+}
+
+/// What `${OTHER:-fallback}` gives when the other variable is not set.
+fn fallback(value: &str) -> Option<String> {
+    let inside = value.strip_prefix("${")?.strip_suffix('}')?;
+    let operator = inside.trim_start_matches(|char: char| char.is_alphanumeric() || char == '_');
+    let text = operator.trim_start_matches(':').strip_prefix(['-', '='])?;
+    Some(text.to_owned())
+}
+
 fn unescaped(text: &str) -> String {
     let mut plain = String::new();
     let mut chars = text.chars();
@@ -93,15 +120,26 @@ fn unescaped(text: &str) -> String {
     plain
 }
 
-/// The shell starts a comment at ` #`, and Node's loaders at any `#`.
+/// The shell starts a comment at ` #`, and Node's loaders at any `#`. The shell drops each backslash,
+/// and dotenv-expand those before a `$`.
 fn bare_readings(value: &str) -> Vec<String> {
+    let whole = before_comment(value);
+    let in_node = whole.split('#').next().unwrap_or_default();
+    let in_shell: Vec<_> = whole.split(r"\\").map(|it| it.replace('\\', "")).collect();
+    vec![
+        whole.to_owned(),
+        in_node.to_owned(),
+        in_node.replace(r"\$", "$"),
+        in_shell.join(r"\"),
+    ]
+}
+
+fn before_comment(value: &str) -> &str {
     let comment = value
         .match_indices('#')
         .map(|(at, _)| at)
         .find(|&at| at == 0 || value[..at].ends_with([' ', '\t']));
-    let in_shell = value[..comment.unwrap_or(value.len())].trim_end();
-    let in_node = in_shell.split('#').next().unwrap_or_default();
-    vec![in_shell.to_owned(), in_node.to_owned()]
+    value[..comment.unwrap_or(value.len())].trim_end()
 }
 
 #[cfg(test)]
@@ -144,5 +182,15 @@ mod tests {
     fn each_reading_of_a_disputed_value_counts() {
         assert_eq!(values("A=one#two"), ["one#two", "one"]);
         assert_eq!(values(r#"A="one\"two""#), [r#"one\"two"#, r#"one"two"#]);
+        assert_eq!(values(r"A=ab\$cd"), [r"ab\$cd", "ab$cd"]);
+        assert_eq!(values(r"A=ab\&cd"), [r"ab\&cd", "ab&cd"]);
+        assert_eq!(values("A=${B:-one}"), ["${B:-one}", "one"]);
+        assert_eq!(values(r#"A="ab"cd""#), ["ab", r#"ab"cd"#]);
+        assert!(values(r"A='ab'\''cd'").contains(&"ab'cd".into()));
+    }
+
+    #[test]
+    fn a_value_may_start_as_a_url_goes_on() {
+        assert_eq!(values("A=//abcd\nhttps://example.com"), ["//abcd"]);
     }
 }
