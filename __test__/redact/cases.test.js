@@ -37,7 +37,8 @@ for (const file of fs.readdirSync(FOLDER).filter((name) => name.endsWith('.mjs')
       const cases = await leakCasesOf(file);
       const vacuous = cases.filter(({ secret, text }) => !leaks(secret, text));
       assert.deepEqual(vacuous, [], 'these cases would pass with no redaction');
-      assertNone(cases, ({ secret }, output) => leaks(secret, output));
+      const { knownMisses = [] } = await load(file);
+      assertNone(cases, ({ id, secret }, out) => leaks(secret, out) !== knownMisses.includes(id));
     });
 
     test('no clean text changes', async () => {

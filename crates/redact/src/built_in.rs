@@ -103,3 +103,54 @@ fn ends_word(text: &[u8], stem: &str) -> bool {
         || (last.is_ascii_uppercase() && next.is_ascii_uppercase());
     !goes_on
 }
+
+#[cfg(test)]
+mod tests {
+    use super::findings_in;
+
+    #[test]
+    fn each_secret_of_a_credential_file_is_found_exactly() {
+        let random = ["k7Qm", "2xVb", "9RtL", "w4Zp", "H6ns"].concat();
+        for file in [
+            "[default]\r\nregion = eu-west-1\r\naws_secret_access_key = §\r\naws_session_token=§\r\n",
+            "registry=https://example.com/\n//example.com/:_authToken=§\n//example.org/:_password=\"§\"\n",
+            "machine a.example.com login ann password §\nmachine b.example.com\n\tlogin bob\n\tpassword §",
+            "default login ann password §\n",
+            "db.example.com:5432:shop:ann:§\n*:*:*:bob:§\n",
+            "https://ann:§@git.example.com\n",
+            "[pypi]\n  username = ann\n  password = §\n",
+            "\u{feff}password: §\nsmtp:\n  password: '§'\n",
+            "{\"db\": {\"user\": \"ann\", \"password\": \"§\"}}",
+            "BUNDLE_GEMS__EXAMPLE__COM: \"ann:§\"\n",
+        ] {
+            for secret in [&random, "sunshine", "Flamengo!1981", "$enha123"] {
+                let text = file.replace('§', secret);
+                let findings = findings_in(text.as_bytes());
+                let mut found: Vec<_> = findings.into_iter().map(|it| it.secret).collect();
+                found.sort_by_key(|range| range.start);
+                found.dedup();
+                let places = text.match_indices(secret);
+                let expected: Vec<_> = places.map(|(at, _)| at..at + secret.len()).collect();
+                assert_eq!(found, expected, "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_chosen_password_is_sure_in_data_and_not_in_code() {
+        for (text, is_sure) in [
+            ("DB_PASSWORD=hunter2", true),
+            ("  password: blue horse battery\n", true),
+            ("password = \"sunshine\"\n", true),
+            ("{\"password\": \"hunter2\"}", true),
+            ("const password = 'hunter2';", false),
+            ("  password: 'hunter2',\n", false),
+            ("connect(password='hunter2')", false),
+            ("store.setPassword(\"hunter2\")", false),
+        ] {
+            let findings = findings_in(text.as_bytes());
+            let found: Vec<_> = findings.iter().map(|it| it.is_sure).collect();
+            assert_eq!(found, [is_sure], "{text}");
+        }
+    }
+}

@@ -42,7 +42,7 @@ proptest! {
             filter.finish(&mut out);
             // Keys are left out: one that is also a learned value may be hidden a little early.
             let decisions = filter.take_decisions().into_iter().map(|it| (it.line, it.rule, it.masked));
-            (String::from_utf8(out).unwrap(), decisions.collect::<Vec<_>>(), filter.learned().to_vec())
+            (String::from_utf8(out).unwrap(), decisions.collect::<Vec<_>>(), filter.take_learned().to_vec())
         };
         prop_assert_eq!(run(text.len()), run(size.max(text.len() / 100)), "{}", text.escape_ascii());
     }

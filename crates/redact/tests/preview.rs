@@ -73,6 +73,15 @@ fn a_line_that_is_held_for_what_may_follow_is_shown() {
 }
 
 #[test]
+fn no_view_shows_a_manifests_data_before_its_kind() {
+    let text = "apiVersion: v1\ndata:\n  user: YWRtaW4=\n  smtp: c3Vuc2hpbmUh\nkind: Secret\n";
+    for end in 0..text.len() {
+        let view = shown(&RedactOptions::default(), &text[..end], LastWord::Withheld);
+        assert!(!view.contains("YWRt") && !view.contains("c3Vu"), "{view}");
+    }
+}
+
+#[test]
 fn values_that_start_alike_cost_no_more_than_a_few() {
     // Compared one by one, these would take 10^10 steps.
     let secret = |number: usize| format!("samehead{number:05}tail");

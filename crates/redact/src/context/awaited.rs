@@ -20,6 +20,8 @@ pub enum Awaited {
     Sibling,
     /// More arguments of the program that has this place in `commands::PROGRAMS`.
     Arguments { program: usize, after_flag: bool },
+    /// More fields of an entry of `.netrc`.
+    Netrc,
     /// The rows under a header.
     Column(Column),
     /// After `kind: Secret` with this indent, its data.
@@ -35,6 +37,8 @@ pub struct Column {
     pub count: usize,
     /// Whether another column names a user, which makes it a table of logins.
     pub has_owner: bool,
+    /// The cell whose quotes the last line left open.
+    pub open_cell: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,11 +89,12 @@ impl Expectation {
 impl Awaited {
     pub fn patience(self) -> u8 {
         match self {
-            // Blank lines, or the rules of a table.
-            Self::Value | Self::FormValue | Self::Column(_) => 2,
+            Self::Value | Self::FormValue => 2,
+            // Blank lines, rules, and rows that lack cells.
+            Self::Column(_) => 20,
             // Fields such as a type and a description.
             Self::Sibling => 4,
-            // Metadata.
+            // Comments and blank lines.
             Self::Manifest { .. } => 60,
             _ => 0,
         }

@@ -6,6 +6,7 @@ use aioson_text::contains;
 
 use super::key::Key;
 use crate::rule_id::RuleId;
+use crate::shape::is_number;
 
 /// How a value stands in the text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,12 +124,24 @@ impl<'a> Cue<'a> {
         self.before.last().copied().unwrap_or(b'\n')
     }
 
+    /// Whether it starts a line of a file, as opposed to a line inside a string.
+    pub fn has_own_line(&self) -> bool {
+        self.starts_line() && !self.quoted && !contains(self.before, "\\n")
+    }
+
     /// Whether only an indent, or a diff, grep or log prefix comes before it.
     pub fn starts_line(&self) -> bool {
         let prefix = self.before.trim_ascii_end();
         match prefix {
             [] => true,
             [.., b'-', b'>'] => false,
+            // A pointer's type, as in `Key *rsa.PrivateKey`
+            [.., b'A'..=b'z', b' ', b'*'] if prefix == self.before => false,
+            // A line's number from `cat -n`
+            [.., b'0'..=b'9'] => {
+                is_number(prefix.trim_ascii_start())
+                    && self.before.get(prefix.len()) == Some(&b'\t')
+            }
             // `12:` from `grep -n`, or `app.env:` from plain grep
             [.., b'0'..=b'9', b':'] => true,
             [.., b':'] => prefix == self.before && contains(prefix, "."),

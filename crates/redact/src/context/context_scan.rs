@@ -6,7 +6,7 @@ use aioson_text::{ends_ignoring_case, next_line};
 
 use super::awaited::{Awaited, Expectation};
 use super::candidate::{Cue, Layout, Value};
-use super::judge::{Features, Verdict, judge};
+use super::judge::{Features, Verdict, is_sure, judge};
 use super::key::RecentKeys;
 use crate::scan::{Finding, Kind, Scan};
 
@@ -56,7 +56,8 @@ impl<'a> ContextScan<'a> {
             return false;
         }
         let text = self.text();
-        let rule = judge(&Features::of(text, cue, layout, &value));
+        let features = Features::of(text, cue, layout, &value);
+        let rule = judge(&features);
         let is_masked = rule.verdict != Verdict::Spare;
         self.scan
             .note(cue.name, rule.name, is_masked, value.range.start);
@@ -66,7 +67,7 @@ impl<'a> ContextScan<'a> {
                 from: cue.start,
                 kind: kind_of_mask(text, cue, layout, &value),
                 secret: whole(),
-                is_sure: rule.verdict == Verdict::MaskAndLearn,
+                is_sure: is_sure(&features),
             });
         }
         is_masked

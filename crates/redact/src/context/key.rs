@@ -57,23 +57,28 @@ impl Key {
         let list = &list[..count];
         let kept = list.iter().skip(1).rposition(|word| !SAME_THING.has(word));
         let last = kept.map_or(0, |position| position + 1);
-        if last > 0 && ABOUT_IT.has(list[last]) {
+        // `SENHA_EMAIL` and `TOKEN_TELEGRAM` say whose secret it is, but `tokenEmail` may be an address.
+        let is_variable = count > 1 && is_upper_case(name);
+        let is_noun_first = count > 1 && LEADING_SECRETS.has(list[0]);
+        let names_an_owner = last == 1 && (is_noun_first || is_variable) && OWNERS.has(list[last]);
+        if last > 0 && ABOUT_IT.has(list[last]) && !names_an_owner {
             // Vault's `secret_id` is the secret half of a login.
             let is_secret_id =
                 ends_ignoring_case(name, "secret_id") || ends_ignoring_case(name, "secret-id");
             return is_secret_id.then_some(Self::machine(Strength::Weak));
         }
 
-        let is_switch = count > 1
-            && (starts_like_a_switch(name) || list.iter().any(|word| INTERFACE_WORDS.has(word)));
-        let is_variable = count > 1 && is_upper_case(name);
+        let is_about_it = |word: &&[u8]| INTERFACE_WORDS.has(word) || VERDICTS.has(word);
+        let is_switch = count > 1 && (starts_like_a_switch(name) || list.iter().any(is_about_it));
         let keys = (0..count.min(last + 1)).filter_map(|index| {
             let key = of_word(list, index, is_variable)?;
             let is_qualified = index < last && !LEADING_KEYS.has(list[index]);
-            if is_qualified || is_switch {
-                key.demoted(is_qualified, list[index])
-            } else {
-                Some(key)
+            let leads = index == 0 && !is_switch && key.strength == Strength::Strong;
+            match is_qualified || is_switch {
+                true if leads && is_noun_first => Some(key),
+                true if leads && is_variable => Some(Self::person(Strength::Likely)),
+                true => key.demoted(is_qualified, list[index]),
+                false => Some(key),
             }
         });
         keys.max()
@@ -142,6 +147,10 @@ fn of_word(list: &[&[u8]], index: usize, is_variable: bool) -> Option<Key> {
     if let Some(strength) = as_password(word, previous, is_variable) {
         return Some(Key::person(strength));
     }
+    // `GOOGLE_OAUTH` holds whatever its provider issued.
+    if is_variable && word == b"OAUTH" && index + 1 == list.len() {
+        return Some(Key::person(Strength::Likely));
+    }
     if ends_with_any(word, SECRET_ENDINGS) || SECRETS.has(word) {
         return Some(Key::machine(Strength::Strong));
     }
@@ -173,6 +182,10 @@ fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Streng
     if is_password {
         return Some(Strength::Strong);
     }
+    // Outside `mot de passe`, it is a Portuguese verb.
+    if is("passe") && !previous.eq_ignore_ascii_case(b"de") {
+        return None;
+    }
     if SHORT_PASSWORDS.has(word) {
         // nginx has `proxy_pass`, but `PROXY_PASS` is a password.
         let is_proxy_variable = is_variable && previous == b"PROXY";
@@ -183,7 +196,8 @@ fn as_password(word: &[u8], previous: &[u8], is_variable: bool) -> Option<Streng
         });
     }
     let is_pin = is(PIN) && SECRET_PINS.has(previous);
-    (is_pin || LOGINS.has(word)).then_some(Strength::Likely)
+    let is_glued = ends_with_any(word, SHORT_PASSWORD_ENDINGS) && !NOT_PASSWORDS.has(word);
+    (is_pin || is_glued || LOGINS.has(word)).then_some(Strength::Likely)
 }
 
 fn as_token(previous: &[u8], is_variable: bool) -> Option<Strength> {
@@ -259,11 +273,11 @@ mod tests {
             (
                 Some(Strong),
                 "password PGPASSWORD OLD_PASS X-Api-Key SECRET_KEY_BASE DEPLOY_TOKEN SENHA_ADMIN \
-                senhaDoBanco CHAVE_API CONTRASEÑA Kennwort A_B_C_D_E_F_G_H_I_J_K_PASSWORD_PROD",
+                senhaDoBanco SENHA_EMAIL segredoJwt CHAVE_API CONTRASEÑA Kennwort A_B_C_D_E_F_G_H_I_J_K_PASSWORD_PROD",
             ),
             (
                 Some(Likely),
-                "token pass PASSWORD_REPORTING NO_REPLY_PASSWORD clave creds",
+                "token pass PASSWORD_REPORTING NO_REPLY_PASSWORD TOKEN_TELEGRAM GOOGLE_OAUTH REDISPASS senhaInvalida clave creds",
             ),
             (
                 Some(Weak),
@@ -272,7 +286,7 @@ mod tests {
             (Some(Faint), "key session primary_key chave KEY_STRIPE"),
             (
                 None,
-                "PASSWORD_FILE token_type publicKey next_page_token restore-keys chave_primaria",
+                "PASSWORD_FILE token_type publicKey next_page_token restore-keys chave_primaria bypass Passe",
             ),
         ];
         for (strength, names) in table {

@@ -70,6 +70,18 @@ pub static PASSWORDS: WordSet = WordSet::new(
 );
 /// Alone these often mean something else, but not in a longer name: `pass`, `SMTP_PASS`.
 pub static SHORT_PASSWORDS: WordSet = WordSet::new("pass pwd pw psw passe mdp");
+/// Glued to what precedes them these still name a password, as in `REDISPASS`.
+pub const SHORT_PASSWORD_ENDINGS: &[&str] = &["pass", "pwd"];
+/// These words end so too.
+pub static NOT_PASSWORDS: WordSet = WordSet::new(
+    "bypass compass surpass trespass overpass underpass encompass subpass renderpass lowpass highpass
+    bandpass multipass onepass twopass askpass getpass lastpass keepass pgpass nopass oldpwd getpwd",
+);
+/// Their languages put these before what they are for: `SENHA_EMAIL` is the e-mail's password.
+pub static LEADING_SECRETS: WordSet =
+    WordSet::new("senha segredo contrasena contraseña secreto mdp");
+/// After a leading secret's word these say whose it is, though otherwise they are `ABOUT_IT`.
+pub static OWNERS: WordSet = WordSet::new("email user usuario usuário host");
 /// Before `pass`, these give it another meaning.
 pub static OTHER_PASSES: WordSet = WordSet::new(
     "first second last render single multi low high band proxy tests all fastcgi uwsgi grpc by",
@@ -128,7 +140,7 @@ pub static HARMLESS_TOKENS: WordSet = WordSet::new(
 
 /// These name a secret only some of the time.
 pub static WEAK_WORDS: WordSet =
-    WordSet::new("auth secrets tokens pepper jwt pat hmac cookie webhook appkey bearer");
+    WordSet::new("auth oauth secrets tokens pepper jwt pat hmac cookie webhook appkey bearer");
 /// As in `PHPSESSID`.
 pub const SESSION_ENDINGS: &[&str] = &["sessid", "sessionid"];
 /// These are as weak in a longer name, and weaker still alone.
@@ -139,13 +151,23 @@ pub static PUBLIC: WordSet =
 /// A name that starts with one of these is likely a switch, a message or a reference.
 pub static SWITCHES: WordSet = WordSet::new(
     "is has use no require enable disable allow skip show hide ask prompt max min num invalid missing
-    forgot forgotten incorrect wrong blank empty bad weak enter reset change confirm repeat retype err error
+    forget forgot forgotten incorrect wrong blank empty bad weak enter reset update ttl change confirm repeat retype err error
     msg existing tls pull image
     tem usa exibir mostrar esqueci esqueceu trocar alterar redefinir recuperar confirmar tipo tamanho erro",
 );
-/// Anywhere in a name, these make it part of a user interface.
+/// Anywhere in a name, these make it part of a user interface, or a reference like `configFromSecret`.
 pub static INTERFACE_WORDS: WordSet =
-    WordSet::new("label placeholder title subtitle hint button btn tooltip heading caption");
+    WordSet::new("label placeholder title subtitle hint button btn tooltip heading caption from");
+/// What is said about a secret, and is not one: `too_short`, `revoked`, `senhaInvalida`.
+pub static VERDICTS: WordSet = WordSet::new(
+    "too must should cannot least not invalid incorrect wrong mismatch match matches required missing blank
+    empty expired expires revoked rotated compromised breached leaked reused unknown unavailable unset failed
+    failure rejected denied minimum maximum minlength maxlength characters chars digits uppercase lowercase
+    muito deve não nao invalida inválida invalido inválido incorreta incorreto errada obrigatoria obrigatória
+    obrigatorio obrigatório vazia vazio fraca curta expirada expirado revogada revogado ausente alterada
+    minima mínima minimo mínimo maxima máxima caracteres confere debe requerida obligatoria incorrecta
+    demasiado doit trop obligatoire requis invalide caractères muss erforderlich ungültig falsch zeichen",
+);
 /// After the secret's word, these leave it the secret itself: `SECRET_KEY_BASE`, `SENHA_DO_BANCO`.
 pub static SAME_THING: WordSet = WordSet::new(
     "base b value val data hex raw plain plaintext text string str encoded old new prod production staging
@@ -160,6 +182,8 @@ pub static ABOUT_IT: WordSet = WordSet::new(
     store accessor revision cert certificate at on time date expiry expires ttl timeout sock socket oid
     algorithm alg method scheme template view form page title message description placeholder error help
     link issuer audience domain region commit branch request
+    exception factory encoder resolver converter filter handler builder repository validator callback
+    parser generator strategy mode
     nome arquivo tipo em usuario usuário nombre archivo",
 );
 
@@ -190,11 +214,12 @@ mod tests {
         let words = sets.into_iter().flat_map(WordSet::words);
         for word in words.chain(lists.into_iter().flatten().copied()) {
             let capitalized = word[..1].to_uppercase() + &word[1..];
+            let owner = if word == "passe" { "mot_de" } else { "admin" };
             for name in [
-                format!("admin{capitalized}"),
-                format!("admin_{word}"),
-                format!("admin-{word}"),
-                format!("ADMIN_{}", word.to_ascii_uppercase()),
+                format!("{owner}{capitalized}"),
+                format!("{owner}_{word}"),
+                format!("{owner}-{word}"),
+                format!("{owner}_{word}").to_ascii_uppercase(),
             ] {
                 // A small accented letter among capitals is nobody's spelling.
                 if !word.is_ascii() && name.starts_with("ADMIN") {

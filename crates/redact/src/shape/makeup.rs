@@ -2,7 +2,9 @@
 
 use std::ops::BitOr;
 
-use aioson_text::ByteSet;
+use aioson_text::{ByteSet, skip};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 /// A set of classes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +89,15 @@ pub fn is_upper_case(text: &[u8]) -> bool {
     !text.iter().any(u8::is_ascii_lowercase) && text.iter().any(u8::is_ascii_uppercase)
 }
 
+/// In any alphabet.
+pub fn starts_small(text: &[u8]) -> bool {
+    let first = text
+        .utf8_chunks()
+        .next()
+        .and_then(|it| it.valid().chars().next());
+    first.is_some_and(char::is_lowercase)
+}
+
 pub fn has_both_cases(text: &[u8]) -> bool {
     text.iter().any(u8::is_ascii_uppercase) && text.iter().any(u8::is_ascii_lowercase)
 }
@@ -94,6 +105,15 @@ pub fn has_both_cases(text: &[u8]) -> bool {
 pub fn is_base64(byte: u8) -> bool {
     static BASE64: ByteSet = ByteSet::alphanumerics_and(b"+/");
     BASE64.has(byte)
+}
+
+/// What the base64 that `text` starts with stands for, if that is printable ASCII.
+pub fn decoded_text(text: &[u8]) -> Option<Vec<u8>> {
+    const MOST_GROUPS: usize = 64;
+    let groups = (skip(text, 0, is_base64) / 4).min(MOST_GROUPS);
+    let decoded = STANDARD_NO_PAD.decode(&text[..4 * groups]).ok()?;
+    let is_text = decoded.iter().all(|byte| (b' '..=b'~').contains(byte));
+    (is_text && groups > 0).then_some(decoded)
 }
 
 /// Hex of the length of MD5, SHA-1 or SHA-256.

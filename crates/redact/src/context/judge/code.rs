@@ -3,16 +3,16 @@
 use aioson_text::{byte_at, byte_before, is_word_byte, skip, starts_with_any};
 
 use super::features::{Features, is_spelt_like_words};
-use super::lexicon::NAMESPACES;
+use super::lexicon::{NAMESPACES, TERMS};
 use crate::context::candidate::Layout;
 use crate::context::key::mentions_a_secret;
-use crate::shape::{Makeup, is_generated, is_upper_case, words};
+use crate::shape::{Makeup, is_generated, is_number, is_upper_case, words};
 
 /// What may stand before a name: `&x`, `*x`, `!x`, `@x`, `:x`, `-x`.
 const PREFIX_OPERATORS: &[u8] = b"&*!@$:-+~?/^\\.#=<>";
 /// What may follow a name and go on with the expression.
-const POSTFIXES: [&str; 12] = [
-    "(", "[", "<", "{", "!(", "::", "->", "?.", "||", "&&", "??", "=>",
+const POSTFIXES: [&str; 14] = [
+    "(", "[", "<", "{", "!(", "?(", "/*", "::", "->", "?.", "||", "&&", "??", "=>",
 ];
 /// What may follow a whole operand on its line.
 const CONTINUATIONS: [&str; 21] = [
@@ -24,6 +24,7 @@ const CONTINUATIONS: [&str; 21] = [
 pub fn could_be_code(value: &[u8]) -> bool {
     /// `4i32` and `10px` are numbers, but `45aBcD` is none.
     const LONGEST_SUFFIX: usize = 3;
+    const MOST_KINDS_OF_SYMBOL: usize = 2;
     const SHORTEST_GENERATED_NAME: usize = 7;
 
     // Anything may stand inside a string.
@@ -40,10 +41,29 @@ pub fn could_be_code(value: &[u8]) -> bool {
         }
         run.len() < SHORTEST_GENERATED_NAME || is_spelt_like_words(run) || !is_generated(run)
     };
+    let kinds_of_symbol = b"!@#^~%$"
+        .iter()
+        .filter(|symbol| code.contains(symbol))
+        .count();
     !has_stray_symbol
+        && kinds_of_symbol <= MOST_KINDS_OF_SYMBOL
         && code
             .split(|&byte| !is_word_byte(byte))
             .all(is_name_or_number)
+}
+
+/// Whether each number in it is a count or part of a term, as in `pass2` and `x509Token`, and unlike
+/// those in `enha123` and `up3r`.
+pub fn is_numbered_like_a_name(name: &[u8]) -> bool {
+    let mut previous: &[u8] = &[];
+    let is_inside_a_word = name
+        .windows(2)
+        .any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_lowercase());
+    !is_inside_a_word
+        && words(name).all(|word| {
+            let previous = std::mem::replace(&mut previous, word);
+            !is_number(word) || word.len() == 1 || TERMS.has(previous)
+        })
 }
 
 /// A call, an index, a literal of a collection, or a name after an operator.
@@ -53,9 +73,7 @@ pub fn is_expression(it: &Features) -> bool {
     }
     let value = it.value;
     let operators = skip(value, 0, |byte| PREFIX_OPERATORS.contains(&byte));
-    let path_end = skip(value, operators, |byte| {
-        is_word_byte(byte) || b".$".contains(&byte)
-    });
+    let path_end = end_of_path(value, operators);
     let (path, rest) = (&value[operators..path_end], &value[path_end..]);
     let is_applied = starts_with_any(rest, &POSTFIXES);
     let is_code = match it.layout {
@@ -66,9 +84,30 @@ pub fn is_expression(it: &Features) -> bool {
         Layout::Variable => is_applied && matches!(rest, [.., b')' | b']'] | [b'(' | b'[']),
         // `--secret id=npmrc` takes settings.
         Layout::Flag => value[0] == b'-' || (rest.starts_with(b"=") && rest.len() > 2),
-        _ => is_applied || (operators > 0 && !path.iter().any(u8::is_ascii_digit)),
+        // `*oauth2.Token` is a type, but `!Hunter2` a password.
+        _ => {
+            let is_compound = !byte_at(path, 0).is_ascii_digit()
+                && path.iter().any(|byte| b"._".contains(byte))
+                && is_numbered_like_a_name(path);
+            is_applied || (operators > 0 && (is_compound || !path.iter().any(u8::is_ascii_digit)))
+        }
     };
     is_code && could_be_code(value)
+}
+
+/// Past the names and dots from `start`, with what languages put around a dot: `a!.b`, `a?.b`, `a.#b`.
+fn end_of_path(value: &[u8], start: usize) -> usize {
+    let mut end = start;
+    loop {
+        end = skip(value, end, |byte| {
+            is_word_byte(byte) || b".$".contains(&byte)
+        });
+        match value[end..] {
+            [b'!' | b'?', b'.', _, ..] if end > start => end += 1,
+            [b'#', ..] if byte_before(value, end) == b'.' => end += 1,
+            _ => return end,
+        }
+    }
 }
 
 /// `config.password`, as opposed to `correct.horse1`.
@@ -76,7 +115,7 @@ pub fn is_member(it: &Features) -> bool {
     if !it.has(Makeup::JOINER) {
         return false;
     }
-    let path_end = skip(it.value, 0, |byte| is_word_byte(byte) || byte == b'.');
+    let path_end = end_of_path(it.value, 0);
     let (path, rest) = it.value.split_at(path_end);
     let names = || path.split(|&byte| byte == b'.');
     let is_name = |name: &[u8]| name.first().is_some_and(|first| !first.is_ascii_digit());
@@ -90,19 +129,37 @@ pub fn is_member(it: &Features) -> bool {
     if !is_path {
         return false;
     }
-    let object = names().next().unwrap_or_default();
+    let object = &path[..skip(path, 0, is_word_byte)];
     let names_a_secret = !object.iter().any(u8::is_ascii_digit) && mentions_a_secret(path);
     if it.quoted || it.layout == Layout::Variable {
         return names_a_secret && (it.quoted || NAMESPACES.has(object));
     }
     let has_compound_name =
         names().any(|name| words(name).count() > 1 && !name.iter().any(u8::is_ascii_digit));
+    // `correct.horse.battery` is a passphrase in a file of settings.
     let is_long = names().count() > 2;
+    let is_a_phrase = is_long && (it.is_a_setting() || it.layout == Layout::Column);
     NAMESPACES.has(object)
         || names_a_secret
         || is_operand(it)
-        || (it.layout != Layout::Pair && (has_compound_name || is_long))
-        || (it.layout == Layout::Spaced && !it.has(Makeup::DIGIT))
+        || (it.layout != Layout::Pair && (has_compound_name || (is_long && !is_a_phrase)))
+        || (it.layout == Layout::Spaced && !it.has(Makeup::DIGIT) && !is_a_phrase)
+}
+
+/// A name that says that it holds a secret, where code goes on around it: `(signingX509Credentials)`.
+/// Numbers and abbreviations make such names measure as generated.
+pub fn is_secrets_name(it: &Features) -> bool {
+    const SHORTEST_WORD: usize = 5;
+    let name = it.value;
+    let is_spelt_as_one = name.iter().all(|&byte| is_word_byte(byte)) && it.has_several_words();
+    !it.quoted
+        && is_spelt_as_one
+        && (it.has(Makeup::DIGIT) || it.is_generated())
+        && words(name).any(|word| word.len() >= SHORTEST_WORD && mentions_a_secret(word))
+        && !it.ends_in_a_number()
+        && !it.starts_like_a_password()
+        && !matches!(it.layout, Layout::Variable | Layout::Query | Layout::Column)
+        && (it.layout.is_loose() || is_operand(it))
 }
 
 /// A name where code would pass one on: `connect(password=blob)`, `password = entered_text`.
@@ -126,11 +183,18 @@ pub fn is_variable(it: &Features) -> bool {
         && words(it.value)
             .next()
             .is_some_and(|word| starts_like(it.cue.name, word));
+    // No file of settings ends a line so.
+    let ends_a_statement = match it.after {
+        [b',', b'\n' | b'\r', ..] => it.cue.has_own_line() && it.layout != Pair,
+        [b';', ..] => it.layout == Spaced && !it.cue.has_own_line(),
+        _ => false,
+    };
     let is_in_a_function = it.layout == Spaced
         && (it.cue.name.starts_with(b"self.")
             || it.cue.name.starts_with(b"this.")
             || (it.cue.before.ends_with(b"    ") && it.has_several_words()));
-    (!is_numbered_word || is_named_like_its_key) && (is_operand(it) || is_in_a_function)
+    ends_a_statement
+        || ((!is_numbered_word || is_named_like_its_key) && (is_operand(it) || is_in_a_function))
 }
 
 fn starts_like(name: &[u8], word: &[u8]) -> bool {
@@ -163,11 +227,25 @@ pub fn is_name_of_something(it: &Features) -> bool {
     let is_spelt_like_one = Makeup::of(name).has_only(Makeup::NAME)
         || (it.quoted && !it.has(Makeup::DIGIT | Makeup::SYMBOL | Makeup::SPACE));
     let has_a_long_number = words(name).any(|word| word.len() > 1 && word[0].is_ascii_digit());
-    if (is_data && !it.quoted) || !is_spelt_like_one || has_a_long_number || it.is_generated() {
+    if (is_data && !it.quoted)
+        || !is_spelt_like_one
+        || has_a_long_number
+        || it.is_generated()
+        || it.starts_like_a_password()
+    {
         return false;
     }
     if !it.has_several_words() {
-        return !it.quoted && it.mentions_a_secret() && it.layout == Layout::Spaced;
+        return !it.quoted
+            && it.mentions_a_secret()
+            && it.layout == Layout::Spaced
+            && !it.is_a_setting();
+    }
+    let is_a_phrase = it.key_is_a_password()
+        && name.split(|&byte| byte == b'-').count() > 3
+        && !words(name).any(|word| words(it.cue.name).any(|own| own.eq_ignore_ascii_case(word)));
+    if is_a_phrase {
+        return false;
     }
     let is_constant = it.is_upper_case() && !it.has(Makeup::DIGIT);
     let shares_words_with_its_key = || {
@@ -186,6 +264,27 @@ pub fn is_name_of_something(it: &Features) -> bool {
         || shares_words_with_its_key()
         || (is_spelt_like_code && it.mentions_a_secret() && !it.has(Makeup::DIGIT))
         || (!it.quoted && it.ends_in_an_ordinary_word())
+}
+
+/// A string that a program is given as a name: `"@acme/api-key"`, `"--password="`, `["create", "read"]`.
+pub fn is_programs_word(it: &Features) -> bool {
+    let is_spelt = |name: &[u8]| {
+        Makeup::of(name).has_only(Makeup::TOKEN) && !name.iter().any(u8::is_ascii_uppercase)
+    };
+    let is_a_package_or_flag = match it.value {
+        [b'@', name @ ..] => name.contains(&b'/') && is_spelt(name),
+        [b'-', b'-', name @ ..] => is_spelt(name),
+        _ => false,
+    };
+    // A form's dump has a password alone in a list.
+    let is_alone = it.after.get(1) == Some(&b']') && it.key_is_a_password();
+    let is_listed = it.starts_a_list && !is_alone && !it.has(Makeup::DIGIT);
+    // `['name' => 1]` and `password: debug2: next` have another label where the value would be.
+    let is_a_label = match it.quoted {
+        true => it.starts_a_list && matches!(it.after, [_, b' ', b'=', b'>', ..] | [_, b':', ..]),
+        false => it.value.strip_suffix(b":").is_some_and(is_spelt) && !it.next_word().is_empty(),
+    };
+    (is_a_package_or_flag || is_listed || is_a_label) && !it.is_generated()
 }
 
 /// How Java and Android print an object: `android.os.BinderProxy@2d3a1f0`.

@@ -1,14 +1,20 @@
 //! What a value must show, after a key of each strength, to count as a secret.
 
-use aioson_text::{contains, contains_ignoring_case, ends_ignoring_case, is_blank, skip_back};
+use aioson_text::{
+    contains, contains_ignoring_case, ends_ignoring_case, is_blank, skip, skip_back,
+};
 
 use super::code::could_be_code;
 use super::features::Features;
 use super::lexicon::{FUNCTION_WORDS, ORDINARY_WORDS};
 use super::stand_ins::is_technical_term;
 use crate::context::candidate::Layout;
-use crate::context::key::Strength;
-use crate::shape::{Makeup, is_digest, is_generated, is_upper_case, is_uuid, randomness, words};
+use crate::context::key::{Key, Strength, mentions_a_secret};
+use crate::context::vocabulary::VERDICTS;
+use crate::shape::{
+    Makeup, WordSet, is_digest, is_generated, is_upper_case, is_uuid, randomness, starts_small,
+    words,
+};
 
 /// After a key that is not sure, a shorter value is too likely an identifier.
 const SHORTEST_TOKEN: usize = 16;
@@ -100,11 +106,19 @@ fn is_code_or_a_link(it: &Features) -> bool {
     let has_a_range = ["a-z", "A-Z", "0-9"]
         .iter()
         .any(|range| contains(it.value, range));
-    let could_be_a_password = it.makeup.has_all(Makeup::ALPHANUMERIC) && !could_be_code(it.value);
-    it.has(Makeup::PUNCTUATION)
-        && (contains(it.value, "://")
-            || (has_a_range && it.value.contains(&b'['))
-            || !(could_be_a_password || meets_a_password_policy(it) || has_a_long_run(it.value)))
+    let could_be_a_password = it.makeup.has_all(Makeup::SMALL | Makeup::DIGIT)
+        && it.has(Makeup::CAPITAL | Makeup::SYMBOL)
+        && !could_be_code(it.value);
+    // `primary=#3B82F6` sets something else.
+    let name_end = skip(it.value, 0, |byte| byte.is_ascii_lowercase());
+    let is_a_pair = name_end > 3 && matches!(it.value[name_end..], [b'=', _, _, ..]);
+    is_a_pair
+        || it.has(Makeup::PUNCTUATION)
+            && (contains(it.value, "://")
+                || (has_a_range && it.value.contains(&b'['))
+                || !(could_be_a_password
+                    || meets_a_password_policy(it)
+                    || has_a_long_run(it.value)))
 }
 
 /// `1234:9f86d0819f86d081`, as in tokens that have several parts.
@@ -126,12 +140,19 @@ pub fn is_mixed_enough_for_a_likely_key(it: &Features) -> bool {
         && (it.has(Makeup::JOINER | Makeup::BASE64) || it.has_several_words())
         && it.digits() < FEWEST_DIGITS_IN_A_PASSWORD
         && (it.has(Makeup::JOINER | Makeup::BASE64) || randomness(it.value) < WORD_LIKE);
+    let is_numbered_key = !it.quoted && it.digits() == 1 && it.value.starts_with(it.cue.name);
     let is_a_question = !it.has(Makeup::DIGIT) && matches!(it.value.last(), Some(b'?' | b'!'));
+    /// A longer number is no count, and a time in milliseconds is not in quotes.
+    const LONGEST_NUMBER: usize = 11;
+    if it.is_number() {
+        return it.value.len() > LONGEST_NUMBER && (it.quoted || it.layout == Layout::Variable);
+    }
     it.value.len() >= SHORTEST_PASSWORD
         && it.is_mixed()
         && (it.makeup.has_only(alphabet) || meets_a_password_policy(it))
         && !is_a_name
         && !is_a_question
+        && !is_numbered_key
 }
 
 /// `?token=word`, `TOKEN=word` or `--token=word`.
@@ -148,48 +169,83 @@ pub fn is_word_in_data(it: &Features) -> bool {
 /// A PIN, as opposed to a count, a status or a round number of seconds.
 pub fn is_numeric_secret(it: &Features) -> bool {
     const SHORTEST: usize = 4;
-    let is_round = !it.quoted && it.value.ends_with(b"00");
-    let is_a_constant = !it.quoted && it.layout == Layout::Spaced && is_upper_case(it.cue.name);
-    let may_be_a_count = matches!(it.layout, Layout::Directive | Layout::Terse);
-    it.is_number() && it.value.len() >= SHORTEST && !is_round && !is_a_constant && !may_be_a_count
+    /// No count is this long.
+    const LONGEST_COUNT: usize = 5;
+    let is_round =
+        !it.quoted && it.value.ends_with(b"00") && !(it.is_a_setting() && it.key_is_a_password());
+    let is_a_constant = !it.quoted
+        && it.layout == Layout::Spaced
+        && (is_upper_case(it.cue.name) || !it.ends_line());
+    let may_be_a_count =
+        matches!(it.layout, Layout::Directive | Layout::Terse) && it.value.len() <= LONGEST_COUNT;
+    let is_a_date = it.key_is_a_password() && it.is_a_date();
+    (it.is_number() || is_a_date)
+        && it.value.len() >= SHORTEST
+        && !is_round
+        && !is_a_constant
+        && !may_be_a_count
 }
 
-/// Whether the value may be several plain words.
-pub fn takes_a_phrase(name: &[u8]) -> bool {
+/// Whether the key says that its value is several plain words.
+fn takes_a_phrase(name: &[u8]) -> bool {
     ["phrase", "mnemonic", "psk"]
         .iter()
         .any(|end| ends_ignoring_case(name, end))
 }
 
-/// Several words are a passphrase unless they read as a message.
+/// Several words are a passphrase unless they read as a label, a description or a message.
 pub fn is_passphrase(it: &Features) -> bool {
-    if it.layout == Layout::Variable {
+    /// With fewer words, `Work account` is a label and `the one` a description.
+    const LONG_PHRASE: usize = 4;
+
+    let is_plain_pair = is_plain_pair(it) && it.quoted;
+    if it.layout == Layout::Variable || it.starts_like_a_password() {
         return true;
     }
-    if it.mentions_a_secret() || it.layout == Layout::Column {
+    let has_any = |set: &WordSet| words(it.value).any(|word| set.has(word));
+    let names_a_secret = |word: &[u8]| {
+        Key::of(word).is_some_and(|key| key.strength >= Strength::Likely)
+            || (!it.key_is_a_password() && mentions_a_secret(word))
+    };
+    if words(it.value).any(names_a_secret) || has_any(&VERDICTS) {
         return false;
     }
-    let starts_small = it.value[0].is_ascii_lowercase();
-    if it.layout == Layout::Pair || (takes_a_phrase(it.cue.name) && starts_small) {
+    let starts_small = starts_small(it.value);
+    if is_plain_pair || (takes_a_phrase(it.cue.name) && starts_small) {
         return true;
     }
-    let is_a_message = words(it.value)
-        .any(|word| ORDINARY_WORDS.has(word) || FUNCTION_WORDS.has(word))
-        || matches!(it.value.last(), Some(b':' | b' ' | b'.' | b'?'));
-    starts_small
-        && !is_a_message
-        && it
-            .makeup
-            .has_only(Makeup::TOKEN | Makeup::SPACE | Makeup::SYMBOL)
+    let alphabet = Makeup::TOKEN | Makeup::SPACE | Makeup::SYMBOL | Makeup::NOT_ASCII;
+    if !it.makeup.has_only(alphabet) || matches!(it.value.last(), Some(b' ' | b'.' | b'?')) {
+        return false;
+    }
+    let pieces = || it.value.split(|&byte| byte == b' ');
+    let is_prose = has_any(&FUNCTION_WORDS) || has_any(&ORDINARY_WORDS);
+    let is_long = pieces().count() >= LONG_PHRASE;
+    let is_mixed = |piece: &[u8]| Makeup::of(piece).has_all(Makeup::ALPHANUMERIC);
+    if it.ends_in_a_number() || pieces().any(is_mixed) {
+        return it.quoted || !is_prose;
+    }
+    match is_prose {
+        true => it.quoted && is_long && starts_small && !has_any(&ORDINARY_WORDS),
+        false if starts_small => it.quoted || it.key_is_a_password() || pieces().count() > 2,
+        false => is_long && !it.has(Makeup::DIGIT | Makeup::NOT_ASCII),
+    }
 }
 
 /// A word with no quotes is a password only where neither code nor a sentence would have it.
 pub fn is_word_in_a_setting(it: &Features) -> bool {
     const SHORTEST: usize = 4;
     let is_a_line_of_its_own = it.cue.starts_line() && it.ends_line();
-    let is_an_identifier = it.has_several_words() && !it.value.contains(&b'-');
+    // `WELCOME`, unlike the constant or placeholder `DB_PASS`.
+    let is_shouted_password = it.is_a_setting()
+        && it.key_is_a_password()
+        && !it.has_several_words()
+        && !it.mentions_a_secret();
+    let is_an_identifier = it.has_several_words()
+        && !it.value.contains(&b'-')
+        && !(it.is_a_setting() && words(it.value).count() > 2);
     if it.value.len() < SHORTEST
-        || it.is_upper_case()
+        || (it.is_upper_case() && !is_shouted_password)
         || (is_an_identifier && !it.key_is_a_password())
     {
         return false;
@@ -198,8 +254,9 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
         Layout::Colon => is_a_line_of_its_own || (it.ends_line() && follows_a_user(it)),
         // Git indents its settings once, and a function's statements are often further in.
         Layout::Spaced => {
-            let is_deep = it.cue.before.ends_with(b"      ") || it.cue.before.ends_with(b"\t\t");
-            is_a_line_of_its_own && !is_deep && it.value.len() >= SHORTEST_PASSWORD
+            let is_deep = it.cue.before.ends_with(b"    ") || it.cue.before.ends_with(b"\t\t");
+            it.is_a_setting()
+                || (is_a_line_of_its_own && !is_deep && it.value.len() >= SHORTEST_PASSWORD)
         }
         // A manual's columns are two spaces apart.
         Layout::Flag => {
@@ -211,8 +268,7 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
         Layout::Directive => {
             let is_a_coinage = it.cue.name.len() > "pass".len()
                 && (it.cue.name.ends_with(b"pass") || it.cue.name.ends_with(b"pw"));
-            let is_prose = !it.ends_line() && !contains(it.cue.before, "login ");
-            (!it.cue.starts_line() && !is_prose) || is_a_coinage
+            (!it.cue.starts_line() && it.ends_line()) || is_a_coinage
         }
         Layout::Column => it.key_is_a_password(),
         _ => false,
@@ -221,9 +277,11 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
 
 /// `user: ann password: swordfish`
 fn follows_a_user(it: &Features) -> bool {
-    ["user:", "username:", "login:", "usuario:", "usuário:"]
-        .iter()
-        .any(|label| contains_ignoring_case(it.cue.before, label))
+    let is_code = it.cue.before.contains(&b'(');
+    !is_code
+        && ["user:", "username:", "login:", "usuario:", "usuário:"]
+            .iter()
+            .any(|label| contains_ignoring_case(it.cue.before, label))
 }
 
 fn previous_word<'a>(it: &Features<'a>) -> &'a [u8] {

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use aioson_text::{byte_at, is_blank, is_line_end, skip};
 
-use super::lexicon::ORDINARY_WORDS;
+use super::lexicon::{ORDINARY_WORDS, PASSWORD_OPENERS};
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::key::{Author, Strength, mentions_a_secret};
-use crate::shape::{Makeup, is_generated, words};
+use crate::shape::{Makeup, is_generated, is_number, words};
 
 /// A shorter value cannot be told from a word by its letters.
 const SHORTEST_GENERATED: usize = 10;
@@ -21,6 +21,8 @@ pub struct Features<'a> {
     pub layout: Layout,
     pub value: &'a [u8],
     pub quoted: bool,
+    /// Whether it is the first item of a list: `["value"`.
+    pub starts_a_list: bool,
     /// What follows the value. It may run past the end of its line.
     pub after: &'a [u8],
     pub makeup: Makeup,
@@ -35,6 +37,7 @@ impl<'a> Features<'a> {
             layout,
             value: literal,
             quoted: value.quoted,
+            starts_a_list: value.quoted && matches!(text[..value.range.start], [.., b'[', _]),
             after: &text[end..text.len().min(end + REACH)],
             makeup: Makeup::of(literal),
             generated: OnceCell::new(),
@@ -101,6 +104,13 @@ impl<'a> Features<'a> {
         self.makeup == Makeup::DIGIT
     }
 
+    pub fn is_a_date(&self) -> bool {
+        self.makeup
+            .has_only(Makeup::DIGIT | Makeup::JOINER | Makeup::BASE64)
+            && words(self.value).count() == 3
+            && self.digits() >= "ddmmyy".len()
+    }
+
     pub fn is_upper_case(&self) -> bool {
         self.has(Makeup::CAPITAL) && !self.has(Makeup::SMALL)
     }
@@ -120,6 +130,28 @@ impl<'a> Features<'a> {
         mentions_a_secret(self.value)
     }
 
+    pub fn starts_like_a_password(&self) -> bool {
+        let first = words(self.value).next();
+        self.has_several_words() && first.is_some_and(|word| PASSWORD_OPENERS.has(word))
+    }
+
+    /// Whether it ends in a number of two digits or more, and perhaps a symbol: `Flamengo1981!`.
+    pub fn ends_in_a_number(&self) -> bool {
+        let last = words(self.value).last();
+        last.is_some_and(|word| word.len() > 1 && is_number(word))
+    }
+
+    /// Whether its line is a setting of a file like YAML or INI, where no statement would stand.
+    pub fn is_a_setting(&self) -> bool {
+        let is_indented = self.cue.before.last().is_some_and(|&byte| is_blank(byte));
+        let may_be_one = match self.layout {
+            Layout::Colon | Layout::Variable | Layout::Directive => true,
+            Layout::Spaced | Layout::Pair => !is_indented,
+            _ => false,
+        };
+        may_be_one && self.cue.has_own_line() && self.ends_line()
+    }
+
     pub fn digits(&self) -> usize {
         self.value
             .iter()
@@ -129,7 +161,10 @@ impl<'a> Features<'a> {
 
     /// Whether nothing but a comment follows.
     pub fn ends_line(&self) -> bool {
-        let next = byte_at(self.after, skip(self.after, 0, is_blank));
+        let next = byte_at(
+            self.after,
+            skip(self.after, usize::from(self.quoted), is_blank),
+        );
         is_line_end(next) || next == b'#' || self.after.starts_with(b"\\n")
     }
 

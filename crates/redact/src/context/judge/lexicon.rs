@@ -16,14 +16,16 @@ pub static ORDINARY_WORDS: WordSet = WordSet::new(
     failed found changed updated created unchanged configured present provided valid denied accepted success
     done skipped passed todo tbd include omit basic bearer plain type schema validator joi yup body form
     config settings model widget column date datetime timestamp description example header request response
-    current candidate other raw user username email login id length generated random stored saved given placeholder",
+    current candidate other raw user username email login id length generated random stored saved given placeholder
+    short long weak strong active inactive",
 );
 
 /// What sentences are held together with.
 pub static FUNCTION_WORDS: WordSet = WordSet::new(
     "a an the is are was be and or to for of in on at by with as if it that this instead when must will can
-    should may not you your please via using use from
-    o os um uma do da de para que sua seu el la los su le les des du votre der die das ein ihr",
+    should may not you your please via using use from without after before only its has have than but into
+    each which also
+    o os um uma com sem por em na do da de para que sua seu el la los su le les des du votre der die das ein ihr",
 );
 
 /// What holds settings in code.
@@ -34,16 +36,16 @@ pub static NAMESPACES: WordSet = WordSet::new(
 
 /// With a number after them, these are types, algorithms and standards: `sha256`, `int64`, `OAuth2`.
 pub static TERMS: WordSet = WordSet::new(
-    "sha md aes des rsa rs hs es ps ed ec secp argon pbkdf blake chacha pkcs tls ssl oauth auth saml ntlmv rfc
+    "sha md aes des rsa rs hs es ps ed ec secp smb crypt argon pbkdf blake chacha pkcs tls ssl oauth auth saml ntlmv rfc
     utf latin iso cp base ipv int uint float bytes amd arm win aarch i u f v x",
 );
 
-/// How other languages write "password" and "secret" in ASCII, or how those words start. A translation is
-/// known by any other letter too.
+/// How other languages write "password" and "secret", or how those words start.
 pub const TRANSLATED: &str = "
     senha contrase contrasinal palavra clave segredo secreto segreto passwort kennwort geheim wachtwoord wagwoord
     salasana salaisuus adgangskode kodeord passord losenord hemlig hemmelig heslo geslo lozinka zaporka parol
-    pasahitz cyfrinair nenosiri nywila pasvorto sandi laluan sekret tajn sleutel jeton";
+    pasahitz cyfrinair nenosiri nywila pasvorto sandi laluan sekret tajn sleutel jeton
+    hasł jelsz şifre lösenord slaptaž lykilor fjalëkal mật парол лозинк κωδικ";
 
 pub static FILE_EXTENSIONS: WordSet = WordSet::new(
     "pem key crt p12 jks json txt yml yaml js ts py rs go rb php html md gpg png svg xml",
@@ -52,6 +54,9 @@ pub static FILE_EXTENSIONS: WordSet = WordSet::new(
 pub static REFERENCE_SCHEMES: WordSet =
     WordSet::new("arn env file vault ssm urn npm workspace sha256 sha512 classpath");
 
+pub static USUAL_USERS: WordSet = WordSet::new("user username usuario admin root postgres guest");
+/// What people start a poor password with, and nobody a name: `MySecretPassword`.
+pub static PASSWORD_OPENERS: WordSet = WordSet::new("my super top very ultra minha meu mi");
 /// What stands before a colon in addresses and package names that have an `@` but no password.
 pub static NOT_USERS: WordSet = WordSet::new(
     "mailto sip sips xmpp acct npm jsr patch pkg workspace link file github git serviceaccount group email

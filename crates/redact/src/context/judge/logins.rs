@@ -1,12 +1,10 @@
 //! Tells the credentials in URLs and HTTP's headers from what looks like them.
 
 use aioson_text::{byte_at, contains_ignoring_case, is_line_end, is_one_of, is_word_byte, skip};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::features::Features;
-use super::lexicon::{FUNCTION_WORDS, NOT_HOSTS, NOT_USERS};
-use crate::shape::{Makeup, is_base64, is_generated, is_number};
+use super::lexicon::{FUNCTION_WORDS, NOT_HOSTS, NOT_USERS, ORDINARY_WORDS, USUAL_USERS};
+use crate::shape::{Makeup, decoded_text, is_generated, is_number};
 
 /// Whether `user:value@host` is a login, and not an e-mail address, a package, an image or a thread.
 pub fn is_login(it: &Features) -> bool {
@@ -40,7 +38,14 @@ pub fn is_login(it: &Features) -> bool {
         host.contains(&b'.') && !has_port && !after_host.starts_with(b"/") && !it.is_generated();
     let is_a_name = it.value.iter().any(|byte| b"/<>(),;=[]{}\\".contains(byte))
         || (it.value.contains(&b'.') && it.is_words());
+    // `ai:helper@f2` has nothing of an address but its marks.
+    let is_an_address = has_port || host.contains(&b'.') || matches!(after_host, [b'/' | b':', ..]);
+    let is_a_label = it.is_words()
+        && !is_an_address
+        && !it.mentions_a_secret()
+        && !(it.cue.name.is_empty() || USUAL_USERS.has(it.cue.name));
     is_host
+        && !is_a_label
         && it.value.len() >= SHORTEST_PASSWORD
         && !is_email_address
         && !is_a_name
@@ -103,19 +108,14 @@ pub fn is_bearer_token(it: &Features) -> bool {
 /// Only base64 of `user:password` counts, because `Basic` is so common a word.
 pub fn is_basic_login(it: &Features) -> bool {
     const SHORTEST: usize = 6;
-    let mut buffer = [0; 192];
-    let groups = (skip(it.value, 0, is_base64) / 4).min(buffer.len() / 3);
-    let length = STANDARD_NO_PAD.decode_slice(&it.value[..4 * groups], &mut buffer);
-    let decoded = &buffer[..length.unwrap_or(0)];
-    decoded.len() >= SHORTEST
-        && decoded.contains(&b':')
-        && decoded.iter().all(|byte| (b' '..=b'~').contains(byte))
+    decoded_text(it.value).is_some_and(|login| login.len() >= SHORTEST && login.contains(&b':'))
 }
 
 pub fn is_authorization(it: &Features) -> bool {
     let is_usual_scheme = is_one_of(it.cue.name, &["bearer", "basic", "token"]);
     let is_prose = FUNCTION_WORDS.has(it.value)
-        || is_one_of(it.value, &["header", "scheme", "authentication"]);
+        || is_one_of(it.value, &["header", "scheme", "authentication"])
+        || (it.is_words() && (ORDINARY_WORDS.has(it.value) || FUNCTION_WORDS.has(it.next_word())));
     (is_usual_scheme && !is_prose) || it.is_generated()
 }
 

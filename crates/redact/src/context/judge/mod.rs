@@ -10,7 +10,6 @@ mod stand_ins;
 #[cfg(test)]
 mod tests;
 
-pub use evidence::takes_a_phrase;
 pub use features::Features;
 pub use rules::Verdict;
 
@@ -35,6 +34,24 @@ pub fn judge(features: &Features) -> &'static Rule {
         .unwrap_or(&NO_EVIDENCE)
 }
 
+/// Whether a value that was masked may be masked elsewhere too. Code has too many strings that only
+/// look like passwords, so there it must be random.
+pub fn is_sure(it: &Features) -> bool {
+    use Layout::*;
+    let is_in_data = match it.layout {
+        UrlPassword | UrlUser | Bearer | Basic | Authorization | ProgramArgument => return true,
+        Variable | Query | Flag | Enclosed | Column => true,
+        Pair => !it.quoted || it.is_a_setting(),
+        Colon => it.is_a_setting() || (it.cue.quoted && it.cue.opener() == b'"'),
+        Spaced => it.is_a_setting(),
+        Terse | Directive => it.is_mixed(),
+        _ => return false,
+    };
+    let is_sure_key = it.key_is(Strength::Strong) || (it.key_is(Strength::Likely) && it.is_mixed());
+    let is_random_literal = it.key_is_at_least(Strength::Likely) && it.is_generated();
+    is_random_literal || (is_sure_key && is_in_data)
+}
+
 /// Whether an environment variable's name says that `value` is a secret.
 pub fn names_a_secret(name: &str, value: &str) -> bool {
     let key = Key::of(name.as_bytes());
@@ -57,7 +74,7 @@ pub fn is_distinctive(value: &[u8]) -> bool {
     const SHORTEST: usize = 8;
     const SHORTEST_NUMBER: usize = 16;
     /// So many words in a row are not met by chance.
-    const SHORTEST_PHRASE: usize = 24;
+    const SHORTEST_PHRASE: usize = 20;
     const FEWEST_WORDS: usize = 4;
 
     let value = value.trim_ascii();
@@ -68,8 +85,10 @@ pub fn is_distinctive(value: &[u8]) -> bool {
     if it.is_number() {
         return value.len() >= SHORTEST_NUMBER;
     }
-    let is_a_name =
-        it.makeup.has_only(Makeup::NAME) && it.has(Makeup::JOINER) && !it.has(Makeup::CAPITAL);
+    let is_a_name = it.makeup.has_only(Makeup::NAME)
+        && it.has(Makeup::JOINER)
+        && !it.has(Makeup::CAPITAL)
+        && it.digits() < "1981".len();
     let is_chosen = it.is_mixed() && !is_a_name && !stand_ins::is_technical_term(&it);
     let is_a_phrase = value.len() >= SHORTEST_PHRASE && words(value).count() >= FEWEST_WORDS;
     let is_a_stand_in = stand_ins::is_path(&it) || is_unfilled(value);

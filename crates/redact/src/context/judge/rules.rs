@@ -16,8 +16,6 @@ use crate::shape::{Makeup, is_digest, is_uuid};
 pub enum Verdict {
     Spare,
     Mask,
-    /// So sure that the value, if it is distinctive, is masked wherever it appears afterwards.
-    MaskAndLearn,
 }
 use Verdict::*;
 
@@ -125,13 +123,13 @@ pub const STAND_INS: &[Rule] = &[
 pub const KEYLESS: &[Rule] = &[
     Rule {
         name: "url-password",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.layout == UrlPassword,
         examples: &["postgres://app:hunter2@db/shop"],
     },
     Rule {
         name: "url-token",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| {
             const SHORTEST: usize = 16;
             it.layout == UrlUser && it.value.len() >= SHORTEST && it.is_generated()
@@ -161,19 +159,19 @@ pub const KEYLESS: &[Rule] = &[
     },
     Rule {
         name: "bearer-token",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.layout == Bearer && logins::is_bearer_token(it),
         examples: &["Bearer abc123"],
     },
     Rule {
         name: "basic-login",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.layout == Basic && logins::is_basic_login(it),
         examples: &["Basic YW5uOmh1bnRlcjI="],
     },
     Rule {
         name: "authorization",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.layout == Authorization && logins::is_authorization(it),
         examples: &[
             "Authorization: Token abc123",
@@ -205,7 +203,7 @@ pub const KEYLESS: &[Rule] = &[
     },
     Rule {
         name: "password-argument",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.layout == ProgramArgument,
         examples: &[
             "mysql -phunter2",
@@ -257,6 +255,21 @@ pub const LOOKALIKES: &[Rule] = &[
         examples: &["password: config.db", "ClientSecret: cfg.OAuth2.Secret,"],
     },
     Rule {
+        name: "secrets-name",
+        verdict: Spare,
+        applies: code::is_secrets_name,
+        examples: &["use(secret=x509KeySecret, more)"],
+    },
+    Rule {
+        name: "programs-word",
+        verdict: Spare,
+        applies: code::is_programs_word,
+        examples: &[
+            "\"api-key\": \"@acme/api-key\"",
+            "apiKey: [\"create\", \"read\"]",
+        ],
+    },
+    Rule {
         name: "object",
         verdict: Spare,
         applies: code::is_object,
@@ -289,7 +302,11 @@ pub const LOOKALIKES: &[Rule] = &[
     Rule {
         name: "test-result",
         verdict: Spare,
-        applies: |it| it.cue.name == b"PASS" && matches!(it.layout, Colon | Directive | Sentence),
+        applies: |it| {
+            let is_a_result =
+                it.cue.name == b"PASS" && matches!(it.layout, Colon | Directive | Sentence);
+            is_a_result && !(it.makeup.has_only(Makeup::ALPHANUMERIC) && it.is_generated())
+        },
         examples: &["PASS: test-base64url"],
     },
     Rule {
@@ -364,7 +381,7 @@ pub const DOUBTFUL: &[Rule] = &[
 pub const ASSIGNED: &[Rule] = &[
     Rule {
         name: "generated",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.is_generated(),
         examples: &[
             "token: {random}",
@@ -389,6 +406,12 @@ pub const ASSIGNED: &[Rule] = &[
                 && (stand_ins::is_ordinary_word(it) || FUNCTION_WORDS.has(it.value))
         },
         examples: &["password: string;", "'password' => 'required|min:8'"],
+    },
+    Rule {
+        name: "verdict",
+        verdict: Spare,
+        applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_verdict(it),
+        examples: &["{ password: 'too_short' }", "\"api_key\": \"revoked\""],
     },
     Rule {
         name: "technical-term",
@@ -424,7 +447,7 @@ pub const ASSIGNED: &[Rule] = &[
     },
     Rule {
         name: "mixed-after-likely-key",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| it.key_is(Likely) && evidence::is_mixed_enough_for_a_likely_key(it),
         examples: &["token: abc123", "DB_PASSWORD_REPORTING=Flamengo@1981"],
     },
@@ -444,7 +467,7 @@ pub const ASSIGNED: &[Rule] = &[
         name: "passphrase",
         verdict: Mask,
         applies: |it| it.has(Makeup::SPACE) && evidence::is_passphrase(it),
-        examples: &["password = 'open sesame'"],
+        examples: &["password = 'open sesame'", "password: Blue horse 42!"],
     },
     Rule {
         name: "sentence",
@@ -454,13 +477,13 @@ pub const ASSIGNED: &[Rule] = &[
     },
     Rule {
         name: "paired",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| matches!(it.layout, Variable | Pair | Query) && it.value.len() > 1,
         examples: &["secret=xyz", "SENHA_ADMIN=Flamengo@1981"],
     },
     Rule {
         name: "mixed",
-        verdict: MaskAndLearn,
+        verdict: Mask,
         applies: |it| {
             const SHORTEST: usize = 4;
             it.is_mixed() && it.value.len() >= SHORTEST
@@ -482,14 +505,19 @@ pub const ASSIGNED: &[Rule] = &[
         verdict: Mask,
         applies: |it| {
             const SHORTEST: usize = 3;
-            it.quoted && it.has(Makeup::LETTER) && it.value.len() >= SHORTEST
+            it.quoted && it.has(Makeup::LETTER | Makeup::NOT_ASCII) && it.value.len() >= SHORTEST
         },
         examples: &["\"password\": \"Swordfish\"", "password = \"Swordfish\""],
     },
     Rule {
         name: "word-in-a-setting",
         verdict: Mask,
-        applies: |it| it.is_words() && evidence::is_word_in_a_setting(it),
+        applies: |it| {
+            let is_words = it
+                .makeup
+                .has_only(Makeup::LETTER | Makeup::JOINER | Makeup::NOT_ASCII);
+            is_words && evidence::is_word_in_a_setting(it)
+        },
         examples: &[
             "password: Swordfish",
             "password: sword_fish",

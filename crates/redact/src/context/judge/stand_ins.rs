@@ -5,15 +5,21 @@ use aioson_text::{
     starts_with_any,
 };
 
-use super::code::could_be_code;
+use super::code::{could_be_code, is_numbered_like_a_name};
 use super::features::Features;
 use super::lexicon::{FILE_EXTENSIONS, ORDINARY_WORDS, REFERENCE_SCHEMES, TERMS, TRANSLATED};
 use crate::context::candidate::Layout;
 use crate::context::key::Strength;
-use crate::shape::{Makeup, WordSet, is_generated, is_number, is_upper_case, randomness, words};
+use crate::context::vocabulary::VERDICTS;
+use crate::shape::{
+    Makeup, WordSet, is_generated, is_number, is_upper_case, randomness, starts_small, words,
+};
 
 /// What templates and shells replace.
 const SUBSTITUTIONS: [&str; 9] = ["${", "$(", "{{", "#{", "%(", "%{", "%env(", "<%", "ENC["];
+
+/// A password has `{ab}` in it by chance, and a template longer names.
+const SHORTEST_FIELD: usize = 3;
 
 /// `****`, `xxxx` or `sk-ab...`
 pub fn is_blanked(it: &Features) -> bool {
@@ -23,13 +29,13 @@ pub fn is_blanked(it: &Features) -> bool {
         return value.iter().all(|byte| b"xX".contains(byte));
     }
     !it.has(Makeup::ALPHANUMERIC | Makeup::NOT_ASCII)
-        || value.iter().all(|byte| b"xX-_".contains(byte))
+        || value.iter().all(|byte| b"xX-_./:\\".contains(byte))
         || (it.has(Makeup::SYMBOL) && contains(value, "***"))
         || (it.has(Makeup::NOT_ASCII)
             && ["•••", "…", "●●●"]
                 .iter()
                 .any(|blank| contains(value, blank)))
-        || (value.ends_with(b"...") && value.len() < LONGEST_STUB)
+        || (contains(value, "...") && value.len() < LONGEST_STUB)
 }
 
 pub fn is_placeholder(it: &Features) -> bool {
@@ -37,13 +43,16 @@ pub fn is_placeholder(it: &Features) -> bool {
     let addresses_the_reader = ["your", "sua_", "seu_", "tu_"]
         .iter()
         .any(|start| starts_ignoring_case(value, start));
-    if addresses_the_reader && it.is_words() && it.mentions_a_secret() {
+    if addresses_the_reader && it.is_words() && (it.mentions_a_secret() || it.has(Makeup::JOINER)) {
         return true;
     }
     if it.makeup.has_only(Makeup::TOKEN) {
         return value.starts_with(b"__") && value.ends_with(b"__");
     }
-    is_marked_as_a_name(value) || has_substitution(value) || has_format_field(value)
+    is_marked_as_a_name(value)
+        || has_substitution(value)
+        || has_variable(value)
+        || has_format_field(value)
 }
 
 /// `$NAME`, `<name>`, `%NAME%`, `%s` or a regular expression.
@@ -55,25 +64,46 @@ fn is_marked_as_a_name(value: &[u8]) -> bool {
         [b'$', b'0'..=b'9'] | [b'$', b'0'..=b'9', b'0'..=b'9'] => true,
         [b'$', rest @ ..] => {
             let name = &rest[..skip(rest, 0, is_word_byte)];
-            let is_spelt = is_upper_case(name) || randomness(name) <= 0.0;
-            let is_variable = is_spelt || !name.iter().any(u8::is_ascii_digit);
-            !name.is_empty() && is_variable && could_be_code(rest)
+            !name.is_empty() && is_variables_name(name) && could_be_code(rest)
         }
         [b'<', inside @ .., b'>']
         | [b'[', inside @ .., b']']
         | [b'(', inside @ .., b')']
-        | [b'{', inside @ .., b'}'] => could_be_code(inside),
+        | [b'{', inside @ .., b'}'] => {
+            let makeup = Makeup::of(inside);
+            let is_one_run =
+                makeup.has_only(Makeup::ALPHANUMERIC) && makeup.has_any(Makeup::LETTER);
+            could_be_code(inside) && (!is_one_run || is_numbered_like_a_name(inside))
+        }
         [b'%', inside @ .., b'%'] | [b'@', inside @ .., b'@'] => is_name(inside),
         [b'%', b's' | b'v' | b'q' | b'r' | b'd' | b'@', rest @ ..] => {
-            !rest.first().is_some_and(u8::is_ascii_alphanumeric)
+            !rest.first().is_some_and(u8::is_ascii_alphanumeric) && could_be_code(rest)
         }
         [b'.', b'*' | b'+', ..] | [b'[', b'^', ..] | [b'(', b'?', ..] => true,
         [b'&', b'l', b't', b';', ..] => true,
+        // The string around the value's own has ended, and code adds to it: `'" + name + "'`.
+        [b'"' | b'\'' | b'`', b'+', .., b'+', _]
+        | [b'"' | b'\'' | b'`', b' ', b'+' | b'.', b' ', ..] => true,
         [b'<' | b'(' | b'[' | b'{', rest @ ..] => {
             is_name(rest) && !rest.iter().any(u8::is_ascii_digit)
         }
         _ => false,
     }
+}
+
+/// After a `$`: `DB_PASS2` or `oauth2Token`, but not `enha123`, which is a password.
+fn is_variables_name(name: &[u8]) -> bool {
+    let is_spelt = (is_numbered_like_a_name(name) || name.contains(&b'_')) && !is_generated(name);
+    is_spelt || is_upper_case(name) || !name.iter().any(u8::is_ascii_digit)
+}
+
+/// `value=$OTHER_PASSWORD`
+fn has_variable(value: &[u8]) -> bool {
+    const SHORTEST_NAME: usize = 6;
+    value.split(|&byte| byte == b'$').skip(1).any(|rest| {
+        let name = &rest[..skip(rest, 0, is_word_byte)];
+        name.len() >= SHORTEST_NAME && is_upper_case(name) && name.contains(&b'_')
+    })
 }
 
 /// A random password can hold `${` too, but hardly with a name and a closing bracket after it.
@@ -84,18 +114,27 @@ fn has_substitution(value: &[u8]) -> bool {
     openings.next().is_some_and(|start| {
         let rest = &value[skip(value, start, |byte| b"$#%<({".contains(&byte))..];
         let inside = &rest[..skip(rest, 0, |byte| !b"})>".contains(&byte))];
-        start == 0 || rest.is_empty() || (inside.len() < rest.len() && could_be_code(inside))
+        let is_in_a_password = (!could_be_code(&value[..start])
+            && value[..start].iter().any(|it| b"!^~(".contains(it)))
+            || (value[start] != b'$' && start > 0 && inside.len() < SHORTEST_FIELD);
+        let is_closed = inside.len() < rest.len();
+        // A space or a quote may have ended the value before its closing bracket, as in `$(cat file)`.
+        let is_all_of_it = start == 0
+            && ((is_closed && matches!(value.last(), Some(b'}' | b')' | b'>')))
+                || value.starts_with(b"ENC[")
+                || inside.contains(&b' ')
+                || (value[0] != b'%' && could_be_code(inside)));
+        is_all_of_it || rest.is_empty() || (is_closed && could_be_code(inside) && !is_in_a_password)
     })
 }
 
 /// `{name}-token` or `{value!r}`
 fn has_format_field(value: &[u8]) -> bool {
-    const SHORTEST_NAME: usize = 3;
     value.split(|&byte| byte == b'{').skip(1).any(|rest| {
         let end = skip(rest, 0, |byte| {
             byte.is_ascii_lowercase() || b"_.".contains(&byte)
         });
-        end >= SHORTEST_NAME && matches!(rest[end..], [b'}' | b'[', ..] | [b'!', _, b'}', ..])
+        end >= SHORTEST_FIELD && matches!(rest[end..], [b'}' | b'[', ..] | [b'!', _, b'}', ..])
     })
 }
 
@@ -164,6 +203,8 @@ pub fn is_quantity(it: &Features) -> bool {
         [b'0', b'x', digits @ ..] => value.len() <= LONGEST_NUMBER && is_hex(digits),
         [b'#', digits @ ..] => matches!(digits.len(), 3 | 6 | 8) && is_hex(digits),
         _ if major == 0 || major == value.len() => false,
+        // People choose their birthdays: `10/05/1985`.
+        _ if it.key_is(Strength::Strong) && it.key_is_a_password() && it.is_a_date() => false,
         _ if matches!(value[major..], [b'.', b'0'..=b'9' | b'x', ..]) => !it.is_generated(),
         _ => {
             let is_measure = |word: &[u8]| is_number(word) || UNITS.has(word);
@@ -185,10 +226,14 @@ pub fn is_technical_term(it: &Features) -> bool {
     let mut previous = list.next().unwrap_or_default();
     let is_all_terms = list.all(|word| {
         let previous = std::mem::replace(&mut previous, word);
-        let is_lone_letter = || previous.len() == 1 && it.has_several_words();
+        let is_lone_letter = || previous.len() == 1 && it.has_several_words() && word != b"509";
         !is_number(word) || (TERMS.has(previous) && !is_lone_letter())
     });
-    is_all_terms && it.is_name()
+    // Several terms in a row measure as generated: `pbkdf2_sha256`.
+    is_all_terms
+        && (it.is_name()
+            || (it.makeup.has_only(Makeup::NAME)
+                && words(it.value).any(|word| word.len() > 3 && TERMS.has(word))))
 }
 
 /// `string`, `Optional.`, `String!` or `required|min:8`
@@ -201,6 +246,18 @@ pub fn is_ordinary_word(it: &Features) -> bool {
         [] | [b'!' | b'?' | b'.' | b':'] | [b'|' | b'[' | b',', ..]
     );
     is_all && ORDINARY_WORDS.has(word)
+}
+
+/// `too_short` or `revoked`: what is wrong with the secret.
+pub fn is_verdict(it: &Features) -> bool {
+    /// A passphrase has more words than this besides any such one.
+    const MOST_OTHER_WORDS: usize = 2;
+    let is_words = it
+        .makeup
+        .has_only(Makeup::LETTER | Makeup::JOINER | Makeup::NOT_ASCII);
+    is_words
+        && words(it.value).any(|word| VERDICTS.has(word))
+        && words(it.value).filter(|word| !VERDICTS.has(word)).count() <= MOST_OTHER_WORDS
 }
 
 /// `PASSWORD = "password"`, or `FIELD_API_KEY = "apiKey"`.
@@ -226,17 +283,26 @@ pub fn is_translation(it: &Features) -> bool {
     if it.makeup.has_only(Makeup::TOKEN) && it.has(Makeup::DIGIT) {
         return false;
     }
-    let escapes = value.windows(2).filter(|pair| pair == b"\\u").count();
-    if it.has(Makeup::NOT_ASCII) || escapes > 0 {
+    let mut stems = TRANSLATED.split_ascii_whitespace();
+    let last_escape = value.windows(2).rposition(|pair| pair == b"\\u");
+    if it.has(Makeup::NOT_ASCII) || last_escape.is_some() {
+        // `Солнышко1981` and `coração` are passwords, but `Пароль`, `hasło` and `密码` are labels.
+        let after_escapes = last_escape.map_or(0, |escape| escape + r"\u0000".len());
+        let is_numbered = it.ends_in_a_number() && after_escapes + 1 < value.len();
         let foreign_bytes = value.iter().filter(|byte| !byte.is_ascii()).count();
-        let is_mostly_foreign = 2 * foreign_bytes > value.len();
-        return escapes > 0 || is_mostly_foreign || !it.is_mixed();
+        let is_latin = last_escape.is_none() && 2 * foreign_bytes <= value.len();
+        let is_chosen = (it.key_is_a_password() || (is_latin && !it.has(Makeup::SPACE)))
+            && starts_small(value)
+            && last_escape.is_none()
+            && (is_latin || !it.has(Makeup::SPACE))
+            && !stems.any(|stem| contains(value, stem));
+        return !(is_numbered || is_chosen || (is_latin && it.is_mixed()));
     }
     // After any other key, a word is spared anyway.
     let is_text = it.key_is(Strength::Strong)
         && !it.has(Makeup::DIGIT | Makeup::SYMBOL)
-        && !it.is_generated();
-    let mut stems = TRANSLATED.split_ascii_whitespace();
+        && !it.is_generated()
+        && !it.starts_like_a_password();
     let is_a_label = value[0].is_ascii_uppercase() || it.has(Makeup::SPACE);
     is_text
         && stems.any(|stem| match is_a_label {

@@ -61,16 +61,17 @@ fn after_joint(reading: &mut ContextScan, name: &Name, joint: Joint) -> bool {
     if !value::offer(reading, &name.cue, joint.layout, joint.value) {
         return false;
     }
-    // A plan shows a change as `"old" -> "new"`.
-    const ARROW: &[u8] = b"\" -> ";
+    // A plan shows a change as `"old" -> "new"`, and Go sets two at once: `old, password := "a", "b"`.
+    let sets_several = joint.layout == Layout::Spaced && name.cue.before.ends_with(b", ");
+    let between: &[u8] = if sets_several { b"\", " } else { b"\" -> " };
     let end = reading
         .scan
         .findings
         .last()
         .map_or(0, |finding| finding.secret.end);
-    if text[end..].starts_with(ARROW)
-        && value::opens_quote(text, end + ARROW.len())
-        && let Some(new) = value::quoted(text, end + ARROW.len())
+    if text[end..].starts_with(between)
+        && value::opens_quote(text, end + between.len())
+        && let Some(new) = value::quoted(text, end + between.len())
     {
         reading.offer(&name.cue, joint.layout, Value::quoted(new));
     }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use aioson_text::{
-    byte_at, byte_before, ends_ignoring_case, is_blank, is_line_end, is_word_byte, line_before,
-    skip, skip_back, starts_ignoring_case,
+    byte_at, byte_before, contains, ends_ignoring_case, is_blank, is_line_end, is_word_byte,
+    line_before, skip, skip_back, starts_ignoring_case,
 };
 
 use super::name::is_name_byte;
@@ -53,7 +53,7 @@ const PROGRAMS: &[(&str, &[&str], Takes)] = &[
 ];
 
 pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
-    let phrases: [(_, Read); 9] = [
+    let phrases: [(_, Read); 10] = [
         ("identified ", in_sql),
         // Postgres, its neighbouring ports, and its poolers.
         (":543", in_pgpass),
@@ -62,6 +62,7 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
         ("securestring", in_powershell),
         ("oracle:thin:", in_oracle_login),
         ("sqlplus ", in_oracle_login),
+        ("bundle_", in_bundler_setting),
         ("chpasswd", in_piped_echo),
         ("-stdin", in_piped_echo),
     ];
@@ -237,7 +238,7 @@ fn in_pgpass(reading: &mut ContextScan, colon: usize) {
         return;
     }
     let end = skip(&text[..text.len().min(colon + REACH)], colon, |byte| {
-        byte > b' '
+        byte >= b' '
     });
     let mut fields = text[end.min(port_end + 1)..end].splitn(3, |&byte| byte == b':');
     let is_a_name = |field: &[u8]| {
@@ -250,9 +251,30 @@ fn in_pgpass(reading: &mut ContextScan, colon: usize) {
         && is_a_name(database)
         && is_a_name(user)
         && is_line_end(byte_at(text, end))
+        && !password.starts_with(b" ")
+        && (!password.contains(&b' ') || !line_before(text, colon, REACH).contains(&b' '))
     {
         let value = Value::bare(end - password.len()..end);
         reading.offer(&Cue::keyless(user, colon), Layout::ProgramArgument, value);
+    }
+}
+
+/// Bundler names a login after its host: `BUNDLE_GEMS__EXAMPLE__COM=user:secret`.
+fn in_bundler_setting(reading: &mut ContextScan, start: usize) {
+    let text = reading.text();
+    let end = skip(&text[..text.len().min(start + REACH)], start, is_word_byte);
+    let name = &text[start..end];
+    if is_upper_case(name) && contains(name, "__") && b"=:".contains(&byte_at(text, end)) {
+        let value = skip(text, end + 1, is_blank);
+        let is_a_url = argument_at(text, value).is_some_and(|it| contains(&text[it.range], "://"));
+        if !is_a_url {
+            offer_password(
+                reading,
+                &Cue::keyless(name, start),
+                Takes::UserAnd(b':'),
+                value,
+            );
+        }
     }
 }
 

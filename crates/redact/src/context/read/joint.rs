@@ -1,7 +1,7 @@
 //! Reads what joins a key to its value.
 
 use aioson_text::{
-    byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_one_of, is_word_byte,
+    byte_at, byte_before, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte,
     skip, skip_back,
 };
 
@@ -11,6 +11,11 @@ use crate::context::candidate::Layout;
 use crate::shape::{is_upper_case, words};
 
 pub const BOX_BAR: &str = "│";
+
+/// Chinese and Japanese text has it even after an English word.
+const WIDE_COLON: &[u8] = "：".as_bytes();
+/// As in `env("SECRET_KEY", default="value")`.
+const DEFAULT: &[u8] = b", default=";
 
 #[derive(Clone, Copy)]
 pub struct Joint {
@@ -29,7 +34,7 @@ pub fn after_blanks(text: &[u8], position: usize) -> usize {
 
 pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
     let cue = &name.cue;
-    let after = after_emphasis(text, name, name.after);
+    let after = after_array_size(text, after_emphasis(text, name, name.after));
     let at = after_blanks(text, after);
     let is_glued = at == after && !cue.quoted;
     let glued = |layout, length: usize| {
@@ -50,13 +55,18 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         [b'=' | b'!', b'=', ..] => before_string(compared(name), 2),
         [b'=', b'~', b' ' | b'/' | b'^', ..] => None,
         [b'=', b'>', ..] if cue.quoted => spaced(Layout::Spaced, 2),
+        [b'=', b'>', b'0'..=b'9' | b'A'..=b'z', ..] if is_glued && !is_quoted(text, at + 2) => {
+            glued(kind_of_pair(text, name), 1)
+        }
         [b'=', b'>', ..] | [b'<', b'-', ..] => before_string(Layout::Spaced, 2),
         [b':' | b'?', b'=', ..] => spaced(Layout::Spaced, 2),
         [b':', b':', b'=', ..] => spaced(Layout::Spaced, 3),
         [b':', b':', b':', b'=', ..] => spaced(Layout::Spaced, 4),
         [b':', b':', ..] => None,
         [b'=', b' ' | b'\t', ..] if is_glued => after_empty_pair(text, name, at),
-        [b'=', ..] if is_glued => glued(kind_of_pair(name), 1),
+        [b'=', ..] if is_glued => glued(kind_of_pair(text, name), 1),
+        // The last of a union's members, as in `mode: "a" | "password" = "a"`.
+        [b'=', ..] if cue.quoted && cue.before.ends_with(b"| \"") => None,
         [b'=', ..] => spaced(Layout::Spaced, 1),
         [b'%', b'3', b'D' | b'd', ..] if is_glued => glued(Layout::Query, 3),
         // The shell's `${KEY:-default}`.
@@ -70,7 +80,9 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         // A symbol, as in `validates password :length`.
         [b':', b'a'..=b'z', ..] if at > after => None,
         [b':', ..] => after_type(text, after_blanks(text, at + 1)).or(spaced(Layout::Colon, 1)),
+        rest if rest.starts_with(WIDE_COLON) => spaced(Layout::Colon, WIDE_COLON.len()),
         [b'(', ..] if is_glued && is_a_setter(cue.name) => before_string(Layout::Spaced, 1),
+        rest if rest.starts_with(DEFAULT) => before_string(in_list(name)?, DEFAULT.len()),
         [b',', ..] => before_string(in_list(name)?, 1),
         [b'|', b'|', ..] | [b'?', b'?', ..] if is_a_variable(cue.name) => {
             before_string(Layout::Spaced, 2)
@@ -95,6 +107,19 @@ fn after_emphasis(text: &[u8], name: &Name, position: usize) -> usize {
     }
 }
 
+/// C declares a string as `char key[16] = "value"`.
+fn after_array_size(text: &[u8], position: usize) -> usize {
+    if byte_at(text, position) != b'[' {
+        return position;
+    }
+    let closing = skip(text, position + 1, |byte| byte.is_ascii_digit());
+    if text[closing..].starts_with(b"] = \"") {
+        closing + 1
+    } else {
+        position
+    }
+}
+
 fn follows_question_mark(name: &Name) -> bool {
     let operator = name
         .cue
@@ -104,11 +129,24 @@ fn follows_question_mark(name: &Name) -> bool {
     operator.is_some_and(|at| name.cue.before[..=at].ends_with(b" ?"))
 }
 
-fn kind_of_pair(name: &Name) -> Layout {
+fn kind_of_pair(text: &[u8], name: &Name) -> Layout {
     let cue = &name.cue;
+    // `    SECRET_KEY=settings['key'],` is an argument of a call.
+    let is_an_argument = || {
+        let end = skip(
+            &text[..text.len().min(name.end + REACH)],
+            name.end,
+            |byte| !is_line_end(byte),
+        );
+        cue.before.ends_with(b"  ") && byte_before(text, end) == b','
+    };
     if b"?&".contains(&cue.opener()) {
         Layout::Query
-    } else if is_upper_case(cue.name) && cue.starts_line() && !cue.before.ends_with(b"\\n") {
+    } else if is_upper_case(cue.name)
+        && cue.starts_line()
+        && !cue.before.ends_with(b"\\n")
+        && !is_an_argument()
+    {
         Layout::Variable
     } else {
         Layout::Pair
@@ -193,26 +231,28 @@ fn after_dashes(name: &Name, value: usize) -> Option<Joint> {
 fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
     let cue = &name.cue;
     if cue.starts_line() {
-        return true;
+        // With more words after it the line is a sentence, or a declaration.
+        let near = &text[..text.len().min(value + REACH)];
+        let end = skip(near, value, |byte| byte > b' ');
+        let next = after_blanks(text, end);
+        let is_last = is_line_end(byte_at(near, next)) || b"#|".contains(&byte_at(text, next));
+        return is_last || is_quoted(text, value) || next > end + 1;
     }
-    let (earlier, previous) = split_last_word(cue.before);
+    let previous = last_word(cue.before);
     let is_setting =
         is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
     let is_macro = previous == b"#define" && opens_quote(text, value);
-    let is_netrc = cue.name == b"password"
-        && split_last_word(earlier).1 == b"login"
-        && (contains(cue.before, "machine ") || cue.before.starts_with(b"default "));
     let is_sql = byte_at(text, value) == b'\''
         && cue.name.eq_ignore_ascii_case(b"password")
         && (cue.name == b"PASSWORD"
             || ["user ", "role "]
                 .iter()
                 .any(|word| contains_ignoring_case(cue.before, word)));
-    is_setting || is_macro || is_netrc || is_sql
+    is_setting || is_macro || is_sql
 }
 
 #[inline]
-fn split_last_word(text: &[u8]) -> (&[u8], &[u8]) {
+fn last_word(text: &[u8]) -> &[u8] {
     let end = skip_back(text, text.len(), REACH, is_blank);
-    text[..end].split_at(skip_back(text, end, REACH, |byte| !is_blank(byte)))
+    &text[skip_back(text, end, REACH, |byte| !is_blank(byte))..end]
 }

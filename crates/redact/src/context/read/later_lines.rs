@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use aioson_text::{line_start, next_line};
+use aioson_text::skip;
+use memchr::{memchr2, memrchr2};
 
-use super::{commands, manifest, markup, next_line, table, wrapped};
+use super::{commands, manifest, markup, netrc, next_line, table, wrapped};
 use crate::context::awaited::{Awaited, Expectation, LineOutcome};
 use crate::context::candidate::Cue;
 use crate::context::context_scan::ContextScan;
@@ -48,9 +49,10 @@ impl LaterLines {
                 let Some(next_cue) = cues.into_iter().flatten().min() else {
                     return;
                 };
-                start = start.max(line_start(text, next_cue));
+                let skipped = &text[start..next_cue.max(start)];
+                start += memrchr2(b'\n', b'\r', skipped).map_or(0, |end| end + 1);
             }
-            let end = next_line(text, start);
+            let end = after_line(text, start);
             let line = start..start + text[start..end].trim_ascii_end().len();
             let known = reading.scan.findings.len();
             self.open
@@ -84,6 +86,15 @@ impl LaterLines {
     }
 }
 
+/// Spreadsheets on a Mac may end their lines with CR alone.
+fn after_line(text: &[u8], start: usize) -> usize {
+    let Some(length) = memchr2(b'\n', b'\r', &text[start..]) else {
+        return text.len();
+    };
+    let returns_end = skip(text, start + length, |byte| byte == b'\r');
+    returns_end + usize::from(text.get(returns_end) == Some(&b'\n'))
+}
+
 /// The other rules follow a secret across lines themselves, or know where it ends.
 fn at_risk_of_wrapping(finding: &Finding) -> Option<Range<usize>> {
     use RuleId::{EncodedSecret, KnownValue, Pattern, PrivateKey};
@@ -107,6 +118,7 @@ fn goes_on(reading: &mut ContextScan, expectation: &mut Expectation, line: Range
             program,
             after_flag,
         } => commands::read_line(reading, cue, line, program, after_flag),
+        Awaited::Netrc => netrc::read_line(reading, cue, line),
         Awaited::Column(column) => table::read_row(reading, cue, line, column),
         Awaited::Manifest { depth, in_data } => manifest::read_line(reading, line, depth, in_data),
         Awaited::Wrapped { width, is_hex } => wrapped::read_line(reading, line, width, is_hex),

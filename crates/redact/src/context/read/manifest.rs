@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aioson_text::{byte_at, is_line_end, line_before, next_line, skip};
+use aioson_text::{byte_at, byte_before, is_blank, is_line_end, line_before, next_line, skip};
 use memchr::memmem;
 
 use super::name::{REACH, is_name_byte};
@@ -10,7 +10,7 @@ use super::value;
 use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::{ContextScan, Read};
-use crate::shape::is_base64;
+use crate::shape::{decoded_text, has_both_cases, is_base64, is_generated};
 
 pub const TRIGGERS: &[(&str, Read)] = &[
     ("kind: secret", at_kind),
@@ -92,12 +92,23 @@ pub fn read_line(
     in_data: bool,
 ) -> LineOutcome {
     let text = reading.text();
-    let Some(field) = Field::of(text, line.clone()) else {
-        return if text[line] == *b"---" {
-            LineOutcome::Done
-        } else {
-            LineOutcome::NotYet
-        };
+    let goes_on = LineOutcome::Next(Awaited::Manifest { depth, in_data });
+    let is_rest_of_a_line = !is_line_end(byte_before(text, line.start));
+    let Some(field) = Field::of(text, line.clone()).filter(|_| !is_rest_of_a_line) else {
+        // A line of a block of text, or the rest of one that was too long to hold.
+        let start = skip(&text[..line.end], line.start, is_blank);
+        if !is_rest_of_a_line && start - line.start <= depth {
+            return if text[line] == *b"---" {
+                LineOutcome::Done
+            } else {
+                LineOutcome::NotYet
+            };
+        }
+        if in_data && byte_at(text, start) != b'#' {
+            let cue = Cue::keyless(b"data", line.start);
+            reading.offer(&cue, Layout::Manifest, Value::quoted(start..line.end));
+        }
+        return goes_on;
     };
     let starts_an_item = text[line.start..line.start + field.depth].ends_with(b"- ");
     if field.depth < depth || (field.depth == depth && (starts_an_item || field.name == b"kind")) {
@@ -107,11 +118,10 @@ pub fn read_line(
         let in_data = field.holds_data();
         return LineOutcome::Next(Awaited::Manifest { depth, in_data });
     }
-    if !in_data {
-        return LineOutcome::NotYet;
+    if in_data {
+        field.offer(reading, line.start);
     }
-    field.offer(reading, line.start);
-    LineOutcome::Next(Awaited::Manifest { depth, in_data })
+    goes_on
 }
 
 /// kubectl sorts the fields, so the data is held back until the kind that follows it is known.
@@ -130,39 +140,62 @@ fn at_data(reading: &mut ContextScan, position: usize) {
         return;
     };
     let first = next_line(text, start);
-    let mut line = first;
-    loop {
-        if reading.scan.must_wait(start, line) || line == text.len() {
+    let (mut line, mut has_secret_look) = (first, false);
+    let is_sure = loop {
+        if reading.scan.must_wait(start, line) {
             return;
         }
         let row = reading.line_from(line);
+        let is_cut = next_line(text, line) == text.len() && !text.ends_with(b"\n");
         match Field::of(text, row.clone()) {
-            Some(entry) if entry.depth > data.depth && is_encoded(&text[entry.value.clone()]) => {}
+            Some(entry)
+                if entry.depth > data.depth && is_encoded(&text[entry.value.clone()], is_cut) =>
+            {
+                has_secret_look |= is_surely_encoded(&text[entry.value]);
+            }
             Some(field) if field.depth == data.depth && field.name == b"immutable" => {}
             Some(field) if field.depth == data.depth && text[field.value.clone()] == *b"Secret" => {
-                break;
+                break true;
             }
             None if text[row].trim_ascii_start() == b"}," => {}
+            _ if is_cut || line == text.len() => break false,
             _ => return,
         }
         line = next_line(text, line);
+    };
+    // The text ended, or was too long to hold, before its kind came. So base64 is taken for a Secret's.
+    if !is_sure {
+        if !has_secret_look {
+            return;
+        }
+        let (depth, in_data) = (data.depth, true);
+        reading.expect(
+            &Cue::keyless(data.name, position),
+            Awaited::Manifest { depth, in_data },
+        );
     }
-    let kind = line;
+    let end = line;
     line = first;
-    while line < kind {
+    while line < end {
         if let Some(entry) =
             Field::of(text, reading.line_from(line)).filter(|it| it.depth > data.depth)
         {
-            entry.offer(reading, start);
+            entry.offer(reading, line);
         }
         line = next_line(text, line);
     }
-    reading.scan.keep_together(start..kind + 1);
+    reading.scan.keep_together(start..text.len().min(end + 1));
 }
 
-fn is_encoded(value: &[u8]) -> bool {
-    let is_spelt = |byte: &u8| is_base64(*byte) || *byte == b'=';
-    value.len().is_multiple_of(4) && value.iter().all(is_spelt)
+fn is_encoded(value: &[u8], is_cut: bool) -> bool {
+    let is_spelt = |byte: &u8| is_base64(*byte) || *byte == b'=' || (is_cut && *byte == b'"');
+    (is_cut || value.len().is_multiple_of(4)) && value.iter().all(is_spelt)
+}
+
+/// `aHVudGVyMg==`, as opposed to `true`, a number or a digest, which are of base64's alphabet too.
+fn is_surely_encoded(value: &[u8]) -> bool {
+    has_both_cases(value)
+        && (value.ends_with(b"=") || is_generated(value) || decoded_text(value).is_some())
 }
 
 /// `{"data":{"name":"value"},"kind":"Secret"}`, as in an annotation or the API's reply.

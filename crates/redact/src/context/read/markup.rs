@@ -124,8 +124,27 @@ pub fn at_name_of_pair(reading: &mut ContextScan, name: &Name) {
     {
         // `<string name="api_key">value</string>`
         offer_content(reading, &name.cue, name.after + 1);
-    } else {
+    } else if !in_field_before(reading, &name.cue) {
         expect_sibling(reading, &name.cue, name.after);
+    }
+}
+
+/// `{"value": "secret", "name": "DB_PASSWORD"}`. Says whether the object has such a field.
+fn in_field_before(reading: &mut ContextScan, cue: &Cue) -> bool {
+    const FIELD: &[u8] = b"\"value\":";
+    let Some(field) = memchr::memmem::rfind(cue.before, FIELD) else {
+        return false;
+    };
+    let (text, line) = (reading.text(), cue.start - cue.before.len());
+    let opening = after_blanks(text, line + field + FIELD.len());
+    let string =
+        value::opens_quote(text, opening).then(|| value::quoted(&text[..cue.start], opening));
+    match string.flatten() {
+        Some(string) if !text[string.end..cue.start].contains(&b'}') => {
+            reading.offer(cue, Layout::Enclosed, Value::quoted(string));
+            true
+        }
+        _ => false,
     }
 }
 
@@ -168,6 +187,13 @@ pub fn read_sibling(reading: &mut ContextScan, cue: &Cue, line: Range<usize>) ->
             return LineOutcome::Done;
         }
         if let Some(tag) = find(&VALUE_TAGS) {
+            // On a line of its own, a cell that names a secret may be any of its row's.
+            if tag == "<td>" && cue.start == line.start {
+                let start = at + tag.len();
+                let end = skip(&text[..line.end], start, |byte| byte != b'<');
+                reading.offer(cue, Layout::NextLine, Value::bare(start..end));
+                return LineOutcome::Done;
+            }
             offer_content(reading, cue, at + tag.len());
             return LineOutcome::Done;
         }

@@ -9,6 +9,7 @@ mod manifest;
 mod markup;
 mod name;
 mod nearby;
+mod netrc;
 mod next_line;
 mod table;
 mod url;
@@ -28,6 +29,7 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
         url::TRIGGERS,
         manifest::TRIGGERS,
         nearby::TRIGGERS,
+        netrc::TRIGGERS,
     ];
     lists
         .into_iter()

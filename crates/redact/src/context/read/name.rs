@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use aioson_text::{
-    ByteSet, byte_at, byte_before, is_one_of, line_before, skip, skip_back, starts_ignoring_case,
+    ByteSet, byte_at, byte_before, contains_ignoring_case, ends_ignoring_case, is_one_of,
+    line_before, skip, skip_back, starts_ignoring_case,
 };
 
 use crate::context::candidate::Cue;
@@ -15,7 +16,7 @@ pub const LONGEST_NAME: usize = 96;
 pub const REACH: usize = 256;
 
 /// What can come straight after a key: a joint, a quote or bracket, a table's divider, a line's end.
-static ENDS_A_KEY: ByteSet = ByteSet::of(b"=: \t\"'\\<>])%&,;|?([*`\r\n\xe2");
+static ENDS_A_KEY: ByteSet = ByteSet::of(b"=: \t\"'\\<>])%&,;|?([*`\r\n\xe2\xef");
 /// What makes a label of `chave`, `clave` or `clé`.
 const LABEL_ENDINGS: [&str; 8] = [
     " de api",
@@ -76,8 +77,16 @@ impl<'a> Name<'a> {
         let dashes = skip(&text[..stem], start, |byte| byte == b'-') - start;
         let Range { start, end } = with_label_words(text, start + dashes..end, keys);
         let name = &text[start..end];
-        let key = Some(keys.of(name)?);
+        let mut key = keys.of(name)?;
         let before = line_before(text, start, REACH);
+        // `Your Acme key is …` is how a service hands one out.
+        if name == b"key"
+            && text[end..].starts_with(b" is")
+            && contains_ignoring_case(before, "your ")
+        {
+            key.strength = Strength::Likely;
+        }
+        let key = Some(key);
         let after = after_closing_quote(text, end, before);
         let quoted = after > end;
         let cue = Cue {
@@ -109,6 +118,10 @@ fn with_label_words<'a>(
             .iter()
             .find(|it| starts_ignoring_case(rest, it));
         return word.start..word.end + ending.map_or(0, |it| it.len());
+    }
+    const FRENCH: &str = "mot de passe";
+    if ends_ignoring_case(&text[..word.end], FRENCH) {
+        return word.start.min(word.end - FRENCH.len())..word.end;
     }
     if byte_before(text, word.start) != b' ' || !is_one_of(name, &["key", "token", "phrase"]) {
         return word;

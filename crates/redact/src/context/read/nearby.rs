@@ -26,6 +26,8 @@ pub const TRIGGERS: &[(&str, Read)] = &[
     ("jwt.decode(", in_login_call),
     ("jwt.verify(", in_login_call),
     ("directoryentry(", in_login_call),
+    ("auth=(", in_login_call),
+    ("pdo(", in_login_call),
 ];
 
 /// How far from a key a string may start.
@@ -114,6 +116,7 @@ impl ExpressionWalk {
                     continue;
                 }
                 b'(' | b'[' => depth += 1,
+                b')' if depth == 1 && layout == Layout::LoginArgument => return,
                 b')' | b']' => depth -= 1,
                 b',' if depth < 0 || (depth == 0 && self.stops_at_comma) => return,
                 b',' => commas += 1,
@@ -180,9 +183,10 @@ pub fn in_sentence(reading: &mut ContextScan, name: &Name) {
             // A service's secret is not announced at the end of a long message.
             let is_a_label =
                 key.author == Author::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
-            let is_a_symbol = word.is_empty() && byte_at(text, end + 1) > b' ';
-            let is_a_scheme = text[end..].starts_with(b"://");
-            if is_a_label && !is_a_symbol && !is_a_scheme && !ABOUT_IT.has(word) {
+            // `:symbol`, `https://` and the `h1:` of a checksum are no labels.
+            let is_glued = byte_at(text, end + 1) > b' '
+                && (word.len() <= "h1".len() || text[end..].starts_with(b"://"));
+            if is_a_label && !is_glued && !ABOUT_IT.has(word) {
                 after_label(reading, name, end + 1);
             }
             return;
@@ -191,7 +195,9 @@ pub fn in_sentence(reading: &mut ContextScan, name: &Name) {
             return;
         }
         let is_a_change = is_one_of(word, &["to", "para"]) && (count == 0 || CHANGES.has(previous));
-        is_announced = is_a_change || ANNOUNCERS.has(word);
+        // Routers put the number of an encoding first: `password 7 value`.
+        let is_an_encoding = count == 0 && matches!(word, [b'0'..=b'9']);
+        is_announced = is_a_change || is_an_encoding || ANNOUNCERS.has(word);
         previous = word;
     }
 }

@@ -69,16 +69,17 @@ fn column_of(line: &[u8], offset: usize) -> Option<Column> {
         .find(has)
         .map_or(Divider::Spaces(0), Divider::Mark);
     let (mut index, mut count, mut titles) = (None, 0, 0);
-    let mut has_owner = false;
+    let (mut has_owner, mut may_be_a_list) = (false, false);
     for cell in cells(line, divider) {
-        // Prose and code put a space after a comma, and CSV does not.
-        let is_a_list =
+        // Prose and code put a space after a comma, and CSV seldom does.
+        may_be_a_list |=
             matches!(divider, Divider::Mark("," | ";")) && byte_at(line, cell.start) == b' ';
         let title = trimmed(line, cell.clone());
-        if is_a_list || !is_title(&line[title.clone()]) {
+        if !is_title(&line[title.clone()]) {
             return None;
         }
-        has_owner |= words(&line[title.clone()]).any(|word| OWNERS.has(word));
+        has_owner |=
+            !cell.contains(&offset) && words(&line[title.clone()]).any(|word| OWNERS.has(word));
         if cell.contains(&offset) {
             index = Some(count);
             if let Divider::Spaces(start) = &mut divider {
@@ -89,12 +90,14 @@ fn column_of(line: &[u8], offset: usize) -> Option<Column> {
         titles += usize::from(!title.is_empty());
     }
     // One title alone is a table only if it is in a box.
-    let is_a_table = titles > 1 || matches!(divider, Divider::Mark("|" | BOX_BAR));
+    let is_boxed = count > 2 && matches!(divider, Divider::Mark("|" | BOX_BAR));
+    let is_a_table = (titles > 1 || is_boxed) && (!may_be_a_list || (has_owner && titles == count));
     is_a_table.then_some(Column {
         divider,
         index: index?,
         count,
-        has_owner,
+        has_owner: has_owner && !may_be_a_list,
+        open_cell: None,
     })
 }
 
@@ -133,6 +136,7 @@ fn in_sql(reading: &mut ContextScan, name: &Name) -> bool {
         index,
         count,
         has_owner: true,
+        open_cell: None,
     };
     if starts_ignoring_case(&text[rest..], "from stdin") {
         reading.expect(&name.cue, Awaited::Column(column(Divider::Mark("\t"))));
@@ -159,22 +163,29 @@ pub fn read_row(
     }
     // The tabs before empty cells at the end are part of the row.
     let row = &text[line.start..skip(text, line.end, is_blank)];
-    if !row.iter().any(u8::is_ascii_alphanumeric) {
+    // People and spreadsheets leave gaps in CSV, but a table that a program draws ends at the first.
+    let is_csv = matches!(column.divider, Divider::Mark("," | ";" | "\t"));
+    let gap = if is_csv {
+        LineOutcome::NotYet
+    } else {
+        LineOutcome::Done
+    };
+    let is_a_rule = row.iter().all(|byte| !byte.is_ascii_alphanumeric());
+    if is_a_rule && column.open_cell.is_none() {
         return if row.is_empty() {
-            LineOutcome::Done
+            gap
         } else {
             LineOutcome::NotYet
         };
     }
-    let count = cells(row, column.divider).count();
+    let (cells, open_cell) = numbered_cells(row, column);
+    let count = cells.last().map_or(0, |(index, _)| index + 1);
     let is_cut_short = count < column.count && line.start + row.len() == text.len();
-    let cell = match column.divider {
-        _ if count == column.count || is_cut_short => cells(row, column.divider).nth(column.index),
-        Divider::Spaces(offset) => cell_under(row, offset),
-        _ => None,
-    };
-    let Some(cell) = cell.map(|cell| trimmed(row, cell)) else {
-        return LineOutcome::Done;
+    let fits = count == column.count || is_cut_short || open_cell.is_some();
+    let mut offer = |layout, cell: Range<usize>| {
+        let cell = trimmed(row, cell);
+        let value = Value::bare(line.start + cell.start..line.start + cell.end);
+        reading.offer(cue, layout, value)
     };
     // A row of a manual's table, like `password | none`, may pass for a header.
     let layout = if column.has_owner {
@@ -182,12 +193,73 @@ pub fn read_row(
     } else {
         Layout::NextLine
     };
-    reading.offer(
-        cue,
-        layout,
-        Value::bare(line.start + cell.start..line.start + cell.end),
-    );
-    goes_on
+    if fits {
+        if let Some((_, cell)) = cells.into_iter().find(|(index, _)| *index == column.index) {
+            offer(layout, cell);
+        }
+        // A quote that is never closed must not keep the table open for ever.
+        if open_cell.is_some() && !row.contains(&b'"') {
+            return LineOutcome::NotYet;
+        }
+        return LineOutcome::Next(Awaited::Column(Column {
+            open_cell,
+            ..column
+        }));
+    }
+    if let Divider::Spaces(offset) = column.divider {
+        let Some(cell) = cell_under(row, offset) else {
+            return LineOutcome::Done;
+        };
+        offer(layout, cell);
+        return goes_on;
+    }
+    // With cells missing or to spare the secret may have moved, so one that stands out is taken for it.
+    let places = column.index..=column.index + count.saturating_sub(column.count);
+    let mut is_masked = false;
+    for (_, cell) in cells
+        .into_iter()
+        .filter(|(index, _)| count > 1 && places.contains(index))
+    {
+        is_masked |= offer(Layout::NextLine, cell);
+    }
+    if is_masked {
+        goes_on
+    } else {
+        LineOutcome::NotYet
+    }
+}
+
+/// The cells of a line with their columns, and the column whose quotes it leaves open.
+fn numbered_cells(row: &[u8], column: Column) -> (Vec<(usize, Range<usize>)>, Option<usize>) {
+    let has_odd_quotes = |cell: &[u8]| memchr::memchr_iter(b'"', cell).count() % 2 == 1;
+    let mut found: Vec<_> = cells(row, column.divider).enumerate().collect();
+    // A whole row shows that the quote before it was a stray one.
+    let is_whole = found.len() == column.count && !has_odd_quotes(row);
+    if let Some(open) = column.open_cell.filter(|_| !is_whole) {
+        let closing = closing_quote(row);
+        let after = cells(&row[row.len().min(closing + 1)..], column.divider).skip(1);
+        let shifted = after.map(|cell| closing + 1 + cell.start..closing + 1 + cell.end);
+        found = (open..)
+            .zip(std::iter::once(0..closing).chain(shifted))
+            .collect();
+        if found.len() == 1 {
+            return (found, (closing == row.len()).then_some(open));
+        }
+    }
+    let open_cell = found.last().filter(|(_, cell)| {
+        row[cell.clone()].starts_with(b"\"") && has_odd_quotes(&row[cell.clone()])
+    });
+    let open_cell = open_cell.map(|(index, _)| *index);
+    (found, open_cell)
+}
+
+/// The first quote that is not doubled, or else the row's end.
+fn closing_quote(row: &[u8]) -> usize {
+    let mut at = skip(row, 0, |byte| byte != b'"');
+    while row[at..].starts_with(b"\"\"") {
+        at = skip(row, at + 2, |byte| byte != b'"');
+    }
+    at
 }
 
 /// Offers the column of each `(…)` from `position`, and says whether the statement goes on below.

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use aioson_text::{
-    ByteSet, MASK, byte_at, is_blank, is_line_end, is_word_byte, skip, skip_back, starts_with_any,
+    ByteSet, MASK, byte_at, contains, is_blank, is_line_end, is_word_byte, skip, skip_back,
+    starts_with_any,
 };
 
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::ContextScan;
-use crate::context::judge::takes_a_phrase;
+use crate::context::key::Strength;
 
 /// A value is judged by this many bytes, which bounds the cost of a near miss.
 pub const JUDGED: usize = 512;
@@ -42,6 +43,11 @@ pub fn offer(reading: &mut ContextScan, cue: &Cue, layout: Layout, position: usi
     let Some(value) = read(near, cue, layout, position) else {
         return false;
     };
+    if let Some(phrase) = rest_of_setting(near, cue, layout, &value)
+        && reading.offer(cue, layout, Value::bare(phrase))
+    {
+        return true;
+    }
     let range = value.range.clone();
     reading.offer_start(cue, layout, value, || {
         let may_be_cut = range.len() > JUDGED / 2;
@@ -52,16 +58,73 @@ pub fn offer(reading: &mut ContextScan, cue: &Cue, layout: Layout, position: usi
     })
 }
 
+/// In a file of settings a value with no quotes runs to the line's end or its comment, spaces and all:
+/// `password: correct horse battery`. `None` if it is one word, or if what follows is syntax.
+fn rest_of_setting(text: &[u8], cue: &Cue, layout: Layout, word: &Value) -> Option<Range<usize>> {
+    use Layout::{Colon, Pair, Spaced, Variable};
+    let Range { start, end } = word.range;
+    let is_a_setting = matches!(layout, Variable | Pair | Colon | Spaced)
+        && cue.key.is_some_and(|key| key.strength == Strength::Strong);
+    if word.quoted || !is_a_setting || byte_at(text, end) != b' ' {
+        return None;
+    }
+    // In a connection string it runs to the next `;`.
+    if layout == Pair && cue.opener() == b';' {
+        let last = skip(text, end, |byte| {
+            !b";=\"'".contains(&byte) && !is_line_end(byte)
+        });
+        return (byte_at(text, last) == b';').then_some(start..last);
+    }
+    if !cue.has_own_line() {
+        return None;
+    }
+    // After other words, as in `ok 14 - secret: rotates in time`, the line is a message.
+    let pieces = cue.before.split(|&byte| is_blank(byte));
+    if pieces
+        .filter(|piece| piece.iter().any(u8::is_ascii_alphanumeric))
+        .count()
+        > 1
+    {
+        return None;
+    }
+    let mut last = end;
+    while byte_at(text, last) == b' ' && byte_at(text, last + 1) > b' ' {
+        let next = &text[last + 1..skip(text, last + 1, |byte| byte > b' ')];
+        if b"#;".contains(&next[0]) {
+            break;
+        }
+        let is_a_word = (next[0].is_ascii_alphanumeric() || !next[0].is_ascii())
+            && !next.iter().any(|byte| b"=:/\\,;\"([{<".contains(byte));
+        if !is_a_word {
+            return None;
+        }
+        last += 1 + next.len();
+    }
+    // `PASSWORD=abc123 make test` runs a command, and `password: abc123 until Monday` is a note.
+    let has_digit = |part: Range<usize>| text[part].iter().any(u8::is_ascii_digit);
+    let is_whole =
+        has_digit(start..end) && (matches!(layout, Variable | Pair) || !has_digit(end..last));
+    (last > end && !is_whole).then_some(start..last)
+}
+
 pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<Value> {
     let position = after_wrapper(text, after_yaml_properties(text, layout, position));
     if opens_quote(text, position) {
-        return quoted(text, position).map(Value::quoted);
+        let inside = quoted(text, position).or_else(|| oddly_quoted(text, cue, position));
+        return inside.map(Value::quoted);
     }
     let rest = text.get(position..)?;
     // The shell runs what is between backticks, while Markdown and Go quote it.
     if rest.starts_with(b"`") && !matches!(layout, Layout::Variable | Layout::Pair | Layout::Flag) {
         let end = skip(text, position + 1, |byte| byte > b' ' && byte != b'`');
         if byte_at(text, end) == b'`' {
+            return Some(Value::quoted(position + 1..end));
+        }
+    }
+    // ODBC puts braces around a value that holds a `;`.
+    if rest.starts_with(b"{") && layout == Layout::Pair && cue.opener() == b';' {
+        let end = skip(text, position, |byte| byte != b'}' && !is_line_end(byte));
+        if text[position..end].contains(&b';') {
             return Some(Value::quoted(position + 1..end));
         }
     }
@@ -169,6 +232,24 @@ pub fn quoted(text: &[u8], position: usize) -> Option<Range<usize>> {
     }
 }
 
+/// A string that starts as code goes on after one, like `' secret '` or `",;secret"`. It is a string if no
+/// quote before it is open, and one closes it.
+fn oddly_quoted(text: &[u8], cue: &Cue, position: usize) -> Option<Range<usize>> {
+    let quote = text[position];
+    let line = text.get(cue.start.checked_sub(cue.before.len())?..position)?;
+    let is_in_a_string = memchr::memchr_iter(quote, line).count() % 2 == 1;
+    let end = skip(text, position + 1, |byte| {
+        byte != quote && !is_line_end(byte)
+    });
+    let inside = text[position + 1..end].trim_ascii();
+    let is_one_word = !inside.is_empty() && !inside.contains(&b' ');
+    let is_a_string = quote != b'\\' && byte_at(text, end) == quote && is_one_word;
+    (is_a_string && !is_in_a_string).then(|| {
+        let start = skip(text, position + 1, is_blank);
+        start..start + inside.len()
+    })
+}
+
 /// Whether the quote before `rest` ended a string, as in `"Password: ") or …` and `"token=" + …`.
 fn closes_a_string(rest: &[u8]) -> bool {
     match rest {
@@ -195,16 +276,6 @@ fn bare_end(text: &[u8], cue: &Cue, layout: Layout, start: usize) -> usize {
             1
         };
     }
-    let may_have_spaces = layout == Layout::Variable
-        || (surroundings.is_own_line && takes_a_phrase(cue.name) && layout != Layout::Directive);
-    if may_have_spaces {
-        let phrase_end = skip(text, start, |byte| {
-            byte.is_ascii_alphabetic() || byte == b' '
-        });
-        if phrase_end > end && is_line_end(byte_at(text, phrase_end)) {
-            return start + text[start..phrase_end].trim_ascii_end().len();
-        }
-    }
     match layout {
         Layout::Sentence => skip_back(text, end, end - start, |byte| b".:".contains(&byte)),
         _ => end,
@@ -222,11 +293,10 @@ struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     fn of(text: &[u8], cue: &'a Cue<'a>, layout: Layout, start: usize) -> Self {
-        let is_in_a_string = cue.quoted || cue.before.trim_ascii_end().ends_with(b"\\n");
         Self {
             cue,
             layout,
-            is_own_line: cue.starts_line() && !is_in_a_string,
+            is_own_line: cue.has_own_line(),
             is_percent_encoded: text[..start].ends_with(b"%3D"),
         }
     }
@@ -241,6 +311,11 @@ impl<'a> Surroundings<'a> {
                 !self.is_own_line || (closes_a_string(after) && before.contains(&b'"'))
             }
             [quote @ (b'\'' | b'`'), ..] => before.contains(quote),
+            [b'*', b'*', ..] => contains(before, "**"),
+            // Code with no spaces: `for(pass=0;pass<3;pass++)`.
+            [b';' | b',', ..] if value.len() <= 2 && before.iter().any(|it| b"({".contains(it)) => {
+                true
+            }
             [b'\\', b'n' | b'r' | b't' | b'u' | b'"', ..] => !self.is_own_line,
             [mark @ (b';' | b'|'), ..] if self.cue.opener() == *mark => true,
             _ if self.layout == Layout::Variable => false,
@@ -274,7 +349,12 @@ impl<'a> Surroundings<'a> {
             end >= SHORTEST_NAME || self.cue.opener() == mark || after.starts_with(b"id");
         let starts_a_pair =
             end > 0 && b"=:".contains(&byte_at(after, end)) && !is_blank(after[end - 1]);
-        starts_a_pair && is_a_name && !is_one_setting
+        // Only connection strings have names of several words: `;User Id=ann`.
+        let name = after[..end].trim_ascii_start();
+        let is_one_name = !name.contains(&b' ')
+            || self.cue.before.contains(&mark)
+            || byte_at(name, 0).is_ascii_uppercase();
+        starts_a_pair && is_a_name && is_one_name && !is_one_setting
     }
 
     /// Whether the bracket closes one that opened before the value.

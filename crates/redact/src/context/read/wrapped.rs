@@ -74,7 +74,7 @@ pub fn read_line(
     let end = skip(text, skip(text, start, is_token_byte), |byte| byte == b'=');
     let is_whole = match &text[end..] {
         [b'"' | b'\'', b':', ..] => false,
-        [] | [b'"' | b'\'' | b'\\' | b' ' | b'&' | b'@', ..] => true,
+        [] | [b'"' | b'\'' | b'\\' | b' ' | b'&' | b'@' | b'<', ..] => true,
         _ => false,
     };
     let fits = end - line.start <= width

@@ -1,0 +1,103 @@
+// Beside a key that can only name a secret, a password of any usual shape is masked in any syntax, and
+// nothing else is.
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { redactCredentials } = require('../..');
+
+const DRAWS = 20;
+const SMALL = 'abcdefghijklmnopqrstuvwxyz';
+const PUNCTUATION = '!#$%&()*+,-./:;<=>?@[]^_{|}~';
+const ACCENTED = ['coração', 'maçã', 'limão', 'größe', 'niño', 'été'];
+
+const word = (r) => r.phrase().split(' ')[0];
+const capitalized = (r) => word(r).replace(/^./, (first) => first.toUpperCase());
+const several = (count, make, joint) => Array.from({ length: count }, make).join(joint);
+const drawn = (r, alphabet, length) => several(length, () => r.pick(alphabet), '');
+
+const SHAPES = {
+  word,
+  'words run together': (r) => word(r) + word(r),
+  'capitalized words': (r) => several(3, () => capitalized(r), ''),
+  'name and year': (r) =>
+    `${capitalized(r)}${r.pick(['', '@', '#', '.', '_', '-'])}19${r.digits(2)}`,
+  'small name and number': (r) => `${word(r)}${r.pick(['', '.', '_', '-'])}${r.digits(2)}`,
+  'word and symbol': (r) => capitalized(r) + r.pick('!@#$*'),
+  'digits for letters': (r) =>
+    `${word(r).replace(/a/g, '@').replace(/e/g, '3').replace(/o/g, '0')}$`,
+  'dollar first': (r) => `$${r.pick([word, capitalized])(r)}${r.digits(3)}`,
+  short: (r) => r.letters(2) + r.digits(1) + r.alnum(3),
+  number: (r) => r.digits(6) + r.pick('123456789'),
+  'joined phrase': (r) => r.phrase(r.pick('-_.')),
+  'spaced phrase': (r) => several(r.pick([3, 4, 5]), () => word(r), ' '),
+  'capitalized phrase': (r) => several(4, () => capitalized(r), ' '),
+  'phrase with a number': (r) => `${capitalized(r)} ${word(r)} ${r.digits(2)}!`,
+  accented: (r) => r.pick(ACCENTED) + r.pick([word(r), r.digits(3)]),
+  'other alphabet': (r) => r.pick(['Солнышко', 'θάλασσα', '桜の花']) + r.digits(4),
+  generated: (r) => r.alnum(16),
+  'generated with symbols': (r) =>
+    r.alnum(1) + drawn(r, SMALL + SMALL.toUpperCase() + PUNCTUATION, 16) + r.digits(1),
+};
+
+/** In these a password may hold anything. */
+const DELIMITED = [
+  'DB_PASSWORD=§',
+  'DB_PASSWORD="§"',
+  "export DB_PASSWORD='§'",
+  'SENHA_EMAIL=§',
+  'declare -x DB_PASSWORD="§"',
+  'db:\n  password: §\n  port: 5432',
+  'db:\n  password: § # rotated\n  port: 5432',
+  'db:\n  password: "§"',
+  "db:\n  senha: '§'",
+  'environment:\n  POSTGRES_PASSWORD: §',
+  'environment:\n  - POSTGRES_PASSWORD=§',
+  'env:\n  - name: DB_PASSWORD\n    value: §',
+  '[client]\npassword=§\nport=3306',
+  '[pypi]\r\npassword = §\r\n',
+  '[default]\naws_secret_access_key = §',
+  'spring.datasource.password=§',
+  'jwt:\n  secret: §',
+  '[db]\npassword = "§"',
+  '{"user":"ann","password":"§"}',
+  '{\n  "clientSecret": "§",\n  "port": 1\n}',
+  '{"body":"{\\"password\\":\\"§\\"}"}',
+  "{ user: 'ann', password: '§' }",
+  "{'user': 'ann', 'password': '§'}",
+  "const password = '§';",
+  "connect(user='ann', password='§')",
+  "['password' => '§'],",
+  '<add key="DbPassword" value="§" />',
+  '<user name="ann" password="§"/>',
+  "deploy --password '§' --verbose",
+  'name,password,role\nann,"§",admin',
+  "ALTER USER ann WITH PASSWORD '§';",
+  'db.example.com:5432:shop:ann:§',
+];
+/** In these a space ends it. */
+const UNSPACED = [
+  'INFO connecting host=db password=§ ssl=on',
+  'deploy --password=§ --verbose',
+  'machine example.com login ann password §',
+  'machine example.com\n  login ann\n  password §',
+  '//registry.example.com/:_password=§',
+  'requirepass §',
+];
+
+for (const syntax of [...DELIMITED, ...UNSPACED]) {
+  test(JSON.stringify(syntax), async () => {
+    const { random } = await import('../cases/redaction/support/random.mjs');
+    const [before, after] = syntax.split('§');
+    const faults = [];
+    for (const [shape, make] of Object.entries(SHAPES)) {
+      const r = random(shape);
+      const passwords = Array.from({ length: DRAWS }, () => make(r));
+      const wrong = passwords
+        .filter((password) => DELIMITED.includes(syntax) || !password.includes(' '))
+        .map((password) => [password, redactCredentials(`${before}${password}${after}\n`)])
+        .filter(([, output]) => output !== `${before}[REDACTED]${after}\n`);
+      if (wrong.length > 0)
+        faults.push(`${shape}, ${wrong.length} times: ${JSON.stringify(wrong[0])}`);
+    }
+    assert.ok(faults.length === 0, faults.join('\n'));
+  });
+}
