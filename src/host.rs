@@ -33,13 +33,10 @@ pub fn attach(env: &Env, supervisor: String) -> napi::Result<HostHandle> {
     let sessions = Sessions::default();
     env.add_env_cleanup_hook((teardown, Arc::clone(&sessions)), |(teardown, sessions)| {
         teardown.send_replace(true);
-        remove_files(&sessions);
+        close_sessions(&sessions);
     })?;
     Ok(HostHandle {
-        host: Host {
-            supervisor: Arc::new(PathBuf::from(supervisor)),
-            is_gone,
-        },
+        host: Host::lasting(PathBuf::from(supervisor), is_gone),
         sessions,
     })
 }
@@ -77,8 +74,8 @@ impl HostHandle {
 
     /// For `process.exit()`, which runs no clean-up hook.
     #[napi]
-    pub fn remove_files(&self) {
-        remove_files(&self.sessions);
+    pub fn close_sessions(&self) {
+        close_sessions(&self.sessions);
     }
 }
 
@@ -122,8 +119,8 @@ impl SessionHandle {
     }
 
     #[napi]
-    pub fn remove_files(&self) {
-        self.session.remove_files();
+    pub fn close(&self) {
+        self.session.close();
     }
 
     /// Calls back when its confinement has ended, and the temporary folders of that are gone.
@@ -159,9 +156,9 @@ fn start(
     })
 }
 
-fn remove_files(sessions: &Sessions) {
+fn close_sessions(sessions: &Sessions) {
     let sessions = lock(sessions);
     for session in sessions.iter().filter_map(Weak::upgrade) {
-        session.remove_files();
+        session.close();
     }
 }

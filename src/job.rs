@@ -56,6 +56,11 @@ impl JobHandle {
     }
 
     #[napi]
+    pub fn signal(&self, number: i32) {
+        self.0.ask(Ask::Signal(number));
+    }
+
+    #[napi]
     pub fn close_input(&self) {
         self.0.ask(Ask::CloseInput);
     }

@@ -117,6 +117,36 @@ describe('a parked supervisor', { skip: needs.linux }, () => {
   });
 });
 
+describe("a session's parked supervisor", { skip: needs.linux }, () => {
+  test('takes its next call, and has gone when the session is closed', async (t) => {
+    const scenario = async ({ createSession, require }) => {
+      const { parkedAfterCall, supervisors } = require('../support/supervisors');
+      const session = createSession();
+      const first = await parkedAfterCall(session.exec);
+      const used = Number((await session.exec('echo $PPID')).stdout);
+      await parkedAfterCall(session.exec);
+      await session.close();
+      await require('../support/wait').until(() => supervisors().length === 0, 'none is left');
+      return used === first;
+    };
+    assert.equal(await inHost(t, scenario), true);
+  });
+
+  test('ends when the session is collected', async (t) => {
+    const scenario = async ({ createSession, require }) => {
+      const { parkedAfterCall, supervisors } = require('../support/supervisors');
+      require('node:v8').setFlagsFromString('--expose-gc');
+      const collect = require('node:vm').runInNewContext('gc');
+      await parkedAfterCall(createSession().exec);
+      await require('../support/wait').until(() => {
+        collect();
+        return supervisors().length === 0;
+      }, 'none is left');
+    };
+    await inHost(t, scenario);
+  });
+});
+
 describe('a command inherits what the host has now', { skip: needs.linux }, () => {
   const CHANGES = [
     { call: 'umask', to: 0o27, command: 'umask', shows: '0027' },

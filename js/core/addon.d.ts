@@ -57,8 +57,8 @@ export interface Host extends Starter {
   /** @param request A `SessionRequest` as JSON. */
   openSession(request: string): SessionHandle;
 
-  /** Removes the files of every session. */
-  removeFiles(): void;
+  /** Closes every session. */
+  closeSessions(): void;
 }
 
 export interface SessionHandle extends Starter {
@@ -67,7 +67,8 @@ export interface SessionHandle extends Starter {
   redact(text: string): string;
   /** Calls back when the temporary folders are gone too, and keeps the host alive until then. */
   endConfinement(onEnd: (nothing?: undefined) => void): void;
-  removeFiles(): void;
+  /** Ends its parked supervisor, and removes its files. */
+  close(): void;
 }
 
 /**
@@ -103,6 +104,7 @@ export interface JobHandle {
   /** @param seen A `Seen` as JSON. */
   peek(id: number, seen: string): void;
   write(id: number, bytes: Uint8Array): void;
+  signal(number: number): void;
   closeInput(): void;
   moreOutput(): void;
   /** The shell is to carry no state over to its session. */

@@ -18,7 +18,7 @@ let sessionsWithFiles = 0;
 /** Most calls have none, and making one is slow. */
 const NO_SIGNAL = { signal: undefined, stopListening() {} };
 
-const removeAllFiles = () => loadHost().removeFiles();
+const removeAllFiles = () => loadHost().closeSessions();
 
 class EngineSession {
   /** @type {import('./addon.js').SessionHandle | undefined} */
@@ -132,7 +132,7 @@ class EngineSession {
     const handle = this.#handle;
     if (!handle) return;
     if (this.#request.confine) await new Promise((ended) => handle.endConfinement(ended));
-    handle.removeFiles();
+    handle.close();
     if (this.#mayHaveFiles() && --sessionsWithFiles === 0) process.off('exit', removeAllFiles);
   }
 }

@@ -95,6 +95,14 @@ class EngineJob {
     this.#handle?.stop();
   }
 
+  /**
+   * Signals the processes that Ctrl-C would reach. On Windows it stops the job.
+   * @param {NodeJS.Signals} name
+   */
+  signal(name) {
+    this.#handle?.signal(require('node:os').constants.signals[name]);
+  }
+
   closeInput() {
     this.#handle?.closeInput();
   }

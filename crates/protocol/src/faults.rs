@@ -14,6 +14,16 @@ pub enum ProgramFault {
     CannotRun,
 }
 
+impl ProgramFault {
+    /// For an error of `exec`.
+    pub fn of(error: &io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound => Self::NotFound,
+            _ => Self::CannotRun,
+        }
+    }
+}
+
 pub fn directory(cwd: &Path, error: &io::Error) -> String {
     let cwd = cwd.display();
     match error.kind() {

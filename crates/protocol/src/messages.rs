@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::confinement::Confine;
+use crate::faults::ProgramFault;
 use crate::limits::{Limit, Limits};
 
 /// The host's first message.
@@ -93,6 +94,8 @@ pub enum Order {
 pub enum Report {
     /// Nothing ran, for this reason. No report follows.
     NotStarted(String),
+    /// The same, where the fault was the program's.
+    ProgramFailed(ProgramFault, String),
     /// A session's confinement takes calls.
     Ready,
     /// The command has arrived, and is started next. If the supervisor dies before this, nothing ran.

@@ -1,10 +1,12 @@
 //! Starts the command's first process.
 
+use std::convert::Infallible;
 use std::io::{self, Read, Write};
 use std::os::fd::{OwnedFd, RawFd};
 use std::path::Path;
 
-use aioson_protocol::{Purpose, Start, faults};
+use aioson_protocol::faults::{self, ProgramFault};
+use aioson_protocol::{Purpose, Report, Start};
 use rustix::process::{Pid, WaitOptions, ioctl_tiocsctty, setpgid, waitpid};
 
 use crate::confine::Restrictions;
@@ -66,15 +68,44 @@ impl Descriptors {
     }
 }
 
-/// The error is a sentence for the caller.
+/// Why a command did not start.
+pub struct StartError {
+    /// A sentence for the caller.
+    reason: String,
+    program: Option<ProgramFault>,
+}
+
+impl From<String> for StartError {
+    fn from(reason: String) -> Self {
+        Self {
+            reason,
+            program: None,
+        }
+    }
+}
+
+impl From<StartError> for Report {
+    fn from(error: StartError) -> Self {
+        match error.program {
+            Some(fault) => Self::ProgramFailed(fault, error.reason),
+            None => Self::NotStarted(error.reason),
+        }
+    }
+}
+
 pub fn start(
     start: &Start,
     mut descriptors: Descriptors,
     proxy: Option<&OwnedFd>,
-) -> Result<Pid, String> {
+) -> Result<Pid, StartError> {
     let cwd = Path::new(&start.cwd);
     std::env::set_current_dir(cwd).map_err(|error| faults::directory(cwd, &error))?;
-    let name = Path::new(start.words.first().ok_or("the command is empty")?);
+    let name = Path::new(
+        start
+            .words
+            .first()
+            .ok_or_else(|| "the command is empty".to_owned())?,
+    );
     let cannot_start = |error: io::Error| faults::program(name, &error);
     let program = Program::new(&start.words, &start.env).map_err(cannot_start)?;
     descriptors.clear_the_way().map_err(cannot_start)?;
@@ -89,7 +120,7 @@ pub fn start(
     let mut restrictions = restrictions.transpose()?;
 
     // Every step between spawn and exec. It returns only if one fails.
-    let become_the_command = || -> Result<std::convert::Infallible, String> {
+    let become_the_command = || -> Result<Infallible, StartError> {
         setpgid(None, None).map_err(|error| cannot_start(error.into()))?;
         if let Some(terminal) = &descriptors.terminal {
             platform::take_foreground(terminal).map_err(cannot_start)?;
@@ -101,7 +132,11 @@ pub fn start(
         for (number, descriptor) in &descriptors.inherited {
             platform::inherit_as(descriptor, *number).map_err(cannot_start)?;
         }
-        Err(cannot_start(program.exec()))
+        let error = program.exec();
+        Err(StartError {
+            program: Some(ProgramFault::of(&error)),
+            reason: cannot_start(error),
+        })
     };
     let shell = spawn(program.stack_size(), become_the_command).map_err(cannot_start)??;
     if let Some(restrictions) = &restrictions {
@@ -114,21 +149,34 @@ pub fn start(
 /// be simpler, but an emulator such as qemu-user does not share it.
 fn spawn(
     stack_size: usize,
-    mut steps: impl FnMut() -> Result<std::convert::Infallible, String>,
-) -> io::Result<Result<Pid, String>> {
+    mut steps: impl FnMut() -> Result<Infallible, StartError>,
+) -> io::Result<Result<Pid, StartError>> {
+    // The first byte is a place in this list, and the rest is the reason.
+    const FAULTS: [Option<ProgramFault>; 3] = [
+        None,
+        Some(ProgramFault::NotFound),
+        Some(ProgramFault::CannotRun),
+    ];
+
     let (mut reader, low_writer) = io::pipe()?;
     let writer = std::fs::File::from(rustix::io::fcntl_dupfd_cloexec(low_writer, OUT_OF_THE_WAY)?);
     let child = platform::spawn(stack_size, &mut || {
-        let Err(reason) = steps();
+        let Err(error) = steps();
+        let fault = FAULTS.iter().position(|&fault| fault == error.program);
+        let mut message = [&[fault.unwrap_or(0) as u8], error.reason.as_bytes()].concat();
         // Nobody reads until this process has gone, so it must fit the pipe.
-        let _ = (&writer).write_all(&reason.as_bytes()[..reason.len().min(libc::PIPE_BUF)]);
+        message.truncate(libc::PIPE_BUF);
+        let _ = (&writer).write_all(&message);
     })?;
     drop(writer);
-    let mut reason = Vec::new();
-    reader.read_to_end(&mut reason)?;
-    if reason.is_empty() {
+    let mut message = Vec::new();
+    reader.read_to_end(&mut message)?;
+    let Some((&fault, reason)) = message.split_first() else {
         return Ok(Ok(child));
-    }
+    };
     let _ = waitpid(Some(child), WaitOptions::empty());
-    Ok(Err(String::from_utf8_lossy(&reason).into_owned()))
+    Ok(Err(StartError {
+        reason: String::from_utf8_lossy(reason).into_owned(),
+        program: FAULTS[usize::from(fault)],
+    }))
 }

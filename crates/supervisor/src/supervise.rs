@@ -15,7 +15,7 @@ use crate::gauge::Gauge;
 use crate::outputs::Outputs;
 use crate::platform::{self, Signals};
 use crate::scratch::Scratch;
-use crate::shell::{self, Descriptors, OwnDescriptors};
+use crate::shell::{self, Descriptors, OwnDescriptors, StartError};
 use crate::sleep::sleep_on;
 use crate::tree::Tree;
 
@@ -49,13 +49,12 @@ pub fn supervise() -> io::Result<()> {
 /// children, and needs it to have no other thread.
 pub fn serve(socket: OwnedFd) {
     let mut control = Control::new(socket);
-    if let Err(reason) = take_command(&mut control) {
-        control.report(&Report::NotStarted(reason));
+    if let Err(error) = take_command(&mut control) {
+        control.report(&error.into());
     }
 }
 
-/// The error says why the command was not started.
-fn take_command(control: &mut Control) -> Result<(), String> {
+fn take_command(control: &mut Control) -> Result<(), StartError> {
     platform::reset_signals();
     let adopts_orphans = platform::adopt_orphans();
     let (start, received) = control.receive_start().map_err(cannot_supervise)?;
@@ -65,7 +64,9 @@ fn take_command(control: &mut Control) -> Result<(), String> {
     let (descriptors, mut own) = Descriptors::sort(&start.descriptors, received);
     if let (Some(confine), Some(calls)) = (&start.confine, own.calls.take()) {
         let sockets = (calls, own.proxy.as_ref());
-        return keep_for_session(confine, sockets, control, signals, supervise);
+        return Ok(keep_for_session(
+            confine, sockets, control, signals, supervise,
+        )?);
     }
     control.report(&Report::Accepted);
     control.flush();
@@ -100,7 +101,7 @@ impl<'a> Supervisor<'a> {
         descriptors: Descriptors,
         own: OwnDescriptors,
         adopts_orphans: bool,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, StartError> {
         let used = clock::now().saturating_sub(start.sent_at);
         let deadline = start
             .deadline

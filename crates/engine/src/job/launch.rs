@@ -100,6 +100,10 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         },
         grace: options.kill_grace.duration(),
         supervisor: &plan.host.supervisor,
+        standby: match &plan.session {
+            Some((session, _)) => Some(session.standby()),
+            None => plan.host.standby.as_ref(),
+        },
         confined,
         limits: options.limits,
     };

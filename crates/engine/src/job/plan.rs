@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::typed_line::{LINE_TOO_LONG, line_length_after};
 use crate::error::Error;
 use crate::output::LogFolder;
-use crate::process;
+use crate::process::{self, Standby};
 use crate::secrets::CallSecrets;
 use crate::session::{self, Session, Snapshot};
 use crate::spec::{Asker, Request};
@@ -22,14 +22,26 @@ pub struct Host {
     pub supervisor: Arc<PathBuf>,
     /// Turns true when it is torn down. Nobody is then left to take output or a result.
     pub is_gone: watch::Receiver<bool>,
+    /// For its calls outside a session.
+    pub(super) standby: Option<Standby>,
 }
 
 impl Host {
-    /// For a host that lasts as long as its process.
+    /// For a program that runs one command, and then exits.
     pub fn new(supervisor: PathBuf) -> Self {
         Self {
             supervisor: Arc::new(supervisor),
             is_gone: watch::channel(false).1,
+            standby: None,
+        }
+    }
+
+    /// For a host that makes call after call. A supervisor is parked between them.
+    pub fn lasting(supervisor: PathBuf, is_gone: watch::Receiver<bool>) -> Self {
+        Self {
+            supervisor: Arc::new(supervisor),
+            is_gone,
+            standby: Some(Standby::default()),
         }
     }
 }

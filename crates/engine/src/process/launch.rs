@@ -9,6 +9,7 @@ use aioson_protocol::Deadline;
 use aioson_protocol::confinement::Confine;
 use aioson_protocol::limits::Limits;
 
+use super::Standby;
 use crate::spec::{Stdin, TerminalSize};
 
 pub struct Launch<'a> {
@@ -33,6 +34,9 @@ pub struct Launch<'a> {
         expect(dead_code, reason = "a thread does the supervisor's work")
     )]
     pub supervisor: &'a Path,
+    /// Where a supervisor may be parked already, and where one is parked afterwards.
+    #[cfg_attr(windows, expect(dead_code, reason = "there is no supervisor"))]
+    pub standby: Option<&'a Standby>,
     #[cfg_attr(
         windows,
         expect(dead_code, reason = "only Linux gets a plan to confine")

@@ -16,7 +16,7 @@ use unix as system;
 use windows as system;
 
 pub use launch::{Confined, Invocation, Launch};
-pub use system::{InputPipe, OutputPipe, check_length, console_encoding};
+pub use system::{InputPipe, OutputPipe, Standby, check_length, console_encoding};
 pub use tree::{Status, Tree};
 #[cfg(unix)]
 pub use unix::CleanupProcess;

@@ -143,6 +143,9 @@ impl Tree {
             match self.link.next_report().await {
                 Some(Report::Done) => return Ok(()),
                 Some(Report::NotStarted(reason)) => return Err(Error::NotStarted(reason)),
+                Some(Report::ProgramFailed(fault, reason)) => {
+                    return Err(Error::Program(fault, reason));
+                }
                 Some(report) => self.status.send_modify(|status| status.note(report)),
                 None => return Err(self.take_over("the command's supervisor was killed")),
             }
@@ -240,7 +243,11 @@ impl Status {
                 self.is_empty = true;
                 self.listed.get_or_insert_default();
             }
-            Report::NotStarted(_) | Report::Ready | Report::Accepted | Report::Done => {}
+            Report::NotStarted(_)
+            | Report::ProgramFailed(..)
+            | Report::Ready
+            | Report::Accepted
+            | Report::Done => {}
         }
     }
 }

@@ -28,6 +28,7 @@ use crate::confinement::{Confinement, Inputs};
 use crate::error::Error;
 use crate::lock::lock;
 use crate::output::{LogFolder, OwnedLogs};
+use crate::process::Standby;
 use crate::secrets::{CallSecrets, Secrets};
 use crate::spec::{EnvChanges, SessionRequest};
 
@@ -39,6 +40,7 @@ pub struct Session {
     shells: Mutex<BTreeMap<String, PathBuf>>,
     state: Mutex<State>,
     secrets: Arc<Secrets>,
+    standby: Standby,
     logs: Arc<OwnedLogs>,
     private_logs_in: Option<PathBuf>,
     removes_all_logs: bool,
@@ -73,6 +75,7 @@ impl Session {
             first_env: request.env,
             search_path: search_path.unwrap_or_default().into(),
             shells: Mutex::default(),
+            standby: Standby::default(),
             logs: Arc::default(),
             private_logs_in: request.private_logs_in,
             removes_all_logs: request.removes_all_logs,
@@ -197,7 +200,13 @@ impl Session {
         }
     }
 
-    pub fn remove_files(&self) {
+    pub(crate) fn standby(&self) -> &Standby {
+        &self.standby
+    }
+
+    /// Ends its parked supervisor, and removes its logs.
+    pub fn close(&self) {
+        self.standby.close();
         self.logs.remove();
     }
 }

@@ -40,8 +40,7 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
     };
     let (pipes, their_stdio) = opened.map_err(Error::cannot("open the command's pipes"))?;
     let side_channels = std::mem::take(&mut launch.side_channels);
-    static STANDBY: std::sync::LazyLock<Standby> = std::sync::LazyLock::new(Standby::default);
-    let host = || Source::Host(launch.supervisor.into(), Some(STANDBY.clone()));
+    let host = || Source::Host(launch.supervisor.into(), launch.standby.cloned());
     let (source, confine, proxy) = match launch.confined {
         Confined::No => (host(), None, None),
         Confined::Alone(confine, proxy) => (host(), Some(*confine), proxy),

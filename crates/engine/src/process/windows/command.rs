@@ -181,7 +181,12 @@ fn find(program: &str, launch: &Launch) -> Result<PathBuf, Error> {
     });
     found
         .and_then(|path| std::path::absolute(path).ok())
-        .ok_or_else(|| Error::NotStarted(format!("program not found: {program}")))
+        .ok_or_else(|| {
+            Error::Program(
+                aioson_protocol::faults::ProgramFault::NotFound,
+                format!("program not found: {program}"),
+            )
+        })
 }
 
 fn has_extension(program: &Path, extensions: &[&str]) -> bool {

@@ -27,6 +27,14 @@ use super::launch::{Launch, Pipes};
 use crate::error::Error;
 use crate::spec::Stdin;
 
+/// There is no supervisor to park.
+#[derive(Clone, Default)]
+pub struct Standby(());
+
+impl Standby {
+    pub fn close(&self) {}
+}
+
 pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
     if launch.terminal.is_some() {
         return Err(Error::NotStarted(
@@ -64,7 +72,8 @@ pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputP
         .creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW)
         .spawn();
     let mut shell = spawned.map_err(|error| {
-        Error::NotStarted(faults::program(command.get_program().as_ref(), &error))
+        let reason = faults::program(command.get_program().as_ref(), &error);
+        Error::Program(faults::ProgramFault::of(&error), reason)
     })?;
     if let Err(error) = job.adopt(&shell) {
         let _ = shell.kill();
