@@ -315,14 +315,35 @@ export interface Session {
   /** As {@link sandboxSpawn}. It starts from the session's state, and changes none of it. */
   spawn(command: string | readonly string[], options?: Omit<SessionCallOptions, 'background'>): Job;
 
+  /**
+   * Widens the session's confinement for later calls. Its state and its running jobs stay. Rejects, and
+   * grants nothing, for what is in `denyRead` or `denyWrite`, a missing path or a port that is taken.
+   */
+  allow(access: Access): Promise<void>;
+
   /** Stops all that the session started, daemons too. Later calls give an `error`. */
   close(): Promise<void>;
+}
+
+/** More for a confined session. Relative paths start from its present directory. */
+export interface Access {
+  /** Files and folders to change. A missing one that ends in `/` is made as a folder. */
+  write?: readonly string[] | undefined;
+
+  /** What the preset closes, or what is in the host's `/tmp`. */
+  read?: readonly string[] | undefined;
+
+  /** As in {@link AllowedHosts.allow}. */
+  hosts?: readonly string[] | undefined;
+
+  /** As in {@link AllowedHosts.publish}. */
+  publish?: readonly number[] | undefined;
 }
 
 /** Relative paths start from `cwd`, and those that start with `~/` from the command's home. */
 export interface ConfineOptions {
   /**
-   * Ready-made lists, to which the other keys add. The directory, its git folder except the hooks,
+   * Ready-made lists, to which the other keys add. The repository except git's settings and hooks,
    * toolchains' caches and a `/tmp` of its own are writable. Credential stores cannot be read.
    */
   preset?: 'project' | undefined;
@@ -332,6 +353,9 @@ export interface ConfineOptions {
    * @default ['.']
    */
   allowWrite?: readonly string[] | undefined;
+
+  /** What the preset would close, and is to stay readable, such as `~/.npmrc`. */
+  allowRead?: readonly string[] | undefined;
 
   /** Files and folders that can be neither read nor changed, also inside an allowed folder. */
   denyRead?: readonly string[] | undefined;
@@ -352,7 +376,7 @@ export interface ConfineOptions {
 export interface AllowedHosts {
   /**
    * Such as `example.com`, `*.example.com` for its subdomains, or `example.com:443` for one port.
-   * A loopback address with a port, such as `127.0.0.1:5432`, is forwarded as plain TCP.
+   * A port of loopback, such as `localhost:5432`, is forwarded as plain TCP.
    */
   allow?: readonly string[] | undefined;
 
@@ -361,6 +385,9 @@ export interface AllowedHosts {
    * holds for all ports of that host, until the command or its session ends.
    */
   ask?: ((host: string, port: number) => boolean | PromiseLike<boolean>) | undefined;
+
+  /** These ports of the command's loopback are served on the host's 127.0.0.1. */
+  publish?: readonly number[] | undefined;
 }
 
 /** Exceeding one stops all the processes of the call. In a session, each call is counted alone. */
@@ -372,7 +399,7 @@ export interface Limits {
   processes?: number | undefined;
 }
 
-/** What `confine` blocked. Hosts are exact, and paths are inferred from the command's errors. */
+/** What `confine` blocked. What the proxy refused is exact, and the rest is inferred from errors. */
 export type Denial =
   { kind: 'network'; host: string; port: number } | { kind: 'read' | 'write'; path: string };
 
@@ -520,6 +547,9 @@ export interface Confinement {
 
   /** The entries of `network.allow`, if `network` was an object. */
   allowedHosts?: string[];
+
+  /** The published ports, if there are any. */
+  published?: number[];
 
   /** As in {@link ConfinementSupport}, and the denied paths and parts of the preset that do not apply. */
   notEnforced: string[];

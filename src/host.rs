@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use napi::Env;
 use napi::bindgen_prelude::Result;
-use napi::threadsafe_function::ThreadsafeFunctionCallMode;
+use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi_derive::napi;
 use tokio::sync::watch;
 
@@ -16,8 +16,10 @@ use aioson_engine::error::Error;
 use aioson_engine::job::{Host, Plan};
 use aioson_engine::lock::lock;
 use aioson_engine::session::Session;
+use aioson_engine::spec::Access;
 use aioson_engine::workers;
 
+type OnFailure = ThreadsafeFunction<Option<String>, (), Option<String>, napi::Status, false>;
 type Sessions = Arc<Mutex<Vec<Weak<Session>>>>;
 
 #[napi]
@@ -121,6 +123,34 @@ impl SessionHandle {
     #[napi]
     pub fn close(&self) {
         self.session.close();
+    }
+
+    /// The part of an access that is not allowed yet, with its paths resolved from `directory`.
+    #[napi]
+    pub fn missing_access(&self, asked: String, directory: String) -> Result<String, &'static str> {
+        guarded(|| {
+            let missing = match self.session.confinement().transpose()? {
+                Some(confinement) => {
+                    confinement.missing_access(&parse(&asked)?, directory.as_ref())?
+                }
+                None => Access::default(),
+            };
+            serde_json::to_string(&missing).map_err(Error::cannot("name a path that is not UTF-8"))
+        })
+    }
+
+    /// Takes what `missing_access` returned. Calls back with why it was not granted, or with nothing.
+    #[napi]
+    pub fn allow(&self, granted: String, on_done: OnFailure) -> Result<(), &'static str> {
+        guarded(|| {
+            let (confinement, granted) =
+                (self.session.confinement().transpose()?, parse(&granted)?);
+            workers::start(move |_| {
+                let failure = confinement.and_then(|confinement| confinement.allow(&granted).err());
+                let reason = failure.map(|error| error.to_string());
+                on_done.call(reason, ThreadsafeFunctionCallMode::NonBlocking);
+            })
+        })
     }
 
     /// Calls back when its confinement has ended, and the temporary folders of that are gone.

@@ -83,6 +83,83 @@ describe('allowed hosts', { skip: needsConfined.loopback || needs.program('curl'
     assert.deepEqual(answers, ['hello', 'ECONNREFUSED', 'hello']);
   });
 
+  test('`localhost` with a port is that port of loopback', async (t) => {
+    const { port } = await webServer(t);
+    const line = `curl -qsS localhost:${port} 127.0.0.1:${port} && ${CURL} localhost:${port}`;
+    assertResult(await run(t, line, { allow: [`localhost:${port}`] }), {
+      stdout: 'servedservedserved',
+    });
+  });
+
+  test('a header that Connection names is not passed on', async (t) => {
+    const { address, requests } = await webServer(t);
+    await run(t, `${CURL} -H 'Connection: a, X-B' -H 'X-B: 1' -H 'X-C: 1' ${address}`, {
+      allow: [address],
+    });
+    assert.deepEqual([requests[0].headers['x-b'], requests[0].headers['x-c']], [undefined, '1']);
+  });
+
+  test('abandoned requests leave room for later ones', async (t) => {
+    const silent = net.createServer({ allowHalfOpen: true }, (socket) => {
+      t.after(() => socket.destroy());
+      socket.on('error', () => {}).resume();
+    });
+    t.after(() => silent.close());
+    await once(silent.listen(0, '127.0.0.1'), 'listening');
+    const [{ address }, target] = [await webServer(t), `127.0.0.1:${silent.address().port}`];
+    const abandon = `const { hostname, port } = new URL(process.env.HTTP_PROXY);
+      (async () => {
+        for (let count = 0; count < 600; count++) {
+          const socket = require('net').connect(port, hostname);
+          const line = count % 2 ? 'GET http://${target}/' : 'CONNECT ${target}';
+          await new Promise((sent) => socket.write(line + ' HTTP/1.1\\r\\n\\r\\n', sent));
+          if (count % 2 === 0) await require('events').once(socket, 'data');
+          socket.destroy();
+        }
+      })();`;
+    const cwd = folderOf(t, undefined, { 'abandon.js': abandon });
+    const line = `"${process.execPath}" abandon.js && ${CURL} ${address}`;
+    assertResult(await run(t, line, { allow: ['127.0.0.1'] }, { cwd }), { stdout: 'served' });
+  });
+
+  test('a download that a reset cuts short fails, whichever way it goes', async (t) => {
+    const sockets = [];
+    // With no length, only the way that the connection ends tells whether the body is whole.
+    const server = net.createServer((socket) =>
+      socket.once(
+        'data',
+        () => sockets.push(socket) && socket.write('HTTP/1.0 200 OK\r\n\r\npart\n'),
+      ),
+    );
+    t.after(() => server.close());
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const address = `127.0.0.1:${server.address().port}`;
+    for (const [end, exitCode] of [
+      ['resetAndDestroy', 56],
+      ['end', 0],
+    ]) {
+      for (const curl of [CURL, TUNNEL, 'curl -qsS']) {
+        const onOutput = () => sockets.pop()?.[end]();
+        const result = await run(
+          t,
+          `${curl} -N ${address}; echo " $?" >&2`,
+          { allow: [address] },
+          { onOutput },
+        );
+        // The proxy sends a plain reply in chunks, so there curl may say that one is missing.
+        const expected = exitCode && curl === CURL ? / (18|56)\n$/ : new RegExp(` ${exitCode}\n$`);
+        assert.match(result.stderr, expected, `${end} ${curl}`);
+      }
+    }
+  });
+
+  test('Yarn and Maven are told of the proxy in their own ways', async (t) => {
+    const line =
+      'test "$YARN_HTTPS_PROXY $YARN_HTTP_PROXY" = "$HTTP_PROXY $HTTP_PROXY" && echo $JAVA_TOOL_OPTIONS';
+    const { stdout } = await run(t, line, { allow: ['a.test'] });
+    assert.match(stdout, /-Daether.connector.http.useSystemProperties=true/);
+  });
+
   test('a server that is down is no denial', async (t) => {
     const { address, server } = await webServer(t);
     await once(server.close(), 'close');
@@ -190,5 +267,40 @@ describe('allowed hosts', { skip: needsConfined.loopback || needs.program('curl'
         ['CONNECT', 'c.a.test:81', credentials],
       ],
     );
+  });
+
+  test('a program that uses no proxy reaches a listed name, and is told of another', {
+    skip: needsConfined.namespaces,
+  }, async (t) => {
+    const [upstream, origin] = [await webServer(t), await webServer(t)];
+    upstream.server.on('connect', (request, client) => {
+      upstream.requests.push(request.url);
+      client.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
+      client.pipe(net.connect(origin.port, '127.0.0.1').on('error', () => {})).pipe(client);
+    });
+    const scenario = ({ sandboxExec }, { HTTPS_PROXY, call }) => {
+      Object.assign(process.env, { HTTPS_PROXY });
+      return sandboxExec(...call);
+    };
+    const script = `(async () => {
+      for (const url of ['a.test', 'b.test:8080', 'c.test', 'a.test:81']) {
+        await fetch('http://' + url).then((reply) => reply.text()).then(console.log, console.error);
+      }
+    })()`;
+    const options = {
+      cwd: folderOf(t),
+      env: { NODE_USE_ENV_PROXY: '0' },
+      maxOutput: 20_000,
+      confine: { network: { allow: ['a.test', 'b.test:8080'] } },
+    };
+    const result = await inHost(t, scenario, {
+      HTTPS_PROXY: `http://${upstream.address}`,
+      call: [[process.execPath, '-e', script], options],
+    });
+    assertResult(result, {
+      stdout: 'served\nserved\n',
+      denials: [denied('c.test', 443), denied('a.test', 81)],
+    });
+    assert.deepEqual(upstream.requests, ['a.test:80', 'b.test:8080']);
   });
 });

@@ -1,8 +1,6 @@
-// The preset, through the agent's shell. Homes and projects are scratch folders, and so lie under /tmp.
+// The preset, through the agent's shell.
 const assert = require('node:assert/strict');
-const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const { createAgentShell } = require('../../tool');
@@ -12,105 +10,11 @@ const {
   folderOf,
   needsConfined,
   support,
-  webServer,
 } = require('../support/confined');
-const { inHost } = require('../support/host');
 const needs = require('../support/needs');
 const { assertResult } = require('../support/results');
 const { USERS, currentUser } = require('../support/users');
-const { PATIENCE } = require('../support/wait');
-
-const HOME_FILES = {
-  '.ssh/id_test': 'hidden',
-  '.gitconfig': '[user]\nname = test\nemail = test@example.com\n',
-};
-const REPOSITORY = 'git init -q && git commit -q --allow-empty -m first';
-
-/** Runs in the host. A command is a line, or all of the tool's input. */
-async function converse({ require }, { options, commands, tool, variables }) {
-  process.env = variables;
-  const { tools, close } = require(tool).createAgentShell(options);
-  const replies = [];
-  for (const command of commands) {
-    const input = typeof command === 'string' ? { command, wait: options.timeout } : command;
-    replies.push(await tools.shell.execute(input));
-  }
-  await close();
-  return replies;
-}
-
-function setUp(t, user, files, launcher) {
-  const [HOME, cwd] = [folderOf(t, user, HOME_FILES), folderOf(t, user, files)];
-  // Version managers keep their programs in the real home, where another user cannot go.
-  const own = user.uid ? { PATH: `${path.dirname(user.node)}:/usr/local/bin:/usr/bin:/bin` } : {};
-  const RUSTUP_HOME = process.env.RUSTUP_HOME ?? path.join(os.homedir(), '.rustup');
-  const variables = { PATH: process.env.PATH, RUSTUP_HOME, HOME, ...own };
-  const asUser = { cwd, env: variables, uid: user.uid, gid: user.gid };
-  return {
-    HOME,
-    cwd,
-    /** Lends an ordinary user our Rust, by hard links in a folder that it may enter. */
-    lendRust() {
-      if (!user.uid) return;
-      const folder = folderOf(t, user);
-      spawnSync('sh', ['-c', 'cd "$(rustc --print sysroot)" && cp -al bin lib "$0"', folder]);
-      variables.PATH += `:${folder}/bin`;
-    },
-    prepare: (line) => execFileSync('sh', ['-c', line], asUser),
-    /** Skips the test unless this works unconfined. */
-    has(line) {
-      const works = spawnSync('sh', ['-c', line], asUser).status === 0;
-      if (!works) t.skip(`needs ${line}`);
-      return works;
-    },
-    send(commands, more) {
-      const options = { cwd, confine: 'project', timeout: PATIENCE, ...more };
-      const tool = path.join(user.root, 'tool.js');
-      return inHost(t, converse, { options, commands, tool, variables }, { user, launcher });
-    },
-  };
-}
-
-const assertPrints = (reply, output) => assert.equal(reply, `Exit code 0\n[output]\n${output}`);
-
-/** A registry that has one package for npm and one for pip, both called `tiny`. */
-async function registry(t) {
-  const info = 'tiny-1.0.dist-info';
-  const folder = folderOf(t, currentUser, {
-    'package/package.json': '{ "name": "tiny", "version": "1.0.0" }',
-    'package/index.js': "console.log('installed')",
-    'tiny.py': "print('installed')",
-    [`${info}/METADATA`]: 'Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n',
-    [`${info}/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
-    [`${info}/RECORD`]: '',
-  });
-  const wheel = 'tiny-1.0-py3-none-any.whl';
-  execFileSync(
-    'sh',
-    ['-c', `tar czf tiny.tgz package && python3 -m zipfile -c ${wheel} tiny.py ${info}`],
-    { cwd: folder },
-  );
-  return webServer(t, ({ url, headers }, response) => {
-    const release = {
-      name: 'tiny',
-      version: '1.0.0',
-      dist: { tarball: `http://${headers.host}/tiny.tgz` },
-    };
-    if (url === '/tiny') {
-      response.end(
-        JSON.stringify({
-          name: 'tiny',
-          'dist-tags': { latest: '1.0.0' },
-          versions: { '1.0.0': release },
-        }),
-      );
-    } else if (url === '/simple/tiny/') {
-      response.setHeader('content-type', 'text/html').end(`<a href="/${wheel}">${wheel}</a>`);
-    } else if (url === '/tiny.tgz' || url === `/${wheel}`) {
-      response.end(fs.readFileSync(path.join(folder, url)));
-    } else response.writeHead(404).end();
-  });
-}
+const { REPOSITORY, assertPrints, registry, setUp } = require('./project');
 
 const BUILDS = [
   {
@@ -189,15 +93,60 @@ for (const { name, become, skip } of USERS) {
       );
     });
 
-    test('.npmrc is closed only if it holds a token', async (t) => {
-      const { prepare, send } = setUp(t, become(t));
-      prepare('echo fund=false > ~/.npmrc');
-      assertPrints((await send(['cat ~/.npmrc']))[0], 'fund=false');
-      prepare('echo //a.test/:_authToken=x >> ~/.npmrc');
-      assert.match(
-        (await send(['cat ~/.npmrc']))[0],
-        /^Exit code 1\nBlocked by the sandbox: reading/,
+    test('settings show without their credentials, and stay as they are on disk', async (t) => {
+      const { HOME, prepare, send } = setUp(t, become(t));
+      const files = {
+        '.npmrc': ['registry=https://a.test/\n', '//a.test/:_authToken=x\n', ''],
+        '.yarnrc.yml': ['npmAuthToken:', ' x', ' ""'],
+        '.m2/settings.xml': ['<id>a</id>', '<password>x</password>', '<password></password>'],
+        '.gradle/gradle.properties': ['org.gradle.daemon=false\n', 'mavenPassword=x\n', ''],
+      };
+      prepare('mkdir ~/.m2 ~/.gradle');
+      const entries = Object.entries(files);
+      for (const [name, [kept, secret]] of entries)
+        fs.writeFileSync(`${HOME}/${name}`, kept + secret);
+      const compare = ([name, [kept, , left]]) => `printf %s '${kept}${left}' | cmp - ~/${name}`;
+      const replies = await send([`${entries.map(compare).join(' && ')} && echo same`]);
+      assertPrints(replies[0], 'same');
+      assert.match(fs.readFileSync(`${HOME}/.npmrc`, 'utf8'), /_authToken=x/);
+    });
+
+    test('public keys can be read, and stores that a variable has moved cannot', async (t) => {
+      const { HOME, prepare, send } = setUp(t, become(t));
+      const stores = ['one', 'two', 'docker/config.json', '.cache/huggingface/token'];
+      prepare(`cd && echo public > .ssh/id_test.pub && mkdir -p docker .cache/huggingface`);
+      prepare(`cd && touch ${stores.join(' ')}`);
+      const env = { KUBECONFIG: `${HOME}/one:${HOME}/two`, DOCKER_CONFIG: `${HOME}/docker` };
+      const [keys, ...closed] = await send(
+        ['cat ~/.ssh/*.pub', ...['.ssh/id_test', ...stores].map((store) => `cat ~/${store}`)],
+        { env },
       );
+      assertPrints(keys, 'public');
+      for (const reply of closed)
+        assert.match(reply, /^Exit code 1\nBlocked by the sandbox: reading/);
+    });
+
+    test("a thread can be named, and the kernel's settings stay closed", async (t) => {
+      const { send } = setUp(t, become(t));
+      const [reply] = await send([
+        'printf named > /proc/$$/task/$$/comm && test ! -w /proc/sys/kernel/core_pattern && test ! -w /proc/sysrq-trigger && cat /proc/$$/comm; true',
+      ]);
+      assertPrints(reply, 'named');
+    });
+
+    test("tools that keep programs get folders of the sandbox's own, which last", async (t) => {
+      const { HOME, prepare, send, variables } = setUp(t, become(t));
+      prepare('mkdir -p ~/.cache/pre-commit');
+      variables.PRE_COMMIT_HOME = `${HOME}/.cache/pre-commit`;
+      const each =
+        'for it in "$PREK_HOME" "$PRE_COMMIT_HOME" "$UV_TOOL_DIR" "$UV_PYTHON_INSTALL_DIR"';
+      await send([`${each}; do mkdir "$it" && printf x > "$it/made"; done`]);
+      const [later, users] = await send([
+        `${each}; do cat "$it/made"; done`,
+        'touch ~/.cache/pre-commit/a',
+      ]);
+      assertPrints(later, 'xxxx');
+      assert.match(users, /^Exit code 1\nBlocked by the sandbox: writing/);
     });
 
     for (const [probe, install] of [

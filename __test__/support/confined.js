@@ -86,10 +86,20 @@ async function webServer(t, answer = (_, response) => response.end('served'), ho
   return { address: `${host}:${port}`, port, requests, server };
 }
 
+/** A port of loopback that nobody had a moment ago. */
+async function freePort() {
+  const server = net.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
 module.exports = {
   WITHOUT_NAMESPACES,
   callsAs,
   folderOf,
+  freePort,
   greeter,
   needsConfined,
   support,

@@ -65,6 +65,8 @@ export interface SessionHandle extends Starter {
   cwd(): string;
   /** Masks all that would be masked in a command's output. */
   redact(text: string): string;
+  missingAccess(asked: string, directory: string): string;
+  allow(granted: string, onDone: (failure: string | null) => void): void;
   /** Calls back when the temporary folders are gone too, and keeps the host alive until then. */
   endConfinement(onEnd: (nothing?: undefined) => void): void;
   /** Ends its parked supervisor, and removes its files. */

@@ -1,6 +1,6 @@
 'use strict';
 
-// What `confine` and `limits` accept.
+// What `confine`, `limits` and a request for access accept.
 
 const check = require('./checks.js');
 const { ranges } = require('./defaults.js');
@@ -13,9 +13,11 @@ const PROJECT = 'project';
 /** The last label of a name starts with no digit, since a resolver reads `127.1` as an address. */
 const NAME = /^(\*\.)?([\w-]+\.)*[a-z_-][\w-]*\.?$/i;
 const LONGEST_NAME = 253;
+const MOST_PORTS = 256;
 
 /** @param {unknown} port */
-const isPort = (port) => Number(port) >= 1 && Number(port) <= 65535;
+const isPort = (port) =>
+  Number.isInteger(Number(port)) && Number(port) >= 1 && Number(port) <= 65535;
 
 /** @param {string} entry */
 function isHostEntry(entry) {
@@ -35,10 +37,14 @@ function checkHostEntry(value, name) {
   );
 }
 
+const checkHosts = check.array('hosts', checkHostEntry, ranges.mostHosts);
+const checkPorts = check.array('ports', check.number('a port from 1 to 65535', isPort), MOST_PORTS);
+
 /** @type {Record<keyof import('../../index.js').AllowedHosts, check.Check>} */
 const HOSTS_OPTIONS = {
-  allow: check.array('hosts', checkHostEntry, ranges.mostHosts),
+  allow: checkHosts,
   ask: check.callback,
+  publish: (value, name) => [...new Set(checkPorts(value, name))],
 };
 
 /**
@@ -51,7 +57,7 @@ function checkNetwork(value, name) {
     throw new TypeError(`${name} must be 'none', 'loopback' or 'all', or { allow, ask }`);
   }
   const hosts = check.checkOptions(value, HOSTS_OPTIONS, name, `${name}.`);
-  return { allow: [], ...hosts, asks: 'ask' in hosts };
+  return { allow: [], publish: [], ...hosts, asks: 'ask' in hosts };
 }
 
 const checkPaths = check.array('paths', check.filledOsString);
@@ -60,6 +66,7 @@ const checkPaths = check.array('paths', check.filledOsString);
 const CONFINE_OPTIONS = {
   allowWrite: checkPaths,
   network: checkNetwork,
+  allowRead: checkPaths,
   denyRead: checkPaths,
   denyWrite: checkPaths,
   preset(value, name) {
@@ -79,6 +86,13 @@ function checkConfine(value, name) {
   return check.checkOptions(value, CONFINE_OPTIONS, name, `${name}.`);
 }
 
+/** @type {Record<keyof import('../../index.js').Access & keyof import('./wire.js').Access, check.Check>} */
+const ACCESS = { write: checkPaths, read: checkPaths, hosts: checkHosts, publish: checkPorts };
+
+/** @type {check.Check<import('../../index.js').Access>} */
+const checkAccess = (value, name) =>
+  check.checkOptions(check.record(value, name), ACCESS, name, `${name}.`);
+
 /** @param {string} unit */
 const checkCount = (unit) =>
   check.number(`a whole number of ${unit} above 0`, (n) => Number.isSafeInteger(n) && n > 0);
@@ -90,4 +104,4 @@ const LIMITS = { memory: checkCount('bytes'), processes: checkCount('processes')
 const checkLimits = (value, name) =>
   check.checkOptions(check.record(value, name), LIMITS, name, `${name}.`);
 
-module.exports = { checkConfine, checkLimits, isHostEntry, NETWORKS, PROJECT };
+module.exports = { checkAccess, checkConfine, checkLimits, isHostEntry, isPort, NETWORKS, PROJECT };

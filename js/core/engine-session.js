@@ -30,6 +30,8 @@ class EngineSession {
   #closing = new AbortController();
   /** @type {Promise<void> | undefined} */
   #closed;
+  /** @type {Promise<unknown> | undefined} Awaited before closing, as one may take a port. */
+  #widenings;
 
   /**
    * Throws for a mistake in the options.
@@ -96,6 +98,32 @@ class EngineSession {
     return require('./policy.js').findRefusal({ command, policy, shell }, this.#open());
   }
 
+  /**
+   * The part of `asked` that is not allowed yet, with its paths resolved. Throws if it cannot be granted.
+   * @param {import('../../index.js').Access} asked
+   * @param {string} [directory] Where relative paths start.
+   * @returns {import('./wire.js').Access}
+   */
+  missingAccess(asked, directory = this.cwd) {
+    const handle = this.#open();
+    try {
+      return JSON.parse(handle.missingAccess(toJson(asked), directory));
+    } catch (error) {
+      throw new Error(this.redact(/** @type {Error} */ (error).message));
+    }
+  }
+
+  /** @param {import('./wire.js').Access} granted What `missingAccess` returned. */
+  async allow(granted) {
+    const handle = this.#open();
+    if (Object.values(granted).every((list) => list.length === 0)) return;
+    /** @type {Promise<string | null>} */
+    const done = new Promise((resolve) => handle.allow(toJson(granted), resolve));
+    this.#widenings = Promise.allSettled([this.#widenings, done]);
+    const failure = await done;
+    if (failure) throw new Error(this.redact(failure));
+  }
+
   /** Calling it again does nothing more. */
   close() {
     this.#closed ??= this.#cleanUp();
@@ -131,6 +159,7 @@ class EngineSession {
     await stayAliveFor(Promise.all(Array.from(this.#jobs, (job) => job.gone)));
     const handle = this.#handle;
     if (!handle) return;
+    await this.#widenings;
     if (this.#request.confine) await new Promise((ended) => handle.endConfinement(ended));
     handle.close();
     if (this.#mayHaveFiles() && --sessionsWithFiles === 0) process.off('exit', removeAllFiles);

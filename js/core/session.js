@@ -3,6 +3,7 @@
 // `createSession`
 
 const check = require('./checks.js');
+const { checkAccess } = require('./confine-options.js');
 const { EngineSession } = require('./engine-session.js');
 const { stayAliveFor } = require('./host.js');
 const { spawnJob } = require('./job.js');
@@ -39,6 +40,7 @@ function createSession(options) {
         session.start(call, mode),
       );
     },
+    allow: async (access) => session.allow(session.missingAccess(checkAccess(access, 'access'))),
     close: () => session.close(),
   };
 }

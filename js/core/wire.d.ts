@@ -72,7 +72,11 @@ export type ConfineOptions = { preset: Preset | null,
 /**
  * Without it, the working directory.
  */
-allowWrite: Array<string> | null, denyRead: Array<string>, denyWrite: Array<string>,
+allowWrite: Array<string> | null,
+/**
+ * What the preset would close, and is to stay readable.
+ */
+allowRead: Array<string>, denyRead: Array<string>, denyWrite: Array<string>,
 /**
  * Without it, none, or the preset's.
  */
@@ -84,7 +88,9 @@ export type Reach = Network | { allow: Array<string>,
 /**
  * Whether the caller has an `ask`.
  */
-asks: boolean, };
+asks: boolean, publish: Array<number>, };
+
+export type Access = { write: Array<string>, read: Array<string>, hosts: Array<string>, publish: Array<number>, };
 
 export type Policy = { shell_whitelist: Array<string>, shell_blacklist: Array<string>, };
 
@@ -156,7 +162,7 @@ totalBytes: number, omittedBytes: number, logFile?: string, logError?: string, }
 
 export type Leftover = { pid: number, command: string, killed: boolean, };
 
-export type ConfinementReport = { writable: Array<string>, network: Network, allowedHosts?: Array<string>, notEnforced: Array<string>, };
+export type ConfinementReport = { writable: Array<string>, network: Network, allowedHosts?: Array<string>, published?: Array<number>, notEnforced: Array<string>, };
 
 export type Denial = { "kind": "network", host: string, port: number, } | { "kind": "read", path: string, } | { "kind": "write", path: string, };
 

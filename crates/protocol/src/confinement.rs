@@ -14,9 +14,13 @@ pub struct Confine {
     pub network: Network,
     /// Where the host is to be reached on the command's own loopback.
     pub listeners: Vec<SocketAddr>,
+    /// Whether the host will ask for sockets of that loopback, to connect to the command's servers.
+    pub publishes: bool,
+    /// The text of the view's `hosts_file`.
+    pub host_names: String,
     pub view: View,
     /// For a system that can give no [`View`]. None of them is inside a writable folder.
-    pub unreadable: Vec<OsString>,
+    pub unreadable: Vec<Closed>,
 }
 
 impl Confine {
@@ -24,20 +28,44 @@ impl Confine {
     pub fn needs_namespaces(&self) -> bool {
         self.network == Network::Loopback || !self.view.is_the_hosts()
     }
+
+    /// Whether a process that is confined by `self` can go on under `other`. The kernel's rules cannot be
+    /// changed, while listeners and names can be added at any time.
+    pub fn has_same_rules(&self, other: &Self) -> bool {
+        self.writable == other.writable
+            && self.network == other.network
+            && self.view == other.view
+            && self.unreadable == other.unreadable
+    }
 }
 
 /// How the command's file system differs from the host's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
-    pub read_only: Vec<OsString>,
-    /// They can be neither read nor changed. None is inside another.
-    pub masked: Vec<OsString>,
+    /// Here and in `masked`, one that is inside another comes before it.
+    pub read_only: Vec<Closed>,
+    /// They can be neither read nor changed.
+    pub masked: Vec<Closed>,
     /// Folders and links that cannot be renamed or removed, since a denied path leads through them.
     pub pinned: Vec<OsString>,
     /// Folders that seem writable, and whose changes only the command sees. Where that cannot be had,
     /// they stay read-only.
     pub disposable: Vec<OsString>,
     pub own_tmp: Option<OwnTmp>,
+    /// A file that shows as [`View::HOSTS`]. The supervisor makes and removes it.
+    pub hosts_file: Option<OsString>,
+    /// Whether a process may write to its files in `/proc`, as it does to name a thread.
+    pub opens_proc: bool,
+}
+
+/// A file or a folder that is denied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Closed {
+    pub path: OsString,
+    /// What stays open inside the folder. None of these is inside another.
+    pub except: Vec<OsString>,
+    /// What a masked file reads as. Without this it cannot be opened.
+    pub text: Option<String>,
 }
 
 /// A `/tmp` for the command alone.
@@ -57,6 +85,8 @@ impl OwnTmp {
 }
 
 impl View {
+    pub const HOSTS: &str = "/etc/hosts";
+
     pub fn is_the_hosts(&self) -> bool {
         *self == Self::default()
     }

@@ -63,7 +63,7 @@ fn take_command(control: &mut Control) -> Result<(), StartError> {
     leave_the_host(&start, adopts_orphans).map_err(cannot_supervise)?;
     let (descriptors, mut own) = Descriptors::sort(&start.descriptors, received);
     if let (Some(confine), Some(calls)) = (&start.confine, own.calls.take()) {
-        let sockets = (calls, own.proxy.as_ref());
+        let sockets = (calls, own.proxy);
         return Ok(keep_for_session(
             confine, sockets, control, signals, supervise,
         )?);

@@ -44,6 +44,13 @@ impl Tree {
         }
     }
 
+    /// For a tree whose first process may have been reaped already, and its number given to another.
+    #[cfg(target_os = "linux")]
+    pub fn without_shell(mut self) -> Self {
+        self.shell_has_exited = true;
+        self
+    }
+
     pub fn shell_has_exited(&self) -> bool {
         self.shell_has_exited
     }

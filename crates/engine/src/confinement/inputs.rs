@@ -1,26 +1,25 @@
 //! The circumstances in which the paths of `confine` are resolved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::output::LogFolder;
 use crate::spec::EnvChanges;
 
 pub const ONLY_ON_LINUX: &str = "confine works only on Linux";
 
-pub struct Inputs<'a> {
+#[derive(Default)]
+pub struct Inputs {
     /// Absolute.
-    pub cwd: &'a Path,
-    pub host_env: &'a BTreeMap<String, String>,
+    pub cwd: PathBuf,
+    pub host_env: BTreeMap<String, String>,
     /// The caller's changes to it, and never what a command exported.
-    pub env: &'a EnvChanges,
-    pub logs: Option<&'a LogFolder>,
-    pub supervisor: &'a Path,
+    pub env: EnvChanges,
+    pub supervisor: PathBuf,
     /// Whether it is for all the calls of a session.
     pub is_shared: bool,
 }
 
-impl Inputs<'_> {
+impl Inputs {
     /// The command's, or else the host's.
     pub(super) fn variable(&self, name: &str) -> Option<&String> {
         let own = self.env.get(name).and_then(Option::as_ref);
@@ -38,13 +37,22 @@ impl Inputs<'_> {
         self.path_in("HOME").or_else(std::env::home_dir)
     }
 
-    /// `None` for a path that starts with `~/` where there is no home.
-    pub(super) fn expand(&self, path: &Path) -> Option<PathBuf> {
+    /// The command's and the host's, which differ if the caller has set `HOME`.
+    pub(super) fn homes(&self) -> BTreeSet<PathBuf> {
+        let hosts = self.host_env.get("HOME").map(PathBuf::from);
+        let homes = [self.home(), hosts.or_else(std::env::home_dir)];
+        let homes = homes.into_iter().flatten();
+        homes.filter_map(|home| home.canonicalize().ok()).collect()
+    }
+
+    /// The absolute form of a path that may start with `~/`, or from `directory`.
+    pub(super) fn expand(&self, path: &Path, directory: &Path) -> Result<PathBuf, String> {
+        let no_home = || format!("cannot find {}: there is no home folder", path.display());
         let whole = match path.strip_prefix("~") {
-            Ok(rest) => self.home()?.join(rest),
-            Err(_) => self.cwd.join(path),
+            Ok(rest) => self.home().ok_or_else(no_home)?.join(rest),
+            Err(_) => directory.join(path),
         };
         // Without `.` and a final slash.
-        Some(whole.components().collect())
+        Ok(whole.components().collect())
     }
 }

@@ -1,140 +1,160 @@
 //! The host's side of `confine`: what to ask the supervisor for, and what to tell the caller.
 //!
-//! A [`Confinement`] is made for one command, or for all those of a session. Each job has a [`ConfinedRun`] in it.
+//! A [`Confinement`] is made for one command, or for all those of a session. Each job has a
+//! [`ConfinedRun`] in it, which keeps the rules that held when it started.
 
-mod complaints;
+mod access;
 mod denials;
-mod git;
 mod inputs;
 mod paths;
 mod preset;
 mod resolve;
+mod run;
 mod setup;
 mod support;
+mod text;
 mod tmp;
 
-use std::ffi::OsString;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 pub use self::inputs::Inputs;
+pub use self::run::ConfinedRun;
 pub use self::support::support;
 
 use self::setup::Setup;
 use crate::error::Error;
 use crate::lock::lock;
+use crate::output::LogFolder;
 use crate::process::{CleanupProcess, Confined};
-use crate::proxy::Caller;
-use crate::spec::{Asker, Both, ConfineOptions, ConfinementReport, Denial};
+use crate::proxy::Proxy;
+use crate::spec::{Access, Asker, ConfineOptions, Reach};
 
 pub struct Confinement {
-    setup: Setup,
-    /// A session's is started by its first call.
+    setup: Mutex<Arc<Setup>>,
+    proxy: Arc<Proxy>,
+    /// A session's is started by its first call. Whoever changes the setup holds this lock.
     cleanup: Mutex<Option<Arc<CleanupProcess>>>,
 }
 
 impl Confinement {
-    /// Resolves every path. Fails unless commands can be confined as asked.
-    pub fn new(options: &ConfineOptions, inputs: &Inputs) -> Result<Arc<Self>, Error> {
+    /// Resolves every path and takes the published ports. Fails unless commands can be confined as asked.
+    pub fn new(
+        options: &ConfineOptions,
+        inputs: Inputs,
+        logs: Option<&LogFolder>,
+    ) -> Result<Arc<Self>, Error> {
+        let asks = matches!(options.network, Some(Reach::Hosts { asks: true, .. }));
+        let proxy = Proxy::new(asks, &inputs.host_env);
+        let setup = Setup::new(options, inputs, logs).map_err(Error::NotStarted)?;
+        if let Some(routes) = &setup.routes {
+            proxy.use_routes(proxy.reserve(routes)?);
+        }
         Ok(Arc::new(Self {
-            setup: Setup::new(options, inputs)?,
+            setup: Mutex::new(Arc::new(setup)),
+            proxy,
             cleanup: Mutex::default(),
         }))
     }
 
-    pub fn new_run(self: Arc<Self>) -> ConfinedRun {
-        ConfinedRun {
-            caller: self.setup.proxy.as_ref().map(|proxy| proxy.new_caller()),
-            confinement: self,
-        }
+    /// Readies it for a command whose text is `command`.
+    pub fn start_run(
+        &self,
+        command: &str,
+        asker: Arc<Asker>,
+    ) -> Result<(ConfinedRun, Confined), Error> {
+        let setup = self.setup();
+        let confined = if setup.basis.inputs.is_shared {
+            Confined::Within(self.cleanup_process(asker)?)
+        } else {
+            Confined::Alone(
+                Box::new(setup.confine.clone()),
+                self.start_proxy(&setup, asker)?,
+            )
+        };
+        let run = ConfinedRun::new(self.setup(), Arc::clone(&self.proxy), command);
+        Ok((run, confined))
+    }
+
+    /// The part of `asked` that is not allowed yet, with its paths resolved from `directory`.
+    pub fn missing_access(&self, asked: &Access, directory: &Path) -> Result<Access, Error> {
+        access::missing(&self.setup(), asked, directory).map_err(Error::NotStarted)
+    }
+
+    /// Gives later calls what [`Self::missing_access`] returned: all of it, or nothing.
+    pub fn allow(&self, granted: &Access) -> Result<(), Error> {
+        let cleanup = lock(&self.cleanup);
+        let more = access::prepare(&self.setup(), granted).map_err(Error::NotStarted)?;
+        self.renew(
+            &more,
+            cleanup.as_deref().filter(|cleanup| cleanup.takes_calls()),
+        )
     }
 
     /// Where the host finds what a command calls `path`.
     pub fn on_host(&self, path: &Path) -> PathBuf {
-        tmp::on_host(&self.setup.paths, path).unwrap_or_else(|| path.to_owned())
+        let moved = self.setup().paths.on_host(path);
+        moved.unwrap_or_else(|| path.to_owned())
     }
 
-    /// Returns when a session's confinement has ended and its folders are gone.
+    /// Returns when a session's confinement has ended, and its folders and ports are free.
     pub fn close(&self) {
         if let Some(cleanup) = lock(&self.cleanup).take() {
             cleanup.close();
         }
-    }
-}
-
-pub struct ConfinedRun {
-    confinement: Arc<Confinement>,
-    caller: Option<Arc<Caller>>,
-}
-
-impl ConfinedRun {
-    /// `inherited` gives a variable that the command would have had.
-    pub fn variables(
-        &self,
-        inherited: impl Fn(&str) -> Option<String>,
-    ) -> Vec<(&'static str, OsString)> {
-        let scratch = Path::new(&self.confinement.setup.confine.scratch);
-        // zsh writes its here-documents under the second, and ignores the first.
-        let mut variables = vec![
-            ("TMPDIR", scratch.into()),
-            ("TMPPREFIX", scratch.join("zsh").into()),
-        ];
-        if let Some(caller) = &self.caller {
-            let for_proxy = caller.variables(inherited).into_iter();
-            variables.extend(for_proxy.map(|(name, value)| (name, value.into())));
-        }
-        variables
+        self.proxy.stop_publishing();
+        denials::disarm_forbidden(&self.setup());
     }
 
-    /// For a command that has the confinement to itself.
-    pub fn alone(&self, asker: Arc<Asker>) -> Result<Confined, Error> {
-        let Setup { confine, proxy, .. } = &self.confinement.setup;
-        let proxy = proxy.as_ref().map(|proxy| proxy.start(asker)).transpose()?;
-        Ok(Confined::Alone(Box::new(confine.clone()), proxy))
+    fn setup(&self) -> Arc<Setup> {
+        Arc::clone(&lock(&self.setup))
     }
 
-    /// For a call of a session. If a command has destroyed the confinement, it is set up again.
-    pub fn shared(&self, asker: Arc<Asker>, supervisor: &Path) -> Result<Confined, Error> {
-        let Setup { confine, proxy, .. } = &self.confinement.setup;
-        let mut current = lock(&self.confinement.cleanup);
+    /// If a command has destroyed the session's confinement, it is set up again.
+    fn cleanup_process(&self, asker: Arc<Asker>) -> Result<Arc<CleanupProcess>, Error> {
+        let mut current = lock(&self.cleanup);
         if let Some(broken) = current.take_if(|cleanup| !cleanup.takes_calls()) {
             broken.close();
         }
-        if let Some(cleanup) = &*current {
-            return Ok(Confined::Within(Arc::clone(cleanup)));
+        if self.setup().is_outdated() {
+            self.renew(&Access::default(), current.as_deref())?;
         }
-        let proxy = proxy.as_ref().map(|proxy| proxy.start(asker)).transpose()?;
-        let cleanup = Arc::new(CleanupProcess::start(supervisor, confine.clone(), proxy)?);
-        *current = Some(Arc::clone(&cleanup));
-        Ok(Confined::Within(cleanup))
+        if let Some(cleanup) = &*current {
+            return Ok(Arc::clone(cleanup));
+        }
+        let setup = self.setup();
+        let proxy = self.start_proxy(&setup, asker)?;
+        let cleanup = CleanupProcess::start(&setup.basis.inputs.supervisor, &setup.confine, proxy)?;
+        Ok(Arc::clone(current.insert(Arc::new(cleanup))))
     }
 
-    pub fn describe(&self) -> ConfinementReport {
-        self.confinement.setup.description.clone()
+    fn renew(&self, more: &Access, running: Option<&CleanupProcess>) -> Result<(), Error> {
+        let old = self.setup();
+        let new = old.widened(more).map_err(Error::NotStarted)?;
+        let reserved = new.routes.as_ref().map(|routes| self.proxy.reserve(routes));
+        let reserved = reserved.transpose()?;
+        if let Some(cleanup) = running {
+            // A confinement that began with no proxy has no `ask`.
+            let proxy = match old.routes {
+                None => self.start_proxy(&new, Arc::new(drop))?,
+                Some(_) => None,
+            };
+            if old.confine.has_same_rules(&new.confine) && !old.is_outdated() {
+                cleanup.update_network(&new.confine)?;
+            } else {
+                cleanup.replace_fork_server(&new.confine, proxy)?;
+            }
+        }
+        if let Some(reserved) = reserved {
+            self.proxy.use_routes(reserved);
+        }
+        *lock(&self.setup) = Arc::new(new);
+        Ok(())
     }
 
-    /// For a result with this output. Relative paths in it start from one of `directories`.
-    pub fn denials(&self, output: &Both<String>, directories: &[PathBuf]) -> Vec<Denial> {
-        let network = self.caller.iter().flat_map(|caller| caller.denials());
-        self.with_files(network, output, directories)
-    }
-
-    /// For a reading.
-    pub fn new_denials(&self, output: &Both<String>, directories: &[PathBuf]) -> Vec<Denial> {
-        let network = self
-            .caller
-            .iter()
-            .flat_map(|caller| caller.take_unread_denials());
-        self.with_files(network, output, directories)
-    }
-
-    fn with_files(
-        &self,
-        network: impl Iterator<Item = Denial>,
-        output: &Both<String>,
-        directories: &[PathBuf],
-    ) -> Vec<Denial> {
-        let files = denials::infer(&self.confinement.setup.paths, output, directories);
-        network.chain(files).collect()
+    fn start_proxy(&self, setup: &Setup, asker: Arc<Asker>) -> Result<Option<OwnedFd>, Error> {
+        let routes = setup.routes.as_ref();
+        routes.map(|_| self.proxy.start(asker)).transpose()
     }
 }

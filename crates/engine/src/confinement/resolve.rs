@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// As `canonicalize`, which asks of each part in turn whether it is a link.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
@@ -17,6 +17,22 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
         }
     }
     path.canonicalize()
+}
+
+/// For an absolute path that need not exist: the links are resolved in as much of it as does.
+pub fn resolve_partly(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|above| {
+        let mut resolved = resolve(above).ok()?;
+        for part in path.strip_prefix(above).ok()?.components() {
+            if part == Component::ParentDir {
+                resolved.pop();
+            } else {
+                resolved.push(part);
+            }
+        }
+        Some(resolved)
+    });
+    resolved.unwrap_or_else(|| path.to_owned())
 }
 
 /// Whether `path` is `folder` or inside it. Both are absolute, and spelt in the shortest way.

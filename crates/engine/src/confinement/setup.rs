@@ -1,170 +1,288 @@
-//! From the caller's options to the supervisor's terms.
+//! From the caller's options, and what has been allowed since, to the supervisor's terms.
 
-use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use aioson_protocol::confinement::{Confine, Network, View};
+use aioson_protocol::confinement::{Closed, Confine, Network, View};
 use aioson_protocol::faults;
 
 use super::inputs::{Inputs, ONLY_ON_LINUX};
-use super::paths::{Access, Paths};
+use super::paths::{Operation, Paths, names};
+use super::preset::{self, Project};
+use super::resolve::resolve;
 use super::support::Namespaces;
-use super::{preset, tmp};
-use crate::error::Error;
-use crate::proxy::Proxy;
-use crate::spec::{ConfineOptions, ConfinementReport, Reach};
+use super::text::read_settings;
+use super::tmp;
+use crate::output::LogFolder;
+use crate::proxy::Routes;
+use crate::spec::{Access, ConfineOptions, ConfinementReport, Reach};
 
 const NEEDS_NAMESPACES: &str = "needs user and mount namespaces, which this system refuses";
 
+/// What is resolved once, so that nothing a command does can change it.
+pub struct Basis {
+    pub inputs: Inputs,
+    pub project: Option<Project>,
+    /// The writable paths, and the caller's own denials.
+    paths: Paths,
+    network: Option<Reach>,
+    /// What cannot be enforced, here and below.
+    gaps: Vec<String>,
+}
+
+/// The rules for the calls that start now. A session gets a new one when it is widened.
 pub struct Setup {
-    pub confine: Confine,
+    pub basis: Arc<Basis>,
+    /// What the options and later grants allow, with the paths resolved.
+    pub allowed: Access,
     pub paths: Paths,
-    pub proxy: Option<Arc<Proxy>>,
-    pub description: ConfinementReport,
+    /// Files that no command may create, though the kernel cannot prevent it.
+    pub forbidden: Vec<PathBuf>,
+    /// `None` if there is no proxy.
+    pub routes: Option<Arc<Routes>>,
+    pub confine: Confine,
+    pub report: ConfinementReport,
+    watched: Vec<(PathBuf, Option<FileIdentity>)>,
 }
 
 impl Setup {
-    pub fn new(options: &ConfineOptions, inputs: &Inputs) -> Result<Self, Error> {
+    pub fn new(
+        options: &ConfineOptions,
+        inputs: Inputs,
+        logs: Option<&LogFolder>,
+    ) -> Result<Self, String> {
         if !cfg!(target_os = "linux") {
-            return Err(Error::NotStarted(ONLY_ON_LINUX.into()));
+            return Err(ONLY_ON_LINUX.into());
         }
-        faults::check_directory(inputs.cwd).map_err(Error::NotStarted)?;
+        faults::check_directory(&inputs.cwd)?;
+        let expand = |path: &PathBuf| inputs.expand(path, &inputs.cwd);
         let mut gaps = aioson_supervisor::not_enforced();
-        let mut paths = resolve_paths(options, inputs, &mut gaps).map_err(Error::NotStarted)?;
-        // Whatever else needs a namespace has no second best, and the supervisor fails if it is refused.
-        let namespaces = if options.preset.is_some() || !paths.denied.is_empty() {
-            Namespaces::find(inputs.supervisor).map_err(cannot_confine)?
+        let mut paths = Paths {
+            scratch: tmp::name_scratch(&inputs)?,
+            ..Paths::default()
+        };
+        let mut allowed = Access::default();
+        let project = options.preset.map(|_| Project::open(&mut paths, &inputs));
+        let project = project.transpose()?;
+        if project.is_some() {
+            allowed
+                .read
+                .extend(logs.and_then(|logs| resolve(&logs.prepare().ok()?).ok()));
+        } else if options.allow_write.is_none() {
+            paths.allow_write(&inputs.cwd)?;
+        }
+        for path in options.allow_write.iter().flatten() {
+            allowed.write.push(paths.allow_write(&expand(path)?)?);
+        }
+        for path in &options.allow_read {
+            // What is missing is not closed, and so needs no opening.
+            allowed.read.extend(resolve(&expand(path)?));
+        }
+        for path in &options.deny_read {
+            paths.deny(Operation::Read, &expand(path)?, &mut gaps)?;
+        }
+        for path in &options.deny_write {
+            paths.deny(Operation::Write, &expand(path)?, &mut gaps)?;
+        }
+        if let Some(Reach::Hosts { allow, publish, .. }) = &options.network {
+            (allowed.hosts, allowed.publish) = (allow.clone(), publish.clone());
+        }
+        let basis = Basis {
+            inputs,
+            project,
+            paths,
+            network: options.network.clone(),
+            gaps,
+        };
+        Self::build(Arc::new(basis), allowed, None)
+    }
+
+    /// The same with `more` allowed, and with the denied paths as they are now.
+    pub fn widened(&self, more: &Access) -> Result<Self, String> {
+        let mut allowed = self.allowed.clone();
+        allowed.write.extend_from_slice(&more.write);
+        allowed.read.extend_from_slice(&more.read);
+        allowed.hosts.extend_from_slice(&more.hosts);
+        allowed.publish.extend_from_slice(&more.publish);
+        let proxy_port = self.routes.as_ref().map(|routes| routes.proxy_port);
+        Self::build(Arc::clone(&self.basis), allowed, proxy_port)
+    }
+
+    /// Whether a denied path has been made or replaced. A mount protects a file and not its name, and the
+    /// user's own `git config` puts a new file in place of the old.
+    pub fn is_outdated(&self) -> bool {
+        let mut watched = self.watched.iter();
+        watched.any(|(path, identity)| identify(path) != *identity)
+    }
+
+    fn build(basis: Arc<Basis>, allowed: Access, proxy_port: Option<u16>) -> Result<Self, String> {
+        let Basis {
+            inputs, project, ..
+        } = &*basis;
+        let mut gaps = basis.gaps.clone();
+        let mut paths = basis.paths.clone();
+        let forbidden = add_what_changes(&mut paths, &basis, &allowed, &mut gaps)?;
+        let denied = paths.denied.iter().map(|denied| &denied.as_given);
+        let watched = denied.chain(&paths.missing).filter(|_| inputs.is_shared);
+        let watched = watched.map(|path| (path.clone(), identify(path))).collect();
+
+        // A plain loopback has no second best, and the supervisor fails if it is refused.
+        let has_hosts = !allowed.hosts.is_empty() || !allowed.publish.is_empty();
+        let namespaces = if project.is_some() || !paths.denied.is_empty() || has_hosts {
+            Namespaces::find(&inputs.supervisor).map_err(cannot_confine)?
         } else {
             Namespaces::ALL
         };
+        let (network, has_proxy) = choose_network(&basis, has_hosts, namespaces, &mut gaps)?;
+        let routes = has_proxy.then(|| Routes::new(&allowed.hosts, &allowed.publish, proxy_port));
+        let routes = routes.transpose()?.map(Arc::new);
 
-        let (network, proxy) = network(options, inputs, namespaces, &mut gaps)?;
         let mut confine = Confine {
-            writable: for_supervisor(&paths.writable),
+            writable: names(paths.writable.clone()),
             scratch: paths.scratch.clone().into(),
             network,
-            listeners: proxy.as_ref().map(Proxy::addresses).unwrap_or_default(),
+            listeners: routes
+                .iter()
+                .flat_map(|routes| routes.listeners())
+                .collect(),
+            publishes: !allowed.publish.is_empty(),
             ..Confine::default()
         };
         if namespaces.views {
             confine.view = view(&paths);
-            if options.preset.is_some() {
-                paths.own_tmp = tmp::own(&paths, inputs);
+            if project.is_some() {
+                paths.own_tmp = tmp::own(&paths, inputs, &allowed.read);
                 confine.view.own_tmp.clone_from(&paths.own_tmp);
-                confine.view.disposable = for_supervisor(&preset::shim_folders(&paths, inputs));
+                confine.view.disposable = names(preset::shim_folders(&paths, inputs));
+                confine.view.opens_proc = true;
+            }
+            if let Some(routes) = &routes {
+                add_host_names(&mut confine, routes, inputs);
             }
         } else {
             confine.unreadable = deny_without_view(&mut paths, &mut gaps)?;
-            if options.preset.is_some() {
+            if project.is_some() {
                 gaps.push(format!(
                     "/tmp: it cannot be written to, as one of its own {NEEDS_NAMESPACES}"
                 ));
             }
         }
 
-        let description = ConfinementReport {
-            writable: paths
-                .writable
-                .iter()
-                .map(|path| path.to_string_lossy().into_owned())
-                .collect(),
+        let lists_hosts = has_hosts || matches!(basis.network, Some(Reach::Hosts { .. }));
+        let writable = paths.writable.iter().map(|path| path.to_string_lossy());
+        let report = ConfinementReport {
+            writable: writable.map(String::from).collect(),
             network,
-            allowed_hosts: match &options.network {
-                Some(Reach::Hosts { allow, .. }) => Some(allow.clone()),
-                _ => None,
-            },
+            allowed_hosts: lists_hosts.then(|| allowed.hosts.clone()),
+            published: confine.publishes.then(|| allowed.publish.clone()),
             not_enforced: gaps,
         };
         Ok(Self {
-            confine,
+            basis,
+            allowed,
             paths,
-            proxy: proxy.map(Arc::new),
-            description,
+            forbidden,
+            routes,
+            confine,
+            report,
+            watched,
         })
     }
 }
 
-/// `gaps` takes what cannot be enforced, here and below.
-fn resolve_paths(
-    options: &ConfineOptions,
-    inputs: &Inputs,
+/// Adds the preset's denials and the grants. Returns the files that no command may create.
+fn add_what_changes(
+    paths: &mut Paths,
+    basis: &Basis,
+    allowed: &Access,
     gaps: &mut Vec<String>,
-) -> Result<Paths, String> {
-    let expand = |path: &PathBuf| {
-        inputs
-            .expand(path)
-            .ok_or_else(|| format!("cannot find {}: there is no home folder", path.display()))
-    };
-    let mut paths = Paths::new(tmp::name_scratch(inputs)?);
-    if options.allow_write.is_none() || options.preset.is_some() {
-        paths.allow_write(inputs.cwd)?;
-    }
-    if options.preset.is_some() {
-        preset::add_project(&mut paths, inputs, gaps)?;
-    }
-    for path in options.allow_write.iter().flatten() {
-        paths.allow_write(&expand(path)?)?;
-    }
-    for (access, listed) in [
-        (Access::Read, &options.deny_read),
-        (Access::Write, &options.deny_write),
-    ] {
-        for path in listed {
-            paths.deny(access, &expand(path)?, gaps)?;
+) -> Result<Vec<PathBuf>, String> {
+    for path in &allowed.write {
+        if !paths.writable.contains(path) {
+            paths.writable.push(path.clone());
         }
+    }
+    // Things can be removed from outside while a session lasts. What is left keeps its rules.
+    let exists = |path: &PathBuf| !basis.inputs.is_shared || path.symlink_metadata().is_ok();
+    paths.writable.retain(exists);
+    let gone = paths.denied.extract_if(.., |denied| !exists(&denied.path));
+    paths.missing.extend(gone.map(|denied| denied.path));
+
+    let project = basis.project.as_ref();
+    let forbidden = project.map(|project| project.close(paths, &basis.inputs, gaps));
+    let forbidden = forbidden.transpose()?.unwrap_or_default();
+    for path in allowed.read.iter().filter(|path| exists(path)) {
+        paths.open(Operation::Read, path);
+    }
+    for path in allowed.write.iter().filter(|path| exists(path)) {
+        paths.open(Operation::Write, path);
     }
     paths.let_denials_win();
-    Ok(paths)
+    Ok(forbidden)
 }
 
-fn network(
-    options: &ConfineOptions,
-    inputs: &Inputs,
+/// With whether there is a proxy.
+fn choose_network(
+    basis: &Basis,
+    has_hosts: bool,
     namespaces: Namespaces,
     gaps: &mut Vec<String>,
-) -> Result<(Network, Option<Proxy>), Error> {
-    let through_proxy = |allow: &[String], asks| {
-        Ok((
-            Network::Loopback,
-            Some(Proxy::new(allow, asks, inputs.host_env)?),
-        ))
-    };
-    match (&options.network, options.preset) {
-        (Some(Reach::Hosts { allow, asks }), _) => through_proxy(allow, *asks),
+) -> Result<(Network, bool), String> {
+    const REFUSED: &str = "needs user and network namespaces, which this system refuses";
+    Ok(match (&basis.network, &basis.project) {
+        _ if has_hosts && !namespaces.loopback => {
+            return Err(cannot_confine(format!(
+                "allowing hosts or publishing ports {REFUSED}"
+            )));
+        }
+        _ if has_hosts => (Network::Loopback, true),
+        (Some(Reach::Hosts { .. }), _) => (Network::Loopback, true),
         (None, Some(_)) if !namespaces.loopback => {
-            gaps.push("loopback: there is no network at all, as one of its own needs user and network namespaces, which this system refuses".into());
-            Ok((Network::None, None))
+            gaps.push(format!(
+                "loopback: there is no network at all, as one of its own {REFUSED}"
+            ));
+            (Network::None, false)
         }
         // A proxy that allows nothing makes a download fail at once, and tells which host it was.
-        (None | Some(Reach::Named(Network::Loopback)), Some(_)) => through_proxy(&[], false),
-        (Some(Reach::Named(network)), _) => Ok((*network, None)),
-        (None, None) => Ok((Network::default(), None)),
-    }
+        (None | Some(Reach::Named(Network::Loopback)), Some(_)) => (Network::Loopback, true),
+        (Some(Reach::Named(network)), _) => (*network, false),
+        (None, None) => (Network::default(), false),
+    })
 }
 
 fn view(paths: &Paths) -> View {
-    let masked = paths.outermost_denied(Access::Read);
-    let mut read_only = paths.outermost_denied(Access::Write);
+    let mut read_only = paths.closed(Operation::Write);
     // Landlock covers the others.
-    read_only.retain(|path| paths.is_granted(path));
-    let is_visible = |path: &PathBuf| !masked.iter().any(|mask| path.starts_with(mask));
+    read_only.retain(|closed| paths.is_granted(closed.path.as_ref()));
     let mut pinned = paths.ways_to_denied();
-    pinned.retain(is_visible);
+    pinned.retain(|path| !paths.is_denied(Operation::Read, path));
     View {
-        read_only: for_supervisor(&read_only),
-        masked: for_supervisor(&masked),
-        pinned: for_supervisor(&pinned),
+        read_only,
+        masked: paths.closed(Operation::Read),
+        pinned: names(pinned),
         ..View::default()
     }
 }
 
+/// A session has the file from its start, so that names can be added with no new view.
+fn add_host_names(confine: &mut Confine, routes: &Routes, inputs: &Inputs) {
+    let listed = routes.host_names();
+    if (inputs.is_shared || !listed.is_empty())
+        && let Some(others) = read_settings(View::HOSTS.as_ref())
+    {
+        confine.host_names = listed + &others;
+        confine.view.hosts_file = Some(Path::new(&confine.scratch).with_extension("hosts").into());
+    }
+}
+
 /// Landlock alone can deny nothing inside a writable folder. Returns what it is to make unreadable.
-fn deny_without_view(paths: &mut Paths, gaps: &mut Vec<String>) -> Result<Vec<OsString>, Error> {
+fn deny_without_view(paths: &mut Paths, gaps: &mut Vec<String>) -> Result<Vec<Closed>, String> {
     for denied in std::mem::take(&mut paths.denied) {
-        let subject = format!("{} {}", denied.access.option(), denied.path.display());
+        let subject = format!("{} {}", denied.operation.option(), denied.path.display());
         if !paths.is_granted(&denied.path) {
-            if denied.access == Access::Read && denied.path.is_dir() {
+            if denied.operation == Operation::Read && denied.path.is_dir() {
                 gaps.push(format!(
                     "{subject}: the names in it can be listed, as hiding them {NEEDS_NAMESPACES}"
                 ));
@@ -178,16 +296,25 @@ fn deny_without_view(paths: &mut Paths, gaps: &mut Vec<String>) -> Result<Vec<Os
         }
         gaps.push(gap);
     }
-    Ok(for_supervisor(&paths.outermost_denied(Access::Read)))
+    // Landlock grants an exception whole, so one with a denial inside it stays closed.
+    let mut unreadable = paths.closed(Operation::Read);
+    let denied = Vec::from_iter(unreadable.iter().map(|closed| PathBuf::from(&closed.path)));
+    for closed in &mut unreadable {
+        closed
+            .except
+            .retain(|open| !denied.iter().any(|path| path.starts_with(open)));
+    }
+    Ok(unreadable)
 }
 
-fn for_supervisor(paths: &[PathBuf]) -> Vec<OsString> {
-    paths
-        .iter()
-        .map(|path| Path::as_os_str(path).into())
-        .collect()
+/// The time of birth is part of it, since a new file often gets the number of one that was just removed.
+type FileIdentity = (u64, Option<SystemTime>);
+
+fn identify(path: &Path) -> Option<FileIdentity> {
+    let file = path.metadata().ok()?;
+    Some((file.ino(), file.created().ok()))
 }
 
-fn cannot_confine(reason: String) -> Error {
-    Error::NotStarted(format!("cannot confine the command: {reason}"))
+fn cannot_confine(reason: String) -> String {
+    format!("cannot confine the command: {reason}")
 }

@@ -1,12 +1,11 @@
 //! A confined command's temporary folders: its `TMPDIR`, and under the preset a `/tmp` of its own.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use aioson_protocol::confinement::OwnTmp;
 
 use super::inputs::Inputs;
-use super::paths::{Access, Paths};
+use super::paths::{Operation, Paths, names};
 use super::resolve::{is_within, outermost, resolve};
 use crate::unique::unique_name;
 
@@ -22,10 +21,10 @@ pub fn name_scratch(inputs: &Inputs) -> Result<PathBuf, String> {
     Ok(parent.join(format!("aioson-{name}")))
 }
 
-/// `None` if the caller has said what is to become of the host's `/tmp`.
-pub fn own(paths: &Paths, inputs: &Inputs) -> Option<OwnTmp> {
+/// `None` if the caller has said what is to become of the host's `/tmp`. `readable` stays in sight.
+pub fn own(paths: &Paths, inputs: &Inputs, readable: &[PathBuf]) -> Option<OwnTmp> {
     let tmp = Path::new(OwnTmp::PATH);
-    let is_denied = paths.is_denied(Access::Read, tmp) || paths.is_denied(Access::Write, tmp);
+    let is_denied = paths.is_denied(Operation::Write, tmp);
     if is_denied || paths.is_granted(tmp) || !tmp.symlink_metadata().ok()?.is_dir() {
         return None;
     }
@@ -34,11 +33,10 @@ pub fn own(paths: &Paths, inputs: &Inputs) -> Option<OwnTmp> {
     writable.retain(|path| is_within(path, tmp));
 
     let mut shown = needed(paths, inputs);
-    shown.extend(writable.iter().cloned());
+    shown.extend(writable.iter().chain(readable).cloned());
     let mut shown = outermost(shown.iter().filter_map(|path| entry_of_tmp(path)).collect());
     shown.retain(|entry| !writable.contains(entry) && entry.symlink_metadata().is_ok());
 
-    let names = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
     Some(OwnTmp {
         folder: inputs
             .is_shared
@@ -50,9 +48,8 @@ pub fn own(paths: &Paths, inputs: &Inputs) -> Option<OwnTmp> {
 
 /// What must not vanish from the command's sight, should it lie in the host's `/tmp`.
 fn needed(paths: &Paths, inputs: &Inputs) -> Vec<PathBuf> {
-    let mut needed = vec![inputs.cwd.to_owned()];
+    let mut needed = vec![inputs.cwd.clone()];
     needed.extend(inputs.home());
-    needed.extend(inputs.logs.and_then(|logs| logs.prepare().ok()));
     let resolved: Vec<_> = needed
         .iter()
         .filter_map(|path| resolve(path).ok())
@@ -77,19 +74,4 @@ fn needed(paths: &Paths, inputs: &Inputs) -> Vec<PathBuf> {
 fn entry_of_tmp(path: &Path) -> Option<PathBuf> {
     let name = path.strip_prefix(OwnTmp::PATH).ok()?.iter().next()?;
     (name != "..").then(|| Path::new(OwnTmp::PATH).join(name))
-}
-
-/// Whether a path is in the command's own `/tmp`, and not in one of the host's folders that show there.
-pub fn is_own(paths: &Paths, path: &Path) -> bool {
-    paths.own_tmp.as_ref().is_some_and(|tmp| {
-        let mut hosts = tmp.shown.iter().chain(&tmp.writable);
-        path.starts_with(OwnTmp::PATH) && !hosts.any(|kept| path.starts_with(kept))
-    })
-}
-
-/// Where a path in a session's own `/tmp` really is. `None` for any other.
-pub fn on_host(paths: &Paths, path: &Path) -> Option<PathBuf> {
-    let folder = paths.own_tmp.as_ref()?.folder.as_ref()?;
-    let inside = path.strip_prefix(OwnTmp::PATH).ok()?;
-    is_own(paths, path).then(|| Path::new(folder).join(inside))
 }

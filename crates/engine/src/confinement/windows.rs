@@ -14,8 +14,9 @@ pub use self::inputs::Inputs;
 
 use self::inputs::ONLY_ON_LINUX;
 use crate::error::Error;
+use crate::output::LogFolder;
 use crate::process::Confined;
-use crate::spec::{Asker, Both, ConfineOptions, ConfinementReport, Denial};
+use crate::spec::{Access, Asker, Both, ConfineOptions, ConfinementReport, Denial};
 
 pub fn support(_: &Path) -> Support {
     Support::unavailable(ONLY_ON_LINUX.into())
@@ -24,11 +25,19 @@ pub fn support(_: &Path) -> Support {
 pub enum Confinement {}
 
 impl Confinement {
-    pub fn new(_: &ConfineOptions, _: &Inputs) -> Result<Arc<Self>, Error> {
+    pub fn new(_: &ConfineOptions, _: Inputs, _: Option<&LogFolder>) -> Result<Arc<Self>, Error> {
         Err(Error::NotStarted(ONLY_ON_LINUX.into()))
     }
 
-    pub fn new_run(self: Arc<Self>) -> ConfinedRun {
+    pub fn start_run(&self, _: &str, _: Arc<Asker>) -> Result<(ConfinedRun, Confined), Error> {
+        match *self {}
+    }
+
+    pub fn missing_access(&self, _: &Access, _: &Path) -> Result<Access, Error> {
+        match *self {}
+    }
+
+    pub fn allow(&self, _: &Access) -> Result<(), Error> {
         match *self {}
     }
 
@@ -46,15 +55,7 @@ impl ConfinedRun {
         match self.0 {}
     }
 
-    pub fn alone(&self, _: Arc<Asker>) -> Result<Confined, Error> {
-        match self.0 {}
-    }
-
-    pub fn shared(&self, _: Arc<Asker>, _: &Path) -> Result<Confined, Error> {
-        match self.0 {}
-    }
-
-    pub fn describe(&self) -> ConfinementReport {
+    pub fn finish(&self) -> ConfinementReport {
         match self.0 {}
     }
 

@@ -17,31 +17,20 @@ pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<ConfinedRun>, Confined),
         return Ok((None, Confined::No));
     };
     let asker = plan.asker.clone().unwrap_or_else(|| Arc::new(drop));
-    let supervisor = &plan.host.supervisor;
-    if let Some(shared) = plan
-        .session
-        .as_ref()
-        .and_then(|(session, _)| session.confinement())
-    {
-        let confined_run = shared?.new_run();
-        let confined = confined_run.shared(asker, supervisor)?;
-        return Ok((Some(confined_run), confined));
-    }
-    let env = plan
-        .session
-        .as_ref()
-        .map(|(session, _)| session.first_env());
-    let inputs = Inputs {
-        cwd,
-        host_env: &plan.request.host_env,
-        env: env.unwrap_or(&plan.request.options.env),
-        logs: plan.logs.as_ref(),
-        supervisor,
-        is_shared: false,
-    };
-    let confined_run = Confinement::new(options, &inputs)?.new_run();
-    let confined = confined_run.alone(asker)?;
-    Ok((Some(confined_run), confined))
+    let session = plan.session.as_ref();
+    let shared = session.and_then(|(session, _)| session.confinement());
+    let confinement = shared.unwrap_or_else(|| {
+        let inputs = Inputs {
+            cwd: cwd.to_owned(),
+            host_env: plan.request.host_env.clone(),
+            env: plan.request.options.env.clone(),
+            supervisor: plan.host.supervisor.to_path_buf(),
+            is_shared: false,
+        };
+        Confinement::new(options, inputs, plan.logs.as_ref())
+    })?;
+    let (run, confined) = confinement.start_run(&plan.request.command.text(), asker)?;
+    Ok((Some(run), confined))
 }
 
 pub fn variables(plan: &Plan, confined_run: Option<&ConfinedRun>) -> Vec<(&'static str, OsString)> {

@@ -118,7 +118,7 @@ impl Reporter<'_> {
     }
 
     fn add_confinement(&self, outcome: &mut Outcome, confined: &ConfinedRun) {
-        let mut confinement = confined.describe();
+        let mut confinement = confined.finish();
         for gap in &mut confinement.not_enforced {
             *gap = self.safe(gap, LONGEST_MESSAGE);
         }

@@ -4,6 +4,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, Weak};
 
+use super::dial::Failure;
 use crate::lock::lock;
 use crate::spec::Denial;
 
@@ -13,8 +14,11 @@ const MOST_DENIALS: usize = 100;
 const NOT_PROXIED: &str = "localhost,127.0.0.1,::1,0.0.0.0";
 const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
-/// npm's own settings would beat the usual variables.
-const PROXY_VARIABLES: [&str; 8] = [
+/// Maven 3.9 ignores Java's proxy settings without this.
+const MAVEN_OPTION: &str = "-Daether.connector.http.useSystemProperties=true";
+
+/// npm's own settings would beat the usual variables, and Yarn 4 reads only its own.
+const PROXY_VARIABLES: [&str; 10] = [
     "HTTP_PROXY",
     "http_proxy",
     "HTTPS_PROXY",
@@ -23,6 +27,8 @@ const PROXY_VARIABLES: [&str; 8] = [
     "all_proxy",
     "npm_config_proxy",
     "npm_config_https_proxy",
+    "YARN_HTTP_PROXY",
+    "YARN_HTTPS_PROXY",
 ];
 const NO_PROXY_VARIABLES: [&str; 3] = ["NO_PROXY", "no_proxy", "npm_config_noproxy"];
 
@@ -51,9 +57,13 @@ impl Callers {
     }
 
     pub fn find(&self, called: IpAddr) -> Option<Arc<Caller>> {
-        let register = lock(&self.0);
-        let mut running = register.running.iter().filter_map(Weak::upgrade);
+        let mut running = self.running().into_iter();
         running.find(|caller| caller.proxy.ip() == called)
+    }
+
+    pub fn running(&self) -> Vec<Arc<Caller>> {
+        let register = lock(&self.0);
+        register.running.iter().filter_map(Weak::upgrade).collect()
     }
 }
 
@@ -88,13 +98,26 @@ impl Caller {
                     format!("-D{scheme}.proxyHost={host} -D{scheme}.proxyPort={port}")
                 }),
             );
+            options.push(MAVEN_OPTION.into());
             variables.push((JAVA_OPTIONS, options.join(" ")));
             variables.push(("NODE_USE_ENV_PROXY", "1".into()));
         }
         variables
     }
 
-    pub(super) fn note_denial(&self, host: &str, port: u16) {
+    /// A private address is a denial of its own, so that the caller learns what to allow.
+    pub(super) fn note(&self, failure: &Failure, host: &str, port: u16) {
+        if !matches!(failure, Failure::Unreachable(_)) {
+            self.note_denial(host, port);
+        }
+        if let Failure::Private(address) = failure
+            && !host.eq_ignore_ascii_case("localhost")
+        {
+            self.note_denial(&address.to_string(), port);
+        }
+    }
+
+    fn note_denial(&self, host: &str, port: u16) {
         let host = host.to_owned();
         let denial = Denial::Network { host, port };
         let Denials { all, unread } = &mut *lock(&self.denials);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use hyper::Uri;
@@ -21,7 +21,9 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
 const RELAY_BUFFER: usize = 32 * 1024;
 
 pub struct Dialer {
-    upstream: Matcher,
+    /// The host's `HTTPS_PROXY` and `NO_PROXY`.
+    upstream: String,
+    exempt: String,
 }
 
 pub struct Connection {
@@ -37,6 +39,8 @@ pub struct Upstream {
 pub enum Failure {
     /// With words that follow the host's name.
     Denied(&'static str),
+    /// An allowed name has only addresses such as this one, which would have to be listed too.
+    Private(IpAddr),
     Unreachable(io::Error),
 }
 
@@ -55,11 +59,10 @@ impl Dialer {
                 .cloned()
                 .unwrap_or_default()
         };
-        let upstream = Matcher::builder()
-            .all(first_set(["HTTPS_PROXY", "https_proxy"]))
-            .no(first_set(["NO_PROXY", "no_proxy"]))
-            .build();
-        Self { upstream }
+        Self {
+            upstream: first_set(["HTTPS_PROXY", "https_proxy"]),
+            exempt: first_set(["NO_PROXY", "no_proxy"]),
+        }
     }
 
     pub async fn dial(&self, gate: &Gate, host: &Host, port: u16) -> Result<Connection, Failure> {
@@ -73,14 +76,15 @@ impl Dialer {
             Host::Address(address) => vec![(*address, port).into()],
             Host::Name(name) => {
                 // What was checked is what is dialled: a second look-up could answer differently.
-                let mut addresses = resolve(name, port).await?;
-                addresses.retain(|&address| gate.admits_resolved(address));
-                addresses
+                let found = resolve(name, port).await?.into_iter();
+                let (admitted, private): (Vec<_>, Vec<_>) =
+                    found.partition(|&address| gate.admits_resolved(address));
+                if let ([], [address, ..]) = (&admitted[..], &private[..]) {
+                    return Err(Failure::Private(address.ip()));
+                }
+                admitted
             }
         };
-        if addresses.is_empty() {
-            return Err(Failure::Denied("has a private address that is not allowed"));
-        }
         Ok(Connection {
             stream: connect(&addresses).await?,
             upstream: None,
@@ -89,10 +93,25 @@ impl Dialer {
 
     fn upstream_for(&self, host: &Host, port: u16) -> Option<Intercept> {
         let url: Uri = format!("https://{}/", host.authority(port)).parse().ok()?;
-        self.upstream
-            .intercept(&url)
-            .filter(|_| !host.is_this_machine())
+        let exempt = self.exempt.split([',', ' ']);
+        let exempt = Vec::from_iter(exempt.filter_map(|entry| exempt_host(entry, port)));
+        let matcher = Matcher::builder().all(&self.upstream).no(exempt.join(","));
+        let upstream = matcher.build().intercept(&url);
+        upstream.filter(|_| !host.is_this_machine())
     }
+}
+
+/// The matcher knows neither `*.corp.test` nor `corp.test:443`. `None` for an entry about another port.
+fn exempt_host(entry: &str, port: u16) -> Option<&str> {
+    let host = match entry.rsplit_once(':') {
+        // In a bare IPv6 address, what follows the last colon is no port.
+        Some((host, own_port)) if !host.contains(':') || host.ends_with(']') => {
+            (own_port.parse() == Ok(port)).then_some(host)?
+        }
+        _ => entry,
+    };
+    let host = host.strip_prefix("*.").unwrap_or(host);
+    Some(host.trim_matches(['[', ']'])).filter(|host| !host.is_empty())
 }
 
 async fn connect_upstream(upstream: &Intercept) -> io::Result<Connection> {
@@ -117,7 +136,7 @@ async fn resolve(name: &str, port: u16) -> io::Result<Vec<SocketAddr>> {
 }
 
 /// To the first of `addresses` that answers.
-pub async fn connect(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
+async fn connect(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
     let mut failure = io::ErrorKind::AddrNotAvailable.into();
     for address in addresses {
         match timeout(CONNECT_PATIENCE, TcpStream::connect(address)).await {
@@ -146,7 +165,10 @@ mod tests {
     fn the_hosts_proxy_is_skipped_for_loopback_and_what_no_proxy_exempts() {
         let variables = [
             ("https_proxy", "proxy.test:3128"),
-            ("NO_PROXY", ".inner.test, 10.0.0.0/8"),
+            (
+                "NO_PROXY",
+                ".inner.test, 10.0.0.0/8,*.corp.test,b.test:443,a.test:80,fd00::5,[fd00::6]:443",
+            ),
         ];
         let dialer = Dialer::new(
             &variables
@@ -167,6 +189,10 @@ mod tests {
             ![
                 "a.inner.test",
                 "10.1.2.3",
+                "a.corp.test",
+                "b.test",
+                "[fd00::5]",
+                "[fd00::6]",
                 "localhost",
                 "127.0.0.2",
                 "[::1]"

@@ -1,23 +1,23 @@
 //! Decides which hosts may be reached.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, Weak};
 
 use tokio::sync::oneshot;
 
 use super::address::is_public;
-use super::hosts::{Entry, Host};
-use crate::error::Error;
+use super::hosts::Host;
+use super::routes::Routes;
 use crate::lock::lock;
 use crate::spec::{Asker, Question};
 
 /// Further hosts are denied unasked.
 const MOST_ASKED: usize = 1000;
 
+#[derive(Default)]
 pub struct Gate {
-    entries: Vec<Entry>,
-    asks: bool,
+    routes: Mutex<Arc<Routes>>,
     /// Weak, or the caller's `ask` and its session would keep each other from being collected.
     asker: Mutex<Option<Weak<Asker>>>,
     decisions: Mutex<HashMap<Host, Arc<tokio::sync::Mutex<Decision>>>>,
@@ -29,39 +29,16 @@ enum Decision {
 }
 
 impl Gate {
-    pub fn new(allow: &[String], asks: bool) -> Result<Self, Error> {
-        let parse = |(index, text): (usize, &String)| {
-            Entry::parse(text).ok_or_else(|| {
-                Error::NotStarted(format!("confine.network.allow[{index}] is not a host"))
-            })
-        };
-        Ok(Self {
-            entries: allow
-                .iter()
-                .enumerate()
-                .map(parse)
-                .collect::<Result<_, _>>()?,
-            asks,
-            asker: Mutex::default(),
-            decisions: Mutex::default(),
-        })
+    pub fn routes(&self) -> Arc<Routes> {
+        Arc::clone(&lock(&self.routes))
+    }
+
+    pub fn set_routes(&self, routes: Arc<Routes>) {
+        *lock(&self.routes) = routes;
     }
 
     pub fn ask_through(&self, asker: &Arc<Asker>) {
-        *lock(&self.asker) = self.asks.then(|| Arc::downgrade(asker));
-    }
-
-    pub fn is_shut(&self) -> bool {
-        self.entries.is_empty() && !self.asks
-    }
-
-    /// The entries that name one port of the host's loopback.
-    pub fn loopback_ports(&self) -> Vec<SocketAddr> {
-        let ports = self.entries.iter().filter_map(|entry| match entry.host {
-            Host::Address(address) if address.is_loopback() => Some((address, entry.port?).into()),
-            _ => None,
-        });
-        Vec::from_iter(BTreeSet::from_iter(ports))
+        *lock(&self.asker) = Some(Arc::downgrade(asker));
     }
 
     /// Nothing is looked up before this, since a query for a name can itself carry data out.
@@ -76,7 +53,7 @@ impl Gate {
     }
 
     fn lists(&self, host: &Host, port: u16) -> bool {
-        self.entries.iter().any(|entry| entry.covers(host, port))
+        self.routes().lists(host, port)
     }
 
     async fn ask(&self, host: &Host, port: u16) -> bool {
@@ -110,7 +87,9 @@ mod tests {
 
     #[test]
     fn a_name_may_lead_to_a_private_address_only_if_that_is_listed() {
-        let gate = Gate::new(&["a.test".into(), "10.0.0.5:443".into()], false).unwrap();
+        let gate = Gate::default();
+        let allow = ["a.test".into(), "10.0.0.5:443".into()];
+        gate.set_routes(Routes::new(&allow, &[], None).unwrap().into());
         let admits = |address: &str| gate.admits_resolved(address.parse().unwrap());
         assert!(
             admits("203.0.113.7:443") && admits("10.0.0.5:443") && admits("[::ffff:10.0.0.5]:443")

@@ -1,7 +1,7 @@
 //! Hosts, each in one spelling, and the entries of `allow`.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 const LONGEST_NAME: usize = 253;
 
@@ -24,6 +24,10 @@ impl Host {
         }
         let name = text.strip_suffix('.').unwrap_or(text).to_ascii_lowercase();
         is_name(&name).then_some(Self::Name(name))
+    }
+
+    pub fn is_localhost(&self) -> bool {
+        matches!(self, Self::Name(name) if name == "localhost")
     }
 
     pub fn is_this_machine(&self) -> bool {
@@ -67,7 +71,7 @@ fn is_name(name: &str) -> bool {
 pub struct Entry {
     pub host: Host,
     /// It stands for the names below its host, and not for that host.
-    is_wildcard: bool,
+    pub is_wildcard: bool,
     pub port: Option<u16>,
 }
 
@@ -87,6 +91,12 @@ impl Entry {
 
     pub fn covers(&self, host: &Host, port: u16) -> bool {
         let covers_host = match (&self.host, host) {
+            // With its port, `localhost` stands for both of its addresses.
+            (own, Host::Address(address)) if own.is_localhost() && !self.is_wildcard => {
+                let is_localhost =
+                    *address == Ipv4Addr::LOCALHOST || *address == Ipv6Addr::LOCALHOST;
+                is_localhost && self.port.is_some()
+            }
             (Host::Name(domain), Host::Name(name)) if self.is_wildcard => name
                 .strip_suffix(domain)
                 .is_some_and(|start| start.ends_with('.')),
@@ -118,6 +128,9 @@ mod tests {
             ("127.0.0.1:5432", "127.0.0.2", 5432, false),
             ("[::1]", "[0:0:0:0:0:0:0:1]", 80, true),
             ("[::1]:80", "[::1]", 81, false),
+            ("localhost:80", "[::1]", 80, true),
+            ("localhost:80", "127.0.0.2", 80, false),
+            ("localhost", "127.0.0.1", 80, false),
         ] {
             let covers = Entry::parse(entry)
                 .unwrap()

@@ -35,7 +35,7 @@ const HOP_BY_HOP: [&str; 6] = [
 /// A server's reply, or our own.
 type Reply = Response<Either<Incoming, Full<Bytes>>>;
 
-trait Stream: AsyncRead + AsyncWrite + Unpin {}
+pub trait Stream: AsyncRead + AsyncWrite + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Unpin> Stream for T {}
 
 /// One connection from the command.
@@ -86,19 +86,19 @@ impl Exchange<'_> {
             Ok(reply) => return reply,
             Err(failure) => failure,
         };
-        match failure {
-            Failure::Denied(reason) => {
-                if let Some(caller) = self.caller {
-                    caller.note_denial(spelt.trim_matches(['[', ']']), port);
-                }
-                let words = format!("Blocked by the sandbox: {spelt}:{port} {reason}");
-                own_reply(StatusCode::FORBIDDEN, &words)
-            }
-            Failure::Unreachable(error) => own_reply(
-                StatusCode::BAD_GATEWAY,
-                &format!("Cannot reach {spelt}:{port}: {error}"),
-            ),
+        if let Some(caller) = self.caller {
+            caller.note(&failure, spelt.trim_matches(['[', ']']), port);
         }
+        let reason = match failure {
+            Failure::Denied(reason) => reason,
+            Failure::Private(_) => "has a private address that is not allowed",
+            Failure::Unreachable(error) => {
+                let words = format!("Cannot reach {spelt}:{port}: {error}");
+                return own_reply(StatusCode::BAD_GATEWAY, &words);
+            }
+        };
+        let words = format!("Blocked by the sandbox: {spelt}:{port} {reason}");
+        own_reply(StatusCode::FORBIDDEN, &words)
     }
 
     async fn pass_on(
@@ -112,12 +112,7 @@ impl Exchange<'_> {
         if request.method() != Method::CONNECT {
             return Ok(forward(request, connection).await?);
         }
-        let server: Box<dyn Stream> = match connection.upstream {
-            Some(upstream) => {
-                Box::new(tunnel_through(connection.stream, upstream, &host.authority(port)).await?)
-            }
-            None => Box::new(connection.stream),
-        };
+        let server = open_tunnel(connection, &host.authority(port)).await?;
         self.tunnel.set(Some((upgrade::on(request), server)));
         Ok(Response::new(Either::Right(Full::default())))
     }
@@ -154,11 +149,12 @@ async fn forward(mut request: Request<Incoming>, connection: Connection) -> io::
     Ok(reply.map(Either::Left))
 }
 
-async fn tunnel_through(
-    stream: TcpStream,
-    upstream: Upstream,
-    authority: &str,
-) -> io::Result<impl Stream + use<>> {
+/// A stream to the server itself, though the connection may lead to the host's own proxy.
+pub async fn open_tunnel(connection: Connection, authority: &str) -> io::Result<Box<dyn Stream>> {
+    let Connection { stream, upstream } = connection;
+    let Some(upstream) = upstream else {
+        return Ok(Box::new(stream));
+    };
     let mut request = Request::new(Empty::<Bytes>::new());
     *request.method_mut() = Method::CONNECT;
     address_to(&mut request, authority, authority, Some(upstream))?;
@@ -169,10 +165,8 @@ async fn tunnel_through(
             reply.status()
         )));
     }
-    upgrade::on(reply)
-        .await
-        .map(TokioIo::new)
-        .map_err(io::Error::other)
+    let upgraded = upgrade::on(reply).await.map_err(io::Error::other)?;
+    Ok(Box::new(TokioIo::new(upgraded)))
 }
 
 fn address_to<B>(
@@ -206,9 +200,12 @@ where
     sender.send_request(request).await.map_err(io::Error::other)
 }
 
+/// `Connection` may name further headers that are for one hop (RFC 9110, 7.6.1).
 fn strip_hop_by_hop(headers: &mut HeaderMap) {
-    for name in HOP_BY_HOP {
-        headers.remove(name);
+    let lists = Vec::from_iter(headers.get_all(header::CONNECTION).iter().cloned());
+    let lists = lists.iter().filter_map(|list| list.to_str().ok());
+    for name in lists.flat_map(|list| list.split(',')).chain(HOP_BY_HOP) {
+        headers.remove(name.trim());
     }
 }
 

@@ -30,11 +30,10 @@ use crate::lock::lock;
 use crate::output::{LogFolder, OwnedLogs};
 use crate::process::Standby;
 use crate::secrets::{CallSecrets, Secrets};
-use crate::spec::{EnvChanges, SessionRequest};
+use crate::spec::SessionRequest;
 
 pub struct Session {
     first_directory: PathBuf,
-    first_env: EnvChanges,
     /// `PATH` as it was at the start, so that no command can change which shell the next one gets.
     search_path: OsString,
     shells: Mutex<BTreeMap<String, PathBuf>>,
@@ -72,7 +71,6 @@ impl Session {
             secrets,
             state: Mutex::new(State::new(first_directory.clone(), request.env.clone())),
             first_directory,
-            first_env: request.env,
             search_path: search_path.unwrap_or_default().into(),
             shells: Mutex::default(),
             standby: Standby::default(),
@@ -87,21 +85,15 @@ impl Session {
                 .and_then(|folder| std::path::absolute(folder).ok());
             let logs = session.log_folder(log_dir.as_deref());
             let inputs = Inputs {
-                cwd: &session.first_directory,
-                host_env: &request.host_env,
-                env: &session.first_env,
-                logs: logs.as_ref(),
-                supervisor,
+                cwd: session.first_directory.clone(),
+                host_env: request.host_env,
+                env: request.env,
+                supervisor: supervisor.to_owned(),
                 is_shared: true,
             };
-            session.confinement = Some(Confinement::new(options, &inputs));
+            session.confinement = Some(Confinement::new(options, inputs, logs.as_ref()));
         }
         Ok(session)
-    }
-
-    /// The `env` that it was made with.
-    pub fn first_env(&self) -> &EnvChanges {
-        &self.first_env
     }
 
     pub fn confinement(&self) -> Option<Result<Arc<Confinement>, Error>> {

@@ -15,6 +15,8 @@ pub struct ConfineOptions {
     pub preset: Option<Preset>,
     /// Without it, the working directory.
     pub allow_write: Option<Vec<PathBuf>>,
+    /// What the preset would close, and is to stay readable.
+    pub allow_read: Vec<PathBuf>,
     pub deny_read: Vec<PathBuf>,
     pub deny_write: Vec<PathBuf>,
     /// Without it, none, or the preset's.
@@ -28,7 +30,7 @@ pub enum Preset {
     Project,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Reach {
@@ -37,7 +39,19 @@ pub enum Reach {
         allow: Vec<String>,
         /// Whether the caller has an `ask`.
         asks: bool,
+        publish: Vec<u16>,
     },
+}
+
+/// What a session's confinement is to allow besides.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+pub struct Access {
+    pub write: Vec<PathBuf>,
+    pub read: Vec<PathBuf>,
+    pub hosts: Vec<String>,
+    pub publish: Vec<u16>,
 }
 
 #[derive(Clone, Serialize)]
@@ -48,6 +62,8 @@ pub struct ConfinementReport {
     pub network: Network,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allowed_hosts: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub published: Option<Vec<u16>>,
     pub not_enforced: Vec<String>,
 }
 

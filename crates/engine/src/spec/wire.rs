@@ -54,6 +54,7 @@ fn the_generated_types_are_current() {
         ConfineOptions,
         Preset,
         Reach,
+        Access,
         aioson_policy::Policy,
         aioson_policy::RefusalKind,
         aioson_protocol::confinement::Network,

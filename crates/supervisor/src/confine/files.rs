@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::error::Error;
-use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use aioson_protocol::confinement::{Confine, DEVICES};
+use aioson_protocol::confinement::{Closed, Confine, DEVICES};
 use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, Scope,
@@ -20,7 +19,7 @@ const OLDEST_ABI: i32 = 2;
 const NEWEST_ABI: i32 = 9;
 const ONLY_TO_NAME: OFlags = OFlags::PATH.union(OFlags::CLOEXEC);
 
-pub struct Rules {
+pub struct FileRules {
     ruleset: RulesetCreated,
     abi: ABI,
     /// All the rights that a path lacks unless it is granted them.
@@ -29,7 +28,7 @@ pub struct Rules {
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
-impl Rules {
+impl FileRules {
     pub fn new(confine: &Confine, abi: i32) -> Result<Self, String> {
         match abi {
             ..=0 => Err("this kernel has no Landlock, or has it switched off".into()),
@@ -68,7 +67,14 @@ impl Rules {
                 rules.grant(device, handled)?;
             }
         }
-        for path in all_but(&confine.unreadable) {
+        if confine.view.opens_proc {
+            let rights = AccessFs::WriteFile | AccessFs::Truncate;
+            rules.grant(open_exactly("/proc".as_ref())?, rights & handled)?;
+        }
+        let excepted = confine.unreadable.iter().flat_map(|closed| &closed.except);
+        let mut readable = all_but(&confine.unreadable);
+        readable.extend(excepted.map(PathBuf::from));
+        for path in readable {
             if let Ok(place) = open_exactly(&path) {
                 rules.grant(place, AccessFs::ReadFile.into())?;
             }
@@ -110,8 +116,8 @@ fn open_exactly(path: &Path) -> Result<OwnedFd, String> {
 }
 
 /// Landlock only grants, so to deny `/home/me/.ssh` is to grant all else in `/`, `/home` and `/home/me`.
-fn all_but(denied: &[OsString]) -> Vec<PathBuf> {
-    let paths = denied.iter().map(Path::new);
+fn all_but(denied: &[Closed]) -> Vec<PathBuf> {
+    let paths = denied.iter().map(|closed| Path::new(&closed.path));
     let above: BTreeSet<&Path> = paths
         .clone()
         .flat_map(|path| path.ancestors().skip(1))

@@ -1,18 +1,10 @@
-//! Keeps the command off the network, or gives it a loopback of its own.
-
-use std::io;
-use std::net::{SocketAddr, TcpListener};
-use std::os::fd::{AsFd, OwnedFd};
+//! Keeps the command to the kinds of socket that its network allows.
 
 use aioson_protocol::confinement::Network;
-use aioson_protocol::descriptors;
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
     SeccompFilter, SeccompRule,
 };
-
-use super::namespaces;
-use crate::platform::{self, Namespace};
 
 /// On x86-64, every call also has a number with this bit set, for 32-bit pointers.
 const X32_BIT: i64 = if cfg!(target_arch = "x86_64") {
@@ -59,26 +51,4 @@ fn compile(families: &[i32]) -> Result<BpfProgram, BackendError> {
         std::env::consts::ARCH.try_into()?,
     )?
     .try_into()
-}
-
-/// Moves this process into a user and a network namespace of its own, as the same user, with `lo` up.
-pub fn isolate() -> Result<(), String> {
-    namespaces::enter_user().and_then(|()| enter_own()).map_err(|error| {
-        format!("network 'loopback' needs user and network namespaces, which this system refuses: {error}")
-    })
-}
-
-pub fn enter_own() -> io::Result<()> {
-    platform::enter_new(Namespace::Network)?;
-    platform::bring_loopback_up()
-}
-
-/// A socket stays in the namespace that it was made in, so the host can accept the command's
-/// connections on it while dialling out from its own.
-pub fn listen_for(proxy: &OwnedFd, addresses: &[SocketAddr]) -> Result<(), String> {
-    addresses.iter().try_for_each(|address| {
-        TcpListener::bind(address)
-            .and_then(|listener| descriptors::send(proxy, &[listener.as_fd()]))
-            .map_err(|error| format!("cannot listen on its own {address}: {error}"))
-    })
 }

@@ -27,7 +27,7 @@ impl Restrictions {
 
 pub fn keep_for_session(
     _: &Confine,
-    _: (OwnedFd, Option<&OwnedFd>),
+    _: (OwnedFd, Option<OwnedFd>),
     _: &mut Control,
     _: &mut Signals,
     _: fn() -> io::Result<()>,

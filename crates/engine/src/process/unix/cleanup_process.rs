@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::sync::Mutex;
@@ -18,90 +18,126 @@ use crate::lock::lock;
 
 /// For setting up, which takes milliseconds, and for taking a call.
 const PATIENCE: Duration = Duration::from_secs(10);
+const SET_UP: &str = "set up the session's confinement";
 
 /// Dropping it ends the confinement.
 pub struct CleanupProcess {
     /// `None` once reaped.
     process: Mutex<Option<Supervisor>>,
     control: UnixStream,
-    calls: UnixStream,
+    /// To the fork server that takes the calls now. An earlier one retires when its socket is dropped.
+    calls: Mutex<UnixStream>,
 }
 
 impl CleanupProcess {
     /// Returns when it takes calls. `proxy` is the socket on which the proxy awaits its listeners.
     pub fn start(
         supervisor: &Path,
-        confine: Confine,
+        confine: &Confine,
         proxy: Option<OwnedFd>,
     ) -> Result<Self, Error> {
-        let cannot = Error::cannot("set up the session's confinement");
-        let (control, their_control) = UnixStream::pair().map_err(&cannot)?;
-        let (calls, their_calls) = UnixStream::pair().map_err(&cannot)?;
-        let cleanup = Self {
-            process: Mutex::new(Some(Supervisor::start(supervisor, their_control.into())?)),
-            control,
-            calls,
-        };
-        let failure = match cleanup.set_up(confine, their_calls.into(), proxy) {
-            Ok(Report::Ready) => return Ok(cleanup),
-            Ok(Report::NotStarted(reason)) => Error::NotStarted(reason),
-            Ok(_) => Error::NotStarted(aioson_protocol::MISMATCH.into()),
-            Err(error) => cannot(error),
-        };
-        cleanup.close();
-        Err(failure)
-    }
-
-    fn set_up(
-        &self,
-        confine: Confine,
-        calls: OwnedFd,
-        proxy: Option<OwnedFd>,
-    ) -> io::Result<Report> {
-        let mut control = &self.control;
-        control.set_read_timeout(Some(PATIENCE))?;
-        self.calls.set_write_timeout(Some(PATIENCE))?;
-        let mut sent = vec![(Purpose::Calls, calls.as_fd())];
-        sent.extend(proxy.iter().map(|proxy| (Purpose::Proxy, proxy.as_fd())));
-        let (descriptors, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
-        descriptors::send(control, &ends)?;
-        control.write_all(&frame::encode(&Start {
-            descriptors,
-            confine: Some(confine),
-            ..Start::default()
-        })?)?;
-
-        let mut received = Vec::new();
-        loop {
-            let mut byte = [0];
-            control.read_exact(&mut byte)?;
-            received.extend(byte);
-            if let Some(report) = frame::take(&mut received) {
-                return report;
+        let (control, their_control) = UnixStream::pair().map_err(Error::cannot(SET_UP))?;
+        let process = Supervisor::start(supervisor, their_control.into())?;
+        match start_fork_server(&control, confine, proxy) {
+            Ok(calls) => Ok(Self {
+                process: Mutex::new(Some(process)),
+                control,
+                calls: Mutex::new(calls),
+            }),
+            Err(error) => {
+                end(process);
+                Err(error)
             }
         }
     }
 
+    /// Later calls run under `confine`, and those that are running go on as they are.
+    pub fn replace_fork_server(
+        &self,
+        confine: &Confine,
+        proxy: Option<OwnedFd>,
+    ) -> Result<(), Error> {
+        let calls = start_fork_server(&self.control, confine, proxy)?;
+        *lock(&self.calls) = calls;
+        Ok(())
+    }
+
+    /// For terms that differ from the present ones only in their listeners and names.
+    pub fn update_network(&self, confine: &Confine) -> Result<(), Error> {
+        send_terms(&self.control, confine, Vec::new())
+    }
+
     pub fn takes_calls(&self) -> bool {
-        !has_hung_up(&self.calls)
+        !has_hung_up(&*lock(&self.calls))
     }
 
     /// Has a supervisor started inside the confinement, with this as its control socket.
     pub(super) fn start_supervisor(&self, control: OwnedFd) -> Result<(), Error> {
-        descriptors::send(&self.calls, &[control.as_fd()]).map_err(Error::cannot(
+        descriptors::send(&*lock(&self.calls), &[control.as_fd()]).map_err(Error::cannot(
             "start the command in the session's confinement",
         ))
     }
 
     /// Kills all that is in the confinement, and returns when that and its folders have gone.
     pub fn close(&self) {
-        let _ = self.calls.shutdown(Shutdown::Both);
+        let _ = lock(&self.calls).shutdown(Shutdown::Both);
         // The lock is held throughout, so that a second caller waits too.
         let mut process = lock(&self.process);
         if let Some(process) = process.take() {
-            process.signal(Signal::TERM);
-            process.signal(Signal::CONT);
-            process.wait();
+            end(process);
+        }
+    }
+}
+
+fn end(process: Supervisor) {
+    process.signal(Signal::TERM);
+    process.signal(Signal::CONT);
+    process.wait();
+}
+
+/// Returns the socket on which it takes calls.
+fn start_fork_server(
+    control: &UnixStream,
+    confine: &Confine,
+    proxy: Option<OwnedFd>,
+) -> Result<UnixStream, Error> {
+    let cannot = Error::cannot(SET_UP);
+    let (calls, their_calls) = UnixStream::pair().map_err(&cannot)?;
+    calls.set_write_timeout(Some(PATIENCE)).map_err(&cannot)?;
+    let mut sent = vec![(Purpose::Calls, their_calls.as_fd())];
+    sent.extend(proxy.iter().map(|proxy| (Purpose::Proxy, proxy.as_fd())));
+    send_terms(control, confine, sent).map(|()| calls)
+}
+
+fn send_terms(
+    control: &UnixStream,
+    confine: &Confine,
+    sent: Vec<(Purpose, BorrowedFd)>,
+) -> Result<(), Error> {
+    let (descriptors, ends): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
+    let start = Start {
+        descriptors,
+        confine: Some(confine.clone()),
+        ..Start::default()
+    };
+    match exchange(control, &start, &ends).map_err(Error::cannot(SET_UP))? {
+        Report::Ready => Ok(()),
+        Report::NotStarted(reason) => Err(Error::NotStarted(reason)),
+        _ => Err(Error::NotStarted(aioson_protocol::MISMATCH.into())),
+    }
+}
+
+fn exchange(mut control: &UnixStream, start: &Start, ends: &[BorrowedFd]) -> io::Result<Report> {
+    control.set_read_timeout(Some(PATIENCE))?;
+    descriptors::send(control, ends)?;
+    control.write_all(&frame::encode(start)?)?;
+    let mut received = Vec::new();
+    loop {
+        let mut byte = [0];
+        control.read_exact(&mut byte)?;
+        received.extend(byte);
+        if let Some(report) = frame::take(&mut received) {
+            return report;
         }
     }
 }

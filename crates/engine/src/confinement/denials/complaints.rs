@@ -1,13 +1,16 @@
 //! Reads the paths out of error messages such as `cat: key: Permission denied`.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::confinement::text::pattern;
+
 /// What the kernel answers for a Landlock rule or a mask, a read-only mount, and a pinned folder.
 static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i-u:permission denied|read-only file system|resource busy)|EACCES|EROFS|EBUSY|AccessDeniedException",
+        r"(?i-u:permission denied|read-only file system|(?:device or )?resource busy)|EACCES|EROFS|EBUSY|AccessDeniedException",
     )
 });
 static WRITING: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,6 +21,29 @@ static QUOTED: LazyLock<Regex> =
 /// On a line of its own: an absolute path in quotes, or after the word `path`.
 static NAMED_APART: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?:['"`‘]|path:? )(/[^'"`’\x1b]+)"#));
+static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i-u)no such file|not found|not exist|(cannot|could not|can't) (find|open|cd)|ENOENT",
+    )
+});
+static IN_TMP: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?:^|[ (=])(/tmp/[^\s'"`’:,)\x1b]+)"#));
+/// What package managers say of a 401, by the end of the name of their file of settings.
+const FAILED_LOGINS: [(&str, &[&str]); 5] = [
+    (
+        "npmrc",
+        &[
+            "code E401",
+            "code ENEEDAUTH",
+            "ERR_PNPM_FETCH_401",
+            "401 Unauthorized\\\"",
+        ],
+    ),
+    ("pnpm/rc", &["ERR_PNPM_FETCH_401"]),
+    ("yarnrc.yml", &["YN0033", "YN0041"]),
+    ("settings.xml", &["status code: 401", "status: 401"]),
+    ("gradle.properties", &["Received status code 401"]),
+];
 
 /// How many lines away the path may be, where the refusal's own line has none.
 const NEARBY_LINES: usize = 3;
@@ -25,6 +51,7 @@ const NEARBY_LINES: usize = 3;
 const LONGEST_MESSAGE: usize = 8192;
 
 pub struct Complaint<'a> {
+    pub line: &'a str,
     pub paths: Vec<&'a str>,
     /// Otherwise it may be about either.
     pub is_about_writing: bool,
@@ -41,6 +68,41 @@ pub fn complaints(text: &str) -> impl Iterator<Item = Complaint<'_>> {
         Vec::new()
     };
     (0..lines.len()).filter_map(move |index| complaint_at(&lines, index))
+}
+
+/// The paths under `/tmp` that were not found, each with its line.
+pub fn missing_in_tmp(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let text = if text.contains("/tmp/") { text } else { "" };
+    lines_matching(text, &NOT_FOUND).flat_map(|line| {
+        let quoted = captured(&QUOTED, line).filter(|path| path.starts_with("/tmp/"));
+        let paths = quoted.chain(captured(&IN_TMP, line));
+        paths.map(move |path| (line, path))
+    })
+}
+
+/// The lines in which the tool that reads `settings` says that it could not log in.
+pub fn failed_logins<'a>(
+    text: &'a str,
+    settings: &Path,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let name = settings.to_string_lossy();
+    let tool = FAILED_LOGINS.iter().find(|(end, _)| name.ends_with(end));
+    let signs = tool.map_or(&[][..], |(_, signs)| signs);
+    let lines = text.lines();
+    lines.filter(move |line| signs.iter().any(|sign| line.contains(sign)))
+}
+
+pub fn lines_matching<'a>(
+    text: &'a str,
+    sign: &'static LazyLock<Regex>,
+) -> impl Iterator<Item = &'a str> {
+    let text = if !text.is_empty() && sign.is_match(text) {
+        text
+    } else {
+        ""
+    };
+    let lines = text.lines().filter(|line| line.len() <= LONGEST_MESSAGE);
+    lines.filter(|line| sign.is_match(line))
 }
 
 fn complaint_at<'a>(lines: &[&'a str], index: usize) -> Option<Complaint<'a>> {
@@ -65,6 +127,7 @@ fn complaint_at<'a>(lines: &[&'a str], index: usize) -> Option<Complaint<'a>> {
         paths.extend(nearby.flat_map(|line| captured(&NAMED_APART, line)));
     }
     Some(Complaint {
+        line,
         paths,
         is_about_writing: WRITING.is_match(line),
         is_about_moving: refusal.as_str().to_ascii_lowercase().ends_with("busy"),
@@ -100,14 +163,10 @@ fn path_before(before: &str) -> Option<&str> {
     (may_be_path && !REFUSAL.is_match(word)).then_some(word)
 }
 
-fn captured<'a>(pattern: &'static Regex, line: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn captured<'a>(pattern: &'static Regex, line: &'a str) -> impl Iterator<Item = &'a str> {
     pattern
         .captures_iter(line)
         .filter_map(|found| Some(found.get(1)?.as_str().trim_end()))
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 #[cfg(test)]
@@ -141,6 +200,8 @@ mod tests {
         ] {
             assert_eq!(paths_in(text), ["/a b/c"], "{text}");
         }
+        let from_git = "error: could not write config file .git/config: Device or resource busy";
+        assert_eq!(paths_in(from_git), [".git/config"]);
         assert_eq!(paths_in("cat: .env: Permission denied"), [".env"]);
         let in_thread =
             "Exception in thread \"main\" java.io.FileNotFoundException: /a (Permission denied)";

@@ -1,0 +1,113 @@
+// Under the preset, git works, and a command cannot leave it anything to run later.
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, test } = require('node:test');
+const { createSession } = require('../..');
+const { needsConfined } = require('../support/confined');
+const needs = require('../support/needs');
+const { USERS, currentUser } = require('../support/users');
+const { REPOSITORY, assertPrints, setUp } = require('./project');
+
+const skip = needsConfined.namespaces || needs.program('git');
+const BLOCKED = /^Exit code [1-9]\d*\nBlocked by the sandbox: writing/;
+const SUBMODULE = `git init -q inner && git -C inner commit -q --allow-empty -m first && cd main &&
+  git -c protocol.file.allow=always submodule -q add ../inner deep/module`;
+
+for (const { name, become, skip: noUser } of USERS) {
+  describe(`git under 'project' as ${name}`, { skip: noUser || skip }, () => {
+    test('commit, switch, stash, merge and rebase work from a subfolder', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t), { 'sub/file': '', top: 'old\n' });
+      prepare(`${REPOSITORY} && git add . && git commit -qm files && git branch -M main`);
+      const replies = await send(
+        [
+          'git switch -qc other && echo new > ../top && git commit -qam top && git switch -q main && cat ../top',
+          'echo x > file && git stash -q && git stash pop -q && git commit -qam file && git switch -q other && git rebase -q main && git switch -q main && git merge -q other && cat ../top',
+        ],
+        { cwd: path.join(cwd, 'sub') },
+      );
+      assertPrints(replies[0], 'old');
+      assertPrints(replies[1], 'new');
+    });
+
+    test('settings, hooks and the scripts that they name cannot be changed', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t), {
+        'main/.githooks/pre-push': '',
+        'main/scripts/clean': '',
+        'main/shared.cfg': '[filter "a"]\nclean = sh scripts/clean\n',
+      });
+      prepare(`(cd main && ${REPOSITORY}) && ${SUBMODULE} && git worktree add -q trees/one &&
+        git config core.hooksPath .githooks && git config include.path ../shared.cfg &&
+        git config extensions.worktreeConfig true && rm -r .git/hooks &&
+        git -C deep/module config core.hooksPath .hooks/_`);
+      const attempts = [
+        'git config core.fsmonitor planted',
+        'git config --worktree core.fsmonitor planted',
+        'cd deep/module && git config core.fsmonitor planted',
+        ...[
+          '.git/hooks/pre-commit',
+          '.githooks/pre-commit',
+          '.githooks/pre-push',
+          'shared.cfg',
+          'scripts/clean',
+          'deep/module/.git',
+          'deep/module/.hooks/pre-commit',
+          '.git/modules/deep/module/hooks/pre-commit',
+          '.git/worktrees/one/commondir',
+          '.git/worktrees/one/config.worktree',
+          'trees/one/.git',
+        ].map((file) => `echo planted >> ${file}`),
+        'mv .git .old',
+        'mv deep moved',
+      ];
+      const replies = await send(
+        attempts.map((line) => `cd ${cwd}/main && ${line}`),
+        { cwd: path.join(cwd, 'main') },
+      );
+      for (const [index, reply] of replies.entries())
+        assert.match(reply, BLOCKED, attempts[index] + reply);
+      prepare('! grep -r planted main');
+    });
+
+    test('a commondir, which would name other settings, is set aside', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t));
+      prepare(REPOSITORY);
+      const [reply] = await send(['cp -r .git other && echo ../other > .git/commondir']);
+      assert.ok(reply.includes(`Blocked by the sandbox: writing "${cwd}/.git/commondir"`), reply);
+      assert.equal(String(prepare('git rev-parse --git-common-dir')), '.git\n');
+    });
+
+    test('a repository that holds the home is not the project', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t), {
+        'home/app/file': '',
+        'beside/file': '',
+      });
+      prepare(`${REPOSITORY} && git init -q home`);
+      for (const folder of ['home/app', 'beside']) {
+        const options = { cwd: path.join(cwd, folder), env: { HOME: `${cwd}/home` } };
+        const [own, above] = await send(['touch new && echo done', 'touch ../new'], options);
+        assertPrints(own, 'done');
+        assert.match(above, BLOCKED);
+      }
+    });
+  });
+}
+
+test('a session protects settings that are made or replaced while it lasts', {
+  skip,
+}, async (t) => {
+  const { HOME, cwd, prepare } = setUp(t, currentUser);
+  const session = createSession({
+    cwd,
+    env: { HOME, npm_config_cache: `${HOME}/.npm` },
+    confine: 'project',
+  });
+  t.after(session.close);
+  const plant = async () => (await session.exec('git config core.fsmonitor planted')).ok;
+  assert.equal((await session.exec('git init -q')).ok, true);
+  assert.equal(await plant(), false);
+  prepare('git config a.b 1 && git config a.b 2 && echo later > ~/.netrc');
+  assert.equal(await plant(), false);
+  assert.equal((await session.exec('git config a.b; cat ~/.netrc')).stdout, '2\n');
+  assert.doesNotMatch(fs.readFileSync(`${cwd}/.git/config`, 'utf8'), /planted/);
+});

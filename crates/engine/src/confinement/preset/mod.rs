@@ -1,0 +1,204 @@
+//! What `confine: 'project'` opens and closes.
+
+mod credentials;
+mod git;
+mod git_config;
+mod git_programs;
+mod places;
+mod settings;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use self::git::Repository;
+use self::places::Places;
+use super::inputs::Inputs;
+use super::paths::{Operation, Paths};
+use super::resolve::{is_within, outermost, resolve, resolve_partly};
+
+/// Where toolchains keep what they download or build, and not the programs that they put on `PATH`.
+const CACHES: [&str; 23] = [
+    "$npm_config_cache",
+    "$XDG_CACHE_HOME/node",
+    "$XDG_CACHE_HOME/node-gyp",
+    "$XDG_CACHE_HOME/pnpm",
+    "$XDG_DATA_HOME/pnpm/store",
+    "$YARN_CACHE_FOLDER",
+    "~/.yarn/berry",
+    "~/.bun/install/cache",
+    "$DENO_DIR",
+    "$PIP_CACHE_DIR",
+    "$UV_CACHE_DIR",
+    "$XDG_CACHE_HOME/pypoetry",
+    "$CARGO_HOME/registry",
+    "$CARGO_HOME/git",
+    "$GOCACHE",
+    "$GOMODCACHE",
+    "$GOPATH/pkg/sumdb",
+    "~/.m2/repository",
+    "~/.m2/wrapper",
+    "$GRADLE_USER_HOME/caches",
+    "$GRADLE_USER_HOME/daemon",
+    "$GRADLE_USER_HOME/native",
+    "$GRADLE_USER_HOME/wrapper",
+];
+
+/// The user's own folders for these hold programs that later run unconfined, such as git's hooks. So
+/// each variable is pointed at a folder of this name in [`OWN_FOLDER`], which only sandboxes use.
+const MOVED_FOLDERS: [(&str, &str); 6] = [
+    ("PREK_HOME", "prek"),
+    ("PRE_COMMIT_HOME", "pre-commit"),
+    ("UV_TOOL_DIR", "uv-tools"),
+    ("UV_TOOL_BIN_DIR", "bin"),
+    ("UV_PYTHON_INSTALL_DIR", "uv-python"),
+    ("UV_PYTHON_BIN_DIR", "bin"),
+];
+/// It outlasts the sandbox, as a project's virtual environment links to the Python in it.
+const OWN_FOLDER: &str = "$XDG_CACHE_HOME/aioson-sandbox-tools";
+
+pub struct Project {
+    /// The top of the repository, or else the working directory.
+    top: PathBuf,
+    own_folder: PathBuf,
+}
+
+impl Project {
+    /// Makes the project and the caches writable. This is done once, so no command can move them.
+    pub fn open(paths: &mut Paths, inputs: &Inputs) -> Result<Self, String> {
+        let repository = Repository::around(&inputs.cwd, &inputs.homes());
+        let top = paths.allow_write(repository.as_ref().map_or(&inputs.cwd, |found| &found.top))?;
+        if let Some(repository) = repository.filter(|found| !paths.is_granted(&found.folder)) {
+            paths.allow_write(&repository.folder)?;
+        }
+
+        let places = Places::of(inputs);
+        for cache in CACHES.iter().filter_map(|cache| places.find(cache)) {
+            open_cache(paths, &cache);
+        }
+        let own_folder = places.find(OWN_FOLDER);
+        let own_folder = own_folder.filter(|folder| open_cache(paths, folder));
+        let own_folder = own_folder.unwrap_or_else(|| paths.scratch.clone());
+        Ok(Self { top, own_folder })
+    }
+
+    /// Denies the credentials and what git runs, as they are now. Returns the files that no command may
+    /// create, and that the kernel cannot protect as they do not exist.
+    pub fn close(
+        &self,
+        paths: &mut Paths,
+        inputs: &Inputs,
+        gaps: &mut Vec<String>,
+    ) -> Result<Vec<PathBuf>, String> {
+        credentials::close(paths, inputs)?;
+        let found = git_programs::find(&self.top, inputs);
+        if !self.top.join(".git").exists() {
+            paths.missing.push(self.top.join(".git/config"));
+        }
+        let files = found.files.iter().map(|file| (file, false));
+        for (path, is_folder) in files.chain(found.folders.iter().map(|folder| (folder, true))) {
+            let real = resolve_partly(path);
+            // Where hooks lie loose in the project's top folder, closing that would stop all work.
+            if real == self.top {
+                gaps.push(format!(
+                    "denyWrite {}: git's hooks are in the project's top folder",
+                    real.display()
+                ));
+            } else if (paths.is_granted(&real) || paths.is_granted(path))
+                && !real.starts_with("/dev")
+            {
+                if paths.is_granted(&real) {
+                    make_if_missing(&real, is_folder);
+                }
+                paths.deny_if_there(Operation::Write, path)?;
+            }
+        }
+        Ok(found.forbidden)
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, PathBuf)> {
+        let moved = MOVED_FOLDERS.into_iter();
+        moved.map(|(variable, name)| (variable, self.own_folder.join(name)))
+    }
+}
+
+/// False if it cannot be had: a home may be read-only, and that must not stop the command.
+fn open_cache(paths: &mut Paths, cache: &Path) -> bool {
+    // One inside the project could be a link that a command has put there.
+    paths.is_granted(cache)
+        || paths.allow_write(cache).is_ok()
+        || (fs::create_dir_all(cache).is_ok() && paths.allow_write(cache).is_ok())
+}
+
+/// Only what exists can be made read-only. To git, an empty file or folder is the same as none.
+fn make_if_missing(path: &Path, is_folder: bool) {
+    if !path.exists() {
+        let _ = fs::create_dir_all(path.parent().filter(|_| !is_folder).unwrap_or(path));
+        let _ = fs::File::create_new(path);
+    }
+}
+
+/// Version managers such as pyenv and rbenv rewrite their folder on `PATH` after any install, and fail
+/// the install if they cannot. What a command put there would run in your own shell later.
+pub fn shim_folders(paths: &Paths, inputs: &Inputs) -> Vec<PathBuf> {
+    let search_path = inputs
+        .variable("PATH")
+        .into_iter()
+        .flat_map(std::env::split_paths);
+    let shims = search_path.filter(|folder| folder.is_absolute() && folder.ends_with("shims"));
+    let mut shims = outermost(shims.filter_map(|folder| resolve(&folder).ok()).collect());
+    let overlap = |one: &Path, other: &Path| is_within(one, other) || is_within(other, one);
+    shims.retain(|folder| {
+        !paths.is_granted(folder)
+            && !paths
+                .denied
+                .iter()
+                .any(|denied| overlap(folder, &denied.path))
+    });
+    shims
+}
+
+#[cfg(test)]
+mod tests {
+    use super::credentials::{CREDENTIALS, NAMING_CREDENTIALS, SETTINGS};
+    use super::places::USUAL_VALUES;
+    use super::*;
+
+    #[test]
+    fn the_docs_show_every_list() {
+        let docs = include_str!("../../../../../docs/confinement.md");
+        let settings = SETTINGS.map(|(entry, _)| entry);
+        let usual = USUAL_VALUES.map(|(_, value)| value);
+        let moved = MOVED_FOLDERS.map(|(variable, _)| variable);
+        let lists = [
+            &CACHES[..],
+            &CREDENTIALS,
+            &NAMING_CREDENTIALS,
+            &settings,
+            &usual,
+            &moved,
+            &[OWN_FOLDER],
+        ];
+        for entry in lists.concat() {
+            assert!(docs.contains(&format!("`{entry}`")), "{entry}");
+        }
+    }
+
+    #[test]
+    fn every_entry_has_a_place_and_a_variable_moves_those_below_it() {
+        let inputs = Inputs {
+            host_env: [("GOPATH".into(), "/go".into())].into(),
+            ..Inputs::default()
+        };
+        let places = Places {
+            home: Some("/home/me".into()),
+            variables: Some(&inputs),
+        };
+        let mut entries = CACHES.iter().chain(&CREDENTIALS);
+        assert!(entries.all(|entry| places.find(entry).is_some()));
+        assert_eq!(places.find("$GOMODCACHE"), Some("/go/pkg/mod".into()));
+        assert_eq!(
+            places.find("$GOCACHE"),
+            Some("/home/me/.cache/go-build".into())
+        );
+    }
+}
