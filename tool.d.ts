@@ -1,4 +1,4 @@
-import type { Options, Result } from './index.js';
+import type { Access, Options, Result } from './index.js';
 
 /**
  * A shell for an agent, as two tools on one session. `shell` runs a command, and the directory and
@@ -62,6 +62,12 @@ export interface AgentShellOptions extends Omit<Options, 'background' | 'input'>
    */
   approve?: ((request: ApprovalRequest) => boolean | PromiseLike<boolean>) | undefined;
 
+  /**
+   * Asked when the model wants more than `confine` allows. Only `true` grants it, for all later commands.
+   * Without this, `registerMcpTool` asks the client's user.
+   */
+  approveAccess?: ((request: AccessRequest) => boolean | PromiseLike<boolean>) | undefined;
+
   /** Called once for every command, when it has ended or been refused. It is not waited for. */
   onResult?: ((record: CommandRecord) => unknown) | undefined;
 
@@ -102,6 +108,15 @@ export interface ApprovalRequest {
   input?: string;
 }
 
+export interface AccessRequest {
+  /** As the model sent it, not redacted. */
+  command: string;
+  cwd: string;
+
+  /** Only what is not allowed yet. Paths are absolute, with their links resolved. */
+  access: Access;
+}
+
 export interface CommandRecord {
   /** Counts the commands from 1. A job has the id of its command. */
   id: number;
@@ -137,6 +152,9 @@ export interface CommandInput {
 
   /** Milliseconds until the command is stopped, up to `maxTimeout`. */
   timeout?: number | null | undefined;
+
+  /** Only under `confine`: what the command needs beyond it. See `approveAccess`. */
+  access?: { [Kind in keyof Access]: Access[Kind] | null } | null | undefined;
 
   /** The command's `intent`. */
   description?: string | null | undefined;
@@ -252,11 +270,20 @@ export interface ShellContext {
   maxWait?: number | undefined;
 }
 
-type FieldType = 'string' | 'number' | 'integer' | 'boolean';
+type FieldType = 'string' | 'number' | 'integer' | 'boolean' | 'object' | 'array';
+
+type FieldSchema = {
+  type: FieldType | [FieldType, 'null'];
+  description: string;
+  items?: { type: FieldType };
+  properties?: Record<string, FieldSchema>;
+  required?: string[];
+  additionalProperties?: false;
+};
 
 export type JsonSchema = {
   type: 'object';
-  properties: Record<string, { type: FieldType | [FieldType, 'null']; description: string }>;
+  properties: Record<string, FieldSchema>;
   required: string[];
   additionalProperties: false;
 };
@@ -338,6 +365,8 @@ export type OpenAIShellOutput = {
 };
 
 export interface McpServerLike<Registered> {
+  /** The SDK's inner server, which knows whether the client can ask its user. */
+  server?: unknown;
   registerTool(
     name: string,
     // biome-ignore lint/suspicious/noExplicitAny: each major of the SDK has its own kind of schema
@@ -353,6 +382,9 @@ export type McpHandler = (
 
 export interface McpContext {
   mcpReq: {
+    id?: string | number | undefined;
+    envelope?: unknown;
+    inputResponses?: Record<string, unknown> | undefined;
     signal: AbortSignal;
     _meta?: { progressToken?: string | number | undefined } | undefined;
     notify(notification: { method: string; params: Record<string, unknown> }): Promise<void>;
@@ -361,5 +393,6 @@ export interface McpContext {
 
 /** The same in `@modelcontextprotocol/sdk` 1. */
 export interface Mcp1Context extends Omit<McpContext['mcpReq'], 'notify'> {
+  requestId?: string | number | undefined;
   sendNotification(notification: { method: string; params?: unknown }): Promise<void>;
 }

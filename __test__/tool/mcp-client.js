@@ -5,10 +5,10 @@ const { IDENTITY } = require('./agents');
 const BIN = path.join(ROOT, 'js', 'cli', 'bin.js');
 
 /** A real client of the server that Node runs from `args`. It is closed when the test ends. */
-async function connect(t, args, env) {
+async function connect(t, args, env, options) {
   const { Client } = require('@modelcontextprotocol/client');
   const { StdioClientTransport } = require('@modelcontextprotocol/client/stdio');
-  const client = new Client(IDENTITY);
+  const client = new Client(IDENTITY, options);
   const server = { command: process.execPath, args, env };
   const transport = new StdioClientTransport(server);
   t.after(() => client.close());

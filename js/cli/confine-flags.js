@@ -2,6 +2,8 @@
 
 // Turns the flags that confine and limit a command into its options.
 
+const { isPort } = require('../core/confine-options.js');
+
 /** @type {Record<string, number>} */
 const BYTES = { '': 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30 };
 
@@ -17,13 +19,17 @@ function parseSize(text) {
 /** @param {string} text */
 const parseCount = (text) => (/^\d+$/.test(text) ? ifCount(Number(text)) : undefined);
 
+/** @param {string} text */
+const parsePort = (text) => (isPort(text) ? parseCount(text) : undefined);
+
 /** @param {Record<string, unknown>} flags */
-function toNetwork({ network, 'allow-host': allow }) {
-  if (!allow) return network;
+function toNetwork({ network, 'allow-host': allow, publish }) {
+  if (!allow && !publish) return network;
   if (network && network !== 'loopback') {
-    throw new Error(`--allow-host and --network=${network} contradict each other: choose one`);
+    const flag = allow ? '--allow-host' : '--publish';
+    throw new Error(`${flag} and --network=${network} contradict each other: choose one`);
   }
-  return { allow };
+  return { allow, publish };
 }
 
 /**
@@ -34,6 +40,7 @@ function toConfineOptions(flags) {
   const options = {
     preset: flags.preset,
     allowWrite: flags['allow-write'],
+    allowRead: flags['allow-read'],
     denyRead: flags['deny-read'],
     denyWrite: flags['deny-write'],
     network: toNetwork(flags),
@@ -48,4 +55,4 @@ function toLimits({ 'max-memory': memory, 'max-processes': processes }) {
   return /** @type {import('../../index.js').Limits} */ ({ memory, processes });
 }
 
-module.exports = { parseCount, parseSize, toConfineOptions, toLimits };
+module.exports = { parseCount, parsePort, parseSize, toConfineOptions, toLimits };

@@ -9,7 +9,13 @@ const DEFAULTS = require('../core/defaults.js');
 const { isEncoding } = require('../core/encoding.js');
 const { CHOICES, MAX_BYTES, OPTIONS } = require('../core/options.js');
 const { isLongEnough } = require('../core/redact-options.js');
-const { parseCount, parseSize, toConfineOptions, toLimits } = require('./confine-flags.js');
+const {
+  parseCount,
+  parsePort,
+  parseSize,
+  toConfineOptions,
+  toLimits,
+} = require('./confine-flags.js');
 
 /**
  * @typedef {object} Value What a flag takes.
@@ -212,6 +218,11 @@ const FLAGS = {
     value: filledText('path'),
     help: 'Confine, and allow writes here instead (repeatable)',
   },
+  'allow-read': {
+    repeats: true,
+    value: filledText('path'),
+    help: 'Keep readable what the preset hides (repeatable)',
+  },
   'deny-read': {
     repeats: true,
     value: filledText('path'),
@@ -234,6 +245,11 @@ const FLAGS = {
       parse: (text) => (isHostEntry(text) ? text : undefined),
     },
     help: 'Confine, and allow this host (repeatable)',
+  },
+  publish: {
+    repeats: true,
+    value: { placeholder: '<port>', expected: 'a port from 1 to 65535', parse: parsePort },
+    help: 'Confine, and serve this port on 127.0.0.1 (repeatable)',
   },
   'max-memory': {
     value: { placeholder: '<size>', expected: 'a size such as 512M or 2G', parse: parseSize },

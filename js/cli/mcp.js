@@ -7,6 +7,7 @@ const fs = require('node:fs');
 const { name, version } = require('../../package.json');
 const { confinementSupport } = require('../core/confinement.js');
 const { loadHost } = require('../core/host.js');
+const { createSession } = require('../core/session.js');
 const { openAgentShell } = require('../tool/adapters/agent-shell.js');
 const { registerMcpTool } = require('../tool/adapters/mcp.js');
 const { findForeignFlag, toOptions } = require('./flags.js');
@@ -26,13 +27,17 @@ const INSTRUCTIONS =
  * What would make every command fail is told to the person who set the server up, not to the model.
  * @param {import('../../index.js').Options} options
  */
-function assertCanRun({ cwd, confine }) {
+async function assertCanRun({ cwd, confine }) {
   loadHost();
   if (cwd !== undefined && !fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`--cwd is not a directory: ${cwd}`);
   }
   const support = confine ? confinementSupport() : undefined;
   if (support?.available === false) throw new Error(`cannot confine: ${support.reason}`);
+  if (!confine) return;
+  // This fails for a path that is missing, or a port that is taken.
+  const trial = createSession({ cwd, confine });
+  await trial.allow({}).finally(trial.close);
 }
 
 /**
@@ -60,7 +65,7 @@ async function mcp({ operands, verbatim, flags }) {
   const loginNote = flags['no-login'] ? undefined : await takeLoginVariables();
   if (loginNote) await print(failure(loginNote));
   const options = toOptions(flags);
-  assertCanRun(options);
+  await assertCanRun(options);
 
   const { tools, close } = openAgentShell(options, randomInt(FIRST_IDS.lowest, FIRST_IDS.highest));
   const instructions = loginNote ? `${INSTRUCTIONS}\n${loginNote}` : INSTRUCTIONS;

@@ -15,6 +15,7 @@ const { endOf } = require('./outcome.js');
  * @property {string} command
  * @property {number} timeout
  * @property {import('../core/engine-session.js').CallOptions} [options] For this call alone.
+ * @property {import('../../index.js').Access} [access] What it needs beyond its confinement.
  * @property {boolean} [isBackground]
  * @property {boolean} [hasTerminal]
  * @property {boolean} [splitsStreams]

@@ -10,8 +10,10 @@ const { invalid, toText } = require('./reply.js');
 
 /**
  * `execute` resolves with text alone, so an adapter that needs the outcome is handed it this way.
+ * One that can reach the user gives `askForAccess`.
  * @typedef {import('../../tool.js').ShellContext
- *   & { onOutcome?: (outcome: Reply['outcome']) => void }} Context
+ *   & { onOutcome?: (outcome: Reply['outcome']) => void,
+ *       askForAccess?: import('../../tool.js').AgentShellOptions['approveAccess'] }} Context
  */
 
 /**

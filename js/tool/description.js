@@ -10,9 +10,11 @@ const { ON_WINDOWS } = require('./surroundings.js');
 /** A longer list is cut short, since the description goes with every request. */
 const MOST_LISTED = 30;
 
+const OWN_LOOPBACK = "Your localhost is private: the host's servers are not on it.";
+
 const NETWORK = {
   none: 'There is no network.',
-  loopback: 'There is no network beyond localhost.',
+  loopback: `There is no network beyond localhost. ${OWN_LOOPBACK}`,
   all: 'The network is open.',
 };
 
@@ -29,7 +31,7 @@ function list(items) {
 /** @param {NonNullable<CallOptions['confine']>} confine */
 function describeWritable({ preset, allowWrite }) {
   const listed = allowWrite?.length ? [list(allowWrite)] : [];
-  if (preset) return ['the starting directory', ...listed, 'package caches', 'a private /tmp'];
+  if (preset) return ['the project', ...listed, 'package caches', 'a private /tmp'];
   return allowWrite ? listed : ['the starting directory'];
 }
 
@@ -38,10 +40,14 @@ function describeNetwork({ preset, network }) {
   if (typeof network !== 'object' || network === null) {
     return NETWORK[network ?? (preset ? 'loopback' : 'none')];
   }
-  const { allow, asks } = network;
+  const { allow, asks, publish } = network;
+  const own =
+    publish.length > 0
+      ? `${OWN_LOOPBACK} The user can open your ports ${publish.join(', ')}.`
+      : OWN_LOOPBACK;
   const others = asks ? "need the user's approval" : 'are blocked';
-  if (allow.length === 0) return `Hosts beyond localhost ${others}.`;
-  return `Beyond localhost you can reach ${list(allow)}, with the proxy variables left as they are. Other hosts ${others}.`;
+  if (allow.length === 0) return `Hosts beyond localhost ${others}. ${own}`;
+  return `Beyond localhost you can reach ${list(allow)}, with the proxy variables left as they are. Other hosts ${others}. ${own}`;
 }
 
 /** @param {CallOptions} call */
@@ -51,7 +57,11 @@ function describeConfinement({ confine }) {
   const folders = describeWritable(confine).join(', ');
   return [
     `You can write only in ${folders && `${folders} and `}$TMPDIR. ${describeNetwork(confine)}`,
-    ...(preset ? ["Git's hooks are read-only, and credentials such as ~/.ssh are closed."] : []),
+    ...(preset
+      ? [
+          "The host's /tmp is hidden. Git's settings and hooks are read-only. Credentials such as ~/.ssh are closed, and ~/.npmrc shows without its tokens.",
+        ]
+      : []),
     ...(denyWrite.length > 0 ? [`You cannot change ${list(denyWrite)}.`] : []),
     ...(denyRead.length > 0 ? [`You cannot read ${list(denyRead)}.`] : []),
   ];

@@ -7,7 +7,8 @@ const { checkCall } = require('../core/options.js');
 
 /**
  * @typedef {object} Field
- * @property {'string' | 'number' | 'integer' | 'boolean'} type One only, since Gemini refuses a list.
+ * @property {'string' | 'number' | 'integer' | 'boolean' | 'object'} type One only, since Gemini refuses a list.
+ * @property {import('../../tool.js').JsonSchema['properties']} [properties] An object's. None is required.
  * @property {string} description
  * @property {check.Check} check
  * @property {boolean} [isRequired]
@@ -63,13 +64,23 @@ const COMMAND = {
  * What a model means by an optional field. Some send `null` or `""` for those that they have no use
  * for, and some put every value in a string, as `"5000"` or `"true"`.
  * @param {unknown} value
- * @param {Field['type']} type
+ * @param {Field['type'] | 'array'} type
  */
 function fromHabit(value, type) {
   if (value === null || value === '') return undefined;
   if (typeof value !== 'string' || type === 'string') return value;
+  if (type === 'object' || type === 'array') return parseOrKeep(value);
   if (value === 'true' || value === 'false') return value === 'true';
   return /^-?\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value;
+}
+
+/** @param {string} text */
+function parseOrKeep(text) {
+  try {
+    return JSON.parse(text) ?? undefined;
+  } catch {
+    return text;
+  }
 }
 
 /** @param {string} key */
@@ -101,6 +112,16 @@ function readForm({ fields, checkTogether }, input) {
 }
 
 /**
+ * @param {Field} field
+ * @returns {import('../../tool.js').JsonSchema['properties'][string]}
+ */
+function toProperty({ type, description, properties }) {
+  if (!properties) return { type, description };
+  const own = structuredClone(properties);
+  return { type, description, properties: own, required: [], additionalProperties: false };
+}
+
+/**
  * @param {Form} form
  * @returns {import('../../tool.js').JsonSchema} A new one, since frameworks edit what they get.
  */
@@ -108,9 +129,7 @@ function toJsonSchema({ fields }) {
   const entries = Object.entries(fields);
   return {
     type: 'object',
-    properties: Object.fromEntries(
-      entries.map(([name, { type, description }]) => [name, { type, description }]),
-    ),
+    properties: Object.fromEntries(entries.map(([name, field]) => [name, toProperty(field)])),
     required: entries.filter(([, { isRequired }]) => isRequired).map(([name]) => name),
     additionalProperties: false,
   };

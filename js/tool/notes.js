@@ -33,12 +33,13 @@ function noticeNotes(notice) {
  * What the sandbox's guards did to a command. Each guard's note belongs in this list.
  * @param {News} news
  * @param {boolean} isMerged
+ * @param {string} [access] What the model can ask for to lift its denials, as JSON.
  */
-const guardNotes = (news, isMerged) => [
+const guardNotes = (news, isMerged, access) => [
   ...summaryNotes(isMerged ? 'The output' : 'stdout', news.truncated?.stdout),
   ...summaryNotes('stderr', news.truncated?.stderr),
   ...maskNotes(news),
-  ...denialNotes(news),
+  ...denialNotes(news, access),
   ...leftoverNotes(news),
 ];
 
@@ -63,12 +64,18 @@ function maskNotes({ redactions = {} }) {
   return [`${count} ${count === 1 ? 'secret was' : 'secrets were'} masked as [REDACTED].`];
 }
 
-/** @param {News} news */
-function denialNotes({ denials = [] }) {
+/**
+ * @param {News} news
+ * @param {string} [access]
+ */
+function denialNotes({ denials = [] }, access) {
   if (denials.length === 0) return [];
+  const remedy = access
+    ? `send the command again with "access": ${access}`
+    : 'ask the user to allow it.';
   return [
     `Blocked by the sandbox: ${list(denials.map(wordDenial))}.`,
-    'That is its rule, so retrying, sudo, chmod and chown cannot help. Do without, or ask the user to allow it.',
+    `That is its rule, so retrying, sudo, chmod and chown cannot help. Do without, or ${remedy}`,
   ];
 }
 

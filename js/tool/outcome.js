@@ -12,7 +12,7 @@ const { constants } = require('node:os');
  *   | { kind: 'overLimit', limit: string }
  *   | { kind: 'invalid', problem: string }
  *   | { kind: 'failed', program?: 'notFound' | 'cannotRun' | null }
- *   | { kind: 'cancelled' | 'refused' | 'closed' }} End
+ *   | { kind: 'cancelled' | 'refused' | 'accessRefused' | 'closed' }} End
  */
 
 /**

@@ -38,6 +38,8 @@ function wordOutcome(outcome) {
       return `Invalid input, so nothing ran: ${outcome.problem}.`;
     case 'refused':
       return 'Refused by policy, so nothing ran.';
+    case 'accessRefused':
+      return 'Access was not granted, so nothing ran.';
     case 'failed':
       return 'Could not run the command.';
     case 'closed':

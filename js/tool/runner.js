@@ -7,6 +7,7 @@ const path = require('node:path');
 const { EngineSession } = require('../core/engine-session.js');
 const { notStarted, toResult } = require('../core/result.js');
 const { anyOf, untilAborted } = require('../core/signals.js');
+const { isEmpty, nobodyToAskNote, shorten, suggestAccess, wordAccess } = require('./access.js');
 const { callSafely } = require('./callbacks.js');
 const { Command } = require('./command.js');
 const { invalid } = require('./reply.js');
@@ -118,6 +119,50 @@ class Runner {
   }
 
   /**
+   * Widens the confinement by the order's `access`, if the user agrees. It has neither result where there
+   * is nothing to ask: all of it is allowed already, or the policy will refuse the command.
+   * @param {Order} order
+   * @param {import('./define.js').Context['askForAccess']} askClient Used if there is no `approveAccess`.
+   * @param {AbortSignal} signal
+   * @returns {Promise<{ granted?: import('../core/wire.js').Access, refusal?: string }>}
+   */
+  async seekAccess({ command, options, access = {} }, askClient, signal) {
+    const { approve, approveAccess = askClient, call } = this.#settings;
+    const cwd = this.#directoryOf(options?.cwd);
+    try {
+      const missing = this.#session.missingAccess(access, cwd);
+      const against = call.policy && (await this.#session.findRefusal(command));
+      if (isEmpty(missing) || (against && (!approve || against.list === 'blacklist'))) return {};
+      if (!approveAccess) return { refusal: nobodyToAskNote(missing) };
+      const request = { command, cwd, access: shorten(missing) };
+      if (!(await this.#isYes(callSafely('approveAccess', approveAccess, request), signal))) {
+        return { refusal: `The user did not allow ${wordAccess(missing)}. Do without it.` };
+      }
+      await this.#session.allow(missing);
+      return { granted: missing };
+    } catch (error) {
+      return { refusal: `Reason: ${/** @type {Error} */ (error).message}` };
+    }
+  }
+
+  /**
+   * @param {number} id
+   * @param {Order} order
+   * @param {string} refusal
+   * @returns {Promise<Reply>}
+   */
+  async refuseAccess(id, order, refusal) {
+    const note = this.redact(refusal);
+    await this.turnAway(id, order, note);
+    return { outcome: { kind: 'accessRefused' }, notes: [note] };
+  }
+
+  /** @param {import('./notes.js').News} news */
+  suggestAccess(news) {
+    return suggestAccess(news, this.#session);
+  }
+
+  /**
    * Why `input` may not be typed into the job, if it may not.
    * @param {InstanceType<typeof Command>} job
    * @param {string} input
@@ -196,9 +241,16 @@ class Runner {
    */
   async #isApproved(request, signal) {
     const { approve } = this.#settings;
-    if (!approve) return false;
+    return approve !== undefined && this.#isYes(callSafely('approve', approve, request), signal);
+  }
+
+  /**
+   * @param {Promise<unknown>} asking
+   * @param {AbortSignal} signal
+   */
+  async #isYes(asking, signal) {
     const givenUp = anyOf([signal, this.#closing.signal, this.#settings.call.signal]);
-    const answer = await untilAborted(callSafely('approve', approve, request), givenUp.signal);
+    const answer = await untilAborted(asking, givenUp.signal);
     givenUp.stopListening();
     return answer === true;
   }

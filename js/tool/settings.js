@@ -12,18 +12,19 @@ const checkMaxTimeout = check.number(
 );
 
 /** @typedef {import('../core/engine-session.js').CallOptions} CallOptions */
-/** @typedef {Pick<import('../../tool.js').AgentShellOptions, 'approve' | 'onResult' | 'maxTimeout'>} OwnOptions */
+/** @typedef {Pick<import('../../tool.js').AgentShellOptions, 'approve' | 'approveAccess' | 'onResult' | 'maxTimeout'>} OwnOptions */
 /** @typedef {ReturnType<typeof toSettings>} Settings */
 
 /**
  * @param {CallOptions & OwnOptions} options They have been checked.
  * @param {CallOptions['tty']} [terminalSize] For a command that the model sends with `tty`.
  */
-function toSettings({ approve, onResult, maxTimeout, ...call }, terminalSize = {}) {
+function toSettings({ approve, approveAccess, onResult, maxTimeout, ...call }, terminalSize = {}) {
   const timeout = call.timeout ?? maxTimeout ?? agents.maxTimeout;
   maxTimeout ??= Math.max(timeout, agents.maxTimeout);
   return {
     approve,
+    approveAccess,
     onResult,
     /** For a command that the model gives none. */
     timeout: Math.min(timeout, maxTimeout),

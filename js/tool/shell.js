@@ -5,6 +5,7 @@
 
 const { stayAliveFor } = require('../core/host.js');
 const { anyOf } = require('../core/signals.js');
+const { grantNotes } = require('./access.js');
 const { Command } = require('./command.js');
 const { Jobs, MOST_RUNNING } = require('./jobs.js');
 const { Logs } = require('./logs.js');
@@ -23,6 +24,8 @@ const { Runner } = require('./runner.js');
  * @property {number} [wait] Without it, the call lasts until the command's shell exits.
  * @property {string} [until]
  * @property {boolean} [hasJobTool] Whether the model can ask about a job.
+ * @property {boolean} [hasAccessField] Whether the model can ask for access.
+ * @property {import('./define.js').Context['askForAccess']} [askForAccess]
  */
 
 const TOO_MANY_JOBS = `${MOST_RUNNING} jobs are running, which is the limit`;
@@ -63,15 +66,9 @@ class Shell {
    * @param {Turn} turn
    */
   run(order, turn) {
-    return this.#take(turn, async (signal) => {
-      const id = this.#nextId++;
-      if (!order.isBackground) return this.#start(id, order, turn, signal);
-      const jobs = this.#jobs;
-      if (jobs.isFull) return this.#runner.turnAway(id, order, `${TOO_MANY_JOBS}. Stop one first`);
-      // Calls can come at once, so its place is taken before anything is awaited.
-      jobs.reserve(id);
-      return this.#start(id, order, turn, signal).finally(() => jobs.release(id));
-    });
+    return this.#take(turn, (signal) =>
+      order.access ? this.#runWithAccess(order, turn, signal) : this.#run(order, turn, signal),
+    );
   }
 
   /**
@@ -97,6 +94,9 @@ class Shell {
   /** Stops all that has been started, and forgets the directory and the variables. */
   async restart() {
     const old = this.#runner;
+    // The new session needs the ports that the old one has published.
+    if (this.settings.call.confine) await old.close();
+    if (this.isClosed || this.#runner !== old) return;
     this.#runner = new Runner(this.settings, this.#masks);
     this.#jobs = new Jobs();
     this.#retired = Promise.all([this.#retired, old.close()]);
@@ -128,6 +128,40 @@ class Shell {
     const directory = this.#runner.takeNewDirectory();
     if (directory) reply.notes.push(`The directory is now ${directory}`);
     return reply;
+  }
+
+  /**
+   * Over MCP a call that has a question is cancelled and made again, so nothing happens before the answer.
+   * @param {Order} order
+   * @param {Turn} turn
+   * @param {AbortSignal} signal
+   * @returns {Promise<Reply>}
+   */
+  async #runWithAccess(order, turn, signal) {
+    const { granted, refusal } = await this.#runner.seekAccess(order, turn.askForAccess, signal);
+    if (refusal && signal.aborted) return { outcome: { kind: 'cancelled' }, notes: [] };
+    if (refusal) return this.#runner.refuseAccess(this.#nextId++, order, refusal);
+    const hasJobs = this.#jobs.all.some((job) => job.isRunning);
+    const reply = await this.#run(order, turn, signal);
+    if (granted)
+      reply.notes.unshift(...grantNotes(granted, hasJobs).map((note) => this.#runner.redact(note)));
+    return reply;
+  }
+
+  /**
+   * @param {Order} order
+   * @param {Turn} turn
+   * @param {AbortSignal} signal
+   * @returns {Promise<Reply>}
+   */
+  async #run(order, turn, signal) {
+    const id = this.#nextId++;
+    if (!order.isBackground) return this.#start(id, order, turn, signal);
+    const jobs = this.#jobs;
+    if (jobs.isFull) return this.#runner.turnAway(id, order, `${TOO_MANY_JOBS}. Stop one first`);
+    // Calls can come at once, so its place is taken before anything is awaited.
+    jobs.reserve(id);
+    return this.#start(id, order, turn, signal).finally(() => jobs.release(id));
   }
 
   /**
@@ -209,7 +243,7 @@ class Shell {
    * @param {Started} command
    * @param {Turn} turn
    */
-  async #look(command, { until }) {
+  async #look(command, { until, hasAccessField }) {
     const news = await command.read();
     if (news.redactions) this.#masks.arm();
     if (!news.running) {
@@ -227,7 +261,11 @@ class Shell {
       outcome,
       notes: [
         ...notices.flatMap(notes.noticeNotes),
-        ...notes.guardNotes(news, isMerged),
+        ...notes.guardNotes(
+          news,
+          isMerged,
+          hasAccessField ? this.#runner.suggestAccess(news) : undefined,
+        ),
         ...notes.untilNotes(news, until),
       ],
       output: hasRun || stdout || stderr ? { stdout, stderr, isMerged } : undefined,

@@ -5,6 +5,7 @@
 const check = require('../../core/checks.js');
 const { agents } = require('../../core/defaults.js');
 const { NO_TIMEOUT, OPTIONS } = require('../../core/options.js');
+const { ACCESS } = require('../access.js');
 const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
@@ -19,7 +20,7 @@ const { ON_WINDOWS } = require('../surroundings.js');
 /**
  * An input that has been checked, and so holds no `null`.
  * @template Input
- * @typedef {{ [Name in keyof Input]: Exclude<Input[Name], null> }} Checked
+ * @typedef {{ [Name in keyof Input]: Name extends 'access' ? import('../../../index.js').Access : Exclude<Input[Name], null> }} Checked
  */
 
 /** Milliseconds to wait, where the model does not say. */
@@ -30,6 +31,7 @@ const { background: _, input: __, ...SHARED_OPTIONS } = OPTIONS;
 
 const AGENT_OPTIONS = {
   approve: check.callback,
+  approveAccess: check.callback,
   onResult: check.callback,
   maxTimeout: checkMaxTimeout,
   ...SHARED_OPTIONS,
@@ -84,6 +86,9 @@ function describeShell({ call, timeout, approve }) {
     `A command that outlasts "wait" goes on as a job: see shell_job. Send a server with "background".${deadline}`,
     `Stdin has no input, and there is no editor. ${canType ? 'To answer prompts, send "tty".' : 'Prompts cannot be answered.'}`,
     ...describeGuards(call, approve !== undefined),
+    ...(call.confine
+      ? ['For what the sandbox blocks, or to let the user open a server, send "access".']
+      : []),
   ].join('\n');
 }
 
@@ -118,6 +123,8 @@ const toTurn = (wait, until, context) => ({
   until,
   signals: signalsIn(context),
   hasJobTool: true,
+  hasAccessField: true,
+  askForAccess: context?.askForAccess,
 });
 
 /** @param {InstanceType<typeof Shell>} shell */
@@ -128,7 +135,9 @@ function toTools(shell) {
     shell: defineTool({
       name: 'shell',
       description: describeShell(settings),
-      form: COMMAND_FORM,
+      form: settings.call.confine
+        ? { fields: { ...COMMAND_FORM.fields, access: ACCESS } }
+        : COMMAND_FORM,
       close,
       /** @param {Checked<import('../../../tool.js').CommandInput>} input */
       run(input, context) {
@@ -137,7 +146,10 @@ function toTools(shell) {
         const timeout = isEndless ? NO_TIMEOUT : timeoutFor(settings, input.timeout);
         const options = { cwd, intent: description };
         const turn = toTurn(input.wait ?? waitForCommand(input), input.until, context);
-        return shell.run({ command, timeout, options, isBackground, hasTerminal }, turn);
+        return shell.run(
+          { command, timeout, options, isBackground, hasTerminal, access: input.access },
+          turn,
+        );
       },
     }),
     shell_job: defineTool({

@@ -6,6 +6,7 @@ const check = require('../../core/checks.js');
 const { checkTool } = require('../define.js');
 const { fromHabit } = require('../form.js');
 const { isFailure } = require('../outcome.js');
+const { Elicitation } = require('./elicitation.js');
 
 const PROGRESS_INTERVAL = 2000;
 /** Some clients give up after a minute, and by default progress does not win more time. */
@@ -31,7 +32,8 @@ const titleOf = (name) => name[0].toUpperCase() + name.slice(1).replaceAll('_', 
  */
 function requestIn(context) {
   if ('mcpReq' in context) return context.mcpReq;
-  return { signal: context.signal, _meta: context._meta, notify: context.sendNotification };
+  const { requestId: id, signal, _meta, sendNotification: notify } = context;
+  return { id, signal, _meta, notify };
 }
 
 /**
@@ -62,24 +64,26 @@ function loadZod() {
 
 /**
  * SDK 1 takes no other kind of schema. It depends on Zod, 3 or 4, so its user has that.
- * @param {import('../../../tool.js').JsonSchema} schema
+ * @param {Omit<import('../../../tool.js').JsonSchema['properties'][string], 'description'>} schema
+ * @returns {import('zod').ZodType}
  */
-function toZod({ properties, required }) {
+function toZod({ type, items, properties = {}, required = [] }) {
   const { z } = loadZod();
-  const types = {
-    string: z.string(),
-    number: z.number(),
-    integer: z.number().int(),
-    boolean: z.boolean(),
-  };
-  const fields = Object.entries(properties).map(([name, { type, description }]) => {
-    const kind = Array.isArray(type) ? type[0] : type;
-    const plain = types[kind];
-    const optional = z.preprocess((value) => fromHabit(value, kind), plain.optional()).optional();
-    return [name, (required.includes(name) ? plain : optional).describe(description)];
+  const kind = kindOf(type);
+  if (kind === 'array') return z.array(toZod(items ?? { type: 'string' }));
+  if (kind === 'integer') return z.number().int();
+  if (kind !== 'object') return z[kind]();
+  const fields = Object.entries(properties).map(([name, field]) => {
+    const plain = toZod(field);
+    const meant = (/** @type {unknown} */ value) => fromHabit(value, kindOf(field.type));
+    const optional = z.preprocess(meant, plain.optional()).optional();
+    return [name, (required.includes(name) ? plain : optional).describe(field.description)];
   });
   return z.strictObject(Object.fromEntries(fields));
 }
+
+/** @param {import('../../../tool.js').JsonSchema['properties'][string]['type']} type */
+const kindOf = (type) => (Array.isArray(type) ? type[0] : type);
 
 /** @type {typeof import('../../../tool.js').registerMcpTool} */
 function registerMcpTool(server, tool) {
@@ -95,17 +99,21 @@ function registerMcpTool(server, tool) {
   async function handle(input, context) {
     const mcpReq = requestIn(context);
     const timer = sendProgress(mcpReq);
+    const elicitation = new Elicitation(server.server, mcpReq);
     let isError = false;
     /** @type {import('../define.js').Context} */
     const ours = {
       mcpReq,
       maxWait: MAX_WAIT,
+      abortSignal: elicitation.signal,
+      askForAccess: elicitation.asker(isSdk1),
       onOutcome(outcome) {
         isError = isFailure(outcome);
       },
     };
     try {
       const text = await execute(input, { ...context, ...ours });
+      if (elicitation.inputRequired) return /** @type {never} */ (elicitation.inputRequired);
       const content = [{ type: /** @type {const} */ ('text'), text }];
       return isError ? { content, isError } : { content };
     } finally {

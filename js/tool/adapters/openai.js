@@ -22,7 +22,8 @@ const ACTION_FORM = {
 function toStrictSchema(schema) {
   const fields = Object.entries(schema.properties).map(([name, field]) => {
     const staysAsItIs = schema.required.includes(name) || Array.isArray(field.type);
-    return [name, staysAsItIs ? field : { ...field, type: [field.type, 'null'] }];
+    const whole = field.properties ? toStrictSchema(/** @type {typeof schema} */ (field)) : field;
+    return [name, staysAsItIs ? whole : { ...whole, type: [field.type, 'null'] }];
   });
   const properties = Object.fromEntries(fields);
   return { ...schema, properties, required: Object.keys(properties) };

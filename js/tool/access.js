@@ -1,0 +1,176 @@
+'use strict';
+
+// The field `access`, with which the model asks for what the sandbox has blocked, and the words about it.
+
+const fs = require('node:fs');
+const { isIP, isIPv6 } = require('node:net');
+const os = require('node:os');
+const path = require('node:path');
+const check = require('../core/checks.js');
+const { checkAccess } = require('../core/confine-options.js');
+
+/** @typedef {import('../core/wire.js').Access} Access */
+
+/** Each kind of access, with the option and the flag that grant it from the start. */
+const KINDS = /** @type {const} */ ({
+  write: {
+    words: 'writing',
+    option: 'allowWrite',
+    flag: '--allow-write',
+    items: 'string',
+    description: 'Files or folders to write. End a folder that is still to be made with "/".',
+  },
+  read: {
+    words: 'reading',
+    option: 'allowRead',
+    flag: '--allow-read',
+    items: 'string',
+    description: "Closed files or folders to read, or those in the host's /tmp.",
+  },
+  hosts: {
+    words: 'connecting to',
+    option: 'network.allow',
+    flag: '--allow-host',
+    items: 'string',
+    description: 'Such as "example.com", or "localhost:5432" for a server on the host.',
+  },
+  publish: {
+    words: 'publishing port',
+    option: 'network.publish',
+    flag: '--publish',
+    items: 'integer',
+    description: 'Ports of your servers that the user is to open on 127.0.0.1.',
+  },
+});
+
+const WEB_PORTS = [80, 443];
+
+/** @type {import('./form.js').Field} */
+const ACCESS = {
+  type: 'object',
+  description:
+    'What this command needs beyond the sandbox. The user is asked first, and a yes holds for later commands.',
+  properties: Object.fromEntries(
+    Object.entries(KINDS).map(([kind, { items, description }]) => [
+      kind,
+      { type: 'array', items: { type: items }, description },
+    ]),
+  ),
+  check(value, name) {
+    // A model that must fill in every list sends `null` for the others.
+    const lists = Object.entries(check.record(value, name)).filter(([, list]) => list !== null);
+    return checkAccess(Object.fromEntries(lists), name);
+  },
+};
+
+/** @param {Access} access */
+const kindsIn = (access) =>
+  /** @type {(keyof Access)[]} */ (Object.keys(KINDS)).filter((kind) => access[kind].length > 0);
+
+/** @param {Access} access */
+const isEmpty = (access) => kindsIn(access).length === 0;
+
+/**
+ * With only the lists that hold something.
+ * @param {Access} access
+ * @returns {import('../../index.js').Access}
+ */
+const shorten = (access) =>
+  Object.fromEntries(kindsIn(access).map((kind) => [kind, [...access[kind]]]));
+
+/**
+ * Nothing is left out, since a person decides on it.
+ * @param {import('../../index.js').Access} access
+ */
+const wordAccess = (access) =>
+  Object.entries(KINDS)
+    .flatMap(([kind, { words }]) => {
+      const items = access[/** @type {keyof Access} */ (kind)] ?? [];
+      return items.map((item) => `${words} ${JSON.stringify(item)}`);
+    })
+    .join(', ');
+
+/** @param {Access} access */
+function nobodyToAskNote(access) {
+  const ways = kindsIn(access).map((kind) => `confine.${KINDS[kind].option} (${KINDS[kind].flag})`);
+  return `There is nobody to ask for ${wordAccess(access)}. The user can allow it with ${ways.join(' and ')}, or have requests answered with the option approveAccess or an MCP client that has elicitation.`;
+}
+
+/**
+ * @param {Access} access
+ * @param {boolean} hasJobs
+ */
+function grantNotes(access, hasJobs) {
+  const addresses = access.publish.map((port) => `127.0.0.1:${port}`).join(', ');
+  const hasPaths = access.write.length + access.read.length > 0;
+  return [
+    `Allowed from now on: ${wordAccess(access)}.`,
+    ...(addresses ? [`The user can connect to ${addresses}.`] : []),
+    ...(hasPaths && hasJobs
+      ? ['Running jobs keep their old paths, and kill cannot reach them: stop them with shell_job.']
+      : []),
+  ];
+}
+
+/**
+ * What to ask for in order to create or change `file`: `../wt/` for `../wt/.git`, if `../wt` is missing.
+ * @param {string} file
+ * @param {boolean} mayBeFolder
+ */
+function placeToWrite(file, mayBeFolder) {
+  if (fs.existsSync(file)) return file;
+  let missing = file;
+  while (!fs.existsSync(path.dirname(missing))) missing = path.dirname(missing);
+  if (missing !== file || mayBeFolder) return `${missing}/`;
+  // A new file needs its whole folder, and a home is too much to suggest.
+  const folder = path.dirname(file);
+  return path.relative(folder, os.homedir()).startsWith('..') ? folder : undefined;
+}
+
+/**
+ * The access that would lift one denial.
+ * @param {import('../../index.js').Denial} denial
+ * @param {string} output
+ * @returns {import('../../index.js').Access}
+ */
+function accessFor(denial, output) {
+  if (denial.kind === 'read') return { read: [denial.path] };
+  if (denial.kind === 'network') {
+    const { host, port } = denial;
+    const needsPort = !WEB_PORTS.includes(port) || host === 'localhost' || isIP(host);
+    return { hosts: [needsPort ? `${isIPv6(host) ? `[${host}]` : host}:${port}` : host] };
+  }
+  const place = placeToWrite(denial.path, /mkdir|directory/i.test(output));
+  return { write: place ? [place] : [] };
+}
+
+/**
+ * All that can be asked for to lift a command's denials.
+ * @param {import('../../index.js').Reading} news
+ * @param {InstanceType<typeof import('../core/engine-session.js').EngineSession>} session
+ */
+function suggestAccess({ denials = [], stdout }, session) {
+  /** @type {Access} */
+  const all = { write: [], read: [], hosts: [], publish: [] };
+  for (const denial of denials) {
+    try {
+      const missing = session.missingAccess(accessFor(denial, stdout));
+      for (const kind of /** @type {const} */ (['write', 'read', 'hosts'])) {
+        all[kind] = [...new Set([...all[kind], ...missing[kind]])];
+      }
+    } catch {
+      // It cannot be granted, as what the caller has denied cannot.
+    }
+  }
+  return isEmpty(all) ? undefined : session.redact(JSON.stringify(shorten(all)));
+}
+
+module.exports = {
+  ACCESS,
+  grantNotes,
+  isEmpty,
+  nobodyToAskNote,
+  shorten,
+  suggestAccess,
+  wordAccess,
+};
