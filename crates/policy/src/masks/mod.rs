@@ -11,8 +11,8 @@
 //! masks.insert("[REDACTED:k7f2qa]", b"a1;touch x".to_vec());
 //!
 //! let line = masks::restore_line("login [REDACTED:k7f2qa]", Syntax::Bash, &masks).unwrap();
-//! assert_eq!(line.script, r#"login "${__mask_k7f2qa?}""#);
-//! assert_eq!(line.variables, [("__mask_k7f2qa".into(), b"a1;touch x".to_vec())]);
+//! assert_eq!(line.script, r#"login "${__aioson_mask_k7f2qa?}""#);
+//! assert_eq!(line.variables, [("__aioson_mask_k7f2qa".into(), b"a1;touch x".to_vec())]);
 //! assert!(masks::restore_line("eval [REDACTED:k7f2qa]", Syntax::Bash, &masks).is_err());
 //! ```
 //!

@@ -80,7 +80,7 @@ pub fn line(line: &str, places: &[Place], masks: &Masks) -> Result<Line, Misplac
 fn variable_for(mask: Mask) -> String {
     let name = mask.text.rsplit(':').next().unwrap_or_default();
     format!(
-        "__mask_{}",
+        "__aioson_mask_{}",
         name.replace(|char: char| !char.is_ascii_alphanumeric(), "")
     )
 }
