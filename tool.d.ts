@@ -86,6 +86,12 @@ export interface AgentShellOptions extends Omit<Options, 'background' | 'input'>
    */
   maxOutput?: Options['maxOutput'];
 
+  /**
+   * The same for the output of a build, an installation, a test run or a server. By default a run that
+   * fails gets 10,000 bytes and one that succeeds less. Giving only `maxOutput` sets both.
+   */
+  runOutput?: number | undefined;
+
   /** The size of the terminal, for the commands that the model sends with `tty`. */
   tty?: Options['tty'];
 
@@ -166,6 +172,7 @@ export interface JobInput {
   wait?: number | null | undefined;
   until?: string | null | undefined;
   input?: string | null | undefined;
+  tail?: number | null | undefined;
   stop?: boolean | null | undefined;
 }
 
@@ -190,6 +197,9 @@ export interface ShellToolOptions extends Options {
    * @default 30000
    */
   timeout?: Options['timeout'];
+
+  /** As for `createAgentShell`. By default it is never more than `maxOutput`. */
+  runOutput?: number | undefined;
 
   /**
    * As for `sandboxExec`. What `'release'` leaves running is stopped by `close()`.

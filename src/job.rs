@@ -51,6 +51,11 @@ impl JobHandle {
     }
 
     #[napi]
+    pub fn find_failure(&self, id: u32) {
+        self.0.ask(Ask::FindFailure(id));
+    }
+
+    #[napi]
     pub fn write(&self, id: u32, bytes: &[u8]) {
         self.0.ask(Ask::Write(id, bytes.to_vec()));
     }
@@ -104,6 +109,7 @@ fn arguments(event: Event) -> Arguments {
         ),
         Event::Reading(id, reading) => ("answer", id, json(&reading), reading.text),
         Event::Peek(id, peek) => ("answer", id, json(&peek), peek.text),
+        Event::Failure(id, line) => ("answer", id, json(&line), no_text),
         Event::Written(id, failure) => ("answer", id, json(&failure), no_text),
         Event::MayConnect(Question { host, port, answer }) => (
             "question",

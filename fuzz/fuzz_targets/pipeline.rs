@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use aioson_redact::{Counts, Filter, RedactOptions, Rules};
 use aioson_engine::output::{Captured, Pipeline};
-use aioson_summary::{Settings, Style};
+use aioson_summary::{Context, Settings, Status, Style};
 use libfuzzer_sys::fuzz_target;
 
 /// With the two bytes after it, repeats the end of the text so far: how much of it, and how often.
@@ -40,14 +40,13 @@ impl Case {
         let text = expand(program, secret.as_bytes());
         let sizes = [first, second, third].map(|size| 1 + spread(size));
         let settings = Settings {
-            budget: SMALLEST_BUDGET + spread(budget),
             style: if packed & 64 == 0 {
                 Style::Failures
             } else {
                 Style::Ends
             },
             plain: packed & 128 != 0,
-            line_numbers: false,
+            ..Settings::new(SMALLEST_BUDGET + spread(budget))
         };
         Some(Self {
             sizes,
@@ -127,7 +126,11 @@ fn captured(mut pipeline: Pipeline, chunks: &[&[u8]]) -> (Vec<u8>, Captured) {
         .iter()
         .for_each(|chunk| live.extend(pipeline.push(chunk)));
     live.extend(pipeline.finish());
-    (live, pipeline.into_captured(true, || "label".into()))
+    let context = Context {
+        label: &|| "label".into(),
+        ..Context::new(Status::Failed)
+    };
+    (live, pipeline.into_captured(context))
 }
 
 /// Shows only where two long texts part.

@@ -32,7 +32,7 @@ const {
  * @property {boolean} [repeats] Its values are gathered in an array.
  * @property {boolean} [shared] Every subcommand takes it.
  * @property {'exec' | 'mcp' | 'redact'} [only] With neither this nor `shared`, exec and mcp take it.
- * @property {keyof import('../../index.js').Options | 'maxTimeout'} [option]
+ * @property {keyof import('../../index.js').Options | 'maxTimeout' | 'runOutput'} [option]
  */
 
 /**
@@ -179,6 +179,12 @@ const FLAGS = {
     option: 'maxOutput',
     value: byteCount,
     help: `Summarize a longer stream (default ${DEFAULTS.maxOutput}; mcp ${DEFAULTS.agents.maxOutput})`,
+  },
+  'run-output': {
+    only: 'mcp',
+    option: 'runOutput',
+    value: byteCount,
+    help: `The same for builds, tests and servers (default ${DEFAULTS.agents.runOutput})`,
   },
   summary: {
     option: 'summary',

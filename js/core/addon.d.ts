@@ -105,6 +105,8 @@ export interface JobHandle {
   read(id: number): void;
   /** @param seen A `Seen` as JSON. */
   peek(id: number, seen: string): void;
+  /** Answers with a line of the unread output that reports a failure, or with `null`. */
+  findFailure(id: number): void;
   write(id: number, bytes: Uint8Array): void;
   signal(number: number): void;
   closeInput(): void;

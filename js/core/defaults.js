@@ -9,6 +9,7 @@ module.exports = {
       "GIT_TERMINAL_PROMPT": "0",
       "PIP_NO_INPUT": "1"
     },
+    "runOutput": 10000,
     "unattended": {
       "AWS_PAGER": "",
       "EDITOR": "false",

@@ -124,7 +124,7 @@ const checkMaxOutput = check.number(
 /**
  * The two types hold this table to the public options and to the addon's.
  * @type {Record<keyof import('../../index.js').Options, check.Check>}
- * @satisfies {Record<Exclude<keyof Call, 'command'>, check.Check>}
+ * @satisfies {Record<Exclude<keyof Call, 'command' | 'runOutput'>, check.Check>}
  */
 const OPTIONS = {
   timeout: check.number('a number of milliseconds above 0 (Infinity for none)', (ms) => ms > 0),

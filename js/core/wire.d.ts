@@ -58,7 +58,13 @@ privateLogsIn: string | null,
  */
 removesAllLogs: boolean, };
 
-export type Options = { timeout: Millis, killGrace: Millis, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, limits: Limits, };
+export type Options = { timeout: Millis, killGrace: Millis, cwd: string | null, shell: string | null, env: { [key in string]: string | null }, inheritEnv: Inherit, tty: TerminalSize | null, intent: string | null, maxOutput: number,
+/**
+ * Only for output that a model reads.
+ */
+runOutput: RunOutput | null, summary: Style, plain: boolean, encoding: string | null, lineNumbers: boolean, logDir: string | null, redact: RedactOptions, policy: Policy | null, confine: ConfineOptions | null, limits: Limits, };
+
+export type RunOutput = "usual" | number;
 
 export type Millis = number;
 
@@ -130,6 +136,8 @@ export type RedactOptions = { secrets: Array<string>, patterns: Array<Pattern>, 
  */
 files: Array<string> | null, };
 
+export type LastLines = { text: string, linesBefore: number, bytesBefore: number, };
+
 export type Style = "auto" | "failures" | "ends";
 
 export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean, signal: string | null, error?: string, aborted?: true, refusedByPolicy?: true, leftovers?: Array<Leftover>, daemonsMaySurvive?: true, confinement?: ConfinementReport, denials?: Array<Denial>, limitExceeded?: Limit,
@@ -170,7 +178,11 @@ export type Reading = { running: boolean, exitCode: number | null, waitingForInp
 /**
  * For a model. They are about this text, or have come up since the last reading.
  */
-notices?: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
+notices?: Array<Notice>,
+/**
+ * The end of stdout, if that was summarized under `runOutput`.
+ */
+lastLines?: LastLines, truncated?: Truncated, redactions?: Record<string, number>, };
 
 export type Peek = {
 /**

@@ -48,6 +48,8 @@ class Command {
   /** @type {Set<string>} */
   #kindsTold = new Set();
   #areLogsTaken = false;
+  /** Whether the model has been told of a failure in what is now unread. */
+  #isFailureTold = false;
 
   /**
    * @param {InstanceType<typeof import('../core/engine.js').EngineJob>} job
@@ -84,6 +86,19 @@ class Command {
     const last = this.report?.notices.filter(({ kind }) => !this.#kindsTold.has(kind)) ?? [];
     for (const { kind } of last) this.#kindsTold.add(kind);
     return [...notices, ...last];
+  }
+
+  /**
+   * A line of its unread output that reports a failure. It is given once, until the output is read.
+   * @returns {Promise<string | undefined>}
+   */
+  async takeUnreadFailure() {
+    if (this.#isFailureTold) return undefined;
+    const line = (await this.#job.ask((handle, id) => handle.findFailure(id)))?.value;
+    // Another call may have told of it meanwhile.
+    if (!line || this.#isFailureTold) return undefined;
+    this.#isFailureTold = true;
+    return line;
   }
 
   /** For one that has ended: its streams that were summarized. They are given once. */
@@ -137,6 +152,7 @@ class Command {
     // Asked first, so that the reading has the shell's exit code if this is true.
     const { isShellDone } = this;
     const reading = await takeReading(this.#job);
+    this.#isFailureTold = false;
     if (reading.running) {
       this.hasOutlivedShell = isShellDone;
       return reading;

@@ -8,7 +8,8 @@ const { wordDenial } = require('../core/result.js');
 
 /**
  * What is new of a command.
- * @typedef {import('../core/result.js').FullReading & Pick<import('../../index.js').Result, 'leftovers'>} News
+ * @typedef {import('../core/result.js').FullReading & Pick<import('../../index.js').Result, 'leftovers'>
+ *   & Pick<import('../core/wire.js').Reading, 'lastLines'>} News
  */
 
 /** How many denials or processes one note names. */
@@ -126,12 +127,23 @@ const unseenExitNote = ({ id }) =>
   `The shell of job ${id} has exited, and left processes running. shell_job has its exit code.`;
 
 /**
+ * @param {{ id: number, title: string }} job
+ * @param {string} line It is quoted, since it stands among the notes.
+ */
+const unreadFailureNotes = ({ id, title }, line) => [
+  `Job ${id} has unread output with a failure in it. Read it with shell_job.`,
+  `  It runs: ${title}`,
+  `  > ${line}`,
+];
+
+/**
  * The end of what a job printed unread. The lines are quoted, since they stand among the notes.
  * @param {News | undefined} unread
  * @param {boolean} hasJobTool
  */
 function lastLines(unread, hasJobTool) {
-  const text = `${unread?.stdout ?? ''}${unread?.stderr ?? ''}`.trimEnd();
+  const text =
+    `${unread?.lastLines?.text ?? unread?.stdout ?? ''}${unread?.stderr ?? ''}`.trimEnd();
   if (text === '') return [];
   const end = text.slice(-LAST.characters).replace(/^[\udc00-\udfff]/, '');
   const lines = end.split('\n').slice(-LAST.lines);
@@ -146,6 +158,7 @@ module.exports = {
   lastLines,
   leftBehindNote,
   noticeNotes,
+  unreadFailureNotes,
   unseenExitNote,
   untilNotes,
 };

@@ -43,4 +43,11 @@ function toSettings({ approve, approveAccess, onResult, maxTimeout, ...call }, t
  */
 const timeoutFor = ({ timeout, maxTimeout }, asked) => Math.min(asked ?? timeout, maxTimeout);
 
-module.exports = { checkMaxTimeout, timeoutFor, toSettings };
+/**
+ * A caller who gives only `maxOutput` sets both budgets.
+ * @param {CallOptions} given
+ * @returns {CallOptions['runOutput']}
+ */
+const runOutputOf = ({ runOutput, maxOutput }) => runOutput ?? maxOutput ?? 'usual';
+
+module.exports = { checkMaxTimeout, runOutputOf, timeoutFor, toSettings };

@@ -13,6 +13,7 @@ const { MaskGuard } = require('./mask-guard.js');
 const notes = require('./notes.js');
 const { invalid, wordOutcome } = require('./reply.js');
 const { Runner } = require('./runner.js');
+const { tailOf } = require('./tail.js');
 
 /** @typedef {import('./command.js').Order} Order */
 /** @typedef {import('./reply.js').Reply} Reply */
@@ -23,6 +24,7 @@ const { Runner } = require('./runner.js');
  * @property {(AbortSignal | null | undefined)[]} signals
  * @property {number} [wait] Without it, the call lasts until the command's shell exits.
  * @property {string} [until]
+ * @property {number} [tail] How many last lines of the new output are wanted.
  * @property {boolean} [hasJobTool] Whether the model can ask about a job.
  * @property {boolean} [hasAccessField] Whether the model can ask for access.
  * @property {import('./define.js').Context['askForAccess']} [askForAccess]
@@ -119,6 +121,7 @@ class Shell {
     const { signal, stopListening } = anyOf(signals);
     const reply = await stayAliveFor(answer(signal)).finally(stopListening);
     if (signal.aborted || this.isClosed) return reply;
+    if (hasJobTool) reply.notes.push(...(await stayAliveFor(this.#unreadFailureNotes())));
     for (const job of this.#jobs.takeUnseenEnds()) {
       if (job.unread?.redactions) this.#masks.arm();
       const details = [`It ran: ${job.title}`, ...notes.lastLines(job.unread, hasJobTool)];
@@ -243,7 +246,7 @@ class Shell {
    * @param {Started} command
    * @param {Turn} turn
    */
-  async #look(command, { until, hasAccessField }) {
+  async #look(command, { until, tail, hasAccessField }) {
     const news = await command.read();
     if (news.redactions) this.#masks.arm();
     if (!news.running) {
@@ -255,7 +258,8 @@ class Shell {
     const notices = command.takeNotices(news);
     // That notice names the session's new directory itself.
     if (notices.some(({ kind }) => kind === 'directoryGone')) this.#runner.takeNewDirectory();
-    const { stdout, stderr } = news;
+    const { stderr } = news;
+    const stdout = tail ? tailOf(news, tail) : news.stdout;
     const isMerged = !command.order.splitsStreams;
     return {
       outcome,
@@ -270,6 +274,17 @@ class Shell {
       ],
       output: hasRun || stdout || stderr ? { stdout, stderr, isMerged } : undefined,
     };
+  }
+
+  /** A watcher's broken build or a server's error must not wait until the model thinks of looking. */
+  async #unreadFailureNotes() {
+    const unattended = this.#jobs.all.filter((job) => job.isRunning && job.attendants === 0);
+    const told = unattended.map(async (job) => {
+      const line = await job.takeUnreadFailure();
+      if (line?.includes('[REDACTED')) this.#masks.arm();
+      return line ? notes.unreadFailureNotes(job, line) : [];
+    });
+    return (await Promise.all(told)).flat();
   }
 
   /** @returns {Reply['outcome']} */

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use aioson_policy::{Cancelled, Policy, Refusal, Syntax};
-use aioson_summary::shorten;
+use aioson_summary::{Program, shorten};
 
 use crate::error::Error;
 use crate::secrets::{CallSecrets, Secrets};
@@ -66,6 +66,14 @@ pub(crate) async fn refusal(
         }
     })?;
     verdict.await.map_err(|_| Error::Panicked)
+}
+
+/// The programs whose output `command` shows, by pipeline.
+pub(crate) fn printers(command: &Command) -> Vec<Vec<Program>> {
+    aioson_policy::printers(match command {
+        Command::Line(line) => aioson_policy::Command::Line(line, Syntax::Bash),
+        Command::Words(words) => aioson_policy::Command::Words(words),
+    })
 }
 
 fn syntax_of(shell: Option<&str>) -> Syntax {

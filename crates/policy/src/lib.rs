@@ -30,6 +30,7 @@ mod command;
 pub mod masks;
 mod parts;
 mod pattern;
+mod printers;
 mod syntax;
 mod variables;
 mod whitelist;
@@ -39,6 +40,7 @@ use serde::{Deserialize, Serialize};
 
 use self::budget::{Budget, Stop};
 pub use self::command::{Command, Syntax};
+pub use self::printers::printers;
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]

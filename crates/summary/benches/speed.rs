@@ -3,7 +3,7 @@
 #[path = "../../text/benches/support/mod.rs"]
 mod support;
 
-use aioson_summary::{Settings, Style, Summarizer};
+use aioson_summary::{Context, Settings, Status, Style, Summarizer};
 use support::{chunks, logs, measure};
 
 fn main() {
@@ -14,16 +14,14 @@ fn main() {
     ] {
         measure(name, text.len(), || {
             let mut summarizer = Summarizer::new(Settings {
-                budget: 5120,
                 style,
-                plain: false,
-                line_numbers: false,
+                ..Settings::new(5120)
             });
             for chunk in chunks(&text) {
                 summarizer.push(chunk);
             }
             summarizer.finish();
-            summarizer.into_summary(true, || "label".into()).text
+            summarizer.into_summary(Context::new(Status::Failed)).text
         });
     }
 }

@@ -56,6 +56,11 @@ impl Cleaner {
         self.rows.finish(out)
     }
 
+    /// How many bytes of an unfinished line have not been added yet.
+    pub fn held_back(&self) -> usize {
+        self.redraws.held_back()
+    }
+
     /// How many bytes at the end of the cleaned text may yet be drawn over.
     pub fn reach(&self) -> usize {
         self.rows.reach()

@@ -41,6 +41,10 @@ impl Redraws {
         }
     }
 
+    pub fn held_back(&self) -> usize {
+        self.line.len()
+    }
+
     pub fn end_line(&mut self, out: &mut Vec<u8>) {
         push_line(&self.line, std::mem::take(&mut self.in_bar), out);
         self.line.clear();

@@ -1,18 +1,61 @@
 //! Joins the kept parts of a text with markers that count what lies between them.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use aioson_text::{MASK, floor_char, into_string};
+
+use serde::Serialize;
 
 use crate::clean::Cleaner;
 use crate::retained::{Retained, count_line_ends};
 
 const LONGEST_LABEL: usize = 120;
+/// Where the lines of a gap are longer than this on average, their numbers would not help a reader.
+const LONGEST_USEFUL_LINE: u64 = 4096;
 
 pub struct Summary {
     pub text: String,
     /// The sum of the markers' counts. 0 if all of it fitted.
     pub omitted: u64,
+    /// If the text was cut for an agent, who may ask for its last lines instead.
+    pub last_lines: Option<LastLines>,
+}
+
+impl Summary {
+    pub(crate) fn whole(text: Vec<u8>) -> Self {
+        Self {
+            text: into_string(text),
+            omitted: 0,
+            last_lines: None,
+        }
+    }
+}
+
+/// As much of a text's end as fits in the budget.
+#[derive(Serialize)]
+#[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct LastLines {
+    pub text: String,
+    pub lines_before: u64,
+    pub bytes_before: u64,
+}
+
+impl LastLines {
+    pub(crate) fn of(text: &Retained, end: Range<u64>) -> Self {
+        Self {
+            lines_before: LineCounter::default().advance(text, end.start),
+            bytes_before: end.start,
+            text: into_string(text.get(end).to_vec()),
+        }
+    }
+}
+
+/// How many line ends and bytes of a stream come before the part of it that is summarized.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    pub lines: u64,
+    pub bytes: u64,
 }
 
 /// How the gaps of one summary are marked.
@@ -20,15 +63,19 @@ pub struct Summary {
 pub struct Markers<'a> {
     /// For the first marker only.
     pub label: &'a str,
-    /// The number of the text's first line, if markers name the lines that they stand for.
-    pub first_line: Option<u64>,
+    /// There if markers say where their gaps are.
+    pub origin: Option<Origin>,
 }
 
 impl Markers<'_> {
     /// The most that the first marker can take.
     pub fn first_cost(self, text: &Retained) -> usize {
-        let last_line = text.segment_at(text.length).lines_through();
-        self.marker(text.length, last_line..=last_line).len()
+        // No line's number is larger than a byte's.
+        let place = self.origin.map(|origin| {
+            let last = origin.bytes + text.length + 1;
+            format!("bytes {last}-{last}, ")
+        });
+        self.marker(place, text.length).len()
     }
 
     /// The most that each further marker can take.
@@ -44,9 +91,9 @@ impl Markers<'_> {
         for range in kept {
             if range.start > position {
                 let gap = range.start - position;
-                let first = lines.advance(text, position);
-                let last = lines.advance(text, range.start - 1);
-                summary.extend(self.marker(gap, first..=last).bytes());
+                let place =
+                    (self.origin).map(|it| it.place(text, position..range.start, &mut lines));
+                summary.extend(self.marker(place, gap).bytes());
                 self.label = "";
                 omitted += gap;
             }
@@ -54,22 +101,37 @@ impl Markers<'_> {
             position = range.end;
         }
         Summary {
-            text: into_string(summary),
             omitted,
+            ..Summary::whole(summary)
         }
     }
 
-    /// `lines` are counted from 0.
-    fn marker(self, omitted: u64, lines: RangeInclusive<u64>) -> String {
-        let lines = match self.first_line {
-            Some(first) => format!("lines {}-{}, ", first + lines.start(), first + lines.end()),
-            None => String::new(),
-        };
+    fn marker(self, place: Option<String>, omitted: u64) -> String {
+        let place = place.unwrap_or_default();
         let label = match self.label {
             "" => String::new(),
             label => format!(" ({label})"),
         };
-        format!("\n\n[... {lines}{omitted} bytes omitted{label} ...]\n\n")
+        format!("\n\n[... {place}{omitted} bytes omitted{label} ...]\n\n")
+    }
+}
+
+impl Origin {
+    /// `lines 76-310, `, or `bytes 1200-98000, ` inside a long line. Both count from 1, and include the last.
+    fn place(self, text: &Retained, gap: Range<u64>, lines: &mut LineCounter) -> String {
+        let first = self.lines + 1 + lines.advance(text, gap.start);
+        let last = self.lines + 1 + lines.advance(text, gap.end - 1);
+        let is_line_start = |at: u64| at == 0 || text.get(at - 1..at) == b"\n";
+        let is_inside_line = first == last && !(is_line_start(gap.start) && is_line_start(gap.end));
+        if is_inside_line || (gap.end - gap.start) / (last - first + 1) > LONGEST_USEFUL_LINE {
+            format!(
+                "bytes {}-{}, ",
+                self.bytes + gap.start + 1,
+                self.bytes + gap.end
+            )
+        } else {
+            format!("lines {first}-{last}, ")
+        }
     }
 }
 

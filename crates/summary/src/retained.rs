@@ -22,11 +22,6 @@ impl Segment<'_> {
     pub fn end(&self) -> u64 {
         self.start + self.text.len() as u64
     }
-
-    /// How many line ends the stream has up to this segment's end.
-    pub fn lines_through(&self) -> u64 {
-        self.lines_before + count_line_ends(self.text)
-    }
 }
 
 impl Retained<'_> {

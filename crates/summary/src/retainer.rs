@@ -93,6 +93,11 @@ impl Retainer {
         self.store = Store::new(head);
     }
 
+    /// All that is retained, in no order that can be relied on.
+    pub fn texts(&self) -> [&[u8]; 2] {
+        [self.store.bytes(), &self.tail]
+    }
+
     pub fn length(&self) -> u64 {
         self.tail_start + self.tail.len() as u64
     }

@@ -51,6 +51,10 @@ impl Store {
         self.places[slot] = Position::of(page);
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn finish(&mut self, tail: Segment) -> Retained<'_> {
         self.sort();
         self.bytes.extend_from_slice(tail.text);

@@ -10,7 +10,7 @@ const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
 const { MOST_RUNNING } = require('../jobs.js');
-const { checkMaxTimeout, timeoutFor, toSettings } = require('../settings.js');
+const { checkMaxTimeout, runOutputOf, timeoutFor, toSettings } = require('../settings.js');
 const { Shell } = require('../shell.js');
 const { ON_WINDOWS } = require('../surroundings.js');
 
@@ -34,6 +34,7 @@ const AGENT_OPTIONS = {
   approveAccess: check.callback,
   onResult: check.callback,
   maxTimeout: checkMaxTimeout,
+  runOutput: OPTIONS.maxOutput,
   ...SHARED_OPTIONS,
 };
 
@@ -62,6 +63,7 @@ const JOB_FORM = {
     input: field.text(
       'Keys to type into a job that has "tty". End a line with a newline, which presses Enter. \\u0003 is Ctrl-C.',
     ),
+    tail: field.count('Return only so many last lines of the new output.'),
     stop: field.flag('End the job and all that it started.'),
   },
   checkTogether({ id, stop, input, until }) {
@@ -160,7 +162,10 @@ function toTools(shell) {
       silence: '[no new output]',
       /** @param {Checked<import('../../../tool.js').JobInput>} input */
       run: (input, context) =>
-        shell.attend(input, toTurn(input.wait ?? waitForJob(input), input.until, context)),
+        shell.attend(input, {
+          ...toTurn(input.wait ?? waitForJob(input), input.until, context),
+          tail: input.tail,
+        }),
     }),
   };
 }
@@ -176,7 +181,11 @@ function openAgentShell(options, firstId) {
   const { tty, ...given } = /** @type {Parameters<typeof toSettings>[0]} */ (
     check.checkOptions(options, AGENT_OPTIONS, 'createAgentShell')
   );
-  const defaults = { maxOutput: agents.maxOutput, lineNumbers: true };
+  const defaults = {
+    maxOutput: agents.maxOutput,
+    runOutput: runOutputOf(given),
+    lineNumbers: true,
+  };
   const shell = new Shell(toSettings({ ...defaults, ...given }, tty), firstId);
   const agentShell = { tools: toTools(shell), close: () => shell.close() };
   shells.set(agentShell, shell);

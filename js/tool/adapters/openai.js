@@ -85,7 +85,11 @@ async function runCommand(shell, action) {
   const { command, timeoutMs, maxOutputLength = Infinity } = read.value;
   const { settings } = shell;
   const timeout = timeoutFor(settings, timeoutMs);
-  const options = { maxOutput: Math.min(maxOutputLength, settings.call.maxOutput ?? Infinity) };
+  const { maxOutput = Infinity, runOutput } = settings.call;
+  const options = {
+    maxOutput: Math.min(maxOutputLength, maxOutput),
+    runOutput: typeof runOutput === 'number' ? Math.min(maxOutputLength, runOutput) : runOutput,
+  };
   return shell.run({ command, timeout, options, splitsStreams: true }, { signals: [] });
 }
 

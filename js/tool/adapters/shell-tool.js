@@ -8,7 +8,7 @@ const { NO_TIMEOUT, OPTIONS } = require('../../core/options.js');
 const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
-const { checkMaxTimeout, timeoutFor, toSettings } = require('../settings.js');
+const { checkMaxTimeout, runOutputOf, timeoutFor, toSettings } = require('../settings.js');
 const { Shell } = require('../shell.js');
 
 /** @typedef {import('../settings.js').Settings} Settings */
@@ -17,6 +17,7 @@ const TOOL_OPTIONS = {
   name: check.filledOsString,
   description: check.filledOsString,
   maxTimeout: checkMaxTimeout,
+  runOutput: OPTIONS.maxOutput,
   ...OPTIONS,
 };
 
@@ -65,7 +66,12 @@ function createShellTool(options) {
     /** @type {Parameters<typeof toSettings>[0] & { name?: string, description?: string }} */ (
       check.checkOptions(options, TOOL_OPTIONS, 'createShellTool')
     );
-  const settings = toSettings({ background: 'release', timeout: DEFAULTS.timeout, ...given });
+  const settings = toSettings({
+    background: 'release',
+    timeout: DEFAULTS.timeout,
+    runOutput: runOutputOf(given),
+    ...given,
+  });
   // Given with each call and not to the session, so that each has a confinement to itself.
   const { confine, ...call } = settings.call;
   const shell = new Shell({ ...settings, call });

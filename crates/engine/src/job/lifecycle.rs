@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use aioson_summary::Settings;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
@@ -196,12 +195,7 @@ fn carry_state(job: &Requests, wrapper: Option<(Wrapper, ShellState)>) {
 fn pipeline(plan: &Plan, secrets: &CallSecrets, stream: Stream) -> Pipeline {
     let (request, options) = (&plan.request, &plan.request.options);
     let settings = PipelineSettings {
-        summary: Settings {
-            budget: options.max_output,
-            style: options.summary,
-            plain: options.plain,
-            line_numbers: options.line_numbers,
-        },
+        summary: options.summary_settings(),
         terminal: options.tty.filter(|_| stream == Stream::Stdout),
         fallback: plan.fallback_encoding(),
         log: (plan.logs.clone()).map(|folder| Log::new(folder, stream.name())),

@@ -13,6 +13,8 @@ pub enum Ask {
     Read(AskId),
     /// Answered once there is something that the asker has not seen.
     Peek(AskId, Seen),
+    /// Whether the unread output reports a failure.
+    FindFailure(AskId),
     Write(AskId, Vec<u8>),
     CloseInput,
     /// Sends the signal of this number to the processes that Ctrl-C would reach.
@@ -29,6 +31,8 @@ pub enum Event {
     Output(Stream, String),
     Reading(AskId, Reading),
     Peek(AskId, Peek),
+    /// With the line that reports it, if there is one.
+    Failure(AskId, Option<String>),
     /// With the reason, if it could not be.
     Written(AskId, Option<&'static str>),
     /// For the caller's `ask`. In a session it may come after the job has ended, and be another's.

@@ -1,8 +1,10 @@
 //! Makes a job's outcome and its readings. Any text that came from the caller or the command is redacted here.
 
+use std::mem::take;
+
 use aioson_protocol::Process;
 use aioson_redact::LastWord;
-use aioson_summary::{label, shorten};
+use aioson_summary::{Context, Purpose, Status, label, shorten};
 
 use super::confined;
 use super::ending::{Cause, Ending};
@@ -40,8 +42,17 @@ impl Reporter<'_> {
             .code
             .filter(|_| matches!(ending.cause, Cause::Exited));
         let ok = exit_code == Some(0);
+        let context = Context {
+            status: if ok {
+                Status::Succeeded
+            } else {
+                Status::Failed
+            },
+            label: &|| self.label(),
+            purpose: &|| self.purpose(),
+        };
         let (text, edits) =
-            self.combine(pipelines.map(|pipeline| pipeline.into_captured(!ok, || self.label())));
+            self.combine(&mut pipelines.map(|pipeline| pipeline.into_captured(context)));
         let leftover = |process: &Process| Leftover {
             pid: process.pid,
             command: self.safe(&process.command, LONGEST_COMMAND),
@@ -65,13 +76,21 @@ impl Reporter<'_> {
 
     /// Fills `reading`, which has the job's state, with what is new in `pipelines`.
     pub fn add_output(&self, reading: &mut Reading, pipelines: &mut [Pipeline; 2]) {
-        // What a server prints is searched for failures too: its exit may never come.
-        let failed = reading.running || reading.exit_code != Some(0);
+        let context = Context {
+            status: match (reading.running, reading.exit_code) {
+                (true, None | Some(0)) => Status::Running,
+                (false, Some(0)) => Status::Succeeded,
+                _ => Status::Failed,
+            },
+            label: &|| self.label(),
+            purpose: &|| self.purpose(),
+        };
         let last_word = last_word(reading.waiting_for_input);
-        let captured = pipelines
+        let mut captured = pipelines
             .each_mut()
-            .map(|pipeline| pipeline.read(last_word, failed, || self.label()));
-        (reading.text, reading.edits) = self.combine(captured);
+            .map(|pipeline| pipeline.read(last_word, context));
+        (reading.text, reading.edits) = self.combine(&mut captured);
+        reading.last_lines = captured[0].last_lines.take();
         let shows_replaced_bytes = |(pipeline, text): (&Pipeline, &String)| {
             pipeline.has_replaced_bytes() && text.contains(char::REPLACEMENT_CHARACTER)
         };
@@ -86,29 +105,29 @@ impl Reporter<'_> {
     }
 
     /// Stdout's and stderr's, as a result or a reading has them.
-    fn combine(&self, mut captured: [Captured; 2]) -> (Both<String>, Edits) {
+    fn combine(&self, captured: &mut [Captured; 2]) -> (Both<String>, Edits) {
         let truncations = captured
             .iter_mut()
             .filter_map(|stream| stream.truncation.as_mut());
         for error in truncations.filter_map(|truncation| truncation.log_error.as_mut()) {
             *error = self.safe(error, LONGEST_MESSAGE);
         }
-        for stream in &mut captured {
+        for stream in captured.iter_mut() {
             stream.redact_again(&self.secrets.rules());
         }
         let [stdout, stderr] = captured;
-        let mut redactions = stdout.redactions;
-        for (rule, count) in stderr.redactions {
+        let mut redactions = take(&mut stdout.redactions);
+        for (rule, count) in take(&mut stderr.redactions) {
             *redactions.entry(rule).or_default() += count;
         }
         let truncated = Truncated {
-            stdout: stdout.truncation,
-            stderr: stderr.truncation,
+            stdout: stdout.truncation.take(),
+            stderr: stderr.truncation.take(),
         };
         (
             Both {
-                stdout: stdout.text,
-                stderr: stderr.text,
+                stdout: take(&mut stdout.text),
+                stderr: take(&mut stderr.text),
             },
             Edits {
                 truncated,
@@ -195,6 +214,16 @@ impl Reporter<'_> {
             command: label(&self.redact(&holder.command)),
             exit_code: ending.exit.code,
         })
+    }
+
+    /// A line of unread output that reports a failure.
+    pub fn unread_failure(&self, pipelines: &[Pipeline; 2]) -> Option<String> {
+        let line = pipelines.iter().find_map(Pipeline::unread_failure)?;
+        Some(label(&self.redact(&line)))
+    }
+
+    fn purpose(&self) -> Purpose {
+        Purpose::of(&crate::policy::printers(&self.plan.request.command))
     }
 
     /// What a summary's marker calls the command.

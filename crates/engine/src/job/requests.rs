@@ -69,6 +69,11 @@ impl Requests<'_> {
                 }
             }
             Ask::Peek(id, seen) => peeks.push((id, seen)),
+            Ask::FindFailure(id) => {
+                let pipelines = self.streams.pipelines();
+                let line = pipelines.and_then(|it| self.reporter.unread_failure(&it));
+                (self.events)(Event::Failure(id, line));
+            }
             Ask::Write(id, bytes) => self.streams.feed(Feed::Bytes(Some(id), bytes)),
             Ask::CloseInput => self.streams.feed(Feed::End),
             Ask::Signal(number) => self.tree.signal(number),

@@ -1,7 +1,7 @@
 //! One stream's stages, joined to its summary and its sinks.
 
 use aioson_redact::LastWord;
-use aioson_summary::{Settings, Summarizer};
+use aioson_summary::{Context, Settings, Summarizer};
 use aioson_text::decode::Legacy;
 use aioson_text::into_string;
 
@@ -106,14 +106,8 @@ impl Pipeline {
         self.stages.has_replaced_bytes()
     }
 
-    /// Takes what is new since the last read. `failed` says whether to look for failures in it, and
-    /// `label` is asked for only if there is a marker to put it in.
-    pub fn read(
-        &mut self,
-        last_word: LastWord,
-        failed: bool,
-        label: impl FnOnce() -> String,
-    ) -> Captured {
+    /// Takes what is new since the last read.
+    pub fn read(&mut self, last_word: LastWord, context: Context) -> Captured {
         let Some(unread) = &mut self.unread else {
             return Captured::default();
         };
@@ -122,8 +116,15 @@ impl Pipeline {
         let (bytes, redactions) = unread.count_since_last_read(self.total_bytes, counts);
         let summary = unread
             .take(&provisional, &self.summarizer)
-            .into_summary(failed, || label().into());
-        Captured::new(summary, bytes, redactions, self.log.as_ref())
+            .into_summary(context);
+        Captured::new(summary, bytes, redactions, self.log.as_mut())
+    }
+
+    /// A line of the unread text that reports a failure. It stays unread.
+    pub fn unread_failure(&self) -> Option<String> {
+        let unread = self.unread.as_ref()?;
+        let (provisional, _) = self.stages.provisional(LastWord::Withheld);
+        unread.failure(&provisional)
     }
 
     /// The unread text from `position` on, which is moved to its end, and the provisional text after it.
@@ -137,11 +138,11 @@ impl Pipeline {
     }
 
     /// As [`Self::read`], for the whole of a finished stream.
-    pub fn into_captured(self, failed: bool, label: impl FnOnce() -> String) -> Captured {
+    pub fn into_captured(mut self, context: Context) -> Captured {
         let counts = self.stages.counts().clone();
         // Ranking can use their memory.
         drop((self.stages, self.unread));
-        let summary = self.summarizer.into_summary(failed, || label().into());
-        Captured::new(summary, self.total_bytes, counts, self.log.as_ref())
+        let summary = self.summarizer.into_summary(context);
+        Captured::new(summary, self.total_bytes, counts, self.log.as_mut())
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use aioson_policy::Policy;
 use aioson_protocol::limits::Limits;
 use aioson_redact::RedactOptions;
-use aioson_summary::Style;
+use aioson_summary::{RunBudgets, Settings, Style};
 use serde::Deserialize;
 
 use super::confine::ConfineOptions;
@@ -25,6 +25,8 @@ pub struct Options {
     pub tty: Option<TerminalSize>,
     pub intent: Option<String>,
     pub max_output: usize,
+    /// Only for output that a model reads.
+    pub run_output: Option<RunOutput>,
     pub summary: Style,
     pub plain: bool,
     pub encoding: Option<String>,
@@ -48,6 +50,7 @@ impl Default for Options {
             tty: None,
             intent: None,
             max_output: 5120,
+            run_output: None,
             summary: Style::Auto,
             plain: false,
             encoding: None,
@@ -58,6 +61,40 @@ impl Default for Options {
             confine: None,
             limits: Limits::default(),
         }
+    }
+}
+
+impl Options {
+    pub fn summary_settings(&self) -> Settings {
+        let run_budgets = self.run_output.map(|run_output| match run_output {
+            RunOutput::Usual => RunBudgets::USUAL.at_most(self.max_output),
+            RunOutput::Bytes(budget) => RunBudgets::all(budget),
+        });
+        Settings {
+            budget: self.max_output,
+            run_budgets,
+            style: self.summary,
+            plain: self.plain,
+            line_numbers: self.line_numbers,
+        }
+    }
+}
+
+/// The budget for the output of a build, an installation, a test run or a server.
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum RunOutput {
+    /// 10,000 bytes for a run that failed, and less for one that succeeded.
+    Usual,
+    #[serde(untagged)]
+    Bytes(usize),
+}
+
+impl RunOutput {
+    /// From what a caller gave, who sets both budgets by giving only `maxOutput`.
+    pub fn given(run_output: Option<usize>, max_output: Option<usize>) -> Self {
+        run_output.or(max_output).map_or(Self::Usual, Self::Bytes)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a running job answers when it is looked at.
 
+use aioson_summary::LastLines;
 use serde::Serialize;
 
 use super::confine::Denial;
@@ -25,6 +26,10 @@ pub struct Reading {
     /// For a model. They are about this text, or have come up since the last reading.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    /// The end of stdout, if that was summarized under `runOutput`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub last_lines: Option<LastLines>,
 }
 
 /// A look at the unread output that leaves it unread, for a caller that waits for some text.

@@ -47,6 +47,7 @@ fn the_generated_types_are_current() {
         StateUse,
         SessionRequest,
         Options,
+        RunOutput,
         Millis,
         Inherit,
         Selection,
@@ -64,6 +65,7 @@ fn the_generated_types_are_current() {
         aioson_protocol::limits::Limits,
         aioson_redact::Pattern,
         aioson_redact::RedactOptions,
+        aioson_summary::LastLines,
         aioson_summary::Style,
         Outcome,
         Notice,
@@ -101,6 +103,7 @@ fn the_generated_defaults_are_current() {
         },
         "agents": {
             "maxOutput": agents::MAX_OUTPUT,
+            "runOutput": aioson_summary::RunBudgets::USUAL.failed,
             "maxTimeout": agents::MAX_TIMEOUT,
             "unattended": variables(agents::UNATTENDED),
             "unattendedOnWindows": variables(agents::UNATTENDED_ON_WINDOWS),

@@ -5,7 +5,7 @@ mod streams;
 
 use aioson_engine::output::{Captured, Pipeline, PipelineSettings};
 use aioson_engine::secrets::{CallSecrets, Secrets};
-use aioson_summary::{Settings, Style};
+use aioson_summary::{Context, Settings, Status, Style};
 pub use streams::{chunked, config, stream};
 
 pub fn capture<'a>(
@@ -14,10 +14,8 @@ pub fn capture<'a>(
     style: Style,
 ) -> Captured {
     let settings = Settings {
-        budget,
         style,
-        plain: false,
-        line_numbers: false,
+        ..Settings::new(budget)
     };
     let secrets = CallSecrets::new(Secrets::new(Default::default()).unwrap());
     let mut pipeline = Pipeline::new(secrets, PipelineSettings::new(settings));
@@ -25,5 +23,8 @@ pub fn capture<'a>(
         .into_iter()
         .for_each(|chunk| _ = pipeline.push(chunk));
     pipeline.finish();
-    pipeline.into_captured(true, || "label".into())
+    pipeline.into_captured(Context {
+        label: &|| "label".into(),
+        ..Context::new(Status::Failed)
+    })
 }

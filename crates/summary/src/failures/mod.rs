@@ -8,6 +8,7 @@ mod causes;
 mod context;
 mod counts;
 mod fingerprints;
+pub mod genre;
 mod judges;
 mod line_kind;
 mod lines;
@@ -27,8 +28,9 @@ mod work_budget;
 use std::ops::Range;
 
 pub use sampler::Sampler;
-pub use verdict::are_reported;
+pub use verdict::{are_reported, first_failure};
 
+use self::lines::Line;
 use self::selection::Selection;
 use crate::ends;
 use crate::retained::{Retained, count_line_ends};
@@ -37,7 +39,13 @@ use crate::retained::{Retained, count_line_ends};
 const MOST_LINES: u64 = 2_000_000;
 
 /// The ranges to keep, or nothing if no line stands out. `room` is the budget less the first marker.
-pub fn choose(text: &Retained, room: usize, marker_cost: usize) -> Option<Vec<Range<u64>>> {
+/// With `is_success`, the run's last words and its counts of passes come before all else.
+pub fn choose(
+    text: &Retained,
+    room: usize,
+    marker_cost: usize,
+    is_success: bool,
+) -> Option<Vec<Range<u64>>> {
     let line_counts = text
         .segments
         .iter()
@@ -51,6 +59,14 @@ pub fn choose(text: &Retained, room: usize, marker_cost: usize) -> Option<Vec<Ra
     let mut kept = Selection::new(text, room, marker_cost);
     kept.add(ends::head(text, weights::START.of(room)));
     kept.add(ends::tail(text, weights::END.of(room)));
+    if is_success {
+        kept.add(ends::tail(text, weights::END_OF_SUCCESS.of(room)));
+        let counts_passes = |line: &&Line| genre::passes_counted(line.message) > Some(0);
+        let tallies = lines.iter().rev().filter(counts_passes);
+        for line in tallies.take(weights::TALLIES_OF_SUCCESS) {
+            kept.add(line.range());
+        }
+    }
     for index in best_first {
         kept.add(lines[index].range());
     }

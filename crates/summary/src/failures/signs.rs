@@ -170,7 +170,7 @@ pub fn with_diagnostic(found: Option<Severity>, message: &[u8]) -> Option<Severi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Settings, Style, Summarizer};
+    use crate::{Context, Settings, Status, Style, Summarizer};
 
     fn severity_of(line: &str) -> Option<Severity> {
         severity(line.as_bytes())
@@ -223,16 +223,14 @@ mod tests {
             let after: String = (40_000..45_000).map(line).collect();
             for example in examples() {
                 let mut summarizer = Summarizer::new(Settings {
-                    budget: 5120,
                     style: Style::Failures,
-                    plain: false,
-                    line_numbers: false,
+                    ..Settings::new(5120)
                 });
                 for text in [&before, example, ending, &after] {
                     summarizer.push(text.as_bytes());
                 }
                 summarizer.finish();
-                let summary = summarizer.into_summary(true, || "".into()).text;
+                let summary = summarizer.into_summary(Context::new(Status::Failed)).text;
                 assert!(summary.contains(example), "{example} before {ending:?}");
             }
         }

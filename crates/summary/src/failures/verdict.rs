@@ -1,26 +1,22 @@
 //! Tells whether output reports a failure although its command succeeded, as behind `| tee`. Source
-//! code, a diff or a search that merely speaks of errors does not.
+//! code, a diff, a history or a search that merely speaks of errors does not.
 
 use aioson_text::{byte_at, contains, is_blank, skip};
 
-use super::line_kind;
 use super::severity::Severity;
 use super::signs::{self, Found};
+use super::{genre, line_kind};
 use crate::retained::Retained;
 
-/// A listing is known by so many bytes of its start.
-const SAMPLE: usize = 64 * 1024;
-/// It is one if at least one line in so many is code.
-const CODE_IN_A_LISTING: usize = 5;
 /// A diff has its first header within so many bytes, even after a commit's message.
 const DIFF_HEADER_REACH: usize = 4096;
-/// A run's closing words are within so many bytes of its end.
-const CLOSING: u64 = 600;
 
 pub fn are_reported(text: &Retained) -> bool {
+    if genre::is_history(text) {
+        return false;
+    }
     let is_diff = contains(text.get(0..DIFF_HEADER_REACH as u64), "\n+++ ");
-    let start = text.get(0..SAMPLE as u64);
-    let (is_listing, has_passed) = (is_listing(start), ends_with_passes(text));
+    let (is_listing, has_passed) = (genre::is_listing(text), ends_well(text));
     let is_verdict = |sign: Found| {
         let line = sign.spot.line;
         let is_shown = (is_listing && !could_follow_a_listing(&sign))
@@ -40,12 +36,17 @@ pub fn are_reported(text: &Retained) -> bool {
     if signs.any(is_verdict) {
         return true;
     }
-    !is_listing && !has_passed && lines(start).any(is_diagnostic_with_column)
+    !is_listing && !has_passed && genre::first_lines(text).any(is_diagnostic_with_column)
 }
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n')
-        .filter(|line| !line.trim_ascii().is_empty())
+/// The first line of `text` that reports a failure in so many words.
+pub fn first_failure(text: &[u8]) -> Option<String> {
+    let is_failure = |sign: &Found| {
+        let least = Severity::Error;
+        sign.claim >= least && sign.severity() >= Some(least) && !is_source(sign.spot.line)
+    };
+    let line = signs::find(text).find(is_failure)?.spot.line;
+    Some(String::from_utf8_lossy(line.trim_ascii()).into_owned())
 }
 
 /// As in `cat cart.js; npm test`. Only what is plainly a tool's report counts then.
@@ -104,12 +105,8 @@ fn is_diagnostic_with_column(line: &[u8]) -> bool {
         && line_kind::level(line).is_none()
 }
 
-fn is_listing(text: &[u8]) -> bool {
-    let code = lines(text).filter(|line| line_kind::is_code(line)).count();
-    code * CODE_IN_A_LISTING >= lines(text).count()
-}
-
-fn ends_with_passes(text: &Retained) -> bool {
+/// Whether its closing words say that it passed, and report no error.
+fn ends_well(text: &Retained) -> bool {
     const PASSES: &[&str] = &[
         " passed",
         " passing",
@@ -119,7 +116,7 @@ fn ends_with_passes(text: &Retained) -> bool {
         " 0 failures",
         "BUILD SUCCESS",
     ];
-    let closing = text.get(text.length.saturating_sub(CLOSING)..text.length);
+    let closing = genre::closing(text);
     let has_error = signs::find(closing).any(|sign| sign.severity() >= Some(Severity::Error));
     !has_error && PASSES.iter().any(|words| contains(closing, words))
 }

@@ -24,6 +24,15 @@ pub const END: Reserve = Reserve {
     most: 1200,
 };
 
+/// The budget for the end of a run that succeeded, where it says what it has made or installed.
+pub const END_OF_SUCCESS: Reserve = Reserve {
+    percent: 20,
+    least: 400,
+    most: 2000,
+};
+/// So many of its last counts of passes are kept. `cargo test` prints one for each binary.
+pub const TALLIES_OF_SUCCESS: usize = 5;
+
 /// The score of the first line to tell of a cause.
 pub fn of(severity: Severity) -> f32 {
     match severity {

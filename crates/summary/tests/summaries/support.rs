@@ -1,25 +1,22 @@
 //! Summarizes a text, and reads the summary back.
 
-use aioson_summary::{Settings, Style, Summarizer};
+use aioson_summary::{Context, Settings, Status, Style, Summarizer};
 
 pub const BUDGET: usize = 5120;
 
 pub fn summarizer(budget: usize, style: Style) -> Summarizer {
     Summarizer::new(Settings {
-        budget,
         style,
-        plain: false,
-        line_numbers: false,
+        ..Settings::new(budget)
     })
 }
 
 /// For a text that starts at this line of a longer one.
 pub fn numbered(budget: usize, style: Style, first_line: usize) -> Summarizer {
     let settings = Settings {
-        budget,
         style,
-        plain: false,
         line_numbers: true,
+        ..Settings::new(budget)
     };
     let (mut whole, mut rest) = (Summarizer::new(settings), Summarizer::new(settings));
     whole.push("\n".repeat(first_line - 1).as_bytes());
@@ -39,7 +36,12 @@ pub fn run(mut summarizer: Summarizer, mut text: &str, sizes: &[usize]) -> Strin
         text = rest;
     }
     summarizer.finish();
-    summarizer.into_summary(false, || "label".into()).text
+    summarizer
+        .into_summary(Context {
+            label: &|| "label".into(),
+            ..Context::new(Status::Succeeded)
+        })
+        .text
 }
 
 pub fn summary(text: &str, budget: usize, style: Style) -> String {
@@ -82,16 +84,20 @@ pub fn assert_drawn_from(summary: &str, text: &str, first_line: Option<usize>) {
     let mut position = start.len();
     for piece in pieces {
         let (marker, kept) = piece.split_once(" ...]\n\n").unwrap();
-        let (numbers, _) = marker.split_once(" bytes").unwrap();
+        let (numbers, _) = marker.split_once(" bytes omitted").unwrap();
         let omitted: usize = numbers.rsplit(' ').next().unwrap().parse().unwrap();
         let lines = first_line.map_or(String::new(), |first_line| {
             let line_of =
                 |at| first_line + memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count();
-            format!(
-                "lines {}-{}, ",
-                line_of(position),
-                line_of(position + omitted - 1)
-            )
+            let (first, last) = (line_of(position), line_of(position + omitted - 1));
+            let starts_line = |at: usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+            let is_whole = starts_line(position) && starts_line(position + omitted);
+            if (first == last && !is_whole) || omitted / (last - first + 1) > 4096 {
+                // The lines before the text are empty.
+                let start = first_line + position;
+                return format!("bytes {start}-{}, ", start + omitted - 1);
+            }
+            format!("lines {first}-{last}, ")
         });
         assert_eq!(numbers, format!("{lines}{omitted}"));
         position += omitted;

@@ -1,7 +1,7 @@
 //! What a stream has brought since it was last read, in bounded memory.
 
 use aioson_redact::Counts;
-use aioson_summary::{Settings, Summarizer};
+use aioson_summary::{Settings, Summarizer, first_failure};
 
 use super::backlog::Backlog;
 use super::shown::Shown;
@@ -74,6 +74,12 @@ impl Unread {
         let decided = self.backlog.since(*position);
         *position = self.backlog.end();
         (decided, self.shown.news_in(provisional))
+    }
+
+    /// A line that reports a failure, of the decided text or of what is new in `provisional`.
+    pub fn failure(&self, provisional: &Provisional) -> Option<String> {
+        let decided = self.summarizer.failure_so_far();
+        decided.or_else(|| first_failure(self.shown.news_in(provisional)))
     }
 
     /// Given the stream's totals, how many bytes and masks have come since the last read.
