@@ -183,6 +183,16 @@ describe('output and exit status', () => {
     assert.equal((await cli(t, ['exec', 'ulimit -c 0; kill -SEGV $$'])).status, 139);
   });
 
+  test('a program that is not found is status 127', async (t) => {
+    assert.equal((await cli(t, ['exec', '--', 'no-such-program'])).status, 127);
+  });
+
+  test('a program that cannot be run is status 126', { skip: needs.posixShell }, async (t) => {
+    const file = path.join(scratch(t), 'notes.txt');
+    fs.writeFileSync(file, '');
+    assert.equal((await cli(t, ['exec', '--', file])).status, 126);
+  });
+
   test('a refusal and a mistake are status 125', async (t) => {
     for (const flag of ['--deny-command=*', '--timout=1', '--timeout=soon', 'second']) {
       assert.equal((await cli(t, ['exec', failing, flag])).status, 125, flag);
