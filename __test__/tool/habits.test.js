@@ -6,6 +6,7 @@ const { describe, test } = require('node:test');
 const needs = require('../support/needs');
 const { scratch } = require('../support/scratch');
 const { newTree } = require('../support/tree');
+const { PATIENCE } = require('../support/wait');
 const { heldCommand, jobIn, line, newShell } = require('./support');
 
 const posix = { skip: needs.posixShell };
@@ -84,4 +85,31 @@ test("a background job's stdin stays open", async (t) => {
   const { run } = newShell(t, { cwd });
   const reply = await run('node watch.js', { background: true, until: 'watching' });
   assert.equal(reply, 'Running as job 1\n[output]\nwatching');
+});
+
+describe('Ctrl-C for a job with no terminal', { skip: needs.signals }, () => {
+  /** A shell whose first job is a server with this handler. */
+  async function serving(t, handler, options) {
+    const cwd = scratch(t);
+    const server = `process.on('SIGINT', ${handler}); setInterval(() => {}, 1e6); console.log('up')`;
+    fs.writeFileSync(path.join(cwd, 'server.js'), server);
+    const shell = newShell(t, { cwd, ...options });
+    jobIn(await shell.run('node server.js', { background: true, until: 'up' }));
+    return shell;
+  }
+
+  test('lets its handler run, also under a policy', async (t) => {
+    const handler = "() => { console.log('saved'); process.exit(3); }";
+    for (const [input, policy] of [['\u0003'], ['\u0003\n', { shell_blacklist: ['rm *'] }]]) {
+      const { job } = await serving(t, handler, { policy });
+      const reply = await job(1, { input, wait: PATIENCE });
+      assert.equal(reply, 'Job 1 ended. Exit code 3\n[output]\nsaved');
+    }
+  });
+
+  test('says so if the job goes on', async (t) => {
+    const { job } = await serving(t, "() => console.log('not yet')");
+    const reply = await job(1, { input: '\u0003', until: 'not yet' });
+    assert.match(reply, /^Running as job 1\nIt was sent Ctrl-C.*"stop".*\n\[output\]\nnot yet$/);
+  });
 });

@@ -128,6 +128,11 @@ class Command {
     this.#job.disown();
   }
 
+  /** What Ctrl-C does at a terminal, for a command that has none. */
+  interrupt() {
+    this.#job.signal('SIGINT');
+  }
+
   async stop() {
     this.#job.stop();
     await this.ended;

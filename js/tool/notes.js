@@ -17,6 +17,8 @@ const MOST_LISTED = 5;
 /** How much of its output comes with the news that a job has ended. */
 const LAST = { lines: 12, characters: 1000 };
 
+const SURVIVED_INTERRUPT = 'It was sent Ctrl-C, and has not ended yet. "stop" ends it for certain.';
+
 /** @param {string[]} items */
 function list(items) {
   const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
@@ -158,7 +160,11 @@ module.exports = {
   lastLines,
   leftBehindNote,
   noticeNotes,
+<<<<<<< Updated upstream
   unreadFailureNotes,
+=======
+  SURVIVED_INTERRUPT,
+>>>>>>> Stashed changes
   unseenExitNote,
   untilNotes,
 };

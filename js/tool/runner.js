@@ -171,7 +171,9 @@ class Runner {
    */
   async refuseInput({ id, order, cwd }, input, signal) {
     if (!order.hasTerminal) {
-      return invalid(`job ${id} has no terminal. To type into a command, send it with "tty"`);
+      return invalid(
+        `job ${id} has no terminal, and takes only Ctrl-C. To type into a command, send it with "tty"`,
+      );
     }
     const objection = this.#masks.objection('input', input);
     if (objection) return invalid(objection);

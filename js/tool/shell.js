@@ -32,6 +32,7 @@ const { tailOf } = require('./tail.js');
 
 const TOO_MANY_JOBS = `${MOST_RUNNING} jobs are running, which is the limit`;
 const LONGEST_TITLE = 80;
+const CTRL_C = '\u0003';
 
 /** @param {string} line Redacted. */
 function titleOf(line) {
@@ -224,7 +225,10 @@ class Shell {
     const deadline = performance.now() + wait;
     const timeLeft = () => Math.max(0, deadline - performance.now());
     let failure;
-    if (input && !signal.aborted) {
+    // Models often press Enter after it.
+    const isInterrupt = !job.order.hasTerminal && input?.trim() === CTRL_C;
+    if (isInterrupt && !signal.aborted) job.interrupt();
+    else if (input && !signal.aborted) {
       const refusal = job.isRunning && (await this.#runner.refuseInput(job, input, signal));
       if (refusal) return refusal;
       failure = await job.type(input, { wait: timeLeft(), signal });
@@ -237,6 +241,7 @@ class Shell {
 
     const reply = await this.#look(job, turn);
     const isRunning = reply.outcome.kind === 'running';
+    if (isInterrupt && isRunning) reply.notes.push(notes.SURVIVED_INTERRUPT);
     if (input) reply.notes.push(...notes.inputNotes(input, failure, isRunning));
     return reply;
   }

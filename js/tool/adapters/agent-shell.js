@@ -61,7 +61,7 @@ const JOB_FORM = {
     ),
     until: field.text('Stop waiting once the new output holds this plain text.'),
     input: field.text(
-      'Keys to type into a job that has "tty". End a line with a newline, which presses Enter. \\u0003 is Ctrl-C.',
+      'Keys to type into a job that has "tty". End a line with a newline, which presses Enter. \\u0003 is Ctrl-C, which any job takes.',
     ),
     tail: field.count('Return only so many last lines of the new output.'),
     stop: field.flag('End the job and all that it started.'),
