@@ -2,6 +2,7 @@ const { confine } = require('./confine.js');
 const { read, session } = require('./jobs.js');
 const { busy, largeHost, latency, paused, stall, startup } = require('./latency.js');
 const { memory } = require('./memory.js');
+const { replies } = require('./replies.js');
 const { pipe, redact } = require('./throughput.js');
 
 /** @type {Record<string, (scratch: string) => Promise<import('./table.js').Row[]>>} */
@@ -18,6 +19,7 @@ const BENCHMARKS = {
   redact,
   pipe,
   memory,
+  replies,
 };
 
 module.exports = { BENCHMARKS };

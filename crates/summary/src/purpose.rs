@@ -68,7 +68,8 @@ const RUN_VERBS: &[&str] = &[
     "nextest", "package", "pull", "restore", "serve", "sync", "t", "test", "tests", "typecheck", "up",
     "update", "upgrade", "verify", "vet", "watch",
 ];
-/// With one of these words, a program is asked for something other than a run.
+/// With one of these words, a program is asked for something other than a run. They also count at the
+/// end of a goal's name, as in `dependency:tree`.
 #[rustfmt::skip]
 const ASKS_FOR_TEXT: &[&str] = &[
     "--capture=no", "--collect-only", "--dry-run", "--help", "--json", "--just-print", "--list",
@@ -140,8 +141,14 @@ fn of_program(words: &[String]) -> Option<Purpose> {
         let first = word.split([':', '-']).next().unwrap_or(word);
         RUN_VERBS.contains(&first) || RUNNERS.contains(&first)
     };
+    let asks_for_text = |word: &String| {
+        let last = word.rsplit(':').next().unwrap_or(word);
+        ASKS_FOR_TEXT.contains(&last)
+    };
     Some(match name {
         "cat" if arguments.is_empty() => return None,
+        "sed" if arguments.iter().any(|word| word.starts_with("-i")) => return None,
+        "grep" if has(&["-q"]) => return None,
         "git" => return has(GIT_LOOKUPS).then_some(Purpose::Lookup),
         "node" if has(&["--test"]) => Purpose::Run,
         // What follows `run` is a program of the user's, or its arguments.
@@ -153,7 +160,7 @@ fn of_program(words: &[String]) -> Option<Purpose> {
         _ if BYSTANDERS.contains(&name) => return None,
         _ if READERS.contains(&name) => Purpose::Reading,
         _ if LOOKUPS.contains(&name) => Purpose::Lookup,
-        _ if has(ASKS_FOR_TEXT) => Purpose::Reading,
+        _ if arguments.iter().any(asks_for_text) => Purpose::Reading,
         _ if RUNNERS.contains(&name) => Purpose::Run,
         _ if TOOLCHAINS.contains(&name) && operands.take(VERB_REACH).any(is_verb) => Purpose::Run,
         _ => Purpose::Unknown,

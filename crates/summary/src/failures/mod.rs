@@ -39,7 +39,7 @@ use crate::retained::{Retained, count_line_ends};
 const MOST_LINES: u64 = 2_000_000;
 
 /// The ranges to keep, or nothing if no line stands out. `room` is the budget less the first marker.
-/// With `is_success`, the run's last words and its counts of passes come before all else.
+/// With `is_success`, the run's first and last words and its counts of passes come before all else.
 pub fn choose(
     text: &Retained,
     room: usize,
@@ -60,6 +60,7 @@ pub fn choose(
     kept.add(ends::head(text, weights::START.of(room)));
     kept.add(ends::tail(text, weights::END.of(room)));
     if is_success {
+        kept.add(ends::head(text, weights::START_OF_SUCCESS.of(room)));
         kept.add(ends::tail(text, weights::END_OF_SUCCESS.of(room)));
         let counts_passes = |line: &&Line| genre::passes_counted(line.message) > Some(0);
         let tallies = lines.iter().rev().filter(counts_passes);

@@ -24,6 +24,12 @@ pub const END: Reserve = Reserve {
     most: 1200,
 };
 
+/// The budget for the start of a run that succeeded, where it says what it has found to do.
+pub const START_OF_SUCCESS: Reserve = Reserve {
+    percent: 20,
+    least: 400,
+    most: 600,
+};
 /// The budget for the end of a run that succeeded, where it says what it has made or installed.
 pub const END_OF_SUCCESS: Reserve = Reserve {
     percent: 20,
