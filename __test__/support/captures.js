@@ -24,7 +24,10 @@ async function replayAll(folder, scratch) {
         .filter((file) => fs.existsSync(file));
       const output = Buffer.concat(files.map((file) => fs.readFileSync(file)));
       // Only the first command of the line is played, without its variables.
-      const [program, ...words] = capture.command.replace(/^\w+=\S+ /, "").split(" && ")[0].split(" ");
+      const [program, ...words] = capture.command
+        .replace(/^\w+=\S+ /, '')
+        .split(' && ')[0]
+        .split(' ');
       const name = path.basename(program);
       fs.writeFileSync(path.join(scratch, 'output'), output);
       const script = path.join(scratch, name);

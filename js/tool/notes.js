@@ -160,11 +160,8 @@ module.exports = {
   lastLines,
   leftBehindNote,
   noticeNotes,
-<<<<<<< Updated upstream
   unreadFailureNotes,
-=======
   SURVIVED_INTERRUPT,
->>>>>>> Stashed changes
   unseenExitNote,
   untilNotes,
 };
