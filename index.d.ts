@@ -34,7 +34,7 @@ export function sandboxExec(
 export function sandboxSpawn(command: string | readonly string[], options?: JobOptions): Job;
 
 /**
- * Calls that share a directory and exported variables, as the commands in one terminal do.
+ * Calls that share a directory, variables and functions, as the commands in one terminal do.
  *
  * @param options Each call's defaults. `policy`, `confine` and `redact` can be given only here.
  *
@@ -44,7 +44,17 @@ export function sandboxSpawn(command: string | readonly string[], options?: JobO
  * await session.exec('pytest');
  * await session.close();
  */
-export function createSession(options?: Options): Session;
+export function createSession(options?: SessionOptions): Session;
+
+export interface SessionOptions extends Options {
+  /**
+   * Shell text that runs before the first call, and whose state carries over. No policy judges it. If
+   * it fails, each call gives an `error` that says why.
+   *
+   * @example 'source .venv/bin/activate'
+   */
+  init?: string;
+}
 
 /**
  * {@link sandboxExec} for code written against aioson's own sandbox: fewer options, read leniently.

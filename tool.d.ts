@@ -1,4 +1,4 @@
-import type { Access, Options, Result } from './index.js';
+import type { Access, Options, Result, SessionOptions } from './index.js';
 
 /**
  * A shell for an agent, as two tools on one session. `shell` runs a command, and the directory and
@@ -55,7 +55,7 @@ export function toAnthropicBash(agentShell: AgentShell): AnthropicBash;
 /** The `shell` for `shellTool` in `@openai/agents`. Each command is waited for until it ends or times out. */
 export function toOpenAIShell(agentShell: AgentShell): OpenAIShell;
 
-export interface AgentShellOptions extends Omit<Options, 'background' | 'input'> {
+export interface AgentShellOptions extends Omit<SessionOptions, 'background' | 'input'> {
   /**
    * Asked about a command that the policy's whitelist would refuse, and about any `input` under a
    * policy. Only `true` allows. What the blacklist refuses is never asked about.
@@ -176,7 +176,7 @@ export interface JobInput {
   stop?: boolean | null | undefined;
 }
 
-export interface ShellToolOptions extends Options {
+export interface ShellToolOptions extends SessionOptions {
   /**
    * The name by which the model calls it.
    * @default 'shell'

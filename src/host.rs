@@ -11,7 +11,7 @@ use tokio::sync::watch;
 
 use crate::job::{Callback, JobHandle, OnEvent};
 use crate::policy::{self, OnVerdict};
-use crate::{guarded, parse};
+use crate::{guarded, json, parse};
 use aioson_engine::error::Error;
 use aioson_engine::job::{Host, Plan};
 use aioson_engine::lock::lock;
@@ -113,6 +113,11 @@ impl SessionHandle {
     #[napi]
     pub fn redact(&self, text: String) -> Result<String, &'static str> {
         guarded(|| Ok(self.session.redact(&text)))
+    }
+
+    #[napi]
+    pub fn leave_missing_directory(&self) -> Result<String, &'static str> {
+        guarded(|| Ok(json(&self.session.leave_missing_directory())))
     }
 
     #[napi]

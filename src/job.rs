@@ -76,8 +76,8 @@ impl JobHandle {
     }
 
     #[napi]
-    pub fn disown(&self) {
-        self.0.ask(Ask::Disown);
+    pub fn carry_over(&self) -> Result<String, &'static str> {
+        guarded(|| Ok(json(&self.0.carry_over())))
     }
 }
 

@@ -76,7 +76,9 @@ test("where a sandbox refuses the network's calls on a socket pair too", {
   const launcher = path.join(scratch(t), 'no-network-calls');
   const source = path.join(ROOT, '__test__', 'fixtures', 'no-network-calls.c');
   execFileSync('cc', [source, '-o', launcher]);
-  const scenario = async ({ sandboxExec, sandboxSpawn }) => {
+  const scenario = async ({ createSession, sandboxExec, sandboxSpawn }) => {
+    const session = createSession();
+    await session.exec(`a=carried # ${'x'.repeat(300_000)}`);
     const env = Object.fromEntries([...'ABCDEF'].map((name) => [name, 'x '.repeat(50_000)]));
     const job = sandboxSpawn('echo up; sleep 600');
     await job.read({ wait: Infinity, until: 'up' });
@@ -84,11 +86,13 @@ test("where a sandbox refuses the network's calls on a socket pair too", {
       await job.stop(),
       await sandboxExec('sleep 600', { timeout: 100 }),
       await sandboxExec('printf %s "$F" | wc -c', { env }),
+      await session.exec('echo $a'),
     ];
   };
-  const [stopped, late, large] = await inHost(t, scenario, null, { launcher: [launcher] });
+  const [stopped, late, large, carried] = await inHost(t, scenario, null, { launcher: [launcher] });
   assertResult(stopped, { aborted: true, error: undefined });
   assertResult(late, { timedOut: true, error: undefined });
+  assertResult(carried, { stdout: 'carried\n' });
   assertResult(large, { ok: true, stdout: '100000\n' });
 });
 

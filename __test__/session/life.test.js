@@ -52,13 +52,33 @@ test("inheritEnv filters only the host's variables", POSIX, async (t) => {
   assertResult(await session.exec('echo "$A ${HOME-none}"'), { stdout: '1 none\n' });
 });
 
-test('a deleted directory gives way to the first, with one note', POSIX, async (t) => {
+test('calls in a deleted directory are refused, and the session moves', POSIX, async (t) => {
   const { session, folder } = startSession(t);
-  await session.exec('mkdir sub && cd sub && rmdir ../sub');
-  const result = await session.exec('pwd');
-  assertResult(result, { ok: true, stdout: `${folder}\n` });
-  assert.match(result.stderr, /sub no longer exists/);
-  assert.deepEqual([(await session.exec('true')).stderr, session.cwd], ['', folder]);
+  await session.exec('touch kept.txt; mkdir sub && cd sub && rmdir ../sub');
+  assertResult(await session.exec('pwd', { cwd: folder }), { stdout: `${folder}\n` });
+  assertError(await session.spawn('rm -f ./*.txt').wait(), /directory does not exist/);
+  // Neither caller can have heard of the move.
+  for (const result of await Promise.all([1, 2].map(() => session.exec('rm -f ./*.txt')))) {
+    assertError(result, /sub no longer exists, so the command did not run/);
+    assert.ok(result.error.endsWith(`The session is now in ${folder}`));
+  }
+  assertResult(await session.exec('ls'), { stdout: 'kept.txt\n', stderr: '' });
+});
+
+test('a session can leave a first directory that is gone', POSIX, async (t) => {
+  const { session: outer, folder } = startSession(t);
+  await outer.exec('mkdir -p a/b');
+  const { session } = startSession(t, { cwd: path.join(folder, 'a', 'b') });
+  await outer.exec('rm -r a');
+  assertError(await session.exec('true'), /no longer exists/);
+  assert.equal(session.cwd, folder);
+  await session.exec('cd /');
+  assert.equal(session.cwd, '/');
+});
+
+test('a first directory that never was has no stand-in', async (t) => {
+  const { session } = startSession(t, { cwd: path.join(__dirname, 'mistyped') });
+  for (const call of [1, 2]) assertError(await session.exec(`exit ${call}`), /does not exist/);
 });
 
 test('a directory whose name is not UTF-8 carries over', { skip: needs.linux }, async (t) => {

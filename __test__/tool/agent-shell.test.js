@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
-const { createAgentShell } = require('aioson-sandbox/tool');
+const { createAgentShell, toAnthropicBash } = require('aioson-sandbox/tool');
 const { inHost } = require('../support/host');
 const needs = require('../support/needs');
 const { scratch, tripwire } = require('../support/scratch');
@@ -68,12 +68,28 @@ describe('a command', () => {
       const cwd = scratch(t);
       const policy = { shell_blacklist: ['reboot'] };
       const { run } = newShell(t, { cwd, policy, approve: () => false, onResult() {} });
-      await run('mkdir app && cd app && rmdir ../app');
-      const note = `The directory ${cwd}/app no longer exists, so the command ran in ${cwd}.`;
-      assert.equal(await run('true'), `Exit code 0\n${note}\n[no output]`);
+      const note = `The directory ${cwd}/app no longer exists, so the session is now in ${cwd}.`;
+      const reply = await run('mkdir app && cd app && rmdir ../app');
+      assert.equal(reply, `Exit code 0\n${note}\n[no output]`);
       assert.equal(await run('true'), 'Exit code 0\n[no output]');
     },
   );
+
+  test('is refused once if its directory went since the last reply', posix, async (t) => {
+    const cwd = scratch(t);
+    const { run } = newShell(t, { cwd });
+    await run('touch kept.txt; mkdir build && cd build');
+    fs.rmdirSync(path.join(cwd, 'build'));
+    assert.match(await run('rm -f ./*.txt'), /build no longer exists, so the command did not run/);
+    assert.equal(await run('ls'), 'Exit code 0\n[output]\nkept.txt');
+  });
+
+  test('starts from init, also after a restart', posix, async (t) => {
+    const shell = newShell(t, { init: 'stage=ready' });
+    assert.equal(await shell.run('echo $stage; stage=used'), 'Exit code 0\n[output]\nready');
+    await toAnthropicBash(shell).run({ restart: true });
+    assert.equal(await shell.run('echo $stage'), 'Exit code 0\n[output]\nready');
+  });
 
   test('brings a source file whole, and numbers a gap as the log does', async (t) => {
     const { run } = newShell(t);
@@ -124,13 +140,29 @@ describe('a job', () => {
     assert.equal(await job(null), 'No job is running.');
   });
 
-  test('carries no state over', posix, async (t) => {
+  test('carries its state over with the reply that tells of its end', posix, async (t) => {
     const cwd = scratch(t);
-    const { run, job } = newShell(t, { cwd });
+    const { run, endOf } = watchedShell(t, { cwd });
     const held = heldCommand(t);
     const id = jobIn(await run(`cd / && export STAGE=job && ${held.line}`, { wait: 0 }));
     held.release();
-    await job(id, { wait });
+    await endOf(id);
+    const reply = await run('echo $STAGE$PWD');
+    assert.match(reply, /\nJob 1 ended.*\nThe directory is now \/\n/s);
+    assert.ok(reply.endsWith(`[output]\n${cwd}`), reply);
+    assert.equal(await run('echo $STAGE$PWD'), 'Exit code 0\n[output]\njob/');
+  });
+
+  test('that was stopped says that its state did not carry over', posix, async (t) => {
+    const { run, job } = newShell(t);
+    const id = jobIn(await run('cd /; echo moved; sleep 600', { until: 'moved' }));
+    assert.match(await job(id, { stop: true }), /did not carry over, because it was stopped/);
+  });
+
+  test('in the background carries no state over', posix, async (t) => {
+    const cwd = scratch(t);
+    const { run } = newShell(t, { cwd });
+    await run('cd / && export STAGE=job', { background: true, wait });
     assert.equal(await run('echo $STAGE$PWD'), `Exit code 0\n[output]\n${cwd}`);
   });
 

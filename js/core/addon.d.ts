@@ -63,6 +63,8 @@ export interface Host extends Starter {
 
 export interface SessionHandle extends Starter {
   cwd(): string;
+  /** Returns a `Notice` if it moved, or else `null`, as JSON. */
+  leaveMissingDirectory(): string;
   /** Masks all that would be masked in a command's output. */
   redact(text: string): string;
   missingAccess(asked: string, directory: string): string;
@@ -111,6 +113,6 @@ export interface JobHandle {
   signal(number: number): void;
   closeInput(): void;
   moreOutput(): void;
-  /** The shell is to carry no state over to its session. */
-  disown(): void;
+  /** Gives the session what the shell changed, if it has exited. Returns `Notice`s as JSON. */
+  carryOver(): string;
 }

@@ -18,6 +18,9 @@ let sessionsWithFiles = 0;
 /** Most calls have none, and making one is slow. */
 const NO_SIGNAL = { signal: undefined, stopListening() {} };
 
+/** In bytes, so that it fits in the error of each call if `init` fails. */
+const INIT_OUTPUT = 800;
+
 const removeAllFiles = () => loadHost().closeSessions();
 
 class EngineSession {
@@ -25,6 +28,8 @@ class EngineSession {
   #handle;
   #request;
   #defaults;
+  /** @type {string | undefined} Until it is started. */
+  #init;
   /** @type {Set<InstanceType<typeof EngineJob>>} */
   #jobs = new Set();
   #closing = new AbortController();
@@ -35,23 +40,43 @@ class EngineSession {
 
   /**
    * Throws for a mistake in the options.
-   * @param {CallOptions} options Each call's defaults.
+   * @param {CallOptions & { init?: string }} options Each call's defaults.
    * @param {Partial<import('./wire.js').SessionRequest>} [setUp]
    */
-  constructor({ cwd, env, redact, ...defaults }, setUp) {
+  constructor({ cwd, env, redact, init, ...defaults }, setUp) {
     assertPatternsCompile(redact);
     this.#defaults = defaults;
     const { confine, logDir } = defaults;
-    this.#request = { ...setUp, cwd, env, redact, confine, logDir, hostEnv: hostEnvironment() };
+    const whitelist = defaults.policy?.shell_whitelist ?? undefined;
+    this.#request = {
+      ...setUp,
+      cwd,
+      env,
+      redact,
+      confine,
+      logDir,
+      whitelist,
+      hostEnv: hostEnvironment(),
+    };
     try {
       this.#open();
     } catch {
       // Each call tries again, and reports the error in its result.
     }
+    this.#init = init;
+    if (this.#handle) this.#startInit();
   }
 
   get cwd() {
     return this.#handle?.cwd() ?? this.#request.cwd ?? '.';
+  }
+
+  /**
+   * If its directory is gone, it moves, and the next call is not refused. The caller must be told.
+   * @returns {import('./wire.js').Notice | null}
+   */
+  leaveMissingDirectory() {
+    return JSON.parse(this.#handle?.leaveMissingDirectory() ?? 'null');
   }
 
   get isClosed() {
@@ -135,7 +160,21 @@ class EngineSession {
     if (this.#handle) return this.#handle;
     this.#handle = loadHost().openSession(toJson(this.#request));
     if (this.#mayHaveFiles() && sessionsWithFiles++ === 0) process.on('exit', removeAllFiles);
+    this.#startInit();
     return this.#handle;
+  }
+
+  /** The engine holds later calls until it has ended, and fails them if it failed. */
+  #startInit() {
+    const command = this.#init;
+    this.#init = undefined;
+    if (!command) return;
+    // It is the caller's own text, so no policy judges it. Nor is its output any call's.
+    const unlike = { policy: undefined, onOutput: undefined, input: undefined, tty: undefined };
+    this.start(
+      { ...unlike, command, intent: 'init', maxOutput: INIT_OUTPUT },
+      { state: 'init', until: 'shellExited', streams: 'merged' },
+    );
   }
 
   #mayHaveFiles() {

@@ -107,8 +107,13 @@ class EngineJob {
     this.#handle?.closeInput();
   }
 
-  disown() {
-    this.#handle?.disown();
+  /**
+   * Gives its session what its shell changed, and tells what did not carry over. Call it for the reply
+   * that tells of the shell's end. Before that end, and a second time, it does nothing.
+   * @returns {import('./wire.js').Notice[]}
+   */
+  carryOver() {
+    return this.isShellDone ? JSON.parse(this.#handle?.carryOver() ?? '[]') : [];
   }
 
   /**

@@ -152,6 +152,7 @@ const OPTIONS = {
 };
 
 const { background: _, ...JOB_OPTIONS } = OPTIONS;
+const SESSION_OPTIONS = { ...OPTIONS, init: check.osString };
 
 /**
  * What the caller left out is left out here too: the defaults live in Rust.
@@ -198,4 +199,5 @@ module.exports = {
   NO_TIMEOUT,
   OPTIONS,
   POLICY_LISTS,
+  SESSION_OPTIONS,
 };

@@ -7,7 +7,7 @@ const { checkAccess } = require('./confine-options.js');
 const { EngineSession } = require('./engine-session.js');
 const { stayAliveFor } = require('./host.js');
 const { spawnJob } = require('./job.js');
-const { checkCall, checkJobCall, OPTIONS } = require('./options.js');
+const { checkCall, checkJobCall, SESSION_OPTIONS } = require('./options.js');
 const { toResult } = require('./result.js');
 
 const SESSION_ONLY = /** @type {const} */ (['policy', 'confine', 'redact']);
@@ -22,7 +22,7 @@ function withinSession(call) {
 /** @type {typeof import('../../index.js').createSession} */
 function createSession(options) {
   const defaults = /** @type {import('./engine-session.js').CallOptions} */ (
-    check.checkOptions(options, OPTIONS, 'createSession')
+    check.checkOptions(options, SESSION_OPTIONS, 'createSession')
   );
   const session = new EngineSession(defaults);
   return {
@@ -31,7 +31,9 @@ function createSession(options) {
     },
     async exec(command, options) {
       const call = withinSession(checkCall(command, options, 'exec'));
-      return toResult(await stayAliveFor(session.start(call, { state: 'carried' }).report()));
+      const job = session.start(call, { state: 'carried' });
+      const { result, notices } = await stayAliveFor(job.report());
+      return toResult({ result, notices: [...job.carryOver(), ...notices] });
     },
     spawn(command, options) {
       const call = withinSession(checkJobCall(command, options, 'spawn'));

@@ -30,7 +30,7 @@ export type StreamLayout = "separate" | "merged";
 
 export type OutputUse = "inResult" | "readable";
 
-export type StateUse = "dropped" | "carried";
+export type StateUse = "dropped" | "carried" | "init";
 
 export type SessionRequest = {
 /**
@@ -49,6 +49,10 @@ confine: Partial<ConfineOptions> | null,
  * The `logDir` that its jobs have by default.
  */
 logDir: string | null, redact: Partial<RedactOptions>,
+/**
+ * That of its jobs' policy. It limits what carries over, also from a job that was let past it.
+ */
+whitelist: Array<string>,
 /**
  * For jobs with no `logDir`, a private folder for logs is made in this one.
  */
@@ -146,17 +150,27 @@ export type Outcome = { ok: boolean, exitCode: number | null, timedOut: boolean,
  */
 notices: Array<Notice>, truncated?: Truncated, redactions?: Record<string, number>, };
 
-export type Notice = { text: string, } & ({ "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string,
+export type Notice = { text: string, } & ({ "kind": "directoryGone", missing: string, instead: string, } | { "kind": "notCarried", why: Loss,
+/**
+ * The names concerned. It is empty when all was lost.
+ */
+what: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string,
 /**
  * Set if the fault was the program's.
  */
 program: ProgramFault | null, } | { "kind": "notUtf8" });
 
-export type Fact = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string,
+export type Fact = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "notCarried", why: Loss,
+/**
+ * The names concerned. It is empty when all was lost.
+ */
+what: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode: number | null, } | { "kind": "timedOut", timeout: number, } | { "kind": "limitExceeded", limit: Limit, most: number, } | { "kind": "refused", list: RefusalKind, reason: string, } | { "kind": "failed", message: string,
 /**
  * Set if the fault was the program's.
  */
 program: ProgramFault | null, } | { "kind": "notUtf8" };
+
+export type Loss = "stopped" | "unreported" | "tooLarge" | "runsAtStart" | "whitelist" | "setting";
 
 export type ProgramFault = "notFound" | "cannotRun";
 

@@ -123,9 +123,9 @@ class Command {
     return { kind: 'jobEnded', id, end: endOf(result, notices), hasOutlivedShell };
   }
 
-  /** Its shell is to carry no state over. */
-  disown() {
-    this.#job.disown();
+  /** For a reply that tells of its shell's end: its state becomes the session's. Returns the notes. */
+  carryOver() {
+    return this.#job.carryOver().map(({ text }) => text);
   }
 
   /** What Ctrl-C does at a terminal, for a command that has none. */

@@ -23,6 +23,8 @@ class Runner {
   #session;
   /** The session's directory, as the model last heard of it. */
   #toldCwd;
+  /** Whether any command so far could change the session's state. */
+  #carriesState = false;
   #closing = new AbortController();
   /** @type {Set<Promise<unknown>>} The ends that `onResult` is still to hear of. */
   #pending = new Set();
@@ -41,6 +43,11 @@ class Runner {
 
   get cwd() {
     return this.#session.cwd;
+  }
+
+  /** If commands share a directory and it is gone, the session moves. Returns the note that says so. */
+  leaveMissingDirectory() {
+    return this.#carriesState ? this.#session.leaveMissingDirectory()?.text : undefined;
   }
 
   /** The session's directory for the model, if it has changed. Each change is given once. */
@@ -90,6 +97,7 @@ class Runner {
       streams: order.splitsStreams ? 'separate' : 'merged',
       state: isOneShot || order.isBackground ? 'dropped' : 'carried',
     };
+    this.#carriesState ||= !isOneShot;
     let job;
     try {
       job = this.#session.start(call, mode, [signal]);

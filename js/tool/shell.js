@@ -126,11 +126,17 @@ class Shell {
     for (const job of this.#jobs.takeUnseenEnds()) {
       if (job.unread?.redactions) this.#masks.arm();
       const details = [`It ran: ${job.title}`, ...notes.lastLines(job.unread, hasJobTool)];
-      reply.notes.push(wordOutcome(job.outcome()), ...details.map((line) => `  ${line}`));
+      reply.notes.push(
+        wordOutcome(job.outcome()),
+        ...[...details, ...job.carryOver()].map((line) => `  ${line}`),
+      );
     }
-    if (hasJobTool) reply.notes.push(...this.#jobs.takeUnseenExits().map(notes.unseenExitNote));
+    for (const job of hasJobTool ? this.#jobs.takeUnseenExits() : []) {
+      reply.notes.push(notes.unseenExitNote(job), ...job.carryOver());
+    }
+    const gone = this.#runner.leaveMissingDirectory();
     const directory = this.#runner.takeNewDirectory();
-    if (directory) reply.notes.push(`The directory is now ${directory}`);
+    if (gone || directory) reply.notes.push(gone ?? `The directory is now ${directory}`);
     return reply;
   }
 
@@ -199,7 +205,6 @@ class Shell {
     if (hasNoRoom || signal.aborted) await command.stop();
     const isJob = command.isRunning;
     if (isJob) {
-      command.disown();
       for (const forgotten of this.#jobs.add(command)) this.#logs.add(forgotten.takeLogs());
     }
 
@@ -261,8 +266,7 @@ class Shell {
     const outcome = command.outcome(news);
     const hasRun = outcome.kind === 'running' || !['refused', 'failed'].includes(outcome.end.kind);
     const notices = command.takeNotices(news);
-    // That notice names the session's new directory itself.
-    if (notices.some(({ kind }) => kind === 'directoryGone')) this.#runner.takeNewDirectory();
+    const carried = !news.running || command.hasOutlivedShell ? command.carryOver() : [];
     const { stderr } = news;
     const stdout = tail ? tailOf(news, tail) : news.stdout;
     const isMerged = !command.order.splitsStreams;
@@ -270,6 +274,7 @@ class Shell {
       outcome,
       notes: [
         ...notices.flatMap(notes.noticeNotes),
+        ...carried,
         ...notes.guardNotes(
           news,
           isMerged,

@@ -28,6 +28,7 @@ mod budget;
 mod builtins;
 mod command;
 pub mod masks;
+mod outline;
 mod parts;
 mod pattern;
 mod printers;
@@ -40,7 +41,9 @@ use serde::{Deserialize, Serialize};
 
 use self::budget::{Budget, Stop};
 pub use self::command::{Command, Syntax};
+pub use self::outline::{Outline, SimpleCommand, outline};
 pub use self::printers::printers;
+pub use self::variables::is_ordinary;
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(ts_rs::TS))]

@@ -16,6 +16,8 @@ pub struct Start {
     pub words: Vec<OsString>,
     pub cwd: OsString,
     pub env: Vec<(OsString, OsString)>,
+    /// `None` leaves the host's.
+    pub umask: Option<u32>,
     /// What each attached descriptor is for, in order.
     pub descriptors: Vec<Purpose>,
     pub deadline: Deadline,

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use aioson_protocol::faults::{self, ProgramFault};
 use aioson_protocol::{Purpose, Report, Start};
-use rustix::process::{Pid, WaitOptions, ioctl_tiocsctty, setpgid, waitpid};
+use rustix::fs::{Mode, RawMode};
+use rustix::process::{Pid, WaitOptions, ioctl_tiocsctty, setpgid, umask, waitpid};
 
 use crate::confine::Restrictions;
 use crate::platform::{self, FileIdentity, Program};
@@ -128,6 +129,9 @@ pub fn start(
         platform::volunteer_for_oom_kill();
         if let Some(restrictions) = &mut restrictions {
             restrictions.apply(cwd)?;
+        }
+        if let Some(mask) = start.umask {
+            umask(Mode::from_bits_truncate(mask as RawMode));
         }
         for (number, descriptor) in &descriptors.inherited {
             platform::inherit_as(descriptor, *number).map_err(cannot_start)?;

@@ -4,7 +4,7 @@
 
 const check = require('../../core/checks.js');
 const { agents } = require('../../core/defaults.js');
-const { NO_TIMEOUT, OPTIONS } = require('../../core/options.js');
+const { NO_TIMEOUT, SESSION_OPTIONS } = require('../../core/options.js');
 const { ACCESS } = require('../access.js');
 const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
@@ -27,14 +27,14 @@ const { ON_WINDOWS } = require('../surroundings.js');
 const WAIT = { usual: 30_000, background: 2000, afterInput: 5000 };
 
 // Whatever a command leaves in the background is a job, and only the model gives a command input.
-const { background: _, input: __, ...SHARED_OPTIONS } = OPTIONS;
+const { background: _, input: __, ...SHARED_OPTIONS } = SESSION_OPTIONS;
 
 const AGENT_OPTIONS = {
   approve: check.callback,
   approveAccess: check.callback,
   onResult: check.callback,
   maxTimeout: checkMaxTimeout,
-  runOutput: OPTIONS.maxOutput,
+  runOutput: SESSION_OPTIONS.maxOutput,
   ...SHARED_OPTIONS,
 };
 
@@ -78,13 +78,13 @@ const JOB_FORM = {
 function describeShell({ call, timeout, approve }) {
   const carried = ON_WINDOWS
     ? 'The directory carries'
-    : 'The directory and exported variables carry';
+    : 'The directory, variables and functions carry';
   const deadline =
     timeout < NO_TIMEOUT ? ` Any other command is stopped after ${timeout / 1000} s.` : '';
   const canType = !ON_WINDOWS && (!call.policy || approve);
   return [
     `Runs a command in ${shellName(call)} and returns its exit code and output.`,
-    `${carried} over to later commands, except from a job.`,
+    `${carried} over to later commands, except from a background job.`,
     `A command that outlasts "wait" goes on as a job: see shell_job. Send a server with "background".${deadline}`,
     `Stdin has no input, and there is no editor. ${canType ? 'To answer prompts, send "tty".' : 'Prompts cannot be answered.'}`,
     ...describeGuards(call, approve !== undefined),

@@ -4,7 +4,7 @@
 
 const check = require('../../core/checks.js');
 const DEFAULTS = require('../../core/defaults.js');
-const { NO_TIMEOUT, OPTIONS } = require('../../core/options.js');
+const { NO_TIMEOUT, SESSION_OPTIONS } = require('../../core/options.js');
 const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
@@ -17,8 +17,8 @@ const TOOL_OPTIONS = {
   name: check.filledOsString,
   description: check.filledOsString,
   maxTimeout: checkMaxTimeout,
-  runOutput: OPTIONS.maxOutput,
-  ...OPTIONS,
+  runOutput: SESSION_OPTIONS.maxOutput,
+  ...SESSION_OPTIONS,
 };
 
 const BACKGROUND = {

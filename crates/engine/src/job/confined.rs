@@ -9,7 +9,6 @@ use super::plan::Plan;
 use crate::confinement::{ConfinedRun, Confinement, Inputs};
 use crate::error::Error;
 use crate::process::Confined;
-use crate::spec::StateUse;
 
 /// Finds the job's confinement, which is its session's or one of its own, and readies it for the command.
 pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<ConfinedRun>, Confined), Error> {
@@ -42,10 +41,6 @@ pub fn variables(plan: &Plan, confined_run: Option<&ConfinedRun>) -> Vec<(&'stat
 
 /// Where a relative path in the command's errors may start: where its shell ended, or where it began.
 pub fn directories(plan: &Plan) -> Vec<PathBuf> {
-    let session = plan
-        .session
-        .iter()
-        .filter(|_| plan.request.mode.state == StateUse::Carried);
-    let ended = session.map(|(session, _)| session.cwd());
-    ended.chain(plan.cwd.clone()).collect()
+    let ended = plan.carry.as_ref().and_then(|carry| carry.new_directory());
+    ended.into_iter().chain(plan.cwd.clone()).collect()
 }

@@ -12,15 +12,15 @@ use crate::confinement::ConfinedRun;
 use crate::error::Error;
 use crate::policy;
 use crate::process::{self, Invocation, Launch, Pipes, Tree};
-use crate::session::{ShellState, Wrapper};
+use crate::session::Shell;
 use crate::spec::{Command, DEFAULT_SHELL, Stdin, StreamLayout};
 
 pub struct Launched {
     pub tree: Tree,
     pub pipes: Pipes,
     pub confined_run: Option<ConfinedRun>,
-    /// For a session's shell: the line to it, and the state in which it began.
-    pub wrapper: Option<(Wrapper, ShellState)>,
+    /// For a line in a session.
+    pub shell: Option<Shell>,
 }
 
 /// Starts the command, unless it is refused, stopped or out of time first.
@@ -51,6 +51,7 @@ async fn admit(plan: &Plan) -> Result<(), Cause> {
 }
 
 async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
+    plan.check_session()?;
     let (request, cwd) = (&plan.request, plan.cwd.as_ref().map_err(Error::clone)?);
     let options = &request.options;
     let (confined_run, confined) = confined::enter(plan, cwd)?;
@@ -85,6 +86,7 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         },
         cwd,
         env: environment::for_command(plan, &own_variables),
+        umask: plan.snapshot().and_then(|state| state.umask),
         stdin: if has_input {
             Stdin::Open
         } else {
@@ -107,36 +109,18 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         confined,
         limits: options.limits,
     };
-    let wrapper = wrap_for_session(plan, &mut launch)?;
+    let shell = match &plan.session {
+        Some((session, state)) => {
+            let name = options.shell.as_deref().unwrap_or(DEFAULT_SHELL);
+            session.prepare_shell(&mut launch, name, state, &[])?
+        }
+        None => None,
+    };
     let (tree, pipes) = process::start(launch).await?;
     Ok(Launched {
         tree,
         pipes,
         confined_run,
-        wrapper,
+        shell,
     })
-}
-
-fn wrap_for_session(
-    plan: &Plan,
-    launch: &mut Launch,
-) -> Result<Option<(Wrapper, ShellState)>, Error> {
-    let Some((session, _)) = &plan.session else {
-        return Ok(None);
-    };
-    let began = ShellState {
-        cwd: launch.cwd.to_owned(),
-        variables: Some(launch.env.iter().cloned().collect()),
-    };
-    let shell = session.shell_path(
-        plan.request
-            .options
-            .shell
-            .as_deref()
-            .unwrap_or(DEFAULT_SHELL),
-    );
-    let wrapper = Wrapper::wrap(launch, shell);
-    Ok(wrapper
-        .map_err(Error::cannot("open the command's pipes"))?
-        .map(|wrapper| (wrapper, began)))
 }

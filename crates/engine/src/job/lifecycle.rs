@@ -17,10 +17,18 @@ use super::requests::Requests;
 use super::streams::Streams;
 use crate::output::{Log, Pipeline, PipelineSettings};
 use crate::secrets::{CallSecrets, Secrets};
-use crate::session::{ShellState, Wrapper};
-use crate::spec::{StateUse, Stdin, Until};
+use crate::session::Shell;
+use crate::spec::{Loss, Stdin, Until};
 
 pub async fn run(mut plan: Plan, inbox: Inbox, events: &Events) {
+    if plan.awaits_init {
+        let is_gone = plan.host.is_gone.clone();
+        tokio::select! {
+            // `launch` then finds that the job is stopped.
+            () = either(&inbox.stop_requested, &is_gone) => {}
+            () = plan.follow_init() => {}
+        }
+    }
     let preparing = Instant::now();
     let store = match &plan.session {
         Some((session, _)) => Ok(session.secrets()),
@@ -64,12 +72,12 @@ async fn tend(
         tree,
         pipes,
         confined_run,
-        wrapper,
+        shell,
     } = launched;
     let (request, has_terminal) = (&plan.request, plan.request.options.tty.is_some());
     let (to_feed, feeds) = mpsc::unbounded_channel();
     let listener = request.has_listener.then(|| Listener::new(events));
-    let streams = Streams::new(listener, to_feed);
+    let streams = Streams::new(listener, to_feed, shell.as_ref());
     let prompts = Prompts::new(&tree, &streams, has_terminal);
     let job = Requests {
         tree: &tree,
@@ -81,9 +89,7 @@ async fn tend(
         },
         prompts: &prompts,
         events,
-        state_use: Cell::new(request.mode.state),
         until: Cell::new(request.mode.until),
-        has_been_read: Cell::new(false),
     };
     if let Some(bytes) = input {
         streams.feed(Feed::Bytes(None, bytes));
@@ -109,14 +115,19 @@ async fn tend(
         turns_true(&inbox.stop_requested).await;
         tree.stop();
     };
+    let attend_shell = async {
+        if let Some(shell) = &shell {
+            shell.attend().await;
+        }
+    };
     let chores = async {
-        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, feed_input, job.serve(inbox.asked));
+        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, feed_input, attend_shell, job.serve(inbox.asked));
         std::future::pending().await
     };
     tokio::select! {
         biased;
         () = chores => {}
-        () = see_through(&job, wrapper, &inbox.stop_requested) => {}
+        () = see_through(&job, shell.as_ref(), &inbox.stop_requested) => {}
         () = turns_true(&plan.host.is_gone) => tree.stop(),
     }
     tree.clear_away().await;
@@ -125,7 +136,7 @@ async fn tend(
 /// Waits for the shell, then for what it left, and sends the events that tell of both.
 async fn see_through(
     job: &Requests<'_>,
-    mut wrapper: Option<(Wrapper, ShellState)>,
+    shell: Option<&Shell>,
     stop_requested: &watch::Receiver<bool>,
 ) {
     let Requests {
@@ -136,12 +147,10 @@ async fn see_through(
         ..
     } = *job;
     let mode = reporter.plan.request.mode;
-    tokio::select! {
-        biased;
-        () = ending::shell_done(tree, streams, mode) => {}
-        () = attend(wrapper.as_mut()) => {}
+    ending::shell_done(tree, streams, mode).await;
+    if let Some(shell) = shell {
+        hold_change(job, shell);
     }
-    carry_state(job, wrapper);
     let until = job.until.get();
     if mode.is_readable() && until != Until::LeftoversStopped && tree.status().is_running_freely() {
         events(Event::ShellDone(
@@ -178,17 +187,16 @@ async fn see_through(
     }
 }
 
-/// Of a spawned job's shell, or one that was stopped or disowned, only the secrets are kept.
-fn carry_state(job: &Requests, wrapper: Option<(Wrapper, ShellState)>) {
-    let (Some((wrapper, began)), Some((session, _))) = (wrapper, &job.reporter.plan.session) else {
+/// Of a spawned job's shell, or one that was stopped, only the secrets are kept.
+fn hold_change(job: &Requests, shell: &Shell) {
+    shell.learn_secrets();
+    let (Some(carry), status) = (&job.reporter.plan.carry, job.tree.status()) else {
         return;
     };
-    let Some(ended) = wrapper.into_state() else {
-        return;
-    };
-    session.learn(&began, &ended);
-    if job.state_use.get() == StateUse::Carried && job.tree.status().own_exit().is_some() {
-        session.carry(&began, ended);
+    if status.own_exit().is_some() {
+        carry.hold(shell.change());
+    } else if status.stop.is_some() {
+        carry.hold(shell.lose(Loss::Stopped));
     }
 }
 
@@ -203,14 +211,6 @@ fn pipeline(plan: &Plan, secrets: &CallSecrets, stream: Stream) -> Pipeline {
         is_live: request.has_listener,
     };
     Pipeline::new(secrets.clone(), settings)
-}
-
-/// Never resolves.
-async fn attend(wrapper: Option<&mut (Wrapper, ShellState)>) {
-    match wrapper {
-        Some((wrapper, _)) => wrapper.attend().await,
-        None => std::future::pending().await,
-    }
 }
 
 async fn either(one: &watch::Receiver<bool>, other: &watch::Receiver<bool>) {

@@ -21,8 +21,6 @@ pub enum Ask {
     Signal(i32),
     /// The last [`Event::Output`] has been dealt with. Until then no other comes.
     MoreOutput,
-    /// The job's shell is to carry no state over to its session after all.
-    Disown,
     /// Whatever the mode says, what the shell leaves at its exit is to be stopped.
     StopLeftovers,
 }

@@ -1,19 +1,20 @@
 //! A request, with all that is settled at the moment of the call.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aioson_text::decode::Legacy;
 use tokio::sync::watch;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
+use super::carry::Carry;
 use super::typed_line::{LINE_TOO_LONG, line_length_after};
 use crate::error::Error;
 use crate::output::LogFolder;
 use crate::process::{self, Standby};
 use crate::secrets::CallSecrets;
-use crate::session::{self, Session, Snapshot};
-use crate::spec::{Asker, Request};
+use crate::session::{self, Change, Session, State};
+use crate::spec::{Asker, Request, StateUse};
 
 /// What starts jobs: a program, or in Node its main thread or a worker.
 #[derive(Clone)]
@@ -50,7 +51,12 @@ pub struct Plan {
     pub(super) request: Request,
     pub(super) input: Option<Vec<u8>>,
     pub(super) host: Host,
-    pub(super) session: Option<(Arc<Session>, Snapshot)>,
+    /// With the state in which the job found it.
+    pub(super) session: Option<(Arc<Session>, State)>,
+    /// `None` if nothing is to carry over.
+    pub(super) carry: Option<Carry>,
+    /// The session's `init` was running at the call, so the state is still to come.
+    pub(super) awaits_init: bool,
     /// The host may change its own directory at any time after the call.
     pub(super) cwd: Result<PathBuf, Error>,
     pub(super) logs: Option<LogFolder>,
@@ -90,21 +96,20 @@ impl Plan {
             Some(session) => session.log_folder(log_dir.as_deref()),
             None => log_dir.map(|folder| LogFolder::Given(folder, None)),
         };
-        let session = session.map(|session| {
-            let snapshot = session.snapshot();
-            if snapshot.missing.is_some() {
-                session.return_to_first_directory();
-            }
-            (session, snapshot)
-        });
-        let cwd = match (&session, &options.cwd) {
-            (Some((_, snapshot)), Some(cwd)) => std::path::absolute(snapshot.cwd.join(cwd)),
-            (Some((_, snapshot)), None) => Ok(snapshot.cwd.clone()),
-            (None, Some(cwd)) => std::path::absolute(cwd),
-            (None, None) => std::env::current_dir(),
-        };
+        let state_use = request.mode.state;
+        let init = session.as_ref().map(|session| session.init());
+        // This is asked before the state is taken, which is then sure to be `init`'s if that has ended.
+        let awaits_init = init.is_some_and(|init| init.is_running());
+        if let Some(init) = init.filter(|_| state_use == StateUse::Init) {
+            init.begin();
+        }
+        let carry = session.clone().filter(|_| state_use != StateUse::Dropped);
+        let session = session.map(|session| (Arc::clone(&session), session.snapshot()));
+        let base = session.as_ref().map(|(_, state)| &*state.cwd);
         Ok(Self {
-            cwd: cwd.map_err(Error::cannot("find the working directory")),
+            cwd: directory(base, options.cwd.as_deref()),
+            carry: carry.map(Carry::new),
+            awaits_init,
             deadline: Instant::now() + options.timeout.duration(),
             request,
             input,
@@ -113,6 +118,42 @@ impl Plan {
             logs,
             asker: None,
         })
+    }
+
+    /// Waits for the session's `init`, within the job's own time, and takes the state that it leaves.
+    pub(super) async fn follow_init(&mut self) {
+        if let Some((session, state)) = self.session.as_mut().filter(|_| self.awaits_init) {
+            let _ = timeout_at(self.deadline, session.init().ended()).await;
+            self.awaits_init = session.init().is_running();
+            *state = session.snapshot();
+            self.cwd = directory(Some(&state.cwd), self.request.options.cwd.as_deref());
+        }
+    }
+
+    /// Fails if the session is not as its caller believes: its `init` has not done its work, or its
+    /// directory is gone. In the second case the session moves once the caller has this error.
+    pub(super) fn check_session(&self) -> Result<(), Error> {
+        let Some((session, state)) = &self.session else {
+            return Ok(());
+        };
+        if self.request.mode.state == StateUse::Init {
+            return Ok(());
+        }
+        session.init().check(self.awaits_init)?;
+        let has_own_directory =
+            (self.request.options.cwd.as_deref()).is_some_and(Path::is_absolute);
+        if let Some(carry) = self.carry.as_ref().filter(|_| !has_own_directory)
+            && let Some(instead) = session.stand_in_for(&state.cwd)
+        {
+            let reason = format!(
+                "the directory {} no longer exists, so the command did not run. The session is now in {}",
+                state.cwd.display(),
+                instead.display()
+            );
+            carry.hold(Change::moving_to(instead));
+            return Err(Error::NotStarted(reason));
+        }
+        Ok(())
     }
 
     /// Before the command starts, since it may change or remove them.
@@ -132,7 +173,18 @@ impl Plan {
         label.map_or_else(process::console_encoding, Legacy::for_label)
     }
 
-    pub(super) fn snapshot(&self) -> Option<&Snapshot> {
-        self.session.as_ref().map(|(_, snapshot)| snapshot)
+    pub(super) fn snapshot(&self) -> Option<&State> {
+        self.session.as_ref().map(|(_, state)| state)
     }
+}
+
+/// `own` is the `cwd` option. A relative one starts at `base`, or else at the host's directory.
+fn directory(base: Option<&Path>, own: Option<&Path>) -> Result<PathBuf, Error> {
+    let found = match (base, own) {
+        (Some(base), Some(own)) => std::path::absolute(base.join(own)),
+        (Some(base), None) => Ok(base.into()),
+        (None, Some(own)) => std::path::absolute(own),
+        (None, None) => std::env::current_dir(),
+    };
+    found.map_err(Error::cannot("find the working directory"))
 }

@@ -156,19 +156,9 @@ impl Reporter<'_> {
         denials
     }
 
-    /// What there is to tell as the command starts.
-    pub fn first_facts(&self) -> Option<Fact> {
-        let snapshot = self.plan.snapshot()?;
-        let show = |path: &std::path::Path| self.safe(&path.to_string_lossy(), LONGEST_MESSAGE);
-        Some(Fact::DirectoryGone {
-            missing: show(snapshot.missing.as_ref()?),
-            instead: show(&snapshot.cwd),
-        })
-    }
-
     fn with_cause(&self, mut outcome: Outcome, ending: &Ending) -> Outcome {
         let options = &self.plan.request.options;
-        let mut facts = Vec::from_iter(self.first_facts());
+        let mut facts = Vec::new();
         match &ending.cause {
             Cause::Exited => {}
             Cause::Aborted => outcome.aborted = true,

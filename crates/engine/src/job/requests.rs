@@ -9,7 +9,7 @@ use super::prompt::Prompts;
 use super::report::{Reporter, last_word};
 use super::streams::Streams;
 use crate::process::Tree;
-use crate::spec::{Both, Peek, Reading, Seen, StateUse, Until};
+use crate::spec::{Both, Peek, Reading, Seen, Until};
 
 pub struct Requests<'a> {
     pub tree: &'a Tree,
@@ -18,10 +18,7 @@ pub struct Requests<'a> {
     pub prompts: &'a Prompts<'a>,
     pub events: &'a Events,
     /// The mode's, unless the caller has changed its mind since.
-    pub state_use: Cell<StateUse>,
-    /// Likewise.
     pub until: Cell<Until>,
-    pub has_been_read: Cell<bool>,
 }
 
 impl Requests<'_> {
@@ -82,7 +79,6 @@ impl Requests<'_> {
                     listener.wants_more();
                 }
             }
-            Ask::Disown => self.state_use.set(StateUse::Dropped),
             Ask::StopLeftovers => self.until.set(Until::LeftoversStopped),
         }
     }
@@ -96,10 +92,6 @@ impl Requests<'_> {
             ..Reading::default()
         };
         if let Some(mut pipelines) = self.streams.pipelines() {
-            if !self.has_been_read.replace(true) {
-                let facts = self.reporter.first_facts();
-                reading.notices.extend(facts.map(Into::into));
-            }
             self.reporter.add_output(&mut reading, &mut pipelines);
         }
         reading

@@ -10,6 +10,7 @@ use super::listener::Listener;
 use super::messages::{Feed, Stream, turns_true};
 use crate::output::Pipeline;
 use crate::process::OutputPipe;
+use crate::session::Shell;
 
 /// A pipe's own capacity.
 const CHUNK: usize = 64 * 1024;
@@ -28,6 +29,8 @@ pub struct Streams<'a> {
     listener: Option<Listener<'a>>,
     /// For a terminal's replies.
     input: mpsc::UnboundedSender<Feed>,
+    /// A session's, which may have reported a secret that the next chunk holds.
+    shell: Option<&'a Shell>,
     progress: watch::Sender<Progress>,
     /// Turns true when only what is already written counts.
     cutoff: watch::Sender<bool>,
@@ -42,11 +45,16 @@ pub struct Progress {
 }
 
 impl<'a> Streams<'a> {
-    pub fn new(listener: Option<Listener<'a>>, input: mpsc::UnboundedSender<Feed>) -> Self {
+    pub fn new(
+        listener: Option<Listener<'a>>,
+        input: mpsc::UnboundedSender<Feed>,
+        shell: Option<&'a Shell>,
+    ) -> Self {
         Self {
             pipelines: RefCell::default(),
             listener,
             input,
+            shell,
             progress: watch::Sender::default(),
             cutoff: watch::Sender::default(),
         }
@@ -163,6 +171,9 @@ impl<'a> Streams<'a> {
 
     /// `advance` returns the text that is to be shown live.
     fn pass_on(&self, stream: Stream, advance: impl FnOnce(&mut Pipeline) -> &[u8]) {
+        if let Some(shell) = self.shell {
+            shell.learn_secrets();
+        }
         let Some(mut pipelines) = self.pipelines() else {
             return;
         };

@@ -17,6 +17,9 @@ pub struct Launch<'a> {
     /// Absolute.
     pub cwd: &'a Path,
     pub env: Vec<(OsString, OsString)>,
+    /// `None` leaves the host's.
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has none"))]
+    pub umask: Option<u32>,
     /// Only an open one gets a pipe.
     pub stdin: Stdin,
     /// Stderr goes into stdout.

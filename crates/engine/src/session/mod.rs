@@ -1,13 +1,22 @@
-//! What several jobs share: a directory, variables, the secrets among those, a place for logs, and a
-//! confinement.
+//! What several jobs share: a shell's state, the secrets, a place for logs, and a confinement.
+//!
+//! Each call gets a new shell. `shell` gives it the session's `state` and finds what it changed, through
+//! the `script` that runs around the command and the `reports` that it sends back.
 
 #[cfg(any(windows, test))]
 mod cmd;
+mod init;
+#[cfg_attr(windows, allow(dead_code, reason = "only the directory carries over"))]
+mod line;
 #[cfg(unix)]
-mod exports;
+mod listing;
 mod powershell;
 #[cfg(unix)]
+mod reports;
+#[cfg(unix)]
 mod script;
+mod shell;
+#[cfg_attr(windows, allow(dead_code, reason = "only the directory carries over"))]
 mod state;
 #[cfg(unix)]
 mod wrapper;
@@ -20,24 +29,35 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub use self::state::{ShellState, Variables};
-pub use self::wrapper::{Wrapper, check_length};
+use aioson_summary::shorten;
 
-use self::state::State;
+pub use self::shell::Shell;
+pub use self::state::{Change, State};
+pub use self::wrapper::check_length;
+
+use self::init::Init;
+use self::shell::ShellSetup;
+use self::state::Author;
 use crate::confinement::{Confinement, Inputs};
 use crate::error::Error;
 use crate::lock::lock;
 use crate::output::{LogFolder, OwnedLogs};
-use crate::process::Standby;
+use crate::process::{Launch, Standby};
 use crate::secrets::{CallSecrets, Secrets};
-use crate::spec::SessionRequest;
+use crate::spec::{Fact, LONGEST_MESSAGE, Loss, Notice, Outcome, SessionRequest};
 
 pub struct Session {
     first_directory: PathBuf,
     /// `PATH` as it was at the start, so that no command can change which shell the next one gets.
     search_path: OsString,
     shells: Mutex<BTreeMap<String, PathBuf>>,
+    /// Whether there was one to begin with.
+    had_first_directory: bool,
     state: Mutex<State>,
+    init: Init,
+    /// What of `init` did not carry over, until a call has told of it.
+    untold: Mutex<Vec<Notice>>,
+    whitelist: Vec<String>,
     secrets: Arc<Secrets>,
     standby: Standby,
     logs: Arc<OwnedLogs>,
@@ -45,14 +65,6 @@ pub struct Session {
     removes_all_logs: bool,
     /// If it cannot be had, each job fails with this error.
     confinement: Option<Result<Arc<Confinement>, Error>>,
-}
-
-/// The session as a job finds it when it starts.
-pub struct Snapshot {
-    pub cwd: PathBuf,
-    /// The session's directory, if that no longer exists and `cwd` stands in for it.
-    pub missing: Option<PathBuf>,
-    pub variables: Variables,
 }
 
 impl Session {
@@ -70,7 +82,11 @@ impl Session {
         let mut session = Self {
             secrets,
             state: Mutex::new(State::new(first_directory.clone(), request.env.clone())),
+            had_first_directory: first_directory.is_dir(),
             first_directory,
+            init: Init::default(),
+            untold: Mutex::default(),
+            whitelist: std::mem::take(&mut request.whitelist),
             search_path: search_path.unwrap_or_default().into(),
             shells: Mutex::default(),
             standby: Standby::default(),
@@ -127,39 +143,97 @@ impl Session {
         secrets.rules().redact(text)
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        let state = lock(&self.state);
-        let is_gone = state.cwd != self.first_directory && !self.has_directory(&state.cwd);
-        let missing = is_gone.then(|| state.cwd.clone());
-        Snapshot {
-            cwd: match missing {
-                Some(_) => self.first_directory.clone(),
-                None => state.cwd.clone(),
-            },
-            missing,
-            variables: state.variables.clone(),
+    /// The state as it is now, for a job to start from.
+    pub fn snapshot(&self) -> State {
+        lock(&self.state).clone()
+    }
+
+    pub(crate) fn init(&self) -> &Init {
+        &self.init
+    }
+
+    /// If the directory `cwd` is gone, the one that the session moves to: its first, or else the nearest
+    /// above that. A first directory that never was is the caller's mistake, and has no stand-in.
+    pub fn stand_in_for(&self, cwd: &Path) -> Option<PathBuf> {
+        if self.has_directory(cwd) || (cwd == self.first_directory && !self.had_first_directory) {
+            return None;
         }
+        let mut choices = self.first_directory.ancestors();
+        choices
+            .find(|path| self.has_directory(path))
+            .map(Into::into)
     }
 
-    pub fn return_to_first_directory(&self) {
-        lock(&self.state).cwd.clone_from(&self.first_directory);
+    /// If its directory is gone, it moves. The caller must pass the notice on before the next call.
+    pub fn leave_missing_directory(&self) -> Option<Notice> {
+        let missing = self.cwd();
+        let instead = self.stand_in_for(&missing)?;
+        lock(&self.state).cwd.clone_from(&instead);
+        let [missing, instead] = [missing, instead].map(|it| self.safe(&it.to_string_lossy()));
+        Some(Fact::DirectoryGone { missing, instead }.into())
     }
 
-    /// Takes over what a shell changed. It is a difference, since jobs overlap.
-    pub fn carry(&self, began: &ShellState, ended: ShellState) {
-        lock(&self.state).carry(began, ended);
+    /// Readies `launch` to run in a shell that has `state`. See [`ShellSetup`] for `private_variables`.
+    pub(crate) fn prepare_shell(
+        &self,
+        launch: &mut Launch,
+        name: &str,
+        state: &State,
+        private_variables: &[(String, Vec<u8>)],
+    ) -> Result<Option<Shell>, Error> {
+        let setup = ShellSetup {
+            path: self.shell_path(name),
+            state,
+            whitelist: &self.whitelist,
+            private_variables,
+            secrets: self.secrets(),
+        };
+        Shell::prepare(launch, setup).map_err(Error::cannot("open the command's pipes"))
     }
 
-    /// Remembers the secrets that a shell exported.
-    pub fn learn(&self, began: &ShellState, ended: &ShellState) {
-        for (name, value) in state::exported(began, ended) {
-            self.secrets
-                .add_variable(&name.to_string_lossy(), &value.to_string_lossy());
+    /// Takes over what a call's shell changed, and tells what of it did not carry over.
+    pub fn carry(&self, change: Change) -> Vec<Notice> {
+        let author = if self.whitelist.is_empty() {
+            Author::Call
+        } else {
+            Author::CallUnderWhitelist
+        };
+        let mut notices = std::mem::take(&mut *lock(&self.untold));
+        notices.extend(self.apply(change, author));
+        notices
+    }
+
+    /// Takes over what `init` changed, and lets the calls that wait for it go on.
+    pub fn end_init(&self, outcome: &Outcome, change: Change) {
+        let is_lost = (change.losses.iter()).any(|(loss, _)| *loss == Loss::Unreported);
+        let notices = self.apply(change, Author::Init);
+        let lost = notices
+            .first()
+            .filter(|_| is_lost)
+            .map(|it| it.text.clone());
+        *lock(&self.untold) = notices;
+        self.init.end(outcome, lost);
+    }
+
+    fn apply(&self, change: Change, author: Author) -> Vec<Notice> {
+        let mut names: BTreeMap<Loss, Vec<String>> = BTreeMap::new();
+        for (loss, name) in lock(&self.state).apply(change, author) {
+            names.entry(loss).or_default().push(name);
         }
+        let notice = |(why, names): (Loss, Vec<String>)| {
+            let what = self.safe(&names.join(", "));
+            Fact::NotCarried { why, what }.into()
+        };
+        names.into_iter().map(notice).collect()
+    }
+
+    /// For a notice: redacted first and shortened after.
+    fn safe(&self, text: &str) -> String {
+        shorten(&self.redact(text), LONGEST_MESSAGE).to_owned()
     }
 
     /// Where the shell of this name is. A name that is not found is left for the system to refuse.
-    pub fn shell_path(&self, name: &str) -> PathBuf {
+    fn shell_path(&self, name: &str) -> PathBuf {
         let mut shells = lock(&self.shells);
         let found = shells.get(name).cloned().or_else(|| self.find_shell(name));
         let Some(path) = found else {

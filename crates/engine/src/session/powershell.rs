@@ -10,7 +10,7 @@ const DIRECTORY: &str =
 
 /// Writes `$directory` to the session's channel, as the other shells do but with no variables.
 #[cfg(unix)]
-const TELL: &str = r#"$handle = [Microsoft.Win32.SafeHandles.SafeFileHandle]::new(7, $false); $channel = [IO.FileStream]::new($handle, 'Write', 0); $channel.Write([Text.Encoding]::UTF8.GetBytes("`0$directory`0`0"))"#;
+const TELL: &str = r#"$handle = [Microsoft.Win32.SafeHandles.SafeFileHandle]::new(7, $false); $channel = [IO.FileStream]::new($handle, 'Write', 0); $channel.Write([Text.Encoding]::UTF8.GetBytes("@cwd $directory`0@end `0"))"#;
 #[cfg(windows)]
 const TELL: &str = "[IO.File]::WriteAllText($env:AIOSON_DIRECTORY_FILE, $directory)";
 

@@ -1,12 +1,15 @@
-//! The script around a session's command. It is all one line, so that the shell's errors number the
-//! command's lines as they were written.
+//! The script around a session's command. It gives the shell its definitions, runs the command, and
+//! reports the shell's state in the form that `reports` reads.
+//!
+//! The command must do just what it would under `sh -c`. So the script redefines no builtin, and
+//! accepts that `exec`, or an exit through the command's own EXIT trap, goes unreported. It is all one
+//! line, so that the shell's errors number the command's lines as they were written.
 
+use super::line::Line;
+use super::state::{Definitions, Kind};
 use crate::spec::ShellFamily;
 
-/// Holds a short command, until the script unsets it.
-pub const COMMAND_VARIABLE: &str = "AIOSON_COMMAND";
-/// The socket that brings a long command and takes the state. dash can name no descriptor above 9,
-/// and scripts favour 3, 4 and 9.
+/// The pipe that takes the reports. dash can name no descriptor above 9.
 pub const CHANNEL: i32 = 7;
 
 /// Holds the script, since `pkill -f main` would find its words among the arguments.
@@ -14,78 +17,140 @@ pub const SCRIPT_VARIABLE: &str = "__AIOSON";
 /// All that the shell's arguments show.
 pub const ARGUMENT: &str = r#"eval "$__AIOSON""#;
 
-const TAKE_SHORT_COMMAND: &str = "__aioson_command=$AIOSON_COMMAND; unset AIOSON_COMMAND;";
-const TAKE_LONG_COMMAND: &str = "__aioson_command=$(command -p cat <&7) || exit;";
+/// A text that the script needs, and the two ways in which it can come.
+pub struct Input {
+    /// The shell's variable for it.
+    name: &'static str,
+    /// Holds a short one, until the script unsets it.
+    pub variable: &'static str,
+    /// The pipe that brings a long one, which costs the shell a `cat`.
+    pub descriptor: i32,
+}
 
-/// With the channel closed meanwhile, the command is free to use its number.
-const RUN: &str = r#"eval "$__aioson_command" 7>&-"#;
+pub const SETUP: Input = Input {
+    name: "__aioson_setup",
+    variable: "AIOSON_SETUP",
+    descriptor: 5,
+};
+pub const COMMAND: Input = Input {
+    name: "__aioson_command",
+    variable: "AIOSON_COMMAND",
+    descriptor: 6,
+};
 
-/// Writes `\0 directory \0 variables \0`, and keeps the exit status. Callers silence its stderr, or it
-/// would show under `set -x`. When bash is `sh`, its `pwd` fails in a directory that was deleted.
-/// With an argument, it tells for the last time.
-const TELL: &str = r#"
-    unset __aioson_told;
-    __aioson_tell() {
-      set -- "$?" "${1-}";
-      [ -z "${__aioson_told-}" ] || return "$1";
-      __aioson_told=$2;
-      {
-        command printf '\000'; command pwd || command printf '%s\n' "${PWD-}";
-        command printf '\000'; export -p; command printf '\000';
-      } >&"$__aioson_fd" || :;
+/// How often one command in a loop reports early. Each report takes a fifth of a millisecond.
+const MOST_EARLY_REPORTS: usize = 100;
+
+/// Each shell defines `__aioson_variables` and `__aioson_definitions`, which print, and `__aioson_send`,
+/// which runs its arguments with the channel as stdout. These two functions use them, and keep `$?`.
+///
+/// - `__aioson_report` reports the whole state, once. The EXIT trap calls it. So does the end of the
+///   script, for a command that replaced that trap and then simply ran to its end.
+/// - `__aioson_early N` reports the variables in the middle of the command, unless N is too high.
+///
+/// They are called as in `{ f && :; } >/dev/null 2>&1`, where `set -e` and an ERR trap do not act, and
+/// where what `set -x` or a DEBUG trap prints is not seen. When bash is `sh`, its `pwd` fails in a
+/// directory that was deleted.
+const FUNCTIONS: &str = r#"
+    __aioson_all() {
+      command printf '\000@cwd '; command pwd || command printf '%s\n' "${PWD-}";
+      command printf '\000@umask '; umask;
+      command printf '\000@variables '; __aioson_variables; __aioson_definitions;
+      command printf '\000@end \000';
+    };
+    __aioson_some() { command printf '\000@early '; __aioson_variables; command printf '\000'; };
+    __aioson_report() {
+      set -- "$?";
+      [ -z "$__aioson_done" ] || return "$1";
+      __aioson_done=1; unset __aioson_command;
+      __aioson_send __aioson_all;
       return "$1";
     };
-    trap '{ __aioson_tell && :; } 2>/dev/null' EXIT;"#;
+    __aioson_early() {
+      set -- "$?" "$1";
+      [ "$2" -gt MOST ] || { unset __aioson_command; __aioson_send __aioson_some; };
+      return "$1";
+    };
+    __aioson_done=;
+    { command printf '@start %s ' "${BASH_VERSINFO-}"; umask; command printf '\000'; } >&7;"#;
 
-/// The command's own EXIT trap replaces ours, so `exit` and a failure under `set -e` tell the state
-/// too. In POSIX mode no function may be called `exit`, but an alias may. bash keeps a redirection in
-/// force while it exits, so the channel moves to a number that scripts leave alone.
+const REPORT: &str = "{ __aioson_report && :; } >/dev/null 2>&1";
+
+/// The channel moves to a number that scripts leave alone. If one opens a file there all the same,
+/// nothing is written into it. In bash 3, `declare -p` needs names.
 const FOR_BASH: &str = r#"
-    exec 47>&7; __aioson_fd=47;
-    __aioson_tell_if_main() { [ "$BASH_SUBSHELL" != 0 ] || __aioson_tell || :; };
-    __aioson_exit='() {
-      { __aioson_status=$?; set +x; __aioson_told=; __aioson_tell_if_main; } 2>/dev/null;
-      builtin exit "${@-$__aioson_status}";
-    }';
-    if shopt -oq posix; then eval "_exit $__aioson_exit"; alias exit=_exit; else eval "exit $__aioson_exit"; fi;
-    trap '{ case $- in (*e*) __aioson_tell_if_main;; esac; } 2>/dev/null' ERR;"#;
+    exec 47>&7 7>&-;
+    __aioson_send() { [[ -f /dev/fd/47 ]] || "$1" >&47; };
+    __aioson_variables() {
+      if (( BASH_VERSINFO > 3 )); then builtin declare -p; return; fi;
+      builtin compgen -v | while builtin read -r; do builtin declare -p "$REPLY"; done;
+    };
+    __aioson_definitions() {
+      builtin printf '\000@names '; builtin declare -F;
+      builtin printf '\000@functions '; builtin declare -f;
+      builtin printf '\000@aliases '; builtin alias -p;
+      builtin printf '\000@extglob '; builtin shopt -p extglob;
+    };
+    trap 'REPORT' EXIT;
+    eval "$__aioson_setup"; unset __aioson_setup;
+    eval "$__aioson_command"; REPORT"#;
 
-/// dash reopens the channel before an EXIT trap runs, so ours is put in front of the command's own.
-/// In a subshell the descriptor is closed or is the command's, and then nothing is told.
-const FOR_DASH: &str = r#"
-    __aioson_fd=7;
-    __aioson_tell_if_main() { set -- "$?"; [ ! -S /dev/fd/7 ] || __aioson_tell || :; return "$1"; };
-    __aioson_trap() {
-      command trap "$@" || return;
-      [ "${1-}" != -- ] || shift;
-      __aioson_action=;
-      if [ "$#" -gt 1 ]; then [ "$1" = - ] || __aioson_action=$1; shift; fi;
-      for __aioson_signal do
-        case $__aioson_signal in
-          (0|EXIT|exit) command trap "{ __aioson_tell_if_main && :; } 2>/dev/null; $__aioson_action" EXIT;;
+/// `sh` may be dash, bash or BusyBox. Only to dash is the 47 in `test 47>&7` an argument, and then
+/// the channel is closed while the command runs, which is thus free to use its number. dash keeps it
+/// as 10 meanwhile, where only `/proc` can reach it, and has it back as 7 before an EXIT trap runs.
+const FOR_SH: &str = r#"
+    __aioson_variables() { set; export -p; };
+    __aioson_definitions() { :; };
+    trap 'REPORT' EXIT;
+    eval "$__aioson_setup"; unset __aioson_setup;
+    if test 47>&7; then
+      __aioson_send() {
+        if [ -n "$__aioson_done" ]; then "$1" >&7;
+        elif [ -p "/proc/$$/fd/10" ]; then "$1" >"/proc/$$/fd/10"; fi;
+      };
+      eval "$__aioson_command" 7>&-;
+    else
+      exec 47>&7 7>&-; __aioson_fd=47;
+      __aioson_send() { [ -f /dev/fd/47 ] || "$1" >&"$__aioson_fd"; };
+      eval "$__aioson_command";
+    fi; REPORT"#;
+
+/// zsh has a hook for its exit that no trap replaces, but that `set -e` skips, hence the ZERR trap.
+/// Functions that are defined under `emulate` keep its options, whatever the command sets. Its own
+/// listings show `PATH` as an array and include its hundreds of special variables, so we write ours.
+const FOR_ZSH: &str = r#"
+    exec {__aioson_fd}>&7 7>&-;
+    __aioson_own=(${(k)parameters});
+    __aioson_send() { "$1" >&$__aioson_fd; };
+    __aioson_variables() {
+      local __aioson_name;
+      for __aioson_name in ${${(k)parameters}:|__aioson_own}; do
+        case $parameters[$__aioson_name] in
+          (*-special*|*-local*|scalar*-export*|undefined) ;;
+          (scalar) builtin print -r -- "$__aioson_name=${(qqqq)${(P)__aioson_name}}";;
+          (*) builtin typeset -p -- $__aioson_name;;
         esac;
       done;
+      [[ -z ${CDPATH-} ]] || builtin print -r -- "CDPATH=${(qqqq)CDPATH}";
+      [[ ${IFS-$'\0'} == *$'\0'* ]] || builtin print -r -- "IFS=${(qqqq)IFS}";
+      for __aioson_name in ${(k)parameters[(R)*-export*]}; do
+        builtin print -r -- "export $__aioson_name=${(qqqq)${(P)__aioson_name}}";
+      done;
     };
-    alias trap=__aioson_trap;"#;
-
-/// For a command that replaced our trap and then simply ran to its end.
-const TELL_AFTERWARDS: &str = "; { __aioson_tell finally && :; } 2>/dev/null";
-
-/// zsh has a hook for its exit that no trap replaces, but that `set -e` skips. A function defined
-/// under `emulate` keeps those options, and so is never traced. Its `export -p` shows `PATH` as an array.
-const FOR_ZSH: &str = r#"
-    exec {__aioson_fd}>&7;
-    emulate -R zsh +o xtrace +o errexit -c '__aioson_tell() {
-      (( ZSH_SUBSHELL )) && return;
-      local name;
-      {
-        builtin printf "\0"; builtin pwd; builtin printf "\0";
-        for name in ${(k)parameters[(R)*-export*]}; do builtin print -r -- "export $name=${(qq)${(P)name}}"; done;
-        builtin printf "\0";
-      } >&$__aioson_fd;
-    }';
-    zshexit_functions+=(__aioson_tell);
-    trap '{ [[ ! -o errexit ]] || __aioson_tell; } 2>/dev/null' ZERR;"#;
+    __aioson_definitions() {
+      local __aioson_name;
+      for __aioson_name in ${(k)functions}; do
+        [[ $__aioson_name == __aioson_* ]] && continue;
+        builtin printf '\000@function %s\n' $__aioson_name; builtin typeset -f -- $__aioson_name;
+      done;
+      builtin printf '\000@aliases '; builtin alias -L; builtin alias -sL;
+    };
+    __aioson_exit() { (( ZSH_SUBSHELL )) || REPORT; return 0; };
+    zshexit_functions+=(__aioson_exit); __aioson_own+=(zshexit_functions);"#;
+const RUN_IN_ZSH: &str = r#"
+    trap '{ [[ ! -o errexit ]] || __aioson_exit; } 2>/dev/null' ZERR;
+    eval "$__aioson_setup"; unset __aioson_setup;
+    eval "$__aioson_command""#;
 
 pub fn suits(family: ShellFamily) -> bool {
     matches!(
@@ -94,31 +159,107 @@ pub fn suits(family: ShellFamily) -> bool {
     )
 }
 
-pub fn compose(family: ShellFamily, is_long: bool) -> String {
-    let take = if is_long {
-        TAKE_LONG_COMMAND
-    } else {
-        TAKE_SHORT_COMMAND
+impl Input {
+    /// The part of the script that takes it.
+    pub fn take(&self, is_long: bool) -> String {
+        let Self {
+            name,
+            variable,
+            descriptor,
+        } = self;
+        if is_long {
+            format!("{name}=$(command -p cat <&{descriptor}) || exit; exec {descriptor}<&-;")
+        } else {
+            format!("{name}=${variable}; unset {variable};")
+        }
+    }
+}
+
+/// `take_inputs` is what [`Input::take`] gave for [`SETUP`] and [`COMMAND`].
+pub fn compose(family: ShellFamily, take_inputs: &str) -> String {
+    let functions = FUNCTIONS.replace("MOST", &MOST_EARLY_REPORTS.to_string());
+    let script = match family {
+        ShellFamily::Bash => functions + FOR_BASH,
+        ShellFamily::Zsh => {
+            // In zsh, `command` finds only programs.
+            let functions = functions.replace("command p", "builtin p") + FOR_ZSH;
+            let quoted = String::from_utf8_lossy(&quote(functions.as_bytes())).into_owned();
+            format!("emulate -R zsh +o xtrace +o errexit -c {quoted};{RUN_IN_ZSH}")
+        }
+        _ => functions + FOR_SH,
     };
-    let parts: &[&str] = match family {
-        ShellFamily::Zsh => &[take, FOR_ZSH, RUN],
-        ShellFamily::Bash => &[take, TELL, FOR_BASH, RUN, TELL_AFTERWARDS],
-        // `sh` may be either.
-        _ => &[
-            take,
-            TELL,
-            r#"if [ -n "${BASH_VERSION-}" ]; then"#,
-            FOR_BASH,
-            "else",
-            FOR_DASH,
-            "fi;",
-            RUN,
-            TELL_AFTERWARDS,
-        ],
+    let script = script.replace("REPORT", REPORT);
+    let lines: Vec<_> = script.lines().map(str::trim).collect();
+    format!("unset {SCRIPT_VARIABLE}; {take_inputs} {}", lines.join(" "))
+}
+
+/// The text that gives a shell its `definitions`.
+pub fn setup(family: ShellFamily, definitions: &Definitions) -> Vec<u8> {
+    let has = |wanted| family == ShellFamily::Bash && definitions.keys().any(|key| key.0 == wanted);
+    let (mut text, mut ending) = (Vec::new(), Vec::<u8>::new());
+    if has(Kind::Function) {
+        // bash cannot read a function that holds a pattern like `+(a|b)` without this option.
+        text.extend(b"builtin shopt -s extglob\n");
+        if !has(Kind::Option) {
+            ending.extend(b"builtin shopt -u extglob\n");
+        }
+    }
+    if has(Kind::Alias) {
+        ending.extend(b"builtin shopt -s expand_aliases\n");
+    }
+    for definition in definitions.values() {
+        text.extend(&*definition.text);
+        text.push(b'\n');
+    }
+    text.extend(ending);
+    text
+}
+
+/// For the setup: bash 3 and zsh ignore the `OLDPWD` that they inherit, and `cd -` needs it. zsh keeps
+/// its own, which only a visit sets.
+pub fn restore_old_directory(family: ShellFamily, path: &[u8]) -> Vec<u8> {
+    let (before, after): (&[u8], &[u8]) = match family {
+        ShellFamily::Zsh => (
+            b"if builtin cd -q -- ",
+            b" 2>/dev/null; then builtin cd -q -- $OLDPWD || exit; fi\n",
+        ),
+        _ => (br#"[ "${BASH_VERSINFO-}" != 3 ] || export OLDPWD="#, b"\n"),
     };
-    let lines = parts.iter().flat_map(|part| part.lines()).map(str::trim);
-    format!(
-        "unset {SCRIPT_VARIABLE}; {}",
-        lines.collect::<Vec<_>>().join(" ")
-    )
+    [before, &quote(path), after].concat()
+}
+
+/// The line, with an early report after each command that may set a secret, so that the secret is
+/// known before the next command can print it. `export T=$(cat k) && echo $T` becomes, in short,
+/// `{ export T=$(cat k); __aioson_early; } && echo $T`.
+///
+/// A DEBUG trap would need no rewriting, but dash has none, and bash skips it in subshells.
+pub fn with_early_reports(line: &Line) -> String {
+    let (mut rewritten, mut copied) = (String::new(), 0);
+    for command in line.secret_setters() {
+        let (start, end) = (command.span.start, command.span.end);
+        let (before, text) = (&line.text[copied..start], &line.text[start..end]);
+        // Under `!`, bash runs an ERR trap for a group that it does not run for a plain command.
+        if before.trim_end().ends_with('!') {
+            continue;
+        }
+        let count = if command.is_nested {
+            format!("$((__aioson_{start} = ${{__aioson_{start}-0}} + 1))")
+        } else {
+            "1".into()
+        };
+        rewritten += &format!(
+            "{before}{{ {text}; {{ __aioson_early \"{count}\" && :; }} >/dev/null 2>&1; }}"
+        );
+        copied = end;
+    }
+    rewritten + &line.text[copied..]
+}
+
+pub fn assignment(name: &str, value: &[u8]) -> Vec<u8> {
+    [name.as_bytes(), b"=", &quote(value)].concat()
+}
+
+fn quote(text: &[u8]) -> Vec<u8> {
+    let pieces: Vec<_> = text.split(|&byte| byte == b'\'').collect();
+    [b"'", &pieces.join(&br"'\''"[..])[..], b"'"].concat()
 }

@@ -1,41 +1,145 @@
-//! The directory and the variables that pass from one shell to the next.
+//! What passes from one shell of a session to the next, and the limits on it.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::spec::EnvChanges;
+use crate::spec::{EnvChanges, Loss, ShellFamily};
 
-/// The first six make a shell run code as it starts. A shell sets the others itself.
-const NEVER_CARRIED: [&str; 9] = [
-    "BASH_ENV",
-    "ENV",
-    "ZDOTDIR",
-    "SHELLOPTS",
-    "BASHOPTS",
-    "PS4",
-    "SHLVL",
-    "_",
-    "PWD",
+/// They make a shell run code as it starts, which no policy would see.
+const START_UP_VARIABLES: [&str; 5] = ["BASH_ENV", "ZDOTDIR", "SHELLOPTS", "BASHOPTS", "PS4"];
+/// Shells give these a value of their own if they inherit none, so nobody need have set them.
+const WITH_DEFAULTS: [&str; 8] = [
+    "HOSTNAME", "HOSTTYPE", "IFS", "MACHTYPE", "OSTYPE", "PATH", "SHELL", "TERM",
 ];
 /// Linux refuses to start a program with a longer variable, name included.
-const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
-/// For all carried variables together: half of what macOS allows a program, arguments included.
-const MOST_CARRIED_BYTES: usize = 512 * 1024;
+pub const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
+/// For all exported variables together: half of what macOS allows a program, arguments included.
+const MOST_EXPORTED_BYTES: usize = 512 * 1024;
+/// For all definitions together. nvm's functions, which are among the largest, take about 150 KB.
+const MOST_DEFINED_BYTES: usize = 4 * 1024 * 1024;
 
 /// Changes to the host's variables. `None` removes one.
 pub type Variables = BTreeMap<OsString, Option<OsString>>;
+pub type Definitions = BTreeMap<(Kind, String), Definition>;
 
-/// A shell's directory and its exported variables, at its start or at its end.
-pub struct ShellState {
-    pub cwd: PathBuf,
-    /// `None` for a shell that cannot tell them.
-    pub variables: Option<BTreeMap<OsString, OsString>>,
+/// In the order in which a shell is given them. Aliases come last, or they would alter functions' text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Function,
+    /// One that is not exported.
+    Variable,
+    Option,
+    Alias,
 }
 
+/// Something that a shell has and a program does not inherit.
+#[derive(Clone)]
+pub struct Definition {
+    /// The shell text that makes it.
+    pub text: Arc<[u8]>,
+    /// The shell whose text it is. `None` is for a plain `name='value'`, which we wrote and all can read.
+    pub family: Option<ShellFamily>,
+    pub is_from_init: bool,
+}
+
+/// What a shell has, at its start or at its end.
+#[derive(Default)]
+pub struct ShellState {
+    pub cwd: PathBuf,
+    /// `None` for a shell that cannot report its variables.
+    pub exported: Option<BTreeMap<OsString, OsString>>,
+    pub definitions: Definitions,
+    /// Only if the shell has changed it.
+    pub umask: Option<u32>,
+}
+
+/// What one shell changed. Calls can overlap, so each passes on only this.
+#[derive(Default)]
+pub struct Change {
+    pub cwd: Option<PathBuf>,
+    umask: Option<u32>,
+    exported: Variables,
+    definitions: BTreeMap<(Kind, String), Option<Definition>>,
+    /// What is already known not to carry over, each with its name if it has one.
+    pub losses: Vec<(Loss, String)>,
+}
+
+impl Change {
+    pub fn between(began: &ShellState, ended: &ShellState) -> Self {
+        let has_moved = ended.cwd != began.cwd && ended.cwd.is_absolute();
+        let mut change = Self {
+            cwd: has_moved.then(|| ended.cwd.clone()),
+            umask: ended.umask,
+            ..Self::default()
+        };
+        if let (Some(before), Some(after)) = (&began.exported, &ended.exported) {
+            change.exported = difference(before, after, |old, new| old == new);
+            change.exported.retain(|name, _| is_carried_name(name));
+            change.definitions = difference(&began.definitions, &ended.definitions, |old, new| {
+                old.text == new.text
+            });
+        }
+        change
+    }
+
+    pub fn moving_to(cwd: PathBuf) -> Self {
+        Self {
+            cwd: Some(cwd),
+            ..Self::default()
+        }
+    }
+
+    pub fn lost(loss: Loss) -> Self {
+        Self {
+            losses: vec![(loss, String::new())],
+            ..Self::default()
+        }
+    }
+}
+
+/// The entries that are new or changed, and with `None` those that are gone.
+fn difference<Key: Ord + Clone, Value: Clone>(
+    before: &BTreeMap<Key, Value>,
+    after: &BTreeMap<Key, Value>,
+    is_same: impl Fn(&Value, &Value) -> bool,
+) -> BTreeMap<Key, Option<Value>> {
+    let gone = before.keys().filter(|key| !after.contains_key(key));
+    let set =
+        (after.iter()).filter(|(key, new)| !before.get(key).is_some_and(|old| is_same(old, new)));
+    gone.map(|key| (key.clone(), None))
+        .chain(set.map(|(key, value)| (key.clone(), Some(value.clone()))))
+        .collect()
+}
+
+/// False for what each shell sets itself, for our script's own variables, and for a name that is no
+/// identifier, like bash's `BASH_FUNC_f%%`, which a shell never lists.
+pub fn is_carried_name(name: &OsStr) -> bool {
+    name.to_str().is_some_and(|name| {
+        name.bytes().all(aioson_text::is_word_byte)
+            && name.starts_with(|first: char| !first.is_ascii_digit())
+            && !name.starts_with("__aioson_")
+            && !name.starts_with("BASH_FUNC_")
+            && !["SHLVL", "_", "PWD"].contains(&name)
+    })
+}
+
+/// Who made a change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    Init,
+    Call,
+    CallUnderWhitelist,
+}
+
+#[derive(Clone)]
 pub struct State {
     pub cwd: PathBuf,
     pub variables: Variables,
+    pub definitions: Arc<Definitions>,
+    /// `None` is the host's.
+    pub umask: Option<u32>,
 }
 
 impl State {
@@ -45,71 +149,91 @@ impl State {
         Self {
             cwd,
             variables: env.into_iter().map(variable).collect(),
+            definitions: Arc::default(),
+            umask: None,
         }
     }
 
-    pub fn carry(&mut self, began: &ShellState, ended: ShellState) {
-        let size = |name: &OsStr, value: Option<&OsString>| {
-            name.len() + value.map_or(0, |value| value.len())
+    /// Returns what did not carry over. A value that is too large leaves its name unset, since the old
+    /// value would pass for the new one.
+    pub fn apply(&mut self, change: Change, author: Author) -> Vec<(Loss, String)> {
+        let mut losses = change.losses;
+        self.export(change.exported, &mut losses);
+        if !change.definitions.is_empty() {
+            self.define(change.definitions, author, &mut losses);
+        }
+        self.umask = change.umask.or(self.umask);
+        if let Some(cwd) = change.cwd {
+            self.cwd = cwd;
+        }
+        losses
+    }
+
+    fn export(&mut self, mut changes: Variables, losses: &mut Vec<(Loss, String)>) {
+        let size = |name: &OsStr, value: &Option<OsString>| {
+            name.len() + value.as_ref().map_or(0, |value| value.len())
         };
-        let mut total: usize = self
-            .variables
-            .iter()
-            .map(|(name, value)| size(name, value.as_ref()))
-            .sum();
-        for (name, value) in changes(began, &ended).filter(|(name, _)| may_carry(name)) {
-            let replaced = self
-                .variables
-                .get(name)
-                .map_or(0, |old| size(name, old.as_ref()));
-            let new_total = total - replaced + size(name, value);
-            if size(name, value) <= LONGEST_VARIABLE && new_total <= MOST_CARRIED_BYTES.max(total) {
-                self.variables.insert(name.clone(), value.cloned());
-                total = new_total;
-            } else {
-                // Its old value would pass for the new one.
-                self.variables.insert(name.clone(), None);
+        changes.retain(|name, value| {
+            let runs_code = value.is_some() && START_UP_VARIABLES.iter().any(|it| name == it);
+            losses.extend(runs_code.then(|| (Loss::RunsAtStart, name.display().to_string())));
+            !runs_code
+        });
+        let total = |variables: &Variables| -> usize {
+            let sizes = variables.iter().map(|(name, value)| size(name, value));
+            sizes.sum()
+        };
+        // The caller's own `env` may be over the limit already.
+        let limit = MOST_EXPORTED_BYTES.max(total(&self.variables));
+        self.variables.retain(|name, _| !changes.contains_key(name));
+        let mut used = total(&self.variables);
+        for (name, mut value) in changes {
+            let needed = size(&name, &value);
+            if value.is_some() && (needed > LONGEST_VARIABLE || used + needed > limit) {
+                losses.push((Loss::TooLarge, name.display().to_string()));
+                value = None;
             }
+            used += size(&name, &value);
+            self.variables.insert(name, value);
         }
-        if ended.cwd != began.cwd && ended.cwd.is_absolute() {
-            self.cwd = ended.cwd;
+    }
+
+    fn define(
+        &mut self,
+        mut changes: BTreeMap<(Kind, String), Option<Definition>>,
+        author: Author,
+        losses: &mut Vec<(Loss, String)>,
+    ) {
+        let definitions = Arc::make_mut(&mut self.definitions);
+        if author == Author::CallUnderWhitelist {
+            changes.retain(|key @ (kind, name), new| {
+                let is_allowed = leaves_commands_alone(name, definitions.get(key), new.as_ref());
+                let is_default = *kind == Kind::Variable && WITH_DEFAULTS.contains(&name.as_str());
+                losses
+                    .extend((!is_allowed && !is_default).then(|| (Loss::Whitelist, name.clone())));
+                is_allowed
+            });
+        }
+        definitions.retain(|key, _| !changes.contains_key(key));
+        let mut used: usize = definitions.values().map(|old| old.text.len()).sum();
+        for ((kind, name), new) in changes {
+            let Some(mut new) = new else { continue };
+            let needed = new.text.len();
+            let is_too_long = kind == Kind::Variable && needed > LONGEST_VARIABLE;
+            if is_too_long || used + needed > MOST_DEFINED_BYTES {
+                losses.push((Loss::TooLarge, name));
+                continue;
+            }
+            used += needed;
+            // A default that `init` merely had is not the caller's wish.
+            new.is_from_init = author == Author::Init && !WITH_DEFAULTS.contains(&name.as_str());
+            definitions.insert((kind, name), new);
         }
     }
 }
 
-/// The variables that a shell set or changed, of a size that a program can be given.
-pub fn exported<'a>(
-    began: &'a ShellState,
-    ended: &'a ShellState,
-) -> impl Iterator<Item = (&'a OsString, &'a OsString)> {
-    let set = changes(began, ended).filter_map(|(name, value)| Some((name, value?)));
-    set.filter(|(_, value)| value.len() <= LONGEST_VARIABLE)
-}
-
-/// The variables that a shell set or changed, and with `None` those that it unset.
-fn changes<'a>(
-    began: &'a ShellState,
-    ended: &'a ShellState,
-) -> impl Iterator<Item = (&'a OsString, Option<&'a OsString>)> {
-    let both = began.variables.as_ref().zip(ended.variables.as_ref());
-    both.into_iter().flat_map(|(before, after)| {
-        let unset = before.keys().filter(|name| !after.contains_key(*name));
-        let set = after
-            .iter()
-            .filter(|(name, value)| before.get(*name) != Some(value));
-        unset
-            .map(|name| (name, None))
-            .chain(set.map(|(name, value)| (name, Some(value))))
-    })
-}
-
-/// A name that is no identifier, like bash's `BASH_FUNC_f%%`, is one that a shell never lists.
-fn may_carry(name: &OsStr) -> bool {
-    let Some(name) = name.to_str() else {
-        return false;
-    };
-    let is_identifier = name.bytes().all(aioson_text::is_word_byte)
-        && !name.starts_with(|first: char| first.is_ascii_digit());
-    let is_ours = name.starts_with("__aioson_");
-    is_identifier && !is_ours && !name.starts_with("BASH_FUNC_") && !NEVER_CARRIED.contains(&name)
+/// Whether a change cannot alter what a listed command runs. That holds only for what any line may do
+/// unlisted, as in `dir=src`, and not for `git() { … }`, `CDPATH=…` or `declare -i n`.
+fn leaves_commands_alone(name: &str, old: Option<&Definition>, new: Option<&Definition>) -> bool {
+    !old.is_some_and(|old| old.is_from_init)
+        && new.is_none_or(|new| new.family.is_none() && aioson_policy::is_ordinary(name))
 }

@@ -1,32 +1,37 @@
-//! Hands a session's command to its shell outside the arguments, and hears the shell's last state.
+//! Hands a session's command to its shell outside the arguments, and hears what the shell reports.
 //!
 //! So a command can be longer than an argument may be, and `pgrep -f word` does not find our own shell.
+//! Only pipes are used. Codex's sandbox refuses most calls on a socket, and macOS can shut a socket
+//! that is on its way to another process.
 
+use std::cell::RefCell;
 use std::ffi::OsString;
-use std::io;
-use std::net::Shutdown;
+use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::net::UnixStream;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::buffer::spare_capacity;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use rustix::io::{Errno, ioctl_fionbio};
+use tokio::io::{AsyncWriteExt, Interest};
+use tokio::net::unix::pipe::{Receiver, Sender};
 
-use super::state::ShellState;
-use super::{exports, powershell, script};
+use super::line::Line;
+use super::reports::Reports;
+use super::state::{Definitions, ShellState};
+use super::{powershell, script};
 use crate::error::Error;
 use crate::process::{self, Invocation, Launch};
 use crate::spec::{Command, ShellFamily};
 
 const LONGEST_COMMAND: usize = 16 * 1024 * 1024;
-/// A longer command comes through the channel, which costs the shell a `cat`.
+/// A longer text comes through a pipe.
 const LONGEST_IN_A_VARIABLE: usize = 64 * 1024;
-/// Far more than could be carried. Anyone with the descriptor can write to it.
-const LONGEST_STATE: usize = 32 * 1024 * 1024;
-/// bash writes each variable by itself, and would wake us for each. A quick command's state waits in
-/// the socket instead, which has room for some hundreds.
+/// A pipe holds this many pages, so one read of that size empties it.
+const PIPE_PAGES: usize = 16;
+/// bash writes each variable by itself, and would wake us for each. A quick command's report waits in
+/// the pipe instead.
 const LISTEN_AFTER: Duration = Duration::from_millis(8);
 
 /// Refuses a command that is too long even for a session.
@@ -47,110 +52,129 @@ pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error>
     }
 }
 
-/// The host's end of a socket to the shell.
+/// The host's ends of the pipes to a shell.
 pub struct Wrapper {
-    channel: UnixStream,
-    /// A copy of it, until it is handed to the runtime.
-    unwatched: Option<UnixStream>,
-    /// What the shell is still to be sent.
-    long_command: Option<Vec<u8>>,
-    heard: Vec<u8>,
+    channel: PipeReader,
+    /// The long texts that the shell is still to be sent, in the order in which it reads them.
+    unsent: RefCell<Vec<(OwnedFd, Vec<u8>)>>,
+    reports: RefCell<Reports>,
 }
 
 impl Wrapper {
-    /// Rewrites `launch` to run its line through our script, in the shell at `path`. `None` if there
-    /// is nothing more to send or to hear.
-    pub fn wrap(launch: &mut Launch, path: PathBuf) -> io::Result<Option<Self>> {
-        let Invocation::Line { line, shell } = launch.invocation else {
+    /// Rewrites `launch` to run `line` in the shell at `path`. `None` if that shell will report nothing.
+    pub fn wrap(
+        launch: &mut Launch,
+        path: PathBuf,
+        line: &Line,
+        definitions: &Definitions,
+        private_variables: &[(String, Vec<u8>)],
+    ) -> io::Result<Option<Self>> {
+        let Invocation::Line { shell, .. } = launch.invocation else {
             return Ok(None);
         };
         let family = ShellFamily::of(shell);
         let mut words = vec![path.clone().into_os_string()];
         words.extend(family.flags().iter().map(OsString::from));
-        let is_long = script::suits(family) && line.len() > LONGEST_IN_A_VARIABLE;
-        if family == ShellFamily::PowerShell {
-            words.push(powershell::compose().into());
-        } else if script::suits(family) {
-            let script = script::compose(family, is_long);
-            launch
-                .env
-                .push((script::SCRIPT_VARIABLE.into(), script.into()));
+        let mut unsent = Vec::new();
+        if script::suits(family) {
+            let old_directory = launch.env.iter().find(|(name, _)| name == "OLDPWD");
+            let mut setup = old_directory.map_or_else(Vec::new, |(_, path)| {
+                script::restore_old_directory(family, path.as_bytes())
+            });
+            setup.extend(script::setup(family, definitions));
+            for (name, value) in private_variables {
+                setup.extend(script::assignment(name, value));
+                setup.push(b'\n');
+            }
+            let command = script::with_early_reports(line).into_bytes();
+            let take_inputs = give(launch, &script::SETUP, setup, &mut unsent)?
+                + &give(launch, &script::COMMAND, command, &mut unsent)?;
+            let script = script::compose(family, &take_inputs);
+            (launch.env).push((script::SCRIPT_VARIABLE.into(), script.into()));
             words.push(script::ARGUMENT.into());
             // This becomes `$0`, by which the shell calls itself in its errors.
             words.push(shell.map_or(path.into(), OsString::from));
+        } else if family == ShellFamily::PowerShell {
+            let command = family.script_for(line.text);
+            (launch.env).push((script::COMMAND.variable.into(), command.into()));
+            words.push(powershell::compose().into());
         } else {
-            words.push(line.into());
+            words.push(line.text.into());
             launch.invocation = Invocation::Words(words);
             return Ok(None);
         }
         launch.invocation = Invocation::Words(words);
-        if !is_long {
-            let command = family.script_for(line);
-            launch
-                .env
-                .push((script::COMMAND_VARIABLE.into(), command.into()));
-        }
 
-        let (ours, theirs) = UnixStream::pair()?;
-        ours.set_nonblocking(true)?;
-        launch
-            .side_channels
-            .push((script::CHANNEL, OwnedFd::from(theirs)));
+        let (channel, theirs) = io::pipe()?;
+        ioctl_fionbio(&channel, true)?;
+        launch.side_channels.push((script::CHANNEL, theirs.into()));
         Ok(Some(Self {
-            unwatched: Some(ours.try_clone()?),
-            channel: ours,
-            long_command: is_long.then(|| line.into()),
-            heard: Vec::new(),
+            channel,
+            unsent: RefCell::new(unsent),
+            reports: RefCell::new(Reports::new(family)),
         }))
     }
 
-    /// Feeds the shell and listens to it, so that it never blocks. It never resolves.
-    pub async fn attend(&mut self) {
-        if self.long_command.is_none() {
+    /// Sends the long texts, and then calls `hear` whenever there is a report. It never resolves.
+    pub async fn attend(&self, hear: impl Fn()) {
+        let unsent = self.unsent.take();
+        if unsent.is_empty() {
             tokio::time::sleep(LISTEN_AFTER).await;
         }
-        if let Some(channel) = self.unwatched.take() {
-            let _ = self.converse(channel).await;
+        for (pipe, text) in unsent {
+            // A shell that has gone is noticed elsewhere.
+            if let Ok(mut pipe) = Sender::from_owned_fd(pipe) {
+                let _ = pipe.write_all(&text).await;
+            }
         }
-        let _ = self.channel.shutdown(Shutdown::Read);
+        let watched = self.channel.try_clone().map(OwnedFd::from);
+        if let Ok(channel) = watched.and_then(Receiver::from_owned_fd_unchecked) {
+            while let Ok(readiness) = channel.ready(Interest::READABLE).await {
+                // `hear` empties the pipe, and this error tells the runtime so.
+                let _ = channel.try_io(|| {
+                    hear();
+                    Err::<(), _>(io::ErrorKind::WouldBlock.into())
+                });
+                if readiness.is_read_closed() {
+                    break;
+                }
+                // A shell that reports without end must not keep the job from its other work.
+                tokio::task::yield_now().await;
+            }
+        }
         std::future::pending().await
     }
 
-    async fn converse(&mut self, channel: UnixStream) -> io::Result<()> {
-        let mut channel = tokio::net::UnixStream::from_std(channel)?;
-        if let Some(command) = self.long_command.take() {
-            // A shell that has gone is noticed elsewhere.
-            let _ = channel.write_all(&command).await;
-            let _ = channel.shutdown().await;
-        }
-        while self.heard.len() < LONGEST_STATE {
-            self.heard.reserve(16 * 1024);
-            if channel.read_buf(&mut self.heard).await? == 0 {
-                break;
-            }
-        }
-        Ok(())
+    /// Reads what is in the channel, without waiting, and returns the variables that it listed.
+    pub fn hear(&self) -> Vec<(OsString, OsString)> {
+        let mut reports = self.reports.borrow_mut();
+        let mut bytes = Vec::with_capacity(PIPE_PAGES * rustix::param::page_size());
+        while rustix::io::read(&self.channel, spare_capacity(&mut bytes)) == Err(Errno::INTR) {}
+        reports.push(&bytes);
+        let values = reports.values.drain(..);
+        (values.map(|(name, value)| (name.into(), OsString::from_vec(value)))).collect()
     }
 
-    /// For a shell that has exited: the last state that it told in full. There is none after `exec`.
-    pub fn into_state(mut self) -> Option<ShellState> {
-        // Background children may hold the channel open, so its end is not waited for.
-        while self.heard.len() < LONGEST_STATE {
-            self.heard.reserve(16 * 1024);
-            if !rustix::io::read(&self.channel, spare_capacity(&mut self.heard))
-                .is_ok_and(|count| count > 0)
-            {
-                break;
-            }
-        }
-        // Each telling is `\0 directory \0 variables \0`.
-        let fields: Vec<&[u8]> = self.heard.split(|&byte| byte == 0).collect();
-        let (_unfinished, whole) = fields.split_last()?;
-        let [_, cwd, variables] = whole.as_chunks().0.last()?;
-        let cwd = cwd.strip_suffix(b"\n").unwrap_or(cwd);
-        Some(ShellState {
-            cwd: OsString::from_vec(cwd.to_vec()).into(),
-            variables: (!variables.is_empty()).then(|| exports::parse(variables)),
-        })
+    /// The last state that was heard in full. There is none after `exec`.
+    pub fn take_last_state(&self) -> Option<ShellState> {
+        self.reports.borrow_mut().last.take()
     }
+}
+
+/// Arranges for the shell to get `text`, and returns the part of the script that takes it.
+fn give(
+    launch: &mut Launch,
+    input: &script::Input,
+    text: Vec<u8>,
+    unsent: &mut Vec<(OwnedFd, Vec<u8>)>,
+) -> io::Result<String> {
+    let is_long = text.len() > LONGEST_IN_A_VARIABLE;
+    if is_long {
+        let (theirs, ours) = io::pipe()?;
+        launch.side_channels.push((input.descriptor, theirs.into()));
+        unsent.push((ours.into(), text));
+    } else {
+        (launch.env).push((input.variable.into(), OsString::from_vec(text)));
+    }
+    Ok(input.take(is_long))
 }

@@ -1,9 +1,11 @@
 //! Has a session's shell leave its last directory in a file. No variables come back on Windows.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use super::state::ShellState;
+use super::line::Line;
+use super::state::{Definitions, ShellState};
 use super::{cmd, powershell};
 pub use crate::process::check_length;
 use crate::process::{Invocation, Launch};
@@ -22,7 +24,13 @@ pub struct Wrapper {
 
 impl Wrapper {
     /// Rewrites `launch` to run its line in the shell at `path`, and to tell. `None` if it will not tell.
-    pub fn wrap(launch: &mut Launch, path: PathBuf) -> io::Result<Option<Self>> {
+    pub fn wrap(
+        launch: &mut Launch,
+        path: PathBuf,
+        _: &Line,
+        _: &Definitions,
+        private_variables: &[(String, Vec<u8>)],
+    ) -> io::Result<Option<Self>> {
         let Invocation::Line { line, shell } = launch.invocation else {
             return Ok(None);
         };
@@ -39,7 +47,17 @@ impl Wrapper {
                 powershell::compose()
             }
             ShellFamily::Posix | ShellFamily::Bash => {
-                format!("{BASH_TRAP}; eval '{}'", line.replace('\'', r"'\''"))
+                // They come in the environment, since other programs can read a command line.
+                let mut unexport = String::new();
+                for (name, value) in private_variables {
+                    let value = String::from_utf8_lossy(value).into_owned();
+                    launch.env.push((name.into(), value.into()));
+                    unexport += &format!("export -n {name}; ");
+                }
+                format!(
+                    "{unexport}{BASH_TRAP}; eval '{}'",
+                    line.replace('\'', r"'\''")
+                )
             }
             ShellFamily::Zsh | ShellFamily::Other => line.to_owned(),
         };
@@ -49,13 +67,19 @@ impl Wrapper {
     }
 
     /// A file needs no tending. It never resolves.
-    pub async fn attend(&mut self) {
+    pub async fn attend(&self, _hear: impl Fn()) {
         std::future::pending().await
     }
 
-    /// For a shell that has exited: the last directory that it told.
-    pub fn into_state(self) -> Option<ShellState> {
-        let bytes = fs::read(&self.file).ok()?;
+    /// No variables are reported.
+    pub fn hear(&self) -> Vec<(OsString, OsString)> {
+        Vec::new()
+    }
+
+    /// For a shell that has exited: the last directory that it reported. cmd reports only when it
+    /// moves, and the empty path stands for no move.
+    pub fn take_last_state(&self) -> Option<ShellState> {
+        let bytes = fs::read(&self.file).unwrap_or_default();
         let text = if self.family == ShellFamily::Cmd {
             let pairs = bytes.as_chunks().0.iter();
             let units: Vec<u16> = pairs.map(|&pair| u16::from_le_bytes(pair)).collect();
@@ -67,7 +91,7 @@ impl Wrapper {
         let cwd = text.trim_end_matches(['\r', '\n']).replace('/', r"\");
         Some(ShellState {
             cwd: cwd.into(),
-            variables: None,
+            ..ShellState::default()
         })
     }
 }

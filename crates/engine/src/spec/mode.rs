@@ -93,6 +93,8 @@ pub enum StateUse {
     /// Only the secrets among them are remembered.
     #[default]
     Dropped,
-    /// They become the session's.
+    /// They become the session's, when the front end calls `Job::carry_over`.
     Carried,
+    /// The job is the session's `init`: they become the session's at its end, and later jobs wait for that.
+    Init,
 }

@@ -19,10 +19,16 @@ const MEBIBYTE: u64 = 1 << 20;
     rename_all_fields = "camelCase"
 )]
 pub enum Fact {
-    /// The session's directory no longer exists, so the command ran in its first.
+    /// The session's directory no longer exists, so the session has moved.
     DirectoryGone {
         missing: String,
         instead: String,
+    },
+    /// Something that a session's shell changed does not hold for the next call.
+    NotCarried {
+        why: Loss,
+        /// The names concerned. It is empty when all was lost.
+        what: String,
     },
     /// The timeout came after the shell had exited, while this process held the output open.
     OutputHeld {
@@ -49,6 +55,52 @@ pub enum Fact {
     },
     /// Some bytes of the output were replaced. Only readings have it.
     NotUtf8,
+}
+
+/// Why something does not carry over.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Loss {
+    Stopped,
+    /// The shell ended without reporting its state.
+    Unreported,
+    TooLarge,
+    /// A variable like `BASH_ENV`.
+    RunsAtStart,
+    Whitelist,
+    /// A command like `set -e`.
+    Setting,
+}
+
+impl Loss {
+    fn explain(self, what: &str, out: &mut Formatter) -> fmt::Result {
+        const ALL: &str =
+            "The directory and variables that this command set did not carry over, because";
+        match self {
+            Self::Stopped => write!(out, "{ALL} it was stopped."),
+            Self::Unreported => write!(
+                out,
+                "{ALL} its shell was replaced by `exec`, left through the command's own EXIT trap, or was killed."
+            ),
+            Self::TooLarge => write!(
+                out,
+                "Too large to carry over, and now unset: {what}. Keep large text in a file."
+            ),
+            Self::RunsAtStart => write!(
+                out,
+                "Did not carry over, because a shell would run code from it as it starts: {what}."
+            ),
+            Self::Whitelist => write!(
+                out,
+                "Did not carry over, because it could change what a command on the whitelist runs: {what}."
+            ),
+            Self::Setting => write!(
+                out,
+                "`{what}` does not carry over. Put it in each command that needs it."
+            ),
+        }
+    }
 }
 
 impl Fact {
@@ -84,8 +136,9 @@ impl Display for Fact {
         match self {
             Self::DirectoryGone { missing, instead } => write!(
                 out,
-                "The directory {missing} no longer exists, so the command ran in {instead}."
+                "The directory {missing} no longer exists, so the session is now in {instead}."
             ),
+            Self::NotCarried { why, what } => why.explain(what, out),
             Self::OutputHeld {
                 pid,
                 command,

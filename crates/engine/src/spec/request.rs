@@ -99,6 +99,8 @@ pub struct SessionRequest {
     pub log_dir: Option<PathBuf>,
     #[cfg_attr(test, ts(type = "Partial<RedactOptions>"))]
     pub redact: RedactOptions,
+    /// That of its jobs' policy. It limits what carries over, also from a job that was let past it.
+    pub whitelist: Vec<String>,
     /// For jobs with no `logDir`, a private folder for logs is made in this one.
     pub private_logs_in: Option<PathBuf>,
     /// Closing also removes the logs that jobs wrote in their own `logDir`.

@@ -70,6 +70,7 @@ fn the_generated_types_are_current() {
         Outcome,
         Notice,
         Fact,
+        Loss,
         aioson_protocol::faults::ProgramFault,
         Truncated,
         Truncation,

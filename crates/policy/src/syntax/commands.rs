@@ -6,7 +6,7 @@ use super::redirections::{names_descriptor, redirection};
 use super::scanner::{CONTINUATION, Parsed, Scanner, ends_word};
 use super::tree::{
     Assignment, Chain, Command, Compound, Effect, List, Piece, Pipeline, Redirection, Target,
-    Token, Value, Word, is_name, is_name_byte, start_of,
+    Token, Value, Word, Written, is_name, is_name_byte, start_of,
 };
 use super::words;
 
@@ -152,6 +152,7 @@ fn simple<'a>(scanner: &mut Scanner<'a>) -> Parsed<Command<'a>> {
     if is_closed(scanner) {
         return Err(scanner.missing("a command"));
     }
+    let start = scanner.rest;
     let mut tokens = Vec::new();
     let mut program = None;
     loop {
@@ -179,10 +180,30 @@ fn simple<'a>(scanner: &mut Scanner<'a>) -> Parsed<Command<'a>> {
             Ok(Command::Compound(function, Vec::new()))
         }
         _ => {
+            if scanner.around.substitution.is_none() {
+                note_own_command(scanner, start, &tokens);
+            }
             tokens.shrink_to_fit();
             Ok(Command::Simple(tokens))
         }
     }
+}
+
+fn note_own_command<'a>(scanner: &mut Scanner<'a>, start: &'a str, tokens: &[Token<'a>]) {
+    let mut command = Written {
+        text: scanner.read_since(start),
+        assignments: Vec::new(),
+        words: Vec::new(),
+        is_nested: scanner.depth > 0,
+    };
+    for token in tokens {
+        match token {
+            Token::Assignment(assignment) => command.assignments.push(assignment.raw),
+            Token::Word(word) => command.words.push(word.raw),
+            Token::Redirection(_) => {}
+        }
+    }
+    scanner.own_commands.push(command);
 }
 
 fn argument<'a>(scanner: &mut Scanner<'a>, program: &str) -> Parsed<Word<'a>> {
@@ -389,7 +410,7 @@ fn loop_body<'a>(scanner: &mut Scanner<'a>) -> Parsed<List<'a>> {
 }
 
 /// Reads what follows a function's name. Its body is still shown to a blacklist.
-fn function<'a>(scanner: &mut Scanner<'a>, name: &str) -> Parsed<Compound<'a>> {
+fn function<'a>(scanner: &mut Scanner<'a>, name: &'a str) -> Parsed<Compound<'a>> {
     scanner.skip_blanks();
     if scanner.eat("(") {
         scanner.skip_blanks();
@@ -397,7 +418,11 @@ fn function<'a>(scanner: &mut Scanner<'a>, name: &str) -> Parsed<Compound<'a>> {
     }
     scanner.doubt(format_args!("it defines the function {name}"));
     skip_lines(scanner)?;
-    group_of_one(scanner)
+    let commands_before = scanner.own_commands.len();
+    let body = group_of_one(scanner);
+    scanner.own_commands.truncate(commands_before);
+    scanner.functions.push(name);
+    body
 }
 
 fn group_of_one<'a>(scanner: &mut Scanner<'a>) -> Parsed<Compound<'a>> {

@@ -31,6 +31,8 @@ pub fn parse<'a>(
     Ok(Script {
         list,
         documents: scanner.documents,
+        own_commands: scanner.own_commands,
+        functions: scanner.functions,
         doubt: scanner.doubt,
         quoting_doubt: scanner.quoting_doubt,
     })

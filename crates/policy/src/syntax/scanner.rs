@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::mem;
 
-use super::tree::{Document, List, start_of};
+use super::tree::{Document, List, Written, start_of};
 use crate::budget::{Budget, Stop};
 
 /// Bounds the stack, here and in whatever walks the tree.
@@ -53,6 +53,10 @@ pub struct Scanner<'a> {
     pub around: Surroundings,
     pub awaited: Vec<Awaited>,
     pub documents: Vec<Document<'a>>,
+    pub own_commands: Vec<Written<'a>>,
+    pub functions: Vec<&'a str>,
+    /// The lengths of `rest` before and after the blanks that were last skipped.
+    last_blanks: (usize, usize),
     pub doubt: Option<String>,
     pub quoting_doubt: Option<String>,
     /// Commands hold words and words hold commands. This is the way back.
@@ -74,6 +78,9 @@ impl<'a> Scanner<'a> {
             around: Surroundings::default(),
             awaited: Vec::new(),
             documents: Vec::new(),
+            own_commands: Vec::new(),
+            functions: Vec::new(),
+            last_blanks: (0, usize::MAX),
             doubt: None,
             quoting_doubt: None,
             read_list,
@@ -138,9 +145,23 @@ impl<'a> Scanner<'a> {
 
     /// Skips blanks, continuations and a comment, but no line break.
     pub fn skip_blanks(&mut self) {
+        let before = self.length_before_blanks();
         while self.take_any(&[" ", "\t", CONTINUATION]).is_some() {}
         if self.sees("#") {
             self.take_until(b"\n");
+        }
+        self.last_blanks = (before, self.rest.len());
+    }
+
+    /// What was read since `rest` was `start`, without the blanks and the comment at its end.
+    pub fn read_since(&self, start: &'a str) -> &'a str {
+        &start[..start.len().saturating_sub(self.length_before_blanks())]
+    }
+
+    fn length_before_blanks(&self) -> usize {
+        match self.last_blanks {
+            (before, after) if after == self.rest.len() => before,
+            _ => self.rest.len(),
         }
     }
 

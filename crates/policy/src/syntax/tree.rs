@@ -4,10 +4,22 @@ pub struct Script<'a> {
     pub list: List<'a>,
     /// The here-documents, which come later in the line than their redirections.
     pub documents: Vec<Document<'a>>,
+    /// The simple commands that are in no substitution and no function's body, in order.
+    pub own_commands: Vec<Written<'a>>,
+    /// The names of the functions that it defines.
+    pub functions: Vec<&'a str>,
     /// Why a shell may read the line in another way.
     pub doubt: Option<String>,
     /// The same, if that may move the end of a quote or of a here-document.
     pub quoting_doubt: Option<String>,
+}
+
+/// A simple command and its parts, as they stand in the line.
+pub struct Written<'a> {
+    pub text: &'a str,
+    pub assignments: Vec<&'a str>,
+    pub words: Vec<&'a str>,
+    pub is_nested: bool,
 }
 
 pub type List<'a> = Vec<Chain<'a>>;

@@ -63,6 +63,7 @@ pub async fn start(mut launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, Out
         words: words(launch.invocation),
         cwd: launch.cwd.into(),
         env: launch.env,
+        umask: launch.umask,
         descriptors,
         deadline: launch.deadline,
         sent_at: clock::now(),

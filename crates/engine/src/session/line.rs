@@ -1,0 +1,190 @@
+//! What a line's text says about its effect on a session. These are likely readings: each decides
+//! only a notice, a saving, or how early a secret is known.
+
+use std::collections::HashSet;
+
+use aioson_policy::{Outline, SimpleCommand};
+use aioson_redact::holds_secret;
+
+use super::state::{Definition, Definitions, Kind};
+use crate::spec::ShellFamily;
+
+/// They run text that the line does not show.
+const EVALUATORS: [&str; 3] = [".", "source", "eval"];
+/// They set the variables that they name.
+const SETTERS: [&str; 8] = [
+    "export",
+    "declare",
+    "typeset",
+    "local",
+    "readonly",
+    "read",
+    "mapfile",
+    "readarray",
+];
+/// They change some other part of what carries over.
+const CHANGERS: [&str; 7] = ["cd", "pushd", "popd", "unset", "umask", "alias", "unalias"];
+/// They list or use definitions that the line need not name.
+const INSPECTORS: [&str; 9] = [
+    "set",
+    "declare",
+    "typeset",
+    "readonly",
+    "compgen",
+    "functions",
+    "alias",
+    "unalias",
+    "unset",
+];
+/// A shell calls these functions by itself.
+const HOOKS: [&str; 3] = ["command_not_found_handle", "chpwd", "zshexit"];
+/// A shell reads these variables by itself.
+const READ_UNNAMED: [&str; 5] = ["CDPATH", "EXECIGNORE", "GLOBIGNORE", "PATH", "TIMEFORMAT"];
+/// Definitions of this size take a shell well under a millisecond, so they are always sent.
+const ALWAYS_SENT_BYTES: usize = 8 * 1024;
+/// Stands for a value that is not known yet, to ask whether a name alone marks a secret.
+const RANDOM_VALUE: &str = "q7Rk2Vx9mT4bZp6Wc3Ly8Hd5";
+
+pub struct Line<'a> {
+    pub text: &'a str,
+    family: ShellFamily,
+    /// `None` for a line that cannot be read.
+    outline: Option<Outline<'a>>,
+    /// The session's.
+    definitions: &'a Definitions,
+}
+
+impl<'a> Line<'a> {
+    pub fn read(text: &'a str, family: ShellFamily, definitions: &'a Definitions) -> Self {
+        Self {
+            text,
+            family,
+            outline: aioson_policy::outline(text, family != ShellFamily::Posix),
+            definitions,
+        }
+    }
+
+    /// The definitions that its shell is to start with. A shell takes many milliseconds to read
+    /// nvm's functions, so a line that cannot use them, like `git status`, is spared that.
+    pub fn needed_definitions(&self) -> Definitions {
+        let size: usize = self.definitions.values().map(|it| it.text.len()).sum();
+        let needs_all = size <= ALWAYS_SENT_BYTES || self.may_use_definitions();
+        let needed = self
+            .definitions
+            .iter()
+            .filter(|((kind, name), definition)| {
+                let is_readable = definition.family.is_none_or(|family| family == self.family);
+                let is_implicit = *kind == Kind::Option || READ_UNNAMED.contains(&name.as_str());
+                is_readable && (needs_all || is_implicit)
+            });
+        needed.map(|(key, it)| (key.clone(), it.clone())).collect()
+    }
+
+    fn may_use_definitions(&self) -> bool {
+        // An expansion can yield any name.
+        if self.text.contains(['$', '`']) {
+            return true;
+        }
+        let unquoted = self.text.replace("\\\n", "").replace(['\'', '"', '\\'], "");
+        let words = unquoted.split(|it: char| it.is_whitespace() || ";&|()<>".contains(it));
+        // A dot is far more often a folder, as in `git add .`, than a command.
+        let is_sourcing = self.any_command(|command| command.words.first() == Some(&"."));
+        let words: HashSet<&str> = words.chain(names_in(&unquoted)).collect();
+        let is_used = |((kind, name), definition): (&(Kind, String), &Definition)| {
+            // Programs inherit a function that is exported.
+            let is_exported = || definition.text.ends_with(format!("x {name}\n").as_bytes());
+            let is_hook = || HOOKS.iter().any(|hook| name.starts_with(hook));
+            words.contains(name.as_str())
+                || (*kind == Kind::Function && (is_hook() || is_exported()))
+        };
+        is_sourcing
+            || (INSPECTORS.iter().chain(&["source", "eval"])).any(|word| words.contains(word))
+            || self.definitions.iter().any(is_used)
+    }
+
+    /// False for a line like `npm test`, which loses nothing when its shell is stopped.
+    pub fn may_change_state(&self) -> bool {
+        let defines = (self.outline.as_ref()).is_some_and(|it| !it.functions.is_empty());
+        defines
+            || self.any_command(|command| match program(command) {
+                None => true,
+                Some(name) => {
+                    SETTERS.contains(&name) || CHANGERS.contains(&name) || self.runs_unseen(name)
+                }
+            })
+    }
+
+    /// A setting that never carries over, and that the line can only have made for later calls:
+    /// it comes last, as in `cd app; set -e`.
+    pub fn setting_for_later(&self) -> Option<String> {
+        let outline = self.outline.as_ref()?;
+        let is_sh = self.family == ShellFamily::Posix;
+        let after_commands = &self.text[outline.commands.last().map_or(0, |last| last.span.end)..];
+        let last_function = outline
+            .functions
+            .last()
+            .filter(|name| after_commands.contains(**name));
+        if let Some(name) = last_function.filter(|_| is_sh) {
+            return Some(format!("{name}()"));
+        }
+        let last = outline.commands.last().filter(|last| !last.is_nested)?;
+        let after = after_commands.trim_start_matches([' ', ';', '\n']);
+        let is_setting = match last.words[..] {
+            ["set", "-o"] => false,
+            ["set", option, ..] => option.starts_with('-'),
+            ["shopt", "-s" | "-u", ref names @ ..] => names.iter().any(|name| *name != "extglob"),
+            ["setopt" | "unsetopt", _, ..] | ["exec"] => true,
+            ["ulimit", .., limit] => !limit.starts_with('-'),
+            ["trap", _, .., signal] => !["EXIT", "0"].contains(&signal),
+            ["alias", definition, ..] => is_sh && definition.contains('='),
+            _ => false,
+        };
+        let is_last = after.is_empty() || after.starts_with('#');
+        (is_setting && is_last).then(|| self.text[last.span.clone()].to_owned())
+    }
+
+    /// The commands after which the shell may hold a new secret, as after `export TOKEN=$(cat k)`,
+    /// `read -r PASSWORD` or `. ./keys.sh`.
+    pub fn secret_setters(&self) -> impl Iterator<Item = &SimpleCommand<'a>> {
+        let names_secret = |command: &SimpleCommand| {
+            let words = command.assignments.iter().chain(&command.words);
+            let mut names = words.filter_map(|word| names_in(word).next());
+            names.any(|name| holds_secret(name, RANDOM_VALUE))
+        };
+        let commands = self.outline.iter().flat_map(|outline| &outline.commands);
+        commands.filter(move |command| match program(command) {
+            Some(name) if self.runs_unseen(name) => !name.contains(['$', '`']),
+            Some("printf") => command.words.contains(&"-v") && names_secret(command),
+            Some(name) => SETTERS.contains(&name) && names_secret(command),
+            None => names_secret(command),
+        })
+    }
+
+    /// Whether `program` runs commands in this shell that the outline does not list.
+    fn runs_unseen(&self, program: &str) -> bool {
+        let is_carried = |kind| self.definitions.contains_key(&(kind, program.to_owned()));
+        EVALUATORS.contains(&program)
+            || program.contains(['$', '`'])
+            || is_carried(Kind::Function)
+            || (self.outline.as_ref()).is_some_and(|it| it.functions.contains(&program))
+    }
+
+    /// True too if the line cannot be read.
+    fn any_command(&self, test: impl Fn(&SimpleCommand) -> bool) -> bool {
+        (self.outline.as_ref()).is_none_or(|outline| outline.commands.iter().any(test))
+    }
+}
+
+/// `None` for a command that only assigns or redirects.
+fn program<'a>(command: &SimpleCommand<'a>) -> Option<&'a str> {
+    let mut words = command
+        .words
+        .iter()
+        .map(|word| word.trim_start_matches('\\'));
+    words.find(|word| !["builtin", "command"].contains(word))
+}
+
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    parts.filter(|part| !part.is_empty())
+}
