@@ -91,7 +91,7 @@ describe('the budget', posix, () => {
       'STATUS=1 git diff --exit-code',
       'STATUS=22 curl -f localhost',
       'npm ls',
-      'make --help',
+      'make --help=all',
       'mvn dependency:tree',
     ]) {
       await assertWhole(run, command, text);
@@ -147,7 +147,8 @@ describe('the budget', posix, () => {
 });
 
 test('real runs keep their needles in far fewer bytes than a cut at 30,000', posix, async (t) => {
-  for (const folder of ['logs', 'held-out-logs']) {
+  // Many held-out runs failed in under 10,000 bytes, and so come whole.
+  for (const [folder, share] of Object.entries({ logs: 0.25, 'held-out-logs': 0.38 })) {
     let [bytes, cut, lost] = [0, 0, 0];
     for (const { output, reply, needles } of await replayAll(folder, scratch(t))) {
       bytes += Buffer.byteLength(reply);
@@ -156,7 +157,7 @@ test('real runs keep their needles in far fewer bytes than a cut at 30,000', pos
     }
     t.diagnostic(`${folder}: ${bytes} bytes of ${cut}, ${lost} needles lost`);
     assert.equal(lost, 0);
-    assert.ok(bytes < 0.35 * cut);
+    assert.ok(bytes < share * cut);
   }
 });
 
@@ -215,7 +216,9 @@ describe('binary output', posix, () => {
       assert.equal(outputOf(await run('cat out')), LINE);
       assert.equal(outputOf(await run('echo a; cat out; echo; echo z')), `a\n${LINE}\nz`);
     }
-    assert.equal(outputOf(await newShell(t).run('cat /bin/sh')), LINE);
+    for (const program of ['/bin/sh', process.execPath]) {
+      assert.equal(outputOf(await newShell(t).run(`head -c 9000000 ${program}`)), LINE);
+    }
   });
 
   test('is not text in a legacy encoding, names that end in NUL, or a run with a blob', async (t) => {

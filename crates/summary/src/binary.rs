@@ -24,10 +24,8 @@ pub fn stretch(text: &Retained, most: usize) -> Option<Range<u64>> {
     let tail = text.get(tail_start..text.length);
     let end = tail_start + next_line(tail, unreadable(tail).last()?) as u64;
 
-    // Of a long stream only the two ends are at hand.
-    let ends = [start..end, start.max(last.start)..end];
-    let are_binary = ends.into_iter().all(|range| is_binary(text.get(range)));
-    are_binary.then_some(start..end)
+    // Of a long stream, this is only as much as was retained of its start.
+    is_binary(text.get(start..end)).then_some(start..end)
 }
 
 /// Where the cleaned `text` has a control character's picture, or stands in for a byte that is not UTF-8.

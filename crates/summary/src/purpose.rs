@@ -72,7 +72,7 @@ const RUN_VERBS: &[&str] = &[
 /// end of a goal's name, as in `dependency:tree`.
 #[rustfmt::skip]
 const ASKS_FOR_TEXT: &[&str] = &[
-    "--capture=no", "--collect-only", "--dry-run", "--help", "--json", "--just-print", "--list",
+    "--capture=no", "--collect-only", "--dry-run", "--json", "--just-print", "--list",
     "--no-capture", "--nocapture", "--print-config", "--show-output", "--showConfig", "-E", "help",
     "info", "list", "logs", "ls", "show", "tree", "view", "why",
 ];
@@ -143,7 +143,7 @@ fn of_program(words: &[String]) -> Option<Purpose> {
     };
     let asks_for_text = |word: &String| {
         let last = word.rsplit(':').next().unwrap_or(word);
-        ASKS_FOR_TEXT.contains(&last)
+        ASKS_FOR_TEXT.contains(&last) || word.starts_with("--help")
     };
     Some(match name {
         "cat" if arguments.is_empty() => return None,

@@ -54,7 +54,7 @@ pub fn choose(
         return None;
     }
     let lines = lines::read(text, room);
-    let best_first = ranking::best_first(&lines)?;
+    let best_first = ranking::best_first(&lines, is_success)?;
 
     let mut kept = Selection::new(text, room, marker_cost);
     kept.add(ends::head(text, weights::START.of(room)));

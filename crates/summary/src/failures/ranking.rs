@@ -19,7 +19,7 @@ struct Ranking<'a> {
 }
 
 /// The indices of the lines that are worth keeping, or nothing if no line stands out.
-pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
+pub fn best_first(lines: &[Line], is_success: bool) -> Option<Vec<usize>> {
     let failures = causes::failures(lines);
     let mut ranking = Ranking {
         lines,
@@ -39,7 +39,10 @@ pub fn best_first(lines: &[Line]) -> Option<Vec<usize>> {
         return None;
     }
     ranking.score_tallies();
-    ranking.score_the_end();
+    // A run that succeeded did not give up, so its late lines must not crowd out its warnings.
+    if !is_success {
+        ranking.score_the_end();
+    }
     ranking.discount_duplicates();
     ranking.bind_to_previous();
     Some(ranking.sorted())
