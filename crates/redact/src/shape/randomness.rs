@@ -7,8 +7,8 @@
 
 use aioson_text::{byte_at, byte_before};
 
-use super::makeup::{Makeup, is_uuid};
-use super::words::word_end;
+use super::makeup::{Makeup, has_both_cases, is_uuid};
+use super::words::{word_end, words};
 
 /// Made by `scripts/letter-table.js`, which describes it.
 const LETTERS: &[u8; SYMBOLS * SYMBOLS * ROW] = include_bytes!("letters.txt");
@@ -66,6 +66,31 @@ pub fn is_generated(text: &[u8]) -> bool {
     };
     let mut runs = text.split(|byte| !byte.is_ascii_alphanumeric());
     randomness(text) >= GENERATED || is_uuid(text) || runs.any(is_long_hex)
+}
+
+/// Whether the kind of character changes so often that the text has no words to speak of. Punctuation makes
+/// code measure as generated, but between its marks code has whole names.
+pub fn is_scrambled(text: &[u8]) -> bool {
+    const FEWEST_WORDS: usize = 5;
+    /// So many times at least, and once in so many characters, a word runs straight into the next.
+    const FEWEST_JOINS: usize = 2;
+    const CHARACTERS_PER_JOIN: usize = 8;
+    /// The mean length of a word, with both cases and with one.
+    const LONGEST_MEANS: [f32; 2] = [2.2, 3.0];
+
+    let text = &text[..text.len().min(MEASURED)];
+    let runs = text
+        .split(|byte| !byte.is_ascii_alphanumeric())
+        .filter(|run| !run.is_empty());
+    let (count, length) = words(text).fold((0, 0), |(count, length), word| {
+        (count + 1, length + word.len())
+    });
+    let joins = count - runs.count().min(count);
+    let is_terse = |longest_mean: f32| length as f32 <= longest_mean * count as f32;
+    count >= FEWEST_WORDS
+        && joins >= FEWEST_JOINS.max(text.len() / CHARACTERS_PER_JOIN)
+        && ((has_both_cases(text) && is_terse(LONGEST_MEANS[0]))
+            || (count >= 2 * FEWEST_WORDS && is_terse(LONGEST_MEANS[1]) && is_generated(text)))
 }
 
 pub fn randomness(text: &[u8]) -> f32 {

@@ -11,8 +11,8 @@ use crate::shape::{Makeup, is_generated, is_number, is_upper_case, words};
 /// What may stand before a name: `&x`, `*x`, `!x`, `@x`, `:x`, `-x`.
 const PREFIX_OPERATORS: &[u8] = b"&*!@$:-+~?/^\\.#=<>";
 /// What may follow a name and go on with the expression.
-const POSTFIXES: [&str; 14] = [
-    "(", "[", "<", "{", "!(", "?(", "/*", "::", "->", "?.", "||", "&&", "??", "=>",
+const POSTFIXES: [&str; 15] = [
+    "(", "[", "<", "{", "!(", "![", "?(", "/*", "::", "->", "?.", "||", "&&", "??", "=>",
 ];
 /// What may follow a whole operand on its line.
 const CONTINUATIONS: [&str; 21] = [
@@ -69,7 +69,8 @@ pub fn is_numbered_like_a_name(name: &[u8]) -> bool {
 /// A call, an index, a literal of a collection, or a name after an operator.
 pub fn is_expression(it: &Features) -> bool {
     if it.quoted || it.makeup.has_only(Makeup::ALPHANUMERIC) {
-        return false;
+        // A template's JSON, which code goes on to complete.
+        return it.value.starts_with(b"{\"") && it.after.starts_with(b"`");
     }
     let value = it.value;
     let operators = skip(value, 0, |byte| PREFIX_OPERATORS.contains(&byte));
@@ -92,7 +93,18 @@ pub fn is_expression(it: &Features) -> bool {
             is_applied || (operators > 0 && (is_compound || !path.iter().any(u8::is_ascii_digit)))
         }
     };
-    is_code && could_be_code(value)
+    is_code && could_be_code(value) && (!it.is_a_setting() || can_end_a_line(value))
+}
+
+/// Whether its brackets pair up, or it breaks off where code does: `read(x)` and `read(`, but not `Ab<35`.
+fn can_end_a_line(code: &[u8]) -> bool {
+    let count = |marks: &[u8]| code.iter().filter(|byte| marks.contains(byte)).count();
+    let is_open = matches!(
+        code.last(),
+        Some(b'(' | b'[' | b'{' | b',' | b'\\' | b'"' | b'\'')
+    );
+    let angles = count(b"<") == 0 || count(b">") > 0 || code.starts_with(b"<<");
+    is_open || (count(b"([{") == count(b")]}") && angles)
 }
 
 /// Past the names and dots from `start`, with what languages put around a dot: `a!.b`, `a?.b`, `a.#b`.
@@ -277,14 +289,16 @@ pub fn is_programs_word(it: &Features) -> bool {
         _ => false,
     };
     // A form's dump has a password alone in a list.
-    let is_alone = it.after.get(1) == Some(&b']') && it.key_is_a_password();
+    let is_alone =
+        it.after.get(1) == Some(&b']') && it.key_is_a_password() && !it.value.contains(&b'.');
     let is_listed = it.starts_a_list && !is_alone && !it.has(Makeup::DIGIT);
+    let is_a_choice = it.quoted && it.is_words() && matches!(it.after, [_, b' ', b'|', ..]);
     // `['name' => 1]` and `password: debug2: next` have another label where the value would be.
     let is_a_label = match it.quoted {
         true => it.starts_a_list && matches!(it.after, [_, b' ', b'=', b'>', ..] | [_, b':', ..]),
         false => it.value.strip_suffix(b":").is_some_and(is_spelt) && !it.next_word().is_empty(),
     };
-    (is_a_package_or_flag || is_listed || is_a_label) && !it.is_generated()
+    (is_a_package_or_flag || is_listed || is_a_choice || is_a_label) && !it.is_generated()
 }
 
 /// How Java and Android print an object: `android.os.BinderProxy@2d3a1f0`.

@@ -2,12 +2,13 @@
 
 use aioson_text::{
     contains, contains_ignoring_case, ends_ignoring_case, is_blank, skip, skip_back,
+    starts_with_any,
 };
 
 use super::code::could_be_code;
 use super::features::Features;
 use super::lexicon::{FUNCTION_WORDS, ORDINARY_WORDS};
-use super::stand_ins::is_technical_term;
+use super::stand_ins::{is_reference, is_technical_term};
 use crate::context::candidate::Layout;
 use crate::context::key::{Key, Strength, mentions_a_secret};
 use crate::context::vocabulary::VERDICTS;
@@ -58,6 +59,29 @@ pub fn is_enough_for_a_weak_key(it: &Features) -> bool {
     (meets_a_password_policy(it) || (is_long_enough && it.is_generated())) && !is_code_or_a_link(it)
 }
 
+/// After a sure key, a scrambled value is the secret even if it also reads as code, a template or a path.
+pub fn is_scrambled_literal(it: &Features) -> bool {
+    // Minified code is as terse, but stands on no line or in no string of its own.
+    let is_set_off = it.quoted || it.cue.has_own_line() || b" -".contains(&it.cue.opener());
+    let is_marked =
+        starts_with_any(it.value, &["${", "{{", "ENC[", "\\x", "\\u"]) || it.value.contains(&b'"');
+    it.key_is(Strength::Strong)
+        && it.layout.is_assignment()
+        && is_set_off
+        && it.is_scrambled()
+        && !is_marked
+        && !has_a_range(it.value)
+        && !is_reference(it)
+}
+
+/// As a regular expression has: `[a-z]`.
+fn has_a_range(value: &[u8]) -> bool {
+    value.contains(&b'[')
+        && ["a-z", "A-Z", "0-9"]
+            .iter()
+            .any(|range| contains(value, range))
+}
+
 /// `Flamengo@1981`: both cases, a digit and a symbol, as password policies demand.
 fn meets_a_password_policy(it: &Features) -> bool {
     it.makeup.has_all(Makeup::ALPHANUMERIC | Makeup::SYMBOL)
@@ -103,9 +127,6 @@ fn stands_out(it: &Features) -> bool {
 
 /// Punctuation makes these measure as generated: `[a1e2fb7](https://…)`, `(?=[a-z]+)`.
 fn is_code_or_a_link(it: &Features) -> bool {
-    let has_a_range = ["a-z", "A-Z", "0-9"]
-        .iter()
-        .any(|range| contains(it.value, range));
     let could_be_a_password = it.makeup.has_all(Makeup::SMALL | Makeup::DIGIT)
         && it.has(Makeup::CAPITAL | Makeup::SYMBOL)
         && !could_be_code(it.value);
@@ -115,8 +136,9 @@ fn is_code_or_a_link(it: &Features) -> bool {
     is_a_pair
         || it.has(Makeup::PUNCTUATION)
             && (contains(it.value, "://")
-                || (has_a_range && it.value.contains(&b'['))
+                || has_a_range(it.value)
                 || !(could_be_a_password
+                    || it.is_scrambled()
                     || meets_a_password_policy(it)
                     || has_a_long_run(it.value)))
 }

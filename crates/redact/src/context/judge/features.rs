@@ -7,7 +7,7 @@ use aioson_text::{byte_at, is_blank, is_line_end, skip};
 use super::lexicon::{ORDINARY_WORDS, PASSWORD_OPENERS};
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::key::{Author, Strength, mentions_a_secret};
-use crate::shape::{Makeup, is_generated, is_number, words};
+use crate::shape::{Makeup, is_generated, is_number, is_scrambled, words};
 
 /// A shorter value cannot be told from a word by its letters.
 const SHORTEST_GENERATED: usize = 10;
@@ -71,14 +71,22 @@ impl<'a> Features<'a> {
                     && (self.has(Makeup::DIGIT) || !is_spelt_like_words(self.value))
                     && is_generated(self.value);
             }
-            self.value.split(|&byte| is_blank(byte)).any(|piece| {
-                let is_most_of_it = piece.len() * 4 >= self.value.len();
-                piece.len() >= SHORTEST_GENERATED_PIECE
-                    && is_most_of_it
-                    && piece.iter().any(u8::is_ascii_digit)
-                    && is_generated(piece)
-            })
+            self.is_scrambled()
+                || self.value.split(|&byte| is_blank(byte)).any(|piece| {
+                    let is_most_of_it = piece.len() * 4 >= self.value.len();
+                    piece.len() >= SHORTEST_GENERATED_PIECE
+                        && is_most_of_it
+                        && piece.iter().any(u8::is_ascii_digit)
+                        && is_generated(piece)
+                })
         })
+    }
+
+    /// Drawn from letters, digits and punctuation, so that by chance it may read as anything: `$r,mEyT;h/87d.v7j`.
+    pub fn is_scrambled(&self) -> bool {
+        self.has(Makeup::SYMBOL | Makeup::PUNCTUATION)
+            && !self.has(Makeup::NOT_ASCII)
+            && is_scrambled(self.value)
     }
 
     /// Letters with digits or symbols among them, as people make passwords: `hunter2`, `Sword!fish`.

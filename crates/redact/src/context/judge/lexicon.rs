@@ -17,7 +17,7 @@ pub static ORDINARY_WORDS: WordSet = WordSet::new(
     done skipped passed todo tbd include omit basic bearer plain type schema validator joi yup body form
     config settings model widget column date datetime timestamp description example header request response
     current candidate other raw user username email login id length generated random stored saved given placeholder
-    short long weak strong active inactive",
+    short long weak strong active inactive seconds minutes hours days here credential",
 );
 
 /// What sentences are held together with.
@@ -60,7 +60,7 @@ pub static PASSWORD_OPENERS: WordSet = WordSet::new("my super top very ultra min
 /// What stands before a colon in addresses and package names that have an `@` but no password.
 pub static NOT_USERS: WordSet = WordSet::new(
     "mailto sip sips xmpp acct npm jsr patch pkg workspace link file github git serviceaccount group email
-    from to cc author smtp ssh",
+    from to cc author smtp ssh inet",
 );
 /// What stands after an `@` in the name of a package or an image.
 pub static NOT_HOSTS: WordSet = WordSet::new("sha256 sha512 latest next main master npm");

@@ -42,13 +42,17 @@ pub fn is_sure(it: &Features) -> bool {
         UrlPassword | UrlUser | Bearer | Basic | Authorization | ProgramArgument => return true,
         Variable | Query | Flag | Enclosed | Column => true,
         Pair => !it.quoted || it.is_a_setting(),
-        Colon => it.is_a_setting() || (it.cue.quoted && it.cue.opener() == b'"'),
+        Colon => {
+            it.is_a_setting() || (it.cue.quoted && it.cue.opener() == b'"' && !it.starts_a_list)
+        }
         Spaced => it.is_a_setting(),
         Terse | Directive => it.is_mixed(),
         _ => return false,
     };
     let is_sure_key = it.key_is(Strength::Strong) || (it.key_is(Strength::Likely) && it.is_mixed());
-    let is_random_literal = it.key_is_at_least(Strength::Likely) && it.is_generated();
+    let is_random_literal = it.key_is_at_least(Strength::Likely)
+        && it.is_generated()
+        && (it.quoted || !it.has(Makeup::PUNCTUATION));
     is_random_literal || (is_sure_key && is_in_data)
 }
 

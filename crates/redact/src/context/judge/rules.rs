@@ -80,6 +80,15 @@ pub const STAND_INS: &[Rule] = &[
         examples: &["password=********", "api_key: xxxx-xxxx"],
     },
     Rule {
+        name: "scrambled",
+        verdict: Mask,
+        applies: evidence::is_scrambled_literal,
+        examples: &[
+            "password: Mk_T[<61Zu-x9Y.Evm",
+            "\"password\": \"$r,mEyT;h/87d.v7j\"",
+        ],
+    },
+    Rule {
         name: "placeholder",
         verdict: Spare,
         applies: stand_ins::is_placeholder,

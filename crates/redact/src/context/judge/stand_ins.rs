@@ -1,7 +1,7 @@
 //! What stands where a secret could, whatever the syntax: a placeholder, a path, an address, a setting.
 
 use aioson_text::{
-    ByteSet, contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case,
+    ByteSet, byte_at, contains, contains_ignoring_case, is_word_byte, skip, starts_ignoring_case,
     starts_with_any,
 };
 
@@ -12,7 +12,8 @@ use crate::context::candidate::Layout;
 use crate::context::key::Strength;
 use crate::context::vocabulary::VERDICTS;
 use crate::shape::{
-    Makeup, WordSet, is_generated, is_number, is_upper_case, randomness, starts_small, words,
+    Makeup, WordSet, has_both_cases, is_generated, is_number, is_upper_case, randomness,
+    starts_small, words,
 };
 
 /// What templates and shells replace.
@@ -43,11 +44,22 @@ pub fn is_placeholder(it: &Features) -> bool {
     let addresses_the_reader = ["your", "sua_", "seu_", "tu_"]
         .iter()
         .any(|start| starts_ignoring_case(value, start));
-    if addresses_the_reader && it.is_words() && (it.mentions_a_secret() || it.has(Makeup::JOINER)) {
+    let is_an_instruction = addresses_the_reader || words(value).last() == Some(b"here");
+    if is_an_instruction
+        && it.is_name()
+        && it.digits() <= 1
+        && (it.mentions_a_secret() || it.has(Makeup::JOINER))
+    {
         return true;
     }
     if it.makeup.has_only(Makeup::TOKEN) {
         return value.starts_with(b"__") && value.ends_with(b"__");
+    }
+    // Neither the shell nor a dotenv loader expands `KEY='$ecret'`.
+    let is_one_word = Makeup::of(&value[1.min(value.len())..]).has_only(Makeup::SMALL);
+    let is_literal = it.layout == Layout::Variable && it.quoted && it.after.starts_with(b"'");
+    if is_literal && is_one_word && !it.mentions_a_secret() {
+        return false;
     }
     is_marked_as_a_name(value)
         || has_substitution(value)
@@ -64,7 +76,10 @@ fn is_marked_as_a_name(value: &[u8]) -> bool {
         [b'$', b'0'..=b'9'] | [b'$', b'0'..=b'9', b'0'..=b'9'] => true,
         [b'$', rest @ ..] => {
             let name = &rest[..skip(rest, 0, is_word_byte)];
-            !name.is_empty() && is_variables_name(name) && could_be_code(rest)
+            let ends_oddly = b"!@#%^&*".contains(&byte_at(rest, name.len()))
+                && !name.contains(&b'_')
+                && has_both_cases(rest);
+            !name.is_empty() && !ends_oddly && is_variables_name(name) && could_be_code(rest)
         }
         [b'<', inside @ .., b'>']
         | [b'[', inside @ .., b']']
@@ -76,9 +91,11 @@ fn is_marked_as_a_name(value: &[u8]) -> bool {
             could_be_code(inside) && (!is_one_run || is_numbered_like_a_name(inside))
         }
         [b'%', inside @ .., b'%'] | [b'@', inside @ .., b'@'] => is_name(inside),
+        [b'*', inside @ .., b'*'] => ORDINARY_WORDS.has(inside),
         [b'%', b's' | b'v' | b'q' | b'r' | b'd' | b'@', rest @ ..] => {
             !rest.first().is_some_and(u8::is_ascii_alphanumeric) && could_be_code(rest)
         }
+        [b'%', b'1'..=b'9', b'$', b's'] | [b'/', b'^', b'[' | b'(' | b'\\', ..] => true,
         [b'.', b'*' | b'+', ..] | [b'[', b'^', ..] | [b'(', b'?', ..] => true,
         [b'&', b'l', b't', b';', ..] => true,
         // The string around the value's own has ended, and code adds to it: `'" + name + "'`.
@@ -134,6 +151,9 @@ fn has_format_field(value: &[u8]) -> bool {
         let end = skip(rest, 0, |byte| {
             byte.is_ascii_lowercase() || b"_.".contains(&byte)
         });
+        let constant = &rest[..skip(rest, 0, is_word_byte)];
+        let is_constant = is_upper_case(constant) && constant.contains(&b'_');
+        let end = if is_constant { constant.len() } else { end };
         end >= SHORTEST_FIELD && matches!(rest[end..], [b'}' | b'[', ..] | [b'!', _, b'}', ..])
     })
 }
@@ -282,6 +302,12 @@ pub fn is_translation(it: &Features) -> bool {
     let value = it.value;
     if it.makeup.has_only(Makeup::TOKEN) && it.has(Makeup::DIGIT) {
         return false;
+    }
+    // `$labels['password'] = …`
+    let table = it.cue.before.strip_suffix(b"['").unwrap_or_default();
+    let is_in_a_catalogue = table.ends_with(b"labels") || table.ends_with(b"messages");
+    if is_in_a_catalogue && !it.has(Makeup::DIGIT) && !it.is_generated() {
+        return true;
     }
     let mut stems = TRANSLATED.split_ascii_whitespace();
     let last_escape = value.windows(2).rposition(|pair| pair == b"\\u");

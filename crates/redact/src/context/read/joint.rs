@@ -51,6 +51,13 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         |layout, length| spaced(layout, length).filter(|it| is_quoted(text, it.value));
 
     match &text[at..] {
+        // A password may start with `=`, though a pinned version does not: `SecretStorage==3.3`.
+        [
+            b'=',
+            b'=',
+            b'!' | b'#'..=b'&' | b'('..=b'/' | b':'..=b'~',
+            ..,
+        ] if is_glued && cue.before.is_empty() => glued(kind_of_pair(text, name), 1),
         [b'=' | b'!', b'=', b'=', ..] => before_string(compared(name), 3),
         [b'=' | b'!', b'=', ..] => before_string(compared(name), 2),
         [b'=', b'~', b' ' | b'/' | b'^', ..] => None,

@@ -96,7 +96,7 @@ fn column_of(line: &[u8], offset: usize) -> Option<Column> {
         divider,
         index: index?,
         count,
-        has_owner: has_owner && !may_be_a_list,
+        has_owner: has_owner && !(may_be_a_list && (count < 3 || is_blank(line[0]))),
         open_cell: None,
     })
 }

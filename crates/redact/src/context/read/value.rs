@@ -336,7 +336,9 @@ impl<'a> Surroundings<'a> {
 
         if after
             .first()
-            .is_none_or(|next| b" \t\r\n\"'&".contains(next))
+            .is_none_or(|next| b" \t\r\n\"'".contains(next))
+            || after.starts_with(b"& ")
+            || (after.starts_with(b"&") && !self.is_own_line && self.cue.opener() != b' ')
         {
             return true;
         }
@@ -347,8 +349,13 @@ impl<'a> Surroundings<'a> {
         });
         let is_a_name =
             end >= SHORTEST_NAME || self.cue.opener() == mark || after.starts_with(b"id");
+        let joints: &[u8] = if self.layout == Layout::Pair && self.is_own_line {
+            b"="
+        } else {
+            b"=:"
+        };
         let starts_a_pair =
-            end > 0 && b"=:".contains(&byte_at(after, end)) && !is_blank(after[end - 1]);
+            end > 0 && joints.contains(&byte_at(after, end)) && !is_blank(after[end - 1]);
         // Only connection strings have names of several words: `;User Id=ann`.
         let name = after[..end].trim_ascii_start();
         let is_one_name = !name.contains(&b' ')
