@@ -43,7 +43,10 @@ impl Key {
         let mut list = [&name[..0]; MOST_WORDS];
         let mut count = 0;
         // A long random string spells `Pw` or `key` now and then.
-        if words(name).nth(MOST_WORDS).is_some() && is_generated(name) {
+        if name.len() > 2 * MOST_WORDS
+            && words(name).nth(MOST_WORDS).is_some()
+            && is_generated(name)
+        {
             return None;
         }
         for word in words(name).filter(|word| !is_number(word)) {

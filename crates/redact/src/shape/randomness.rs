@@ -79,6 +79,9 @@ pub fn is_scrambled(text: &[u8]) -> bool {
     const LONGEST_MEANS: [f32; 2] = [2.2, 3.0];
 
     let text = &text[..text.len().min(MEASURED)];
+    if memchr::memchr_iter(b' ', text).count() * CHARACTERS_PER_JOIN > text.len() {
+        return false;
+    }
     let runs = text
         .split(|byte| !byte.is_ascii_alphanumeric())
         .filter(|run| !run.is_empty());

@@ -7,15 +7,12 @@ use aioson_text::{
 
 use super::code::could_be_code;
 use super::features::Features;
-use super::lexicon::{FUNCTION_WORDS, ORDINARY_WORDS};
+use super::lexicon::FUNCTION_WORDS;
+use super::phrases::is_recovery_phrase;
 use super::stand_ins::{is_reference, is_technical_term};
 use crate::context::candidate::Layout;
-use crate::context::key::{Key, Strength, mentions_a_secret};
-use crate::context::vocabulary::VERDICTS;
-use crate::shape::{
-    Makeup, WordSet, is_digest, is_generated, is_upper_case, is_uuid, randomness, starts_small,
-    words,
-};
+use crate::context::key::Strength;
+use crate::shape::{Makeup, is_digest, is_generated, is_upper_case, is_uuid, randomness, words};
 
 /// After a key that is not sure, a shorter value is too likely an identifier.
 const SHORTEST_TOKEN: usize = 16;
@@ -208,52 +205,6 @@ pub fn is_numeric_secret(it: &Features) -> bool {
         && !may_be_a_count
 }
 
-/// Whether the key says that its value is several plain words.
-fn takes_a_phrase(name: &[u8]) -> bool {
-    ["phrase", "mnemonic", "psk"]
-        .iter()
-        .any(|end| ends_ignoring_case(name, end))
-}
-
-/// Several words are a passphrase unless they read as a label, a description or a message.
-pub fn is_passphrase(it: &Features) -> bool {
-    /// With fewer words, `Work account` is a label and `the one` a description.
-    const LONG_PHRASE: usize = 4;
-
-    let is_plain_pair = is_plain_pair(it) && it.quoted;
-    if it.layout == Layout::Variable || it.starts_like_a_password() {
-        return true;
-    }
-    let has_any = |set: &WordSet| words(it.value).any(|word| set.has(word));
-    let names_a_secret = |word: &[u8]| {
-        Key::of(word).is_some_and(|key| key.strength >= Strength::Likely)
-            || (!it.key_is_a_password() && mentions_a_secret(word))
-    };
-    if words(it.value).any(names_a_secret) || has_any(&VERDICTS) {
-        return false;
-    }
-    let starts_small = starts_small(it.value);
-    if is_plain_pair || (takes_a_phrase(it.cue.name) && starts_small) {
-        return true;
-    }
-    let alphabet = Makeup::TOKEN | Makeup::SPACE | Makeup::SYMBOL | Makeup::NOT_ASCII;
-    if !it.makeup.has_only(alphabet) || matches!(it.value.last(), Some(b' ' | b'.' | b'?')) {
-        return false;
-    }
-    let pieces = || it.value.split(|&byte| byte == b' ');
-    let is_prose = has_any(&FUNCTION_WORDS) || has_any(&ORDINARY_WORDS);
-    let is_long = pieces().count() >= LONG_PHRASE;
-    let is_mixed = |piece: &[u8]| Makeup::of(piece).has_all(Makeup::ALPHANUMERIC);
-    if it.ends_in_a_number() || pieces().any(is_mixed) {
-        return it.quoted || !is_prose;
-    }
-    match is_prose {
-        true => it.quoted && is_long && starts_small && !has_any(&ORDINARY_WORDS),
-        false if starts_small => it.quoted || it.key_is_a_password() || pieces().count() > 2,
-        false => is_long && !it.has(Makeup::DIGIT | Makeup::NOT_ASCII),
-    }
-}
-
 /// A word with no quotes is a password only where neither code nor a sentence would have it.
 pub fn is_word_in_a_setting(it: &Features) -> bool {
     const SHORTEST: usize = 4;
@@ -365,18 +316,4 @@ pub fn has_its_own_reader(it: &Features) -> bool {
     let is_pair = || it.value[..it.value.len().saturating_sub("==".len())].contains(&b'=');
     (is_scheme && ends_ignoring_case(it.cue.name, "authorization"))
         || (ends_ignoring_case(it.cue.name, "cookie") && is_pair())
-}
-
-/// `PASSWORD=value` or `password=value`, as opposed to a catalogue's `login.password=value`.
-pub fn is_plain_pair(it: &Features) -> bool {
-    let is_a_pair = matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query);
-    is_a_pair && it.key_is(Strength::Strong) && !it.cue.name.contains(&b'.')
-}
-
-fn is_recovery_phrase(it: &Features) -> bool {
-    const FEWEST_WORDS: usize = 4;
-    takes_a_phrase(it.cue.name)
-        && it.makeup == Makeup::SMALL | Makeup::SPACE
-        && words(it.value).count() >= FEWEST_WORDS
-        && !words(it.value).any(|word| FUNCTION_WORDS.has(word))
 }

@@ -56,6 +56,12 @@ impl<'a> Features<'a> {
         self.cue.key.is_some_and(|key| key.author == Author::Person)
     }
 
+    /// `PASSWORD=value` or `password=value`, as opposed to a catalogue's `login.password=value`.
+    pub fn is_plain_pair(&self) -> bool {
+        let is_a_pair = matches!(self.layout, Layout::Variable | Layout::Pair | Layout::Query);
+        is_a_pair && self.key_is(Strength::Strong) && !self.cue.name.contains(&b'.')
+    }
+
     pub fn has(&self, classes: Makeup) -> bool {
         self.makeup.has_any(classes)
     }

@@ -5,6 +5,8 @@ mod evidence;
 mod features;
 mod lexicon;
 mod logins;
+mod phrases;
+mod placeholders;
 mod rules;
 mod stand_ins;
 #[cfg(test)]
@@ -108,7 +110,7 @@ pub fn is_unfilled(value: &[u8]) -> bool {
     let it = alone(value);
     let may_be_a_password =
         value[0] == b'$' && it.has(Makeup::SMALL) && !it.has(Makeup::PUNCTUATION);
-    stand_ins::is_blanked(&it) || (stand_ins::is_placeholder(&it) && !may_be_a_password)
+    placeholders::is_blanked(&it) || (placeholders::is_placeholder(&it) && !may_be_a_password)
 }
 
 fn alone(value: &[u8]) -> Features<'_> {

@@ -7,7 +7,7 @@ use aioson_text::{MASK, contains};
 
 use super::features::Features;
 use super::lexicon::{CONSTANTS, FUNCTION_WORDS};
-use super::{code, evidence, logins, stand_ins};
+use super::{code, evidence, logins, phrases, placeholders, stand_ins};
 use crate::context::candidate::Layout::*;
 use crate::context::key::Strength::{Faint, Likely, Strong, Weak};
 use crate::shape::{Makeup, is_digest, is_uuid};
@@ -76,7 +76,7 @@ pub const STAND_INS: &[Rule] = &[
     Rule {
         name: "blanked",
         verdict: Spare,
-        applies: stand_ins::is_blanked,
+        applies: placeholders::is_blanked,
         examples: &["password=********", "api_key: xxxx-xxxx"],
     },
     Rule {
@@ -91,7 +91,7 @@ pub const STAND_INS: &[Rule] = &[
     Rule {
         name: "placeholder",
         verdict: Spare,
-        applies: stand_ins::is_placeholder,
+        applies: placeholders::is_placeholder,
         examples: &[
             "api_key=<your-key>",
             "--password $DB_PASS",
@@ -321,7 +321,7 @@ pub const LOOKALIKES: &[Rule] = &[
     Rule {
         name: "translation",
         verdict: Spare,
-        applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_translation(it),
+        applies: |it| !it.is_plain_pair() && stand_ins::is_translation(it),
         examples: &[
             "\"password\": \"Contraseña\"",
             "password: Wachtwoord",
@@ -331,7 +331,7 @@ pub const LOOKALIKES: &[Rule] = &[
     Rule {
         name: "quantity",
         verdict: Spare,
-        applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_quantity(it),
+        applies: |it| !it.is_plain_pair() && stand_ins::is_quantity(it),
         examples: &[
             "\"reset_password\": \"3/hour\"",
             "auth-token: ^5.0.2",
@@ -419,7 +419,7 @@ pub const ASSIGNED: &[Rule] = &[
     Rule {
         name: "verdict",
         verdict: Spare,
-        applies: |it| !evidence::is_plain_pair(it) && stand_ins::is_verdict(it),
+        applies: |it| !it.is_plain_pair() && stand_ins::is_verdict(it),
         examples: &["{ password: 'too_short' }", "\"api_key\": \"revoked\""],
     },
     Rule {
@@ -475,7 +475,7 @@ pub const ASSIGNED: &[Rule] = &[
     Rule {
         name: "passphrase",
         verdict: Mask,
-        applies: |it| it.has(Makeup::SPACE) && evidence::is_passphrase(it),
+        applies: |it| it.has(Makeup::SPACE) && phrases::is_passphrase(it),
         examples: &["password = 'open sesame'", "password: Blue horse 42!"],
     },
     Rule {

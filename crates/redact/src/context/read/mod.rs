@@ -1,6 +1,7 @@
 //! The readers. Each knows a family of syntaxes, finds where a value lies, and offers it to the judge.
 
 mod assignment;
+mod cells;
 mod commands;
 mod http;
 mod joint;
