@@ -161,7 +161,7 @@ pub static INTERFACE_WORDS: WordSet =
 /// What is said about a secret, and is not one: `too_short`, `revoked`, `senhaInvalida`.
 pub static VERDICTS: WordSet = WordSet::new(
     "too must should cannot least not invalid incorrect wrong mismatch match matches required missing blank
-    empty expired expires revoked rotated compromised breached leaked reused unknown unavailable unset failed
+    empty expired expires revoked rotated compromised breached leaked reused unknown undefined unavailable unset failed
     failure rejected denied minimum maximum minlength maxlength characters chars digits uppercase lowercase
     muito deve não nao invalida inválida invalido inválido incorreta incorreto errada obrigatoria obrigatória
     obrigatorio obrigatório vazia vazio fraca curta expirada expirado revogada revogado ausente alterada

@@ -1,12 +1,12 @@
 //! Tells source code from a secret that has no quotes around it.
 
-use aioson_text::{byte_at, byte_before, is_word_byte, skip, starts_with_any};
+use aioson_text::{byte_at, byte_before, contains, is_word_byte, skip, starts_with_any};
 
 use super::features::{Features, is_spelt_like_words};
 use super::lexicon::{NAMESPACES, TERMS};
 use crate::context::candidate::Layout;
 use crate::context::key::mentions_a_secret;
-use crate::shape::{Makeup, is_generated, is_number, is_upper_case, words};
+use crate::shape::{Makeup, is_generated, is_number, is_upper_case, starts_small, words};
 
 /// What may stand before a name: `&x`, `*x`, `!x`, `@x`, `:x`, `-x`.
 const PREFIX_OPERATORS: &[u8] = b"&*!@$:-+~?/^\\.#=<>";
@@ -69,8 +69,8 @@ pub fn is_numbered_like_a_name(name: &[u8]) -> bool {
 /// A call, an index, a literal of a collection, or a name after an operator.
 pub fn is_expression(it: &Features) -> bool {
     if it.quoted || it.makeup.has_only(Makeup::ALPHANUMERIC) {
-        // A template's JSON, which code goes on to complete.
-        return it.value.starts_with(b"{\"") && it.after.starts_with(b"`");
+        // Between backticks, these are JSON that code goes on to complete, and a tag of a Go struct.
+        return contains(it.value, ":\"") && it.after.starts_with(b"`");
     }
     let value = it.value;
     let operators = skip(value, 0, |byte| PREFIX_OPERATORS.contains(&byte));
@@ -171,7 +171,13 @@ pub fn is_secrets_name(it: &Features) -> bool {
         && !it.ends_in_a_number()
         && !it.starts_like_a_password()
         && !matches!(it.layout, Layout::Variable | Layout::Query | Layout::Column)
-        && (it.layout.is_loose() || is_operand(it))
+        && (it.layout.is_loose() || is_operand(it) || ends_like_its_key(it))
+}
+
+/// `password: user1Password`
+fn ends_like_its_key(it: &Features) -> bool {
+    let last_words = words(it.value).last().zip(words(it.cue.name).last());
+    starts_small(it.value) && last_words.is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
 }
 
 /// A name where code would pass one on: `connect(password=blob)`, `password = entered_text`.
@@ -225,7 +231,8 @@ fn is_operand(it: &Features) -> bool {
     let before = it.cue.before;
     let is_in_a_call =
         before.contains(&b'(') || before.contains(&b'{') || before.starts_with(b"  ");
-    let is_last_argument = before.starts_with(b"    ") && it.ends_line() && it.mentions_a_secret();
+    let follows_arguments = before.starts_with(b"        ") && before.ends_with(b", ");
+    let is_last_argument = before.starts_with(b"    ") && it.ends_line() && (it.mentions_a_secret() || follows_arguments);
     let is_member_assignment = it.cue.name.contains(&b'.') && it.value.len() <= 2;
     (goes_on && (is_in_a_call || it.mentions_a_secret()) && !it.after.starts_with(b";"))
         || is_last_argument

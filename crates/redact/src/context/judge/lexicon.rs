@@ -60,7 +60,7 @@ pub static PASSWORD_OPENERS: WordSet = WordSet::new("my super top very ultra min
 /// What stands before a colon in addresses and package names that have an `@` but no password.
 pub static NOT_USERS: WordSet = WordSet::new(
     "mailto sip sips xmpp acct npm jsr patch pkg workspace link file github git serviceaccount group email
-    from to cc author smtp ssh inet",
+    from to cc author smtp ssh inet sftp scp rsync ftp",
 );
 /// What stands after an `@` in the name of a package or an image.
 pub static NOT_HOSTS: WordSet = WordSet::new("sha256 sha512 latest next main master npm");

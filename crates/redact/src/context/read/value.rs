@@ -10,6 +10,7 @@ use aioson_text::{
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::ContextScan;
 use crate::context::key::Strength;
+use crate::shape::is_upper_case;
 
 /// A value is judged by this many bytes, which bounds the cost of a near miss.
 pub const JUDGED: usize = 512;
@@ -87,6 +88,13 @@ fn rest_of_setting(text: &[u8], cue: &Cue, layout: Layout, word: &Value) -> Opti
     {
         return None;
     }
+    // After a bullet or in a comment, `password: never log it` is a note.
+    if layout == Colon
+        && matches!(cue.before, [.., b'-' | b'*' | b'#', b' '])
+        && !is_upper_case(cue.name)
+    {
+        return None;
+    }
     let mut last = end;
     while byte_at(text, last) == b' ' && byte_at(text, last + 1) > b' ' {
         let next = &text[last + 1..skip(text, last + 1, |byte| byte > b' ')];
@@ -109,6 +117,10 @@ fn rest_of_setting(text: &[u8], cue: &Cue, layout: Layout, word: &Value) -> Opti
 
 pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<Value> {
     let position = after_wrapper(text, after_yaml_properties(text, layout, position));
+    // In `"KEY="+key` the quote closes the string that the key is in.
+    if !cue.quoted && cue.opener() == b'"' && text.get(position..)?.starts_with(b"\"+") {
+        return None;
+    }
     if opens_quote(text, position) {
         let inside = quoted(text, position).or_else(|| oddly_quoted(text, cue, position));
         return inside.map(Value::quoted);
