@@ -157,6 +157,10 @@ const clean = (r) => ({
     'tight-loop': 'for(let pass=0;pass<3;pass++){run()}',
     'variable-in-flag':
       'admin.sh update users/$ID/reset-password -r "$REALM" -s type=password -s "value=$OTHER_USER2_PASSWORD" -n',
+    minified: 'function f(t){t.user=t.email,t.password=t.verificationCode,delete t.email}',
+    'pointer-type': '\ttoken *oauth2.Token',
+    'upper-case-argument': "env = dict(\n    SECRET_KEY=credentials['secret_key'],\n)",
+    'joined-string': 'env = append(env, "STORE_SECRET_KEY="+secret, "MODE=1")',
     'hunk-header':
       '@@ -12,7 +12,8 @@ export async function signIn(page: Page, user: { password: stri',
   },
@@ -171,6 +175,8 @@ const clean = (r) => ({
     variable: "$env = ['password' => ['PGPASSWORD' => $config['password']]];",
     'secret-reference': 'server:\n  configFromSecret: "shop-config"',
     'union-default': '    type: "verify-email" | "sign-in" | "forget-password" = "sign-in"',
+    'log-label': 'routed to ai:helper@f2 in 3 ms',
+    'remote-path': 'backup -r sftp:ann@nas:/srv/repo',
     'flag-after-flag': 'String[] args = {"--verbose", "--password", "--no-confirm"};',
     'near-connection': `$db->getConnection()->expects('select')->with('select "field1", "field2" from "orders"');`,
   },

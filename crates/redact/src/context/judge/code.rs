@@ -151,7 +151,10 @@ pub fn is_member(it: &Features) -> bool {
     // `correct.horse.battery` is a passphrase in a file of settings.
     let is_long = names().count() > 2;
     let is_a_phrase = is_long && (it.is_a_setting() || it.layout == Layout::Column);
+    // Minifiers name objects with one letter: `t.password=e.code`.
+    let is_minified = object.len() == 1 && it.cue.name.get(1) == Some(&b'.');
     NAMESPACES.has(object)
+        || is_minified
         || names_a_secret
         || is_operand(it)
         || (it.layout != Layout::Pair && (has_compound_name || (is_long && !is_a_phrase)))
@@ -232,7 +235,9 @@ fn is_operand(it: &Features) -> bool {
     let is_in_a_call =
         before.contains(&b'(') || before.contains(&b'{') || before.starts_with(b"  ");
     let follows_arguments = before.starts_with(b"        ") && before.ends_with(b", ");
-    let is_last_argument = before.starts_with(b"    ") && it.ends_line() && (it.mentions_a_secret() || follows_arguments);
+    let is_last_argument = before.starts_with(b"    ")
+        && it.ends_line()
+        && (it.mentions_a_secret() || follows_arguments);
     let is_member_assignment = it.cue.name.contains(&b'.') && it.value.len() <= 2;
     (goes_on && (is_in_a_call || it.mentions_a_secret()) && !it.after.starts_with(b";"))
         || is_last_argument

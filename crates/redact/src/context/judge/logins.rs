@@ -40,10 +40,8 @@ pub fn is_login(it: &Features) -> bool {
         || (it.value.contains(&b'.') && it.is_words());
     // `ai:helper@f2` has nothing of an address but its marks.
     let is_an_address = has_port || host.contains(&b'.') || matches!(after_host, [b'/' | b':', ..]);
-    let is_a_label = it.is_words()
-        && !is_an_address
-        && !it.mentions_a_secret()
-        && !(it.cue.name.is_empty() || USUAL_USERS.has(it.cue.name));
+    let has_usual_user = it.cue.name.is_empty() || USUAL_USERS.has(it.cue.name);
+    let is_a_label = it.is_words() && !is_an_address && !it.mentions_a_secret() && !has_usual_user;
     is_host
         && !is_a_label
         && it.value.len() >= SHORTEST_PASSWORD

@@ -135,8 +135,11 @@ pub fn is_verdict(it: &Features) -> bool {
 pub fn repeats_its_key(it: &Features) -> bool {
     let name = it.cue.name;
     // `ACCESS_KEY = "accesskey"`
-    let letters = name.iter().filter(|byte| byte.is_ascii_alphanumeric());
-    let is_run_together = it.quoted && letters.map(u8::to_ascii_lowercase).eq(it.value.iter().copied());
+    let letters = name.iter().filter(|byte| byte.is_ascii_alphabetic());
+    let is_run_together = it.quoted
+        && letters
+            .map(u8::to_ascii_lowercase)
+            .eq(it.value.iter().copied());
     if it.value == name || (is_run_together && it.layout == Layout::Spaced) {
         return true;
     }
