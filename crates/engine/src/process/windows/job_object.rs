@@ -24,18 +24,11 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> i32;
 }
 
-const MOST_LISTED: usize = 1024;
+/// How many processes the first request for a list has room for.
+const USUAL_ROOM: usize = 1024;
 
 /// Dropping it ends every process in it, unless they were let go.
 pub struct JobObject(OwnedHandle);
-
-/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its list.
-#[repr(C)]
-struct ProcessIds {
-    assigned: u32,
-    listed: u32,
-    ids: [usize; MOST_LISTED],
-}
 
 impl JobObject {
     pub fn new() -> io::Result<Self> {
@@ -74,30 +67,35 @@ impl JobObject {
         check(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })
     }
 
-    /// The processes in the job now, up to `MOST_LISTED`.
+    /// The processes in the job now.
     pub fn members(&self) -> Vec<Member> {
-        let mut list = Box::new(ProcessIds {
-            assigned: 0,
-            listed: 0,
-            ids: [0; MOST_LISTED],
-        });
-        let (buffer, size) = ((&raw mut *list).cast(), size_of::<ProcessIds>() as u32);
-        // SAFETY: the buffer has that size and the layout that this class fills. A list that is too long
-        // is an error, but still fills it.
-        unsafe {
+        let (assigned, mut ids) = self.process_ids(USUAL_ROOM);
+        if assigned > ids.len() {
+            // More may start before the second request.
+            (_, ids) = self.process_ids(assigned + USUAL_ROOM);
+        }
+        ids.into_iter().map(|id| Member::open(id as u32)).collect()
+    }
+
+    /// How many processes there are, and the ids of as many as `room` holds.
+    fn process_ids(&self, room: usize) -> (usize, Vec<usize>) {
+        // `JOBOBJECT_BASIC_PROCESS_ID_LIST` is two counts, and then the ids.
+        const HEADER: usize = size_of::<[u32; 2]>() / size_of::<usize>();
+        let mut list = vec![0usize; HEADER + room];
+        // SAFETY: the buffer has the size that is given, and is aligned for the counts and the ids. A list
+        // that is too long is an error, but still fills it.
+        let [assigned, listed] = unsafe {
             QueryInformationJobObject(
                 self.0.as_raw_handle(),
                 JobObjectBasicProcessIdList,
-                buffer,
-                size,
+                list.as_mut_ptr().cast(),
+                (list.len() * size_of::<usize>()) as u32,
                 null_mut(),
-            )
+            );
+            list.as_ptr().cast::<[u32; 2]>().read()
         };
-        list.ids
-            .iter()
-            .take(list.listed as usize)
-            .map(|&pid| Member::open(pid as u32))
-            .collect()
+        let ids = list.into_iter().skip(HEADER).take(listed as usize);
+        (assigned as usize, ids.collect())
     }
 
     fn set_limits(&self, flags: u32) -> io::Result<()> {
