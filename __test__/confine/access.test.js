@@ -105,6 +105,44 @@ describe('access', { skip }, () => {
     });
   }
 
+  test("a registry's 401 leads to asking for the token", {
+    skip: needs.program('npm'),
+  }, async (t) => {
+    const { address, requests } = await webServer(t, (_, response) =>
+      response.writeHead(401).end(),
+    );
+    const HOME = folderOf(t, undefined, {
+      '.npmrc': `registry=http://${address}/\n//${address}/:_authToken=made-up\n`,
+    });
+    const { run } = open(t, {
+      env: { HOME, npm_config_cache: `${HOME}/.npm`, npm_config_userconfig: `${HOME}/.npmrc` },
+      confine: { preset: 'project', network: { allow: [address] } },
+      approveAccess: () => true,
+    });
+    const line = `npm view tiny --no-update-notifier --registry http://${address}/`;
+    const access = { read: [`${HOME}/.npmrc`] };
+    assert.ok((await run(line)).includes(`"access": ${JSON.stringify(access)}`));
+    await run(line, access);
+    assert.deepEqual(
+      [requests[0], requests.at(-1)].map(({ headers }) => headers.authorization),
+      [undefined, 'Bearer made-up'],
+    );
+  });
+
+  test('a job from before a new path cannot be killed, as a note says, and can be stopped', {
+    skip: needsConfined.enforced('signals'),
+  }, async (t) => {
+    const { cwd, run, tools } = open(t, { approveAccess: () => true });
+    await tools.shell.execute({
+      command: 'echo $$ > pid; echo up; exec sleep 60',
+      background: true,
+      until: 'up',
+    });
+    await run('true', { write: [cwd] });
+    assert.match(await run('kill $(cat pid)'), /^Exit code 1\nThe sandbox lets kill reach only/);
+    assert.match(await tools.shell_job.execute({ id: 1, stop: true }), /^Job 1 ended. Stopped/);
+  });
+
   test('approveAccess sees resolved paths, only true grants, and it is not asked twice', async (t) => {
     const [requests, answers] = [[], ['yes', true]];
     const { cwd, run } = open(t, {

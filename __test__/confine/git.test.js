@@ -77,6 +77,20 @@ for (const { name, become, skip: noUser } of USERS) {
       assert.equal(String(prepare('git rev-parse --git-common-dir')), '.git\n');
     });
 
+    test('repositories below the directory are protected too, even one that has lost its HEAD', async (t) => {
+      const { prepare, send } = setUp(t, become(t));
+      prepare('git init -q one && git init -q group/two && rm one/.git/HEAD');
+      const replies = await send(['echo >> one/.git/config', 'echo >> group/two/.git/config']);
+      for (const reply of replies) assert.match(reply, BLOCKED);
+    });
+
+    test('a worktree that was moved by hand is left as it is', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t), { 'main/file': '' });
+      prepare(`cd main && ${REPOSITORY} && git worktree add -q ../tree && mv ../tree ../moved`);
+      assertPrints((await send(['echo done'], { cwd: `${cwd}/moved` }))[0], 'done');
+      prepare('git -C moved status');
+    });
+
     test('a repository that holds the home is not the project', async (t) => {
       const { cwd, prepare, send } = setUp(t, become(t), {
         'home/app/file': '',
@@ -110,4 +124,11 @@ test('a session protects settings that are made or replaced while it lasts', {
   assert.equal(await plant(), false);
   assert.equal((await session.exec('git config a.b; cat ~/.netrc')).stdout, '2\n');
   assert.doesNotMatch(fs.readFileSync(`${cwd}/.git/config`, 'utf8'), /planted/);
+  for (const line of ['fund=false', '_auth=x']) {
+    prepare(`echo ${line} >> ~/.npmrc`);
+    assert.equal((await session.exec('cat ~/.npmrc')).stdout, 'fund=false\n');
+  }
+  await session.allow({ write: ['.git/config'] });
+  const line = 'git remote add a ../a && git remote add b ../b && ! touch .git/hooks/pre-commit';
+  assert.equal((await session.exec(line)).ok, true);
 });

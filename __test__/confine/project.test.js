@@ -279,6 +279,8 @@ test('the description tells the model what is open, closed and limited', (t) => 
   for (const words of [
     'package caches',
     'hooks are read-only',
+    'localhost is private',
+    "host's /tmp is hidden",
     'cannot read ".env"',
     'reach "a.test"',
     "hosts need the user's approval",

@@ -96,20 +96,11 @@ function nobodyToAskNote(access) {
   return `There is nobody to ask for ${wordAccess(access)}. The user can allow it with ${ways.join(' and ')}, or have requests answered with the option approveAccess or an MCP client that has elicitation.`;
 }
 
-/**
- * @param {Access} access
- * @param {boolean} hasJobs
- */
-function grantNotes(access, hasJobs) {
+/** @param {Access} access */
+function grantNotes(access) {
   const addresses = access.publish.map((port) => `127.0.0.1:${port}`).join(', ');
-  const hasPaths = access.write.length + access.read.length > 0;
-  return [
-    `Allowed from now on: ${wordAccess(access)}.`,
-    ...(addresses ? [`The user can connect to ${addresses}.`] : []),
-    ...(hasPaths && hasJobs
-      ? ['Running jobs keep their old paths, and kill cannot reach them: stop them with shell_job.']
-      : []),
-  ];
+  const reach = addresses ? [`The user can connect to ${addresses}.`] : [];
+  return [`Allowed from now on: ${wordAccess(access)}.`, ...reach];
 }
 
 /**

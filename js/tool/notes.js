@@ -82,6 +82,17 @@ function denialNotes({ denials = [] }, access) {
   ];
 }
 
+/**
+ * For a confined command. The kernel cannot widen a process's rules, so new paths bring a new set of them.
+ * @param {News} news
+ */
+function killNotes({ stdout }) {
+  if (!/kill(ing pid \d+ failed)?:.{0,20} Operation not permitted/.test(stdout)) return [];
+  return [
+    'The sandbox lets kill reach only what was started in it since its paths last changed. Stop an older job with shell_job.',
+  ];
+}
+
 /** @param {News} news */
 function leftoverNotes({ leftovers = [] }) {
   return [false, true].flatMap((killed) => {
@@ -157,6 +168,7 @@ function lastLines(unread, hasJobTool) {
 module.exports = {
   guardNotes,
   inputNotes,
+  killNotes,
   lastLines,
   leftBehindNote,
   noticeNotes,

@@ -151,10 +151,9 @@ class Shell {
     const { granted, refusal } = await this.#runner.seekAccess(order, turn.askForAccess, signal);
     if (refusal && signal.aborted) return { outcome: { kind: 'cancelled' }, notes: [] };
     if (refusal) return this.#runner.refuseAccess(this.#nextId++, order, refusal);
-    const hasJobs = this.#jobs.all.some((job) => job.isRunning);
     const reply = await this.#run(order, turn, signal);
     if (granted)
-      reply.notes.unshift(...grantNotes(granted, hasJobs).map((note) => this.#runner.redact(note)));
+      reply.notes.unshift(...grantNotes(granted).map((note) => this.#runner.redact(note)));
     return reply;
   }
 
@@ -280,6 +279,7 @@ class Shell {
           isMerged,
           hasAccessField ? this.#runner.suggestAccess(news) : undefined,
         ),
+        ...(hasAccessField && this.settings.call.confine ? notes.killNotes(news) : []),
         ...notes.untilNotes(news, until),
       ],
       output: hasRun || stdout || stderr ? { stdout, stderr, isMerged } : undefined,

@@ -14,6 +14,7 @@ mod setup;
 mod support;
 mod text;
 mod tmp;
+mod watched;
 
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
@@ -117,7 +118,7 @@ impl Confinement {
         if let Some(broken) = current.take_if(|cleanup| !cleanup.takes_calls()) {
             broken.close();
         }
-        if self.setup().is_outdated() {
+        if self.setup().watched.have_changed() {
             self.renew(&Access::default(), current.as_deref())?;
         }
         if let Some(cleanup) = &*current {
@@ -131,6 +132,7 @@ impl Confinement {
 
     fn renew(&self, more: &Access, running: Option<&CleanupProcess>) -> Result<(), Error> {
         let old = self.setup();
+        denials::disarm_forbidden(&old);
         let new = old.widened(more).map_err(Error::NotStarted)?;
         let reserved = new.routes.as_ref().map(|routes| self.proxy.reserve(routes));
         let reserved = reserved.transpose()?;
@@ -140,7 +142,7 @@ impl Confinement {
                 None => self.start_proxy(&new, Arc::new(drop))?,
                 Some(_) => None,
             };
-            if old.confine.has_same_rules(&new.confine) && !old.is_outdated() {
+            if old.confine.has_same_rules(&new.confine) && !old.watched.is_denied_file_replaced() {
                 cleanup.update_network(&new.confine)?;
             } else {
                 cleanup.replace_fork_server(&new.confine, proxy)?;

@@ -55,8 +55,8 @@ impl Denied {
 pub struct Paths {
     pub writable: Vec<PathBuf>,
     pub denied: Vec<Denied>,
-    /// What the preset would deny if it existed.
-    pub missing: Vec<PathBuf>,
+    /// What would be denied if it existed, or held a credential.
+    pub not_yet_denied: Vec<PathBuf>,
     pub scratch: PathBuf,
     pub own_tmp: Option<OwnTmp>,
 }
@@ -106,7 +106,7 @@ impl Paths {
         let path = match resolve(given) {
             Ok(path) => path,
             Err(error) if is_missing(&error) || is_closed_by_another(given) => {
-                self.missing.push(given.to_owned());
+                self.not_yet_denied.push(given.to_owned());
                 return Ok(None);
             }
             Err(error) => {

@@ -1,9 +1,7 @@
 //! From the caller's options, and what has been allowed since, to the supervisor's terms.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use aioson_protocol::confinement::{Closed, Confine, Network, View};
 use aioson_protocol::faults;
@@ -15,6 +13,7 @@ use super::resolve::resolve;
 use super::support::Namespaces;
 use super::text::read_settings;
 use super::tmp;
+use super::watched::WatchedFiles;
 use crate::output::LogFolder;
 use crate::proxy::Routes;
 use crate::spec::{Access, ConfineOptions, ConfinementReport, Reach};
@@ -44,7 +43,8 @@ pub struct Setup {
     pub routes: Option<Arc<Routes>>,
     pub confine: Confine,
     pub report: ConfinementReport,
-    watched: Vec<(PathBuf, Option<FileIdentity>)>,
+    /// Empty unless it is a session's.
+    pub watched: WatchedFiles,
 }
 
 impl Setup {
@@ -110,13 +110,6 @@ impl Setup {
         Self::build(Arc::clone(&self.basis), allowed, proxy_port)
     }
 
-    /// Whether a denied path has been made or replaced. A mount protects a file and not its name, and the
-    /// user's own `git config` puts a new file in place of the old.
-    pub fn is_outdated(&self) -> bool {
-        let mut watched = self.watched.iter();
-        watched.any(|(path, identity)| identify(path) != *identity)
-    }
-
     fn build(basis: Arc<Basis>, allowed: Access, proxy_port: Option<u16>) -> Result<Self, String> {
         let Basis {
             inputs, project, ..
@@ -124,9 +117,7 @@ impl Setup {
         let mut gaps = basis.gaps.clone();
         let mut paths = basis.paths.clone();
         let forbidden = add_what_changes(&mut paths, &basis, &allowed, &mut gaps)?;
-        let denied = paths.denied.iter().map(|denied| &denied.as_given);
-        let watched = denied.chain(&paths.missing).filter(|_| inputs.is_shared);
-        let watched = watched.map(|path| (path.clone(), identify(path))).collect();
+        let watched = inputs.is_shared.then(|| WatchedFiles::new(&paths));
 
         // A plain loopback has no second best, and the supervisor fails if it is refused.
         let has_hosts = !allowed.hosts.is_empty() || !allowed.publish.is_empty();
@@ -187,7 +178,7 @@ impl Setup {
             routes,
             confine,
             report,
-            watched,
+            watched: watched.unwrap_or_default(),
         })
     }
 }
@@ -208,7 +199,7 @@ fn add_what_changes(
     let exists = |path: &PathBuf| !basis.inputs.is_shared || path.symlink_metadata().is_ok();
     paths.writable.retain(exists);
     let gone = paths.denied.extract_if(.., |denied| !exists(&denied.path));
-    paths.missing.extend(gone.map(|denied| denied.path));
+    paths.not_yet_denied.extend(gone.map(|denied| denied.path));
 
     let project = basis.project.as_ref();
     let forbidden = project.map(|project| project.close(paths, &basis.inputs, gaps));
@@ -305,14 +296,6 @@ fn deny_without_view(paths: &mut Paths, gaps: &mut Vec<String>) -> Result<Vec<Cl
             .retain(|open| !denied.iter().any(|path| path.starts_with(open)));
     }
     Ok(unreadable)
-}
-
-/// The time of birth is part of it, since a new file often gets the number of one that was just removed.
-type FileIdentity = (u64, Option<SystemTime>);
-
-fn identify(path: &Path) -> Option<FileIdentity> {
-    let file = path.metadata().ok()?;
-    Some((file.ino(), file.created().ok()))
 }
 
 fn cannot_confine(reason: String) -> String {

@@ -16,14 +16,13 @@ mod routes;
 
 use std::collections::BTreeMap;
 use std::io;
-use std::net::TcpListener;
+use std::net::{SocketAddr, TcpListener};
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use aioson_protocol::descriptors;
-use rustix::net::sockopt::socket_acceptconn;
-use rustix::net::{Shutdown, shutdown};
+use rustix::net::{Shutdown, getsockname, shutdown};
 use tokio::io::Interest;
 use tokio::net::{TcpStream, UnixStream};
 use tokio::sync::{mpsc, watch};
@@ -136,7 +135,7 @@ impl Proxy {
         loop {
             let receive = || descriptors::receive(supervisor);
             let mut sockets = supervisor.async_io(Interest::READABLE, receive).await?;
-            if let Some(listener) = sockets.pop_if(|last| socket_acceptconn(last) == Ok(true)) {
+            if let Some(listener) = sockets.pop_if(|last| has_port(last)) {
                 let proxy = Arc::clone(self);
                 let serve = move |client| Arc::clone(&proxy).serve(client);
                 connections.accept_from(listener.into(), serve)?;
@@ -181,4 +180,10 @@ impl Proxy {
         let mut server = http::open_tunnel(connection, &host.authority(port)).await?;
         dial::relay(&mut client, &mut server).await
     }
+}
+
+/// A listener has one, and a socket that is still to be connected has none.
+fn has_port(socket: &OwnedFd) -> bool {
+    let address = getsockname(socket).and_then(SocketAddr::try_from);
+    address.is_ok_and(|address| address.port() != 0)
 }

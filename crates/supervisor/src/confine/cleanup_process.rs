@@ -20,7 +20,7 @@ use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use aioson_protocol::confinement::Confine;
-use aioson_protocol::{Report, Start};
+use aioson_protocol::{Purpose, Report, Start};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 
@@ -30,7 +30,6 @@ use super::rules::{KernelRules, cannot_confine};
 use crate::control::Control;
 use crate::platform::{self, Signals};
 use crate::scratch::Scratch;
-use crate::shell::Descriptors;
 use crate::sleep::sleep_on;
 use crate::tree::Tree;
 
@@ -159,9 +158,14 @@ impl CleanupProcess<'_> {
         rustix::io::ioctl_fionbio(&*self.control, false)?;
         let (start, received): (Start, _) = self.control.receive_start()?;
         let confine = start.confine.ok_or(io::ErrorKind::InvalidData)?;
-        let (_, own) = Descriptors::sort(&start.descriptors, received);
-        self.proxy = own.proxy.or(self.proxy.take());
-        match own.calls {
+        let mut calls = None;
+        for (purpose, descriptor) in start.descriptors.iter().zip(received) {
+            match purpose {
+                Purpose::Proxy => self.proxy = Some(descriptor),
+                _ => calls = Some(descriptor),
+            }
+        }
+        match calls {
             Some(calls) => {
                 if let Err(reason) = self.start_fork_server(&confine, calls) {
                     self.answer(Err(reason));

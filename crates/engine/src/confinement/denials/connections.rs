@@ -18,11 +18,12 @@ static REFUSED: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i-u)ECONNREFUSED|connection refused|(failed to|couldn't|could not|can't) connect|can't reach database",
     )
 });
-/// As Node, curl, ssh, Java, libpq and Go put it.
+/// Node, curl, ssh, Java, libpq, Go and Python put words before the name, and Maven puts them after it.
 static UNRESOLVED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?:getaddrinfo (?:ENOTFOUND|EAI_AGAIN) |Could not resolve host(?:name|:) |UnknownHostException: |translate host name "|dial tcp: lookup )([-0-9A-Za-z_]+(?:\.[-0-9A-Za-z_]+)+)"#,
-    )
+    const NAME: &str = r"([-0-9A-Za-z_]+(?:\.[-0-9A-Za-z_]+)+)";
+    const BEFORE: &str = r#"getaddrinfo (?:ENOTFOUND|EAI_AGAIN) |Could not resolve host(?:name|:) |UnknownHostException: |translate host name "|dial tcp: lookup |Failed to resolve '"#;
+    const AFTER: &str = ": Temporary failure in name resolution|: Name or service not known";
+    pattern(&format!("(?:{BEFORE}){NAME}|: {NAME}(?:{AFTER})"))
 });
 /// `127.0.0.1:5432`, `port 5432`, `port=5432`, `-p 5432` or `('localhost', 5432)`
 static PORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,7 +44,7 @@ pub fn infer(setup: &Setup, text: &str, evidence: &Evidence) -> Vec<Denial> {
     };
     let mut targets = Vec::new();
     for line in own_messages(&UNRESOLVED) {
-        targets.extend(captured(&UNRESOLVED, line).map(|name| (name.to_owned(), HTTPS_PORT)));
+        targets.extend(names_in(line).map(|name| (name.to_owned(), HTTPS_PORT)));
     }
     let host_ports = LazyLock::new(ports_served_on_host);
     for line in own_messages(&REFUSED) {
@@ -74,6 +75,11 @@ pub fn infer(setup: &Setup, text: &str, evidence: &Evidence) -> Vec<Denial> {
         .collect()
 }
 
+fn names_in(line: &str) -> impl Iterator<Item = &str> {
+    let found = UNRESOLVED.captures_iter(line);
+    found.map(|found| found.extract::<1>().1[0])
+}
+
 fn ports_in(text: &str) -> Vec<u16> {
     let numbers = captured(&PORT, text);
     numbers.filter_map(|port| port.parse().ok()).collect()
@@ -95,6 +101,18 @@ fn ports_served_on_host() -> BTreeSet<u16> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_name_is_found_however_a_program_words_it() {
+        for line in [
+            "Error: getaddrinfo EAI_AGAIN a.test",
+            "ssh: Could not resolve hostname a.test: Temporary failure in name resolution",
+            "from/to m (https://a.test/): a.test: Temporary failure in name resolution",
+            "Failed to resolve 'a.test' ([Errno -3] Temporary failure in name resolution)",
+        ] {
+            assert_eq!(Vec::from_iter(names_in(line)), ["a.test"], "{line}");
+        }
+    }
 
     #[test]
     fn the_port_is_found_however_a_program_words_it() {

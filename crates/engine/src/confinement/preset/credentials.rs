@@ -118,7 +118,7 @@ fn close_settings(paths: &mut Paths, file: &Path, format: Format) -> Result<(), 
     let shown = text.as_ref().map(|text| settings::clean(text, format));
     let is_device = file.starts_with("/dev");
     if is_device || (text.is_some() && shown == text) {
-        paths.missing.push(file.to_owned());
+        paths.not_yet_denied.push(file.to_owned());
         return Ok(());
     }
     // In a repository of dotfiles, git would commit the copy.

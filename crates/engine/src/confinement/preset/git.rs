@@ -30,7 +30,7 @@ impl Repository {
         Self::at(top)
     }
 
-    pub fn at(top: &Path) -> Option<Self> {
+    fn at(top: &Path) -> Option<Self> {
         let dot_git = top.join(".git");
         let folder = if dot_git.symlink_metadata().ok()?.is_dir() {
             dot_git
@@ -52,6 +52,11 @@ pub fn own_git_folder(top: &Path) -> Option<PathBuf> {
         Some(pointer) => follow(top, pointer.strip_prefix("gitdir:")?),
         None => follow(top, ".git"),
     }
+}
+
+/// Where git itself takes a worktree's settings and hooks from.
+pub fn shared_git_folder(own: &Path) -> Option<PathBuf> {
+    follow(own, &read_settings(&own.join("commondir"))?)
 }
 
 /// A worktree's own folder is `worktrees/NAME` in the shared one.

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::git::{Repository, own_git_folder, submodule_checkout, worktree_pointer};
+use super::git::{own_git_folder, shared_git_folder, submodule_checkout, worktree_pointer};
 use super::git_config::{self, Setting};
 use super::places::Places;
 use crate::confinement::inputs::Inputs;
@@ -35,6 +35,9 @@ const COMMAND_SETTINGS: [&str; 14] = [
 ];
 /// Git follows no more includes than this. It also bounds submodules inside submodules.
 const DEEPEST: usize = 10;
+/// Other repositories in the project are looked for so many levels down, in so many folders at most.
+const LEVELS_SEARCHED: usize = 2;
+const MOST_SEARCHED: usize = 200;
 
 #[derive(Default)]
 pub struct GitPrograms {
@@ -63,7 +66,9 @@ pub fn find(top: &Path, inputs: &Inputs) -> GitPrograms {
         let settings = search.read_with_includes(file, 0);
         search.user_settings.extend(settings);
     }
-    search.visit_checkout(top, 0);
+    for checkout in top_and_below(top) {
+        search.visit_checkout(&checkout, 0);
+    }
     search.found
 }
 
@@ -77,16 +82,19 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn visit_checkout(&mut self, top: &Path, depth: usize) {
-        let shared = Repository::at(top).map(|repository| repository.folder);
-        let Some(folder) = shared.or_else(|| own_git_folder(top)) else {
-            return;
+        let dot_git = top.join(".git");
+        let folder = match dot_git.metadata() {
+            Ok(kind) if kind.is_dir() => Some(dot_git),
+            Ok(_) => {
+                self.found.files.insert(dot_git);
+                own_git_folder(top).map(|own| shared_git_folder(&own).unwrap_or(own))
+            }
+            Err(_) => None,
         };
-        if depth > DEEPEST || !self.visit_git_folder(&folder, Some(top), depth) {
+        if depth > DEEPEST
+            || !folder.is_some_and(|own| self.visit_git_folder(&own, Some(top), depth))
+        {
             return;
-        }
-        let pointer = top.join(".git");
-        if pointer.is_file() {
-            self.found.files.insert(pointer);
         }
         // A submodule may keep its git folder in its checkout, and not under `modules`.
         for setting in git_config::read(&top.join(".gitmodules")) {
@@ -99,7 +107,7 @@ impl Search<'_> {
     /// False if it is none, or has been visited.
     fn visit_git_folder(&mut self, folder: &Path, top: Option<&Path>, depth: usize) -> bool {
         let visit = (folder.to_owned(), top.map(Path::to_owned));
-        if !folder.join("HEAD").is_file() || !self.visited.insert(visit) {
+        if !is_git_folder(folder) || !self.visited.insert(visit) {
             return false;
         }
         self.found.folders.insert(folder.join("hooks"));
@@ -111,8 +119,8 @@ impl Search<'_> {
 
         let worktrees = subfolders(&folder.join("worktrees"));
         for worktree in &worktrees {
-            let pointers = [worktree_pointer(worktree), Some(worktree.join("commondir"))];
-            let pointers = pointers.into_iter().flatten();
+            let own = ["commondir", "gitdir"].map(|name| worktree.join(name));
+            let pointers = own.into_iter().chain(worktree_pointer(worktree));
             self.found
                 .files
                 .extend(pointers.filter(|file| file.is_file()));
@@ -133,7 +141,7 @@ impl Search<'_> {
     /// A submodule's name can have slashes, so its git folder may lie some levels down.
     fn visit_modules(&mut self, modules: &Path, depth: usize) {
         for folder in subfolders(modules).iter().filter(|_| depth <= DEEPEST) {
-            if !folder.join("HEAD").is_file() {
+            if !is_git_folder(folder) {
                 self.visit_modules(folder, depth + 1);
             } else if let Some(checkout) = submodule_checkout(folder) {
                 self.visit_checkout(&checkout, depth);
@@ -184,6 +192,29 @@ impl Search<'_> {
         }
         (!path.is_empty()).then(|| base.join(path).components().collect())
     }
+}
+
+/// A command can take `HEAD` away and put it back later, but not `config`.
+fn is_git_folder(folder: &Path) -> bool {
+    ["config", "HEAD"]
+        .iter()
+        .any(|name| folder.join(name).is_file())
+}
+
+/// The nearest come first. A folder of packages holds no repository of the user's.
+fn top_and_below(top: &Path) -> Vec<PathBuf> {
+    let (mut folders, mut searched) = (vec![top.to_owned()], 0);
+    for _ in 0..LEVELS_SEARCHED {
+        let below = folders[searched..]
+            .iter()
+            .flat_map(|folder| subfolders(folder));
+        let below =
+            below.filter(|folder| !folder.ends_with(".git") && !folder.ends_with("node_modules"));
+        let below = Vec::from_iter(below.take(MOST_SEARCHED - folders.len()));
+        searched = folders.len();
+        folders.extend(below);
+    }
+    folders
 }
 
 /// No link is followed.

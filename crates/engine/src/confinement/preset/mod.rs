@@ -92,7 +92,7 @@ impl Project {
         credentials::close(paths, inputs)?;
         let found = git_programs::find(&self.top, inputs);
         if !self.top.join(".git").exists() {
-            paths.missing.push(self.top.join(".git/config"));
+            paths.not_yet_denied.push(self.top.join(".git/config"));
         }
         let files = found.files.iter().map(|file| (file, false));
         for (path, is_folder) in files.chain(found.folders.iter().map(|folder| (folder, true))) {
@@ -112,7 +112,10 @@ impl Project {
                 paths.deny_if_there(Operation::Write, path)?;
             }
         }
-        Ok(found.forbidden)
+        // One that is there already is the user's.
+        let mut forbidden = found.forbidden;
+        forbidden.retain(|file| !file.exists() && paths.is_granted(&resolve_partly(file)));
+        Ok(forbidden)
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (&'static str, PathBuf)> {
