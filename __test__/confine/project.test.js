@@ -263,6 +263,15 @@ test("with namespaces refused, 'project' enforces what it can and lists the rest
   assert.equal(result.confinement.network, 'none');
 });
 
+test('a working directory that holds the home is told of', {
+  skip: needsConfined.writes,
+}, async (t) => {
+  const cwd = folderOf(t);
+  const options = { cwd, env: { HOME: cwd, npm_config_cache: cwd }, confine: 'project' };
+  const [{ confinement }] = await callsAs(t, currentUser, [['true', options]]);
+  assert.match(confinement.notEnforced.join(), /the working directory holds your home/);
+});
+
 test('the description tells the model what is open, closed and limited', (t) => {
   const { tools, close } = createAgentShell({
     cwd: folderOf(t),

@@ -90,6 +90,12 @@ impl Project {
         gaps: &mut Vec<String>,
     ) -> Result<Vec<PathBuf>, String> {
         credentials::close(paths, inputs)?;
+        if inputs.homes().iter().any(|home| is_within(home, &self.top)) {
+            gaps.push(format!(
+                "denyWrite {}: the working directory holds your home, so your shell's startup files can be changed",
+                self.top.display()
+            ));
+        }
         let found = git_programs::find(&self.top, inputs);
         if !self.top.join(".git").exists() {
             paths.not_yet_denied.push(self.top.join(".git/config"));
