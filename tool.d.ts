@@ -1,8 +1,8 @@
 import type { Access, Options, Result, SessionOptions } from './index.js';
 
 /**
- * A shell for an agent, as two tools on one session. `shell` runs a command, and the directory and
- * the exported variables carry over. A command still running when its call returns is a job, which
+ * A shell for an agent, as two tools on one session. `shell` runs a command, and the directory,
+ * variables and functions carry over. A command still running when its call returns is a job, which
  * `shell_job` reads, types into and stops. A bad option throws a `TypeError` or a `RangeError`.
  *
  * @example

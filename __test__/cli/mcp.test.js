@@ -98,6 +98,18 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
     for (const command of ['ls', 'echo no']) assert.match(await run(command), /^Refused by policy/);
   });
 
+  test('runs --init first, past the policy, and says if it failed', posix, async (t) => {
+    const { run } = await serveShell(t, [
+      '--init=export STAGE=ready',
+      '--allow-command=printenv *',
+    ]);
+    assert.equal(await run('printenv STAGE'), 'Exit code 0\n[output]\nready');
+    const broken = await serveShell(t, ['--init=echo no venv; false']);
+    const { content, isError } = await broken.call('shell', { command: 'true' });
+    assert.match(content[0].text, /init.*no venv/s);
+    assert.equal(isError, true);
+  });
+
   test('confines', { skip: confinementSupport().reason }, async (t) => {
     const { file, tripped } = tripwire(t);
     const { run } = await serveShell(t, ['--confine', `--cwd=${scratch(t)}`]);

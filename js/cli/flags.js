@@ -32,7 +32,7 @@ const {
  * @property {boolean} [repeats] Its values are gathered in an array.
  * @property {boolean} [shared] Every subcommand takes it.
  * @property {'exec' | 'mcp' | 'redact'} [only] With neither this nor `shared`, exec and mcp take it.
- * @property {keyof import('../../index.js').Options | 'maxTimeout' | 'runOutput'} [option]
+ * @property {keyof import('../../index.js').SessionOptions | 'maxTimeout' | 'runOutput'} [option]
  */
 
 /**
@@ -145,6 +145,12 @@ const FLAGS = {
     option: 'maxTimeout',
     value: duration,
     help: `Stop a foreground command after this long (default ${DEFAULTS.agents.maxTimeout / 60_000}m)`,
+  },
+  init: {
+    only: 'mcp',
+    option: 'init',
+    value: filledText('text'),
+    help: 'Run this first, such as ". .venv/bin/activate"',
   },
   'no-login': { only: 'mcp', help: "Do not take the variables of the user's login shell" },
   cwd: { option: 'cwd', value: filledText('path'), help: 'Run in this directory' },

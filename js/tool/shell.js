@@ -112,7 +112,8 @@ class Shell {
   }
 
   /**
-   * Adds to the turn's reply the jobs that have ended unseen, unless nobody will read it.
+   * Adds to the turn's reply what has happened unseen, and lets the state of every shell whose end it tells
+   * carry over. For a cancelled turn it does neither: the model would not know where its next command runs.
    * @param {Turn} turn
    * @param {(signal: AbortSignal) => Promise<Reply>} answer The signal cannot fire after the turn.
    * @returns {Promise<Reply>}
@@ -122,22 +123,34 @@ class Shell {
     const { signal, stopListening } = anyOf(signals);
     const reply = await stayAliveFor(answer(signal)).finally(stopListening);
     if (signal.aborted || this.isClosed) return reply;
-    if (hasJobTool) reply.notes.push(...(await stayAliveFor(this.#unreadFailureNotes())));
+    const failures = hasJobTool ? await stayAliveFor(this.#unreadFailureNotes()) : [];
+    const unseen = this.#unseenNotes(hasJobTool);
+    // After the earlier jobs', so that the `cd` of this call's own command wins.
+    reply.notes.push(...(reply.carryOver?.() ?? []), ...failures, ...unseen);
+    const gone = this.#runner.leaveMissingDirectory();
+    const directory = this.#runner.takeNewDirectory();
+    if (gone || directory) reply.notes.push(gone ?? `The directory is now ${directory}`);
+    return reply;
+  }
+
+  /**
+   * Tells of the shells that have exited with nobody looking, and carries their state over.
+   * @param {boolean} hasJobTool
+   */
+  #unseenNotes(hasJobTool) {
+    const told = [];
     for (const job of this.#jobs.takeUnseenEnds()) {
       if (job.unread?.redactions) this.#masks.arm();
       const details = [`It ran: ${job.title}`, ...notes.lastLines(job.unread, hasJobTool)];
-      reply.notes.push(
+      told.push(
         wordOutcome(job.outcome()),
         ...[...details, ...job.carryOver()].map((line) => `  ${line}`),
       );
     }
     for (const job of hasJobTool ? this.#jobs.takeUnseenExits() : []) {
-      reply.notes.push(notes.unseenExitNote(job), ...job.carryOver());
+      told.push(notes.unseenExitNote(job), ...job.carryOver());
     }
-    const gone = this.#runner.leaveMissingDirectory();
-    const directory = this.#runner.takeNewDirectory();
-    if (gone || directory) reply.notes.push(gone ?? `The directory is now ${directory}`);
-    return reply;
+    return told;
   }
 
   /**
@@ -265,7 +278,7 @@ class Shell {
     const outcome = command.outcome(news);
     const hasRun = outcome.kind === 'running' || !['refused', 'failed'].includes(outcome.end.kind);
     const notices = command.takeNotices(news);
-    const carried = !news.running || command.hasOutlivedShell ? command.carryOver() : [];
+    const tellsOfExit = !news.running || command.hasOutlivedShell;
     const { stderr } = news;
     const stdout = tail ? tailOf(news, tail) : news.stdout;
     const isMerged = !command.order.splitsStreams;
@@ -273,7 +286,6 @@ class Shell {
       outcome,
       notes: [
         ...notices.flatMap(notes.noticeNotes),
-        ...carried,
         ...notes.guardNotes(
           news,
           isMerged,
@@ -283,6 +295,7 @@ class Shell {
         ...notes.untilNotes(news, until),
       ],
       output: hasRun || stdout || stderr ? { stdout, stderr, isMerged } : undefined,
+      carryOver: tellsOfExit ? () => command.carryOver() : undefined,
     };
   }
 
