@@ -8,7 +8,7 @@ use super::code::{could_be_code, is_numbered_like_a_name};
 use super::features::Features;
 use super::lexicon::ORDINARY_WORDS;
 use crate::context::candidate::Layout;
-use crate::shape::{Makeup, has_both_cases, is_generated, is_upper_case, words};
+use crate::shape::{Makeup, has_both_cases, is_generated, is_upper_case};
 
 /// What templates and shells replace.
 const SUBSTITUTIONS: [&str; 9] = ["${", "$(", "{{", "#{", "%(", "%{", "%env(", "<%", "ENC["];
@@ -38,8 +38,7 @@ pub fn is_placeholder(it: &Features) -> bool {
     let addresses_the_reader = ["your", "sua_", "seu_", "tu_"]
         .iter()
         .any(|start| starts_ignoring_case(value, start));
-    let is_an_instruction = addresses_the_reader || words(value).last() == Some(b"here");
-    if is_an_instruction
+    if addresses_the_reader
         && it.is_name()
         && it.digits() <= 1
         && (it.mentions_a_secret() || it.has(Makeup::JOINER))
