@@ -45,7 +45,8 @@ describe('the budget', posix, () => {
   }
 
   test('of a run is 10,000 bytes if it fails, and 5,120 if not', async (t) => {
-    const { run } = newShell(t, printing(t, WARNINGS));
+    // The two ends fill any budget, while excerpts stop where lines only repeat themselves.
+    const { run } = newShell(t, printing(t, WARNINGS, { summary: 'ends' }));
     for (const command of [
       'npm install',
       'npm run test:unit',

@@ -19,6 +19,13 @@ const REACH: usize = 32 * 1024;
 /// A longer line may have taken two rows of the program's screen, and takes one here.
 const USUAL_COLUMNS: usize = 80;
 
+// Six bytes, `ESC[A ESC[B`, can have all of that taken back and put back. So the work is counted, in bytes
+// moved, and the cursor stays at the bottom while it is far ahead of what the output has paid for.
+const WORK_PER_ROW: usize = 64;
+const PAID_PER_MOVE: usize = 512;
+const PAID_PER_BYTE_DRAWN: usize = 256;
+const MOST_UNPAID: usize = 8 << 20;
+
 #[derive(Default)]
 pub struct Rows {
     /// The lines that were taken back. There are none while the cursor is at the bottom.
@@ -29,6 +36,7 @@ pub struct Rows {
     /// Whether the cursor has passed a line that may have wrapped, and so may be higher here than the
     /// program meant it to be.
     may_overshoot: bool,
+    unpaid_work: usize,
     /// Between pushes, how many bytes at the end of the cleaned text can be taken back.
     reach: usize,
     /// During a push, where those bytes begin, and where the text has first changed.
@@ -97,8 +105,12 @@ impl Rows {
 
     /// A negative `distance` is up. `is_erased` says that the line that is left was erased last of all.
     pub fn move_cursor(&mut self, distance: isize, is_erased: bool, out: &mut Vec<u8>) {
+        let paid = PAID_PER_MOVE + PAID_PER_BYTE_DRAWN * self.drawn.len();
+        self.unpaid_work = self.unpaid_work.saturating_sub(paid);
         if self.is_cursor_up() {
             self.place_drawn();
+        } else if self.unpaid_work > MOST_UNPAID {
+            return end_line(out);
         } else {
             self.floor = self.floor.max(out.len().saturating_sub(REACH));
             self.take_unfinished_line(out);
@@ -149,6 +161,8 @@ impl Rows {
         let is_whole = byte_before(out, start) == b'\n';
         let text = out.split_off(if is_whole { start } else { out.len() });
         self.changed_from = self.changed_from.min(out.len());
+        // The search for a line's start is work too, even if the line is out of reach.
+        self.unpaid_work += WORK_PER_ROW + text.len() + out.len().saturating_sub(start);
         let is_wide = String::from_utf8_lossy(text.trim_ascii_end())
             .chars()
             .count()
@@ -178,9 +192,7 @@ impl Rows {
             push_on_new_line(&row.messages, out);
             push_on_new_line(&row.text, out);
         }
-        if byte_before(out, out.len()) != b'\n' {
-            out.push(b'\n');
-        }
+        end_line(out);
         out.append(&mut self.drawn);
         (self.cursor, self.may_overshoot) = (0, false);
     }
@@ -208,8 +220,14 @@ fn first_word(line: &[u8]) -> Option<&[u8]> {
 }
 
 fn push_on_new_line(text: &[u8], out: &mut Vec<u8>) {
-    if !text.is_empty() && byte_before(out, out.len()) != b'\n' {
+    if !text.is_empty() {
+        end_line(out);
+        out.extend_from_slice(text);
+    }
+}
+
+fn end_line(out: &mut Vec<u8>) {
+    if byte_before(out, out.len()) != b'\n' {
         out.push(b'\n');
     }
-    out.extend_from_slice(text);
 }

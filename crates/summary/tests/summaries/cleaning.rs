@@ -27,6 +27,19 @@ fn an_error_survives_the_bar_that_was_drawn_over_it() {
 }
 
 #[test]
+fn moves_that_draw_nothing_take_back_text_in_proportion_to_their_bytes() {
+    let text = format!("{}\n", "x".repeat(150)).repeat(300);
+    let (mut cleaner, mut out) = (Cleaner::default(), Vec::new());
+    cleaner.push(text.as_bytes(), &mut out);
+    let (moves, rounds) = (b"\x1b[199A\x1b[199B", 20_000);
+    let taken_back: usize = (0..rounds)
+        .map(|_| text.len() - cleaner.push(moves, &mut out))
+        .sum();
+    assert!(taken_back > 0 && taken_back < 200 * moves.len() * rounds);
+    assert!(out == text.as_bytes());
+}
+
+#[test]
 fn backspaces_take_back_frames() {
     for (text, shown) in [
         (
