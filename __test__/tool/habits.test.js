@@ -1,6 +1,7 @@
 // What models send because other shell tools have taught them to.
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const needs = require('../support/needs');
@@ -26,6 +27,7 @@ describe('cwd', posix, () => {
     assert.equal(await run('pwd', { cwd: 'app' }), `Exit code 0\n[output]\n${cwd}/app`);
     assert.equal(await run('pwd'), `Exit code 0\n[output]\n${cwd}`);
     assert.deepEqual(records, [`${cwd}/app`, cwd]);
+    assert.equal(await run('pwd', { cwd: '~' }), await run('pwd', { cwd: os.homedir() }));
     assert.match(await run('pwd', { cwd: 'missing' }), /^Could not run.*does not exist/s);
   });
 

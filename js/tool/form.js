@@ -2,6 +2,7 @@
 
 // What the model may send to a tool. One table of fields gives the schema, the checks and the usage.
 
+const os = require('node:os');
 const check = require('../core/checks.js');
 const { checkCall } = require('../core/options.js');
 
@@ -33,7 +34,9 @@ const fieldOf = (type, check, more) => (description) => ({ type, description, ch
 const field = {
   text: fieldOf('string', check.string),
   flag: fieldOf('boolean', check.oneOf(true, false)),
-  path: fieldOf('string', check.osString),
+  path: fieldOf('string', (path, name) =>
+    check.osString(path, name).replace(/^~(?=$|\/)/, os.homedir),
+  ),
   count: fieldOf(
     'integer',
     check.number('a whole number above 0', (count) => Number.isInteger(count) && count > 0),
