@@ -452,11 +452,18 @@ export interface RedactOptions {
   allow?: readonly string[] | undefined;
 
   /**
-   * Up to 64 dotenv files, whose secrets are masked wherever they appear. A run's default is the usual
-   * names in its directory, such as `.env` and `.env.local`, and `[]` reads none. `redactCredentials`
+   * Up to 64 dotenv files, whose secrets are masked wherever they appear. They take the place of those
+   * that a run finds by itself, such as `.env`, and `[]` reads no file of any kind. `redactCredentials`
    * and `createRedactor` have no default. What is absent or not a regular file is skipped.
    */
   files?: readonly string[] | undefined;
+
+  /**
+   * Gives each mask a name, as in `[REDACTED:k7f2qa]`: the same for the same value. In a session, a
+   * mask that was shown then stands for its value in a command. The tools always do this.
+   * @default false
+   */
+  names?: boolean | undefined;
 }
 
 /**

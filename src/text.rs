@@ -1,10 +1,9 @@
 //! Redaction and summaries of text that the caller already has.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use aioson_redact::{Filter, Part, RedactOptions, Rules, redact_utf16};
+use aioson_redact::{Filter, Part, Rules, redact_utf16};
 use aioson_text::decode::Legacy;
 use napi::bindgen_prelude::{
     Array, Buffer, FnArgs, FromNapiValue, Function, JsObjectValue, Result, Utf16String,
@@ -82,10 +81,18 @@ pub fn redactor(
     options: Option<String>,
     encoding: Option<String>,
     explains: Option<bool>,
+    variables: Option<String>,
 ) -> Result<Redactor, &'static str> {
     guarded(|| {
         let fallback = encoding.as_deref().and_then(Legacy::for_label);
-        let filter = Filter::lossless(rules(options)?).with_fallback(fallback);
+        let rules = match variables {
+            Some(variables) => {
+                let store = Secrets::new(parse(options.as_deref().unwrap_or("{}"))?)?;
+                CallSecrets::here(store, &parse(&variables)?)?.rules()
+            }
+            None => rules(options)?,
+        };
+        let filter = Filter::lossless(rules).with_fallback(fallback);
         Ok(Redactor(if explains == Some(true) {
             filter.explaining()
         } else {
@@ -130,9 +137,7 @@ fn rules(options: Option<String>) -> std::result::Result<Arc<Rules>, Error> {
     let Some(options) = options else {
         return Ok(Arc::default());
     };
-    let mut options: RedactOptions = parse(&options)?;
-    options.files.get_or_insert_default();
-    let secrets = CallSecrets::new(Secrets::new(options)?);
-    secrets.read_files(Path::new("."), Path::new("."));
+    let secrets = CallSecrets::new(Secrets::new(parse(&options)?)?);
+    secrets.read_files()?;
     Ok(secrets.rules())
 }

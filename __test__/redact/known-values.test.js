@@ -194,7 +194,7 @@ describe("the password in a variable's URL", () => {
 });
 
 describe('a value that would wreck ordinary text is masked only beside its key', () => {
-  for (const value of ['x7', 'e2e-1', 'true', '12345678', '/run/secrets/db', 'postgres', '{']) {
+  for (const value of ['x7', 'true', '12345678', '/run/secrets/db', 'postgres', '{']) {
     test(value, async () => {
       const prose = `we saw ${value} in the log\n`;
       const options = { env: { FIXTURE_PASSWORD: value } };
@@ -203,6 +203,13 @@ describe('a value that would wreck ordinary text is masked only beside its key',
       });
     });
   }
+
+  test('but not a short one that is no default', async () => {
+    const env = { FIXTURE_PASSWORD: 'e2e-1' };
+    assertResult(await printed('we saw e2e-1 in the log\n', { env }), {
+      stdout: 'we saw [REDACTED] in the log\n',
+    });
+  });
 
   test('unless the caller lists it', () => {
     const secrets = ['true', 'postgres'];

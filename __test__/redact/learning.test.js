@@ -1,6 +1,7 @@
 // What redaction comes to know by itself: from dotenv files, from output, and from variables that hold more.
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
+const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
@@ -130,10 +131,20 @@ describe('a stream', () => {
     assert.equal(redactCredentials(text, { allow: [VALUE] }), text);
   });
 
-  test('learns the first 256 values', () => {
-    const values = Array.from({ length: 257 }, (_, index) => `${VALUE}${1000 + index}`);
+  const lastLine = (values) => {
     const text = `${values.map((value) => `secret=${value};\n`).join('')}${values[255]} ${values[256]}\n`;
-    assert.ok(redactCredentials(text).endsWith(`\n${MASK} ${values[256]}\n`));
+    return redactCredentials(text).split('\n').at(-2);
+  };
+
+  test('learns the first 256 values', () => {
+    const hash = (index) => createHash('sha256').update(`${index}`).digest('hex').slice(0, 24);
+    const values = Array.from({ length: 257 }, (_, index) => hash(index));
+    assert.equal(lastLine(values), `${MASK} ${values[256]}`);
+  });
+
+  test('masks what a later value shares with those', () => {
+    const values = Array.from({ length: 257 }, (_, index) => `${VALUE}${1000 + index}`);
+    assert.match(lastLine(values), /^\[REDACTED\] \[REDACTED\]\d{1,4}$/);
   });
 });
 

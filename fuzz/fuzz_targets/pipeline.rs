@@ -5,10 +5,9 @@
 
 #![no_main]
 
-use std::sync::Arc;
-
-use aioson_redact::{Counts, Filter, RedactOptions, Rules};
-use aioson_engine::output::{Captured, Pipeline};
+use aioson_redact::{Counts, Filter, RedactOptions};
+use aioson_engine::output::{Captured, Pipeline, PipelineSettings};
+use aioson_engine::secrets::{CallSecrets, Secrets};
 use aioson_summary::{Context, Settings, Status, Style};
 use libfuzzer_sys::fuzz_target;
 
@@ -67,17 +66,15 @@ impl Case {
         sizes.iter().cycle().map_while(take).collect()
     }
 
-    fn rules(&self) -> Arc<Rules> {
+    fn secrets(&self) -> CallSecrets {
         // JavaScript refuses a shorter one.
         let secrets =
             Vec::from_iter((self.secret.chars().count() >= 4).then(|| self.secret.clone()));
-        Arc::new(
-            Rules::new(&RedactOptions {
-                secrets,
-                ..RedactOptions::default()
-            })
-            .unwrap(),
-        )
+        let options = RedactOptions {
+            secrets,
+            ..RedactOptions::default()
+        };
+        CallSecrets::new(Secrets::new(options).unwrap())
     }
 }
 
@@ -158,7 +155,7 @@ fuzz_target!(|input: &[u8]| {
     let Some(case) = Case::decode(input) else {
         return;
     };
-    let (rules, chunks) = (case.rules(), case.chunks());
+    let (rules, chunks) = (case.secrets().rules(), case.chunks());
     let chunkings = [&[&case.text[..]][..], &chunks];
 
     let [whole, chunked] =
@@ -166,7 +163,7 @@ fuzz_target!(|input: &[u8]| {
     assert_same(&whole.0, &chunked.0);
     assert_eq!(whole.1, chunked.1);
 
-    let pipeline = || Pipeline::new(rules.clone(), case.settings, None);
+    let pipeline = || Pipeline::new(case.secrets(), PipelineSettings::new(case.settings));
     let [(live, whole), (live_chunked, chunked)] =
         chunkings.map(|chunks| captured(pipeline(), chunks));
     assert_same(&live, &live_chunked);

@@ -6,6 +6,7 @@ const fs = require('node:fs');
 const { pipeline } = require('node:stream/promises');
 const { getSystemErrorMap } = require('node:util');
 const { redactingStream } = require('../core/redactor.js');
+const { hostEnvironment } = require('../core/request.js');
 const { redactCredentials } = require('../core/text.js');
 const { findForeignFlag, toRedactOptions } = require('./flags.js');
 const { failure, print, write } = require('./reply.js');
@@ -74,6 +75,7 @@ async function redact({ operands, verbatim, flags }) {
     const name = file === STDIN ? 'stdin' : String(redactCredentials(file, options));
     const redactor = redactingStream(options, {
       encoding: /** @type {string | undefined} */ (flags.encoding),
+      variables: hostEnvironment(),
       explain: flags.explain ? (decisions) => explain(name, decisions) : undefined,
     });
     try {

@@ -20,6 +20,8 @@ export interface Addon {
     options?: string,
     encoding?: string,
     explains?: boolean,
+    /** As JSON. With them, their secrets and those of the files around this directory are known. */
+    variables?: string,
   ): {
     push(bytes: Uint8Array): Buffer;
     finish(): Buffer;

@@ -41,6 +41,7 @@ const OPTIONS = {
   patterns: check.array('strings or RegExps', checkPattern, ranges.mostPatterns),
   allow: check.array('strings', check.string),
   files: check.array('paths', check.filledOsString, ranges.mostFiles),
+  names: check.oneOf(true, false),
 };
 
 /**

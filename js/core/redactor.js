@@ -12,16 +12,22 @@ const { checkRedactOptions } = require('./redact-options.js');
  * @typedef {object} Extras
  * @property {string | undefined} [encoding]
  * @property {((decisions: import('./wire.js').Decision[]) => void) | undefined} [explain]
+ * @property {Record<string, string>} [variables] Their secrets become known, and those of the usual files.
  */
 
 /**
  * @param {unknown} options
  * @param {Extras} extras
  */
-function startRedactor(options, { encoding, explain }) {
+function startRedactor(options, { encoding, explain, variables }) {
   const json = toJson(checkRedactOptions(options, 'createRedactor'));
   try {
-    return loadAddon().redactor(json, encoding, explain !== undefined);
+    return loadAddon().redactor(
+      json,
+      encoding,
+      explain !== undefined,
+      variables && toJson(variables),
+    );
   } catch (error) {
     throw withProperClass(error);
   }

@@ -136,9 +136,13 @@ export type Pattern = { source: string, ignoreCase?: boolean, };
 
 export type RedactOptions = { secrets: Array<string>, patterns: Array<Pattern>, allow: Array<string>,
 /**
- * Dotenv files. The engine reads them, and passes on what they hold as variables.
+ * Dotenv files. The engine reads them.
  */
-files: Array<string> | null, };
+files: Array<string> | null,
+/**
+ * Whether masks have names. The engine has the key for them.
+ */
+names: boolean, };
 
 export type LastLines = { text: string, linesBefore: number, bytesBefore: number, };
 

@@ -21,14 +21,11 @@ pub fn verdict(request: &Request, session: Option<&Session>) -> Result<Option<Fa
     let Some(Ok(Some(refusal))) = checked else {
         return Ok(None);
     };
-    let store = session.map_or_else(
-        || Secrets::new(options.redact.clone()),
-        |session| Ok(session.secrets()),
-    )?;
-    store.add_variables(request.variables());
-    let secrets = CallSecrets::new(store);
-    let cwd = session.map_or_else(|| ".".into(), Session::cwd);
-    secrets.read_files(session.map_or(&cwd, Session::first_directory), &cwd);
+    let secrets = match session {
+        Some(session) => session.secrets_around(&command.text()),
+        None => CallSecrets::here(Secrets::new(options.redact.clone())?, &request.host_env)?,
+    };
+    secrets.store().add_variables(request.variables());
     let reason = secrets.rules().redact(&refusal.reason);
     Ok(Some(Fact::Refused {
         list: refusal.kind,

@@ -6,6 +6,7 @@ use aioson_text::decode::{Decoder, Legacy, replace_invalid};
 
 use crate::explain::Decision;
 use crate::fragments::Fragments;
+use crate::known::Known;
 use crate::masks::{Counts, count_known_values};
 use crate::rules::Rules;
 use crate::stream::Redactor;
@@ -133,7 +134,7 @@ impl Filter {
     }
 
     /// See [`Redactor::take_learned`].
-    pub fn take_learned(&mut self) -> &[String] {
+    pub fn take_learned(&mut self) -> &[Arc<Known>] {
         self.redactor.take_learned()
     }
 

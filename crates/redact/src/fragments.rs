@@ -9,8 +9,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use aioson_text::escape::{self, ESC, Parsed};
-use aioson_text::{MASK, contains, floor_char, is_continuation, skip};
+use aioson_text::{contains, floor_char, is_continuation, skip};
 
+use crate::masks::write_mask_for;
 use crate::rules::Rules;
 use crate::shape::{has_both_cases, is_base64};
 use crate::visible::Visible;
@@ -81,17 +82,19 @@ impl Fragments {
             return 0;
         }
         let plain = text.split_off(start);
-        let (mut copied, mut masks) = (0, 0);
-        for run in found {
-            if masks == 0 || run.start > copied {
-                text.extend_from_slice(&plain[copied..run.start]);
-                text.extend_from_slice(MASK.as_bytes());
-                masks += 1;
-            }
-            copied = copied.max(run.end);
+        found.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            earlier.end = earlier.end.max(if touches { later.end } else { 0 });
+            touches
+        });
+        let mut copied = 0;
+        for run in &found {
+            text.extend_from_slice(&plain[copied..run.start]);
+            write_mask_for(&plain[run.clone()], self.rules.names(), text);
+            copied = run.end;
         }
         text.extend_from_slice(&plain[copied..]);
-        masks
+        found.len() as u64
     }
 
     fn end_line(&mut self, may_be_drawn_over: bool) {

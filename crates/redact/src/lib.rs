@@ -13,6 +13,7 @@ mod filter;
 mod fragments;
 mod known;
 mod masks;
+mod names;
 mod partial_match;
 mod patterns;
 mod private_key;
@@ -31,8 +32,11 @@ mod window;
 pub use aioson_text::MASK;
 pub use explain::Decision;
 pub use filter::Filter;
-pub use known::{holds_secret, secrets_in_dotenv};
-pub use masks::{Counts, count_known_values};
+pub use known::{
+    Known, KnownValues, Origin, holds_secret, known_in_dotenv, known_in_file, known_in_variables,
+};
+pub use masks::{Counts, count_known_values, write_mask_for};
+pub use names::{MaskNote, NameKey, Names, Unusable};
 pub use patterns::{BadPattern, Pattern, Patterns};
 pub use rules::{RedactOptions, Rules};
 pub use stream::Redactor;

@@ -1,9 +1,11 @@
 //! What detectors read from and write to.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use aioson_text::{byte_at, byte_before, is_one_of, skip_back};
 
+use crate::known::Known;
 use crate::rule_id::RuleId;
 
 /// A detector, called with the position of the literal that set it off.
@@ -35,6 +37,21 @@ pub struct Finding {
     pub kind: Kind,
     /// Whether the value may be learned.
     pub is_sure: bool,
+    /// The known value that it is, with its origin. `None` if it was found by its shape or its key.
+    pub known: Option<Arc<Known>>,
+}
+
+impl Finding {
+    pub fn new(rule: RuleId, kind: Kind, from: usize, secret: Range<usize>) -> Self {
+        Self {
+            rule,
+            from,
+            secret,
+            kind,
+            is_sure: false,
+            known: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,14 +88,7 @@ impl<'a> Scan<'a> {
     }
 
     pub fn found(&mut self, rule: RuleId, kind: Kind, from: usize, secret: Range<usize>) {
-        let is_sure = false;
-        self.add(Finding {
-            rule,
-            from,
-            secret,
-            kind,
-            is_sure,
-        });
+        self.add(Finding::new(rule, kind, from, secret));
     }
 
     pub fn add(&mut self, mut finding: Finding) {

@@ -11,7 +11,8 @@ use aioson_text::{floor_char, into_string, line_start, next_line, skip};
 use memchr::{memchr, memrchr};
 
 use crate::explain::{Decision, Explainer};
-use crate::masks::{Counts, write_masked};
+use crate::known::Known;
+use crate::masks::{Counts, Dropped, MaskWriter};
 use crate::rules::Rules;
 use crate::scan::{Finding, Scan};
 use crate::unfinished::{self, LastWord};
@@ -34,6 +35,8 @@ pub struct Redactor {
     held: Vec<u8>,
     /// How many bytes at the start of `held` are released already: 0 except within a divided line.
     context: usize,
+    /// For a named mask: what a long secret in `held` has lost.
+    dropped: Option<Dropped>,
     memory: Memory,
     learned_taken: usize,
     counts: Counts,
@@ -47,11 +50,16 @@ enum Step {
 
 impl Rules {
     pub fn redact(self: &Arc<Self>, text: &str) -> String {
+        self.redact_counting(text).0
+    }
+
+    /// Also returns how many masks it made.
+    pub fn redact_counting(self: &Arc<Self>, text: &str) -> (String, u64) {
         let mut redactor = Redactor::new(Arc::clone(self));
         let mut redacted = Vec::with_capacity(text.len());
         redactor.push(text.as_bytes(), &mut redacted);
         redactor.finish(&mut redacted);
-        into_string(redacted)
+        (into_string(redacted), redactor.counts.values().sum())
     }
 }
 
@@ -61,6 +69,7 @@ impl Redactor {
             rules,
             held: Vec::new(),
             context: 0,
+            dropped: None,
             memory: Memory::default(),
             learned_taken: 0,
             counts: Counts::new(),
@@ -124,7 +133,12 @@ impl Redactor {
             .unwrap_or(scan.text.len());
         let end = floor_char(raw, visible.raw_start(first_doubt));
         if end > self.context {
-            write_masked(raw, self.context..end, findings, &mut counts, out);
+            let writer = MaskWriter {
+                text: raw,
+                names: self.rules.names(),
+                dropped: self.dropped.as_ref(),
+            };
+            writer.write(self.context..end, findings, &mut counts, out);
         }
         counts
     }
@@ -152,7 +166,7 @@ impl Redactor {
     }
 
     /// The values that the text released since the last call has shown to be secrets.
-    pub fn take_learned(&mut self) -> &[String] {
+    pub fn take_learned(&mut self) -> &[Arc<Known>] {
         let values = self.memory.learned.values();
         &values[std::mem::replace(&mut self.learned_taken, values.len())..]
     }
@@ -180,6 +194,9 @@ impl Redactor {
             if let Some(explainer) = &mut self.memory.explainer {
                 explainer.lose(&held[middle.clone()]);
             }
+            if self.rules.names().is_some() {
+                self.dropped = Some(Dropped::of(&held, middle.clone(), self.dropped.take()));
+            }
             held.drain(middle);
         }
         self.held = held;
@@ -197,8 +214,17 @@ impl Redactor {
             let raw = &text[done..text.len().min(done + self.context + WINDOW)];
             match self.step(raw, at_end) {
                 Step::Release { findings, end } => {
-                    write_masked(raw, self.context..end, findings, &mut self.counts, out);
+                    let writer = MaskWriter {
+                        text: raw,
+                        names: self.rules.names(),
+                        dropped: self.dropped.as_ref(),
+                    };
+                    writer.write(self.context..end, findings, &mut self.counts, out);
                     self.context = CONTEXT.min(end - line_start(raw, end));
+                    self.dropped.take_if(|dropped| dropped.position < end);
+                    if let Some(dropped) = &mut self.dropped {
+                        dropped.position -= end - self.context;
+                    }
                     done += end - self.context;
                 }
                 Step::Discard(middle) => return (done, Some(middle)),

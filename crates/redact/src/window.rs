@@ -89,7 +89,7 @@ impl<'a> Window<'a> {
         let in_text = self.reading.scan.findings.iter().map(|finding| Finding {
             from: self.visible.raw_start(finding.from),
             secret: self.visible.raw_range(&finding.secret),
-            ..*finding
+            ..finding.clone()
         });
         in_text.chain(self.in_payloads.iter().cloned())
     }
@@ -112,7 +112,10 @@ impl<'a> Window<'a> {
 fn shown(key: &[u8], rules: &Rules, learned: &Learned) -> String {
     let mut reading = ContextScan::new(Scan::new(key, &[], true));
     rules.scan(&mut reading, 0);
-    let is_learned = learned.values().iter().any(|value| contains(key, value));
+    let is_learned = learned
+        .values()
+        .iter()
+        .any(|known| contains(key, &known.value));
     if is_learned || is_generated(key) || !reading.scan.findings.is_empty() {
         return MASK.to_owned();
     }

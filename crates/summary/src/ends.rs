@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use aioson_text::{MASK, floor_char, is_continuation, skip};
+use aioson_text::mask::{LONGEST_MASK, mask_around};
+use aioson_text::{floor_char, is_continuation, skip};
 
 use crate::retained::Retained;
 
 /// How far a cut may move to fall on a line end or, failing that, between words.
 const NEAR: usize = 256;
 /// How much text beyond a cut is looked at.
-const BEYOND: usize = MASK.len() + 4;
+const BEYOND: usize = LONGEST_MASK + 4;
 
 /// `room` is for the text alone, and less than its length.
 pub fn choose(text: &Retained, room: usize) -> Vec<Range<u64>> {
@@ -62,12 +63,4 @@ fn cut_after(text: &[u8], limit: usize) -> usize {
     cut.unwrap_or_else(|| {
         mask_around(text, limit).map_or_else(|| skip(text, limit, is_continuation), |mask| mask.end)
     })
-}
-
-/// The mask that a cut at `position` would fall inside.
-fn mask_around(text: &[u8], position: usize) -> Option<Range<usize>> {
-    let mut starts = position.saturating_sub(MASK.len() - 1)..position;
-    starts
-        .find(|&start| text[start..].starts_with(MASK.as_bytes()))
-        .map(|start| start..start + MASK.len())
 }

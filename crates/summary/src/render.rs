@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use aioson_text::{MASK, floor_char, into_string};
+use aioson_text::mask::mask_around;
+use aioson_text::{floor_char, into_string};
 
 use serde::Serialize;
 
@@ -172,10 +173,5 @@ pub fn label(intent: &str) -> String {
 /// The first `limit` bytes, or fewer so as not to end inside a character or a mask.
 pub fn shorten(text: &str, limit: usize) -> &str {
     let end = floor_char(text.as_bytes(), limit.min(text.len()));
-    let cut_mask = text
-        .match_indices(MASK)
-        .map(|(start, _)| start)
-        .take_while(|&start| start < end)
-        .find(|start| end < start + MASK.len());
-    &text[..cut_mask.unwrap_or(end)]
+    &text[..mask_around(text.as_bytes(), end).map_or(end, |mask| mask.start)]
 }

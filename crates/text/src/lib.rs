@@ -28,12 +28,11 @@ pub mod classes;
 pub mod decode;
 pub mod escape;
 pub mod literals;
+pub mod mask;
 #[cfg(target_arch = "x86_64")]
 mod vector;
 pub mod work;
 
 pub use byte_set::ByteSet;
 pub use bytes::*;
-
-/// What stands in place of a secret. Redaction writes it, and no summary cuts through it.
-pub const MASK: &str = "[REDACTED]";
+pub use mask::{MASK, MASK_START};

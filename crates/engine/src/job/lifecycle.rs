@@ -5,7 +5,7 @@ use std::cell::Cell;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
-use super::ending;
+use super::ending::{self, Cause};
 use super::input;
 use super::launch::{Launched, launch};
 use super::listener::Listener;
@@ -16,7 +16,7 @@ use super::report::Reporter;
 use super::requests::Requests;
 use super::streams::Streams;
 use crate::output::{Log, Pipeline, PipelineSettings};
-use crate::secrets::{CallSecrets, Secrets};
+use crate::secrets::CallSecrets;
 use crate::session::Shell;
 use crate::spec::{Loss, Stdin, Until};
 
@@ -30,21 +30,23 @@ pub async fn run(mut plan: Plan, inbox: Inbox, events: &Events) {
         }
     }
     let preparing = Instant::now();
-    let store = match &plan.session {
-        Some((session, _)) => Ok(session.secrets()),
-        None => Secrets::new(std::mem::take(&mut plan.request.options.redact)),
-    };
-    let secrets = match store {
-        Ok(store) => CallSecrets::new(store),
+    let secrets = match plan.secrets() {
+        Ok(secrets) => secrets,
         Err(mistake) => return events(Event::Mistake(mistake)),
     };
-    plan.read_secret_files(&secrets);
+    // Before the command starts, since it may change or remove them.
+    let files_read = secrets.read_files();
     // Checking the arguments is not the command's time.
     plan.deadline += preparing.elapsed();
 
     let input = plan.input.take();
-    let stop = either(&inbox.stop_requested, &plan.host.is_gone);
-    let launched = launch(&plan, input.is_some(), stop).await;
+    let launched = match files_read {
+        Ok(()) => {
+            let stop = either(&inbox.stop_requested, &plan.host.is_gone);
+            launch(&plan, input.is_some(), stop).await
+        }
+        Err(error) => Err(Cause::Failed(error)),
+    };
     // Only now, while the command is starting on another core.
     secrets.store().add_variables(plan.request.variables());
     match launched {

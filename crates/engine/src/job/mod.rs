@@ -10,6 +10,7 @@ mod input;
 mod launch;
 mod lifecycle;
 mod listener;
+mod mask_notes;
 mod messages;
 mod plan;
 mod prompt;

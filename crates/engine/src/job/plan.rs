@@ -1,5 +1,6 @@
 //! A request, with all that is settled at the moment of the call.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::typed_line::{LINE_TOO_LONG, line_length_after};
 use crate::error::Error;
 use crate::output::LogFolder;
 use crate::process::{self, Standby};
-use crate::secrets::CallSecrets;
+use crate::secrets::{CallSecrets, Secrets, Whereabouts};
 use crate::session::{self, Change, Session, State};
 use crate::spec::{Asker, Request, StateUse};
 
@@ -61,6 +62,7 @@ pub struct Plan {
     pub(super) cwd: Result<PathBuf, Error>,
     pub(super) logs: Option<LogFolder>,
     pub(super) deadline: Instant,
+    store: Option<Arc<Secrets>>,
     /// A confined job has one from when it is started.
     pub(super) asker: Option<Arc<Asker>>,
 }
@@ -117,6 +119,7 @@ impl Plan {
             session,
             logs,
             asker: None,
+            store: None,
         })
     }
 
@@ -156,15 +159,44 @@ impl Plan {
         Ok(())
     }
 
-    /// Before the command starts, since it may change or remove them.
-    pub(super) fn read_secret_files(&self, secrets: &CallSecrets) {
-        if let Ok(cwd) = &self.cwd {
-            let first = self
-                .session
-                .as_ref()
-                .map(|(session, _)| session.first_directory());
-            secrets.read_files(first.unwrap_or(cwd), cwd);
+    /// For a front end that has made the call's store itself. The request's `redact` is then not read.
+    pub fn with_secrets(self, store: Arc<Secrets>) -> Self {
+        Self {
+            store: Some(store),
+            ..self
         }
+    }
+
+    /// Fails for a pattern that does not compile.
+    pub(super) fn secrets(&mut self) -> Result<CallSecrets, Error> {
+        let store = match (self.store.take(), &self.session) {
+            (Some(store), _) => store,
+            (None, Some((session, _))) => session.secrets(),
+            (None, None) => Secrets::new(std::mem::take(&mut self.request.options.redact))?,
+        };
+        let cwd = self.cwd.as_deref().unwrap_or(Path::new("."));
+        let session = self.session.as_ref().map(|(session, _)| session);
+        let whereabouts = Whereabouts {
+            cwd,
+            first_directory: session.map_or(cwd, |session| session.first_directory()),
+            line: &self.request.command.text(),
+            variable: &|name| self.variable(name),
+        };
+        Ok(CallSecrets::around(store, &whereabouts))
+    }
+
+    /// The command's own, or else its session's, or else the host's.
+    fn variable(&self, name: &str) -> Option<String> {
+        let carried = || {
+            let value = self.snapshot()?.variables.get(OsStr::new(name))?;
+            Some(
+                value
+                    .as_ref()
+                    .map(|value| value.to_string_lossy().into_owned()),
+            )
+        };
+        let changed = self.request.options.env.get(name).cloned().or_else(carried);
+        changed.unwrap_or_else(|| self.request.host_env.get(name).cloned())
     }
 
     /// The encoding of lines that are not UTF-8.

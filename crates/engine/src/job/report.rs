@@ -6,9 +6,9 @@ use aioson_protocol::Process;
 use aioson_redact::LastWord;
 use aioson_summary::{Context, Purpose, Status, label, shorten};
 
-use super::confined;
 use super::ending::{Cause, Ending};
 use super::plan::Plan;
+use super::{confined, mask_notes};
 use crate::confinement::ConfinedRun;
 use crate::output::{Captured, Pipeline};
 use crate::secrets::CallSecrets;
@@ -42,6 +42,7 @@ impl Reporter<'_> {
             .code
             .filter(|_| matches!(ending.cause, Cause::Exited));
         let ok = exit_code == Some(0);
+        self.look_at_files(&pipelines);
         let context = Context {
             status: if ok {
                 Status::Succeeded
@@ -53,6 +54,11 @@ impl Reporter<'_> {
         };
         let (text, edits) =
             self.combine(&mut pipelines.map(|pipeline| pipeline.into_captured(context)));
+        if let Some(names) = self.secrets.store().names() {
+            for text in [&text.stdout, &text.stderr] {
+                names.note_shown(text, |_| false);
+            }
+        }
         let leftover = |process: &Process| Leftover {
             pid: process.pid,
             command: self.safe(&process.command, LONGEST_COMMAND),
@@ -86,6 +92,7 @@ impl Reporter<'_> {
             purpose: &|| self.purpose(),
         };
         let last_word = last_word(reading.waiting_for_input);
+        self.look_at_files(pipelines);
         let mut captured = pipelines
             .each_mut()
             .map(|pipeline| pipeline.read(last_word, context));
@@ -98,9 +105,27 @@ impl Reporter<'_> {
         if pipelines.iter().zip(texts).any(shows_replaced_bytes) {
             reading.notices.push(Fact::NotUtf8.into());
         }
+        for text in texts {
+            for mut fact in
+                mask_notes::facts_about(text, self.secrets, self.plan.cwd.as_deref().ok())
+            {
+                if let Fact::MaskSource { source, .. } = &mut fact {
+                    *source = self.safe(source, LONGEST_MESSAGE);
+                }
+                reading.notices.push(fact.into());
+            }
+        }
         if let Some(confined) = self.confined {
             let denials = confined.new_denials(&reading.text, &confined::directories(self.plan));
             reading.denials = self.safe_denials(denials);
+        }
+    }
+
+    /// The command may have printed a secret and then stored it, as a rotation does.
+    fn look_at_files(&self, pipelines: &[Pipeline; 2]) {
+        if pipelines.iter().any(Pipeline::has_output) {
+            // The command has run, so a failure can no longer refuse it.
+            let _ = self.secrets.read_files();
         }
     }
 
@@ -111,9 +136,6 @@ impl Reporter<'_> {
             .filter_map(|stream| stream.truncation.as_mut());
         for error in truncations.filter_map(|truncation| truncation.log_error.as_mut()) {
             *error = self.safe(error, LONGEST_MESSAGE);
-        }
-        for stream in captured.iter_mut() {
-            stream.redact_again(&self.secrets.rules());
         }
         let [stdout, stderr] = captured;
         let mut redactions = take(&mut stdout.redactions);

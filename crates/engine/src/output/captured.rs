@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aioson_redact::{Counts, MASK, Rules, count_known_values};
-use aioson_summary::{LastLines, Summary};
+use aioson_redact::{Counts, Rules, count_known_values};
+use aioson_summary::{LastLines, Summary, summarize};
 
 use super::sinks::Log;
 use crate::spec::Truncation;
@@ -42,17 +42,21 @@ impl Captured {
             last_lines: summary.last_lines,
         }
     }
+}
 
-    pub fn redact_again(&mut self, rules: &Arc<Rules>) {
-        let masks = |text: &str| text.matches(MASK).count() as u64;
-        let before = masks(&self.text);
-        self.text = rules.redact(&self.text);
-        if let Some(last_lines) = &mut self.last_lines {
-            last_lines.text = rules.redact(&last_lines.text);
-        }
-        count_known_values(
-            &mut self.redactions,
-            masks(&self.text).saturating_sub(before),
-        );
+/// Masks the values that became known after their text had passed, as in `echo $N; cat .env`.
+pub(super) fn mask_late(
+    summary: &mut Summary,
+    known: &Arc<Rules>,
+    budget: usize,
+    counts: &mut Counts,
+) {
+    let (text, masks) = known.redact_counting(&summary.text);
+    count_known_values(counts, masks);
+    if let Some(last_lines) = &mut summary.last_lines {
+        last_lines.text = known.redact(&last_lines.text);
     }
+    // A mask can be longer than its password.
+    summary.text = summarize(&text, "", budget);
+    summary.omitted += (text.len() - summary.text.len().min(text.len())) as u64;
 }

@@ -1,15 +1,22 @@
 //! One stream's stages, joined to its summary and its sinks.
 
-use aioson_redact::LastWord;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use aioson_redact::{LastWord, Rules};
 use aioson_summary::{Context, Settings, Summarizer};
 use aioson_text::decode::Legacy;
 use aioson_text::into_string;
 
-use super::captured::Captured;
+use super::captured::{Captured, mask_late};
 use super::sinks::{Live, Log, Unread};
 use super::stages::Stages;
-use crate::secrets::CallSecrets;
+use crate::secrets::{CallSecrets, Version};
 use crate::spec::TerminalSize;
+
+/// Chunks of this size come too fast to look at the files before each.
+const FLOODING: usize = 16 * 1024;
+const LOOK_INTERVAL_IN_A_FLOOD: Duration = Duration::from_millis(10);
 
 /// A pipeline's way is chosen once, from these.
 pub struct PipelineSettings {
@@ -41,6 +48,12 @@ impl PipelineSettings {
 
 pub struct Pipeline {
     total_bytes: u64,
+    secrets: CallSecrets,
+    /// The version of the secrets at the stream's start, and the one that all of its log has had.
+    first_version: Version,
+    log_version: Version,
+    looked_at_files: Instant,
+    budget: usize,
     stages: Stages,
     summarizer: Summarizer,
     log: Option<Log>,
@@ -53,7 +66,12 @@ impl Pipeline {
         let (summary, is_screen) = (settings.summary, settings.terminal.is_some());
         Self {
             total_bytes: 0,
-            stages: Stages::new(secrets, settings.terminal, settings.fallback),
+            first_version: secrets.version(),
+            log_version: secrets.version(),
+            looked_at_files: Instant::now(),
+            budget: summary.budget,
+            stages: Stages::new(secrets.clone(), settings.terminal, settings.fallback),
+            secrets,
             summarizer: Summarizer::new(summary),
             log: settings.log,
             unread: settings
@@ -71,6 +89,7 @@ impl Pipeline {
     /// Returns the text that these bytes have made ready to be shown live: valid UTF-8, redacted.
     pub fn push(&mut self, bytes: &[u8]) -> &[u8] {
         self.total_bytes += bytes.len() as u64;
+        self.look_at_files(bytes);
         self.stages.push(bytes);
         self.pass_on(false)
     }
@@ -79,6 +98,20 @@ impl Pipeline {
     pub fn finish(&mut self) -> &[u8] {
         self.stages.finish();
         self.pass_on(true)
+    }
+
+    /// Live text cannot be taken back, so it is redacted with what the files hold now.
+    fn look_at_files(&mut self, bytes: &[u8]) {
+        let is_due =
+            bytes.len() < FLOODING || self.looked_at_files.elapsed() > LOOK_INTERVAL_IN_A_FLOOD;
+        if !matches!(self.live, Live::Nothing) && !bytes.is_empty() && is_due {
+            let _ = self.secrets.read_files();
+            self.looked_at_files = Instant::now();
+        }
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.total_bytes > 0
     }
 
     fn pass_on(&mut self, is_last: bool) -> &[u8] {
@@ -108,15 +141,19 @@ impl Pipeline {
 
     /// Takes what is new since the last read.
     pub fn read(&mut self, last_word: LastWord, context: Context) -> Captured {
+        let late = self.catch_up_with_secrets();
         let Some(unread) = &mut self.unread else {
             return Captured::default();
         };
         self.stages.refresh_rules();
         let (provisional, counts) = self.stages.provisional(last_word);
-        let (bytes, redactions) = unread.count_since_last_read(self.total_bytes, counts);
-        let summary = unread
+        let (bytes, mut redactions) = unread.count_since_last_read(self.total_bytes, counts);
+        let mut summary = unread
             .take(&provisional, &self.summarizer)
             .into_summary(context);
+        if let Some(known) = late {
+            mask_late(&mut summary, &known, self.budget, &mut redactions);
+        }
         Captured::new(summary, bytes, redactions, self.log.as_mut())
     }
 
@@ -124,7 +161,9 @@ impl Pipeline {
     pub fn unread_failure(&self) -> Option<String> {
         let unread = self.unread.as_ref()?;
         let (provisional, _) = self.stages.provisional(LastWord::Withheld);
-        unread.failure(&provisional)
+        let line = unread.failure(&provisional)?;
+        let _ = self.secrets.read_files();
+        Some(Arc::new(self.secrets.rules().known_only()).redact(&line))
     }
 
     /// The unread text from `position` on, which is moved to its end, and the provisional text after it.
@@ -139,10 +178,30 @@ impl Pipeline {
 
     /// As [`Self::read`], for the whole of a finished stream.
     pub fn into_captured(mut self, context: Context) -> Captured {
-        let counts = self.stages.counts().clone();
+        let late = self.catch_up_with_secrets();
+        let mut counts = self.stages.counts().clone();
         // Ranking can use their memory.
         drop((self.stages, self.unread));
-        let summary = self.summarizer.into_summary(context);
+        let mut summary = self.summarizer.into_summary(context);
+        if let Some(known) = late {
+            mask_late(&mut summary, &known, self.budget, &mut counts);
+        }
         Captured::new(summary, self.total_bytes, counts, self.log.as_mut())
+    }
+
+    /// If secrets have become known while the stream ran, mends the log, and returns the rules for a last
+    /// pass over the text that is about to be returned.
+    fn catch_up_with_secrets(&mut self) -> Option<Arc<Rules>> {
+        let version = self.secrets.version();
+        if version == self.first_version || !self.has_output() {
+            return None;
+        }
+        let known = Arc::new(self.secrets.rules().known_only());
+        if let Some(log) = &mut self.log
+            && std::mem::replace(&mut self.log_version, version) != version
+        {
+            log.mend(&known);
+        }
+        Some(known)
     }
 }

@@ -128,7 +128,6 @@ impl Stages {
 
     fn share_learned(&mut self) {
         // The filter masks what it has learned by itself, so that is no reason to refresh its rules.
-        self.secrets
-            .learn(self.filter.take_learned(), &mut self.version);
+        self.version += self.secrets.add_guesses(self.filter.take_learned());
     }
 }

@@ -43,7 +43,7 @@ use crate::error::Error;
 use crate::lock::lock;
 use crate::output::{LogFolder, OwnedLogs};
 use crate::process::{Launch, Standby};
-use crate::secrets::{CallSecrets, Secrets};
+use crate::secrets::{CallSecrets, Secrets, Whereabouts};
 use crate::spec::{Fact, LONGEST_MESSAGE, Loss, Notice, Outcome, SessionRequest};
 
 pub struct Session {
@@ -77,7 +77,7 @@ impl Session {
             first_directory.map_err(Error::cannot("find the working directory"))?;
         let own_path = request.env.get("PATH").cloned().flatten();
         let search_path = own_path.or_else(|| request.host_env.get("PATH").cloned());
-        let secrets = Secrets::new(std::mem::take(&mut request.redact))?;
+        let secrets = Secrets::for_session(std::mem::take(&mut request.redact))?;
         secrets.add_variables(request.variables());
         let mut session = Self {
             secrets,
@@ -136,11 +136,29 @@ impl Session {
         Arc::clone(&self.secrets)
     }
 
+    /// The secrets as a call of `line` would know them at its start.
+    pub fn secrets_around(&self, line: &str) -> CallSecrets {
+        let whereabouts = Whereabouts {
+            cwd: &self.cwd(),
+            first_directory: &self.first_directory,
+            line,
+            variable: &|name| {
+                let value = lock(&self.state)
+                    .variables
+                    .get(std::ffi::OsStr::new(name))?
+                    .clone();
+                value?.into_string().ok()
+            },
+        };
+        let secrets = CallSecrets::around(self.secrets(), &whereabouts);
+        // No command is run on the strength of it.
+        let _ = secrets.read_files();
+        secrets
+    }
+
     /// Masks in `text` all that would be masked in a command's output.
     pub fn redact(&self, text: &str) -> String {
-        let secrets = CallSecrets::new(self.secrets());
-        secrets.read_files(&self.first_directory, &self.cwd());
-        secrets.rules().redact(text)
+        self.secrets_around("").rules().redact(text)
     }
 
     /// The state as it is now, for a job to start from.

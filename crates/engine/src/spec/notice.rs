@@ -55,6 +55,15 @@ pub enum Fact {
     },
     /// Some bytes of the output were replaced. Only readings have it.
     NotUtf8,
+    /// Whose value a mask is, as in `the variable API_TOKEN`. Only readings have it.
+    MaskSource {
+        mask: String,
+        source: String,
+        is_whole: bool,
+    },
+    MaskIsPlaceholder {
+        mask: String,
+    },
 }
 
 /// Why something does not carry over.
@@ -167,6 +176,9 @@ impl Display for Fact {
                 write!(out, "[autonomy-policy] command refused: {reason}")
             }
             Self::Failed { message, .. } => out.write_str(message),
+            Self::MaskSource { mask, source, is_whole: true } => write!(out, "{mask} is {source}."),
+            Self::MaskSource { mask, source, .. } => write!(out, "{mask} is a part or another form of {source}."),
+            Self::MaskIsPlaceholder { mask } => write!(out, "{mask} is a well-known default or placeholder."),
             Self::NotUtf8 => out.write_str(
                 "Some bytes were not UTF-8 and show as \u{fffd}, so writing this text back would damage it. \
                  To read them, find the encoding with `file`, and pipe through it, as in `iconv -f latin1 -t utf-8`.",

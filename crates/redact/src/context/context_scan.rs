@@ -63,6 +63,7 @@ impl<'a> ContextScan<'a> {
             .note(cue.name, rule.name, is_masked, value.range.start);
         if is_masked {
             self.scan.add(Finding {
+                known: None,
                 rule: layout.rule_id(),
                 from: cue.start,
                 kind: kind_of_mask(text, cue, layout, &value),

@@ -1,99 +1,178 @@
-//! The rows that `xxd` and `hexdump -C` print. A secret goes from both the hex and the text beside it.
+//! The rows that `xxd`, `hexdump` and `od` print. A secret goes from both the numbers and the text beside them.
 
 use std::ops::Range;
 
 use aioson_text::classes::{Class, ClassMap};
 use aioson_text::{byte_at, byte_before, next_line, skip};
 
-use crate::built_in;
 use crate::rule_id::RuleId;
-use crate::scan::{Kind, Scan};
+use crate::scan::{Finding, Kind, Scan};
 
-const OFFSET_DIGITS: usize = 8;
 const BYTES_PER_ROW: usize = 16;
-/// The offsets of the first 4 KiB start with this many.
-const LEADING_ZEROS: usize = 5;
+/// The offsets of a dump's first rows start with at least this many.
+const LEADING_ZEROS: usize = 4;
+/// Of a character's column in `od -c`.
+const CELL: usize = 4;
 
 /// Where a dumped byte is shown.
-struct Place {
+struct Shown {
+    byte: u8,
     row: usize,
-    hex: usize,
-    text: usize,
+    column: Range<usize>,
+    /// In the text beside the columns, if there is one.
+    text: Option<usize>,
 }
 
-pub fn scan(scan: &mut Scan, classes: &ClassMap) {
+/// `find` gives the secrets in the dumped bytes.
+pub fn scan(scan: &mut Scan, classes: &ClassMap, find: impl Fn(&[u8]) -> Vec<Finding>) {
     let mut read_to = 0;
     for zeros in classes.runs::<LEADING_ZEROS>(Class::Zero) {
         if zeros.start >= read_to && byte_before(scan.text, zeros.start) == b'\n' {
-            read_to = read_rows(scan, zeros.start);
+            read_to = read_rows(scan, zeros.start, &find);
         }
     }
 }
 
 /// Returns where the rows end.
-fn read_rows(scan: &mut Scan, first: usize) -> usize {
+fn read_rows(scan: &mut Scan, first: usize, find: impl Fn(&[u8]) -> Vec<Finding>) -> usize {
     let text = scan.text;
-    let (mut bytes, mut places) = (Vec::new(), Vec::new());
-    let mut end = first;
-    while read_row(text, end, &mut bytes, &mut places) {
+    let (mut places, mut end) = (Vec::new(), first);
+    while let Some(row) = read_row(text, end).filter(|row| !row.is_empty()) {
+        places.extend(row);
         end = next_line(text, end);
-        if !bytes.len().is_multiple_of(BYTES_PER_ROW) {
+        if !places.len().is_multiple_of(BYTES_PER_ROW) {
             break;
         }
         if scan.must_wait(first, end) {
             return end;
         }
     }
+    if places.is_empty() {
+        return end;
+    }
     scan.keep_together(first..end);
-    for finding in built_in::findings_in(&bytes) {
+    let bytes: Vec<_> = places.iter().map(|shown| shown.byte).collect();
+    for finding in find(&bytes) {
         for row in places[finding.secret].chunk_by(|one, other| one.row == other.row) {
             let (head, tail) = (&row[0], &row[row.len() - 1]);
-            for part in [head.hex..tail.hex + 2, head.text..tail.text + 1] {
-                scan.found(RuleId::EncodedSecret, Kind::Whole, part.start, part);
+            let beside = head.text.zip(tail.text).map(|(head, tail)| head..tail + 1);
+            for part in beside
+                .into_iter()
+                .chain(Some(head.column.start..tail.column.end))
+            {
+                scan.add(Finding {
+                    known: finding.known.clone(),
+                    ..Finding::new(RuleId::EncodedSecret, Kind::Whole, part.start, part)
+                });
             }
         }
     }
     end
 }
 
-/// Adds the bytes of the row at `row`, and says whether it is one.
-fn read_row(text: &[u8], row: usize, bytes: &mut Vec<u8>, places: &mut Vec<Place>) -> bool {
-    let mut at = skip(text, row, |byte| byte.is_ascii_hexdigit());
-    if at - row != OFFSET_DIGITS || !b": ".contains(&byte_at(text, at)) {
-        return false;
+/// The bytes of the row at `row`, if it is one. The length of its offset tells the program.
+fn read_row(text: &[u8], row: usize) -> Option<Vec<Shown>> {
+    let after_offset = skip(text, row, |byte| byte.is_ascii_hexdigit());
+    let line = &text[..skip(text, after_offset, |byte| byte >= b' ')];
+    match (after_offset - row, byte_at(text, after_offset)) {
+        (8, b':') => read_pairs_and_text(line, row, after_offset + 1, false),
+        (8, b' ') => read_pairs_and_text(line, row, after_offset + 1, true),
+        (6 | 7, b' ') => read_numbers(line, row, after_offset)
+            .or_else(|| read_characters(line, row, after_offset)),
+        _ => None,
     }
-    // Only `hexdump` has two spaces in the middle of its hex, and bars around its text.
-    let has_bars = text[at] == b' ';
-    at += 1;
-    let mut pairs: Vec<(usize, u8)> = Vec::new();
-    while pairs.len() < BYTES_PER_ROW {
-        let next = skip(text, at, |byte| byte == b' ');
-        let is_near = next - at <= 1 + usize::from(has_bars);
-        let Some(byte) = hex_pair(text, next..next + 2).filter(|_| is_near) else {
-            break;
-        };
-        pairs.push((next, byte));
-        at = next + 2;
-    }
-    let line_end = skip(text, at, |byte| byte >= b' ');
-    let shown = line_end.saturating_sub(pairs.len() + usize::from(has_bars));
-    if pairs.is_empty() || shown < at || !text[at..line_end].is_ascii() {
-        return false;
-    }
-    for (index, (hex, byte)) in pairs.into_iter().enumerate() {
-        bytes.push(byte);
-        places.push(Place {
-            row,
-            hex,
-            text: shown + index,
-        });
-    }
-    true
 }
 
-fn hex_pair(text: &[u8], pair: Range<usize>) -> Option<u8> {
-    let digits = text
-        .get(pair)
-        .filter(|it| it.iter().all(u8::is_ascii_hexdigit))?;
-    u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+/// `xxd`, and `hexdump -C`, which `has_bars` around its text and two spaces in the middle of its hex.
+fn read_pairs_and_text(
+    line: &[u8],
+    row: usize,
+    mut at: usize,
+    has_bars: bool,
+) -> Option<Vec<Shown>> {
+    let mut shown = Vec::new();
+    while shown.len() < BYTES_PER_ROW {
+        let next = skip(line, at, |byte| byte == b' ');
+        let is_near = next - at <= 1 + usize::from(has_bars);
+        let pair = line.get(next..next + 2).filter(|_| is_near);
+        let Some(byte) = pair.and_then(|pair| number(pair, 16)) else {
+            break;
+        };
+        at = next + 2;
+        shown.push(Shown {
+            byte: byte as u8,
+            row,
+            column: next..at,
+            text: None,
+        });
+    }
+    let text_start = line
+        .len()
+        .saturating_sub(shown.len() + usize::from(has_bars));
+    for (index, shown) in shown.iter_mut().enumerate() {
+        shown.text = Some(text_start + index);
+    }
+    (text_start >= at && line[at..].is_ascii()).then_some(shown)
+}
+
+/// `od` and `hexdump` show bytes or 16-bit words, in hex or in octal. `od -tx1z` adds `>text<`.
+fn read_numbers(line: &[u8], row: usize, mut at: usize) -> Option<Vec<Shown>> {
+    let mut shown: Vec<Shown> = Vec::new();
+    while shown.len() <= BYTES_PER_ROW {
+        let start = skip(line, at, |byte| byte == b' ');
+        if start == line.len() || line[start] == b'>' {
+            for (index, shown) in shown.iter_mut().enumerate() {
+                shown.text = Some(start + 1 + index).filter(|&text| text < line.len());
+            }
+            return Some(shown);
+        }
+        at = skip(line, start, |byte| byte != b' ');
+        let (radix, size) = match at - start {
+            2 => (16, 1),
+            3 => (8, 1),
+            4 => (16, 2),
+            6 => (8, 2),
+            _ => return None,
+        };
+        let bytes = number(&line[start..at], radix)?.to_le_bytes();
+        shown.extend(bytes[..size].iter().map(|&byte| Shown {
+            byte,
+            row,
+            column: start..at,
+            text: None,
+        }));
+    }
+    None
+}
+
+/// `od -c` and `hexdump -c`. The columns are counted from the right, since systems indent them differently.
+fn read_characters(line: &[u8], row: usize, after_offset: usize) -> Option<Vec<Shown>> {
+    let cells = line[after_offset..].rchunks_exact(CELL).take(BYTES_PER_ROW);
+    let cell = |(index, cell): (usize, &[u8])| {
+        let (written, end) = (
+            cell.strip_prefix(b" ")?.trim_ascii_start(),
+            line.len() - index * CELL,
+        );
+        let byte = match written {
+            [] => b' ',
+            &[char] => char,
+            // An escape, such as `\n`.
+            [_, _] => b'\n',
+            octal => number(octal, 8)? as u8,
+        };
+        Some(Shown {
+            byte,
+            row,
+            column: end - written.len().max(1)..end,
+            text: None,
+        })
+    };
+    cells.enumerate().rev().map(cell).collect()
+}
+
+fn number(digits: &[u8], radix: u32) -> Option<u16> {
+    let digits = str::from_utf8(digits)
+        .ok()
+        .filter(|digits| !digits.starts_with('+'))?;
+    u16::from_str_radix(digits, radix).ok()
 }

@@ -1,110 +1,203 @@
 //! The ways in which programs print one value.
 
-use std::collections::BTreeSet;
-
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use std::fmt::Write;
 
 use aioson_text::floor_char;
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-/// A longer form is looked for in pieces, so that each fits in the text that is held back.
-pub const LONGEST_PIECE: usize = 2048;
+use super::value::{Known, Origin, Reach};
+use crate::context::is_distinctive;
+
+/// A longer form is looked for in parts, so that each fits in the text that is held back.
+pub const LONGEST_PART: usize = 2048;
 pub const SHORTEST_FORM: usize = 4;
+/// Fewer characters of base64 or hex are met by chance in other encoded text.
+const SHORTEST_ENCODED_WORD: usize = 8;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Form {
-    pub bytes: Vec<u8>,
-    /// Whether encoders break it into rows.
-    pub wraps: bool,
-    /// How many bytes at its start are a key, which stays.
-    pub public: usize,
+const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const IN_COMPONENT: &AsciiSet = &UNRESERVED
+    .remove(b'~')
+    .remove(b'!')
+    .remove(b'*')
+    .remove(b'\'')
+    .remove(b'(')
+    .remove(b')');
+const IN_ADDRESS: &AsciiSet = &IN_COMPONENT
+    .remove(b';')
+    .remove(b'/')
+    .remove(b'?')
+    .remove(b':')
+    .remove(b'@')
+    .remove(b'&')
+    .remove(b'=')
+    .remove(b'+')
+    .remove(b'$')
+    .remove(b',')
+    .remove(b'#');
+/// What encoders for URLs escape. They differ in what they leave alone.
+const URL_ENCODERS: [&AsciiSet; 5] = [
+    &UNRESERVED.remove(b'~'),
+    &UNRESERVED.remove(b'~').remove(b'/'),
+    &UNRESERVED.remove(b'*'),
+    IN_COMPONENT,
+    IN_ADDRESS,
+];
+
+/// What gets a backslash from bash's `printf %q`, from zsh's, inside the double quotes of `declare -p`,
+/// and from Python's `repr`.
+const BACKSLASHED: [&str; 4] = [
+    " !\"$&'()*,;<>?[\\]^`{|}",
+    " \"#$&'()*;<>?[\\]^`{|}~",
+    "\"$\\`",
+    "'\\",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Style {
+    /// The value itself, or one of its lines.
+    Verbatim,
+    /// With some of its characters escaped.
+    Escaped,
+    /// Encoders break it into rows.
+    Encoded,
+    /// It starts with a key of this length, which stays.
+    AfterKey(usize),
 }
 
-/// Adds every form of `value`. Of a value with several lines, those that `counts` accepts are forms too.
-pub fn add(forms: &mut BTreeSet<Form>, value: &str, counts: impl Fn(&str) -> bool) {
-    let value = value.trim_end_matches(['\r', '\n']);
-    let mut add = |form: &str, wraps: bool| {
-        let mut rest = form.as_bytes();
-        while rest.len() >= SHORTEST_FORM {
-            let length = if rest.len() > LONGEST_PIECE {
-                floor_char(rest, LONGEST_PIECE / 2)
-            } else {
-                rest.len()
-            };
-            forms.insert(Form {
-                bytes: rest[..length].to_vec(),
-                wraps,
-                public: 0,
-            });
-            rest = &rest[length..];
+pub fn of(known: &Known) -> Vec<(Vec<u8>, Style)> {
+    let value = known.value.trim_end_matches(['\r', '\n']);
+    let mut forms = Vec::new();
+    if known.reach == Reach::BesideKey {
+        if let Origin::Variable(key) | Origin::File { key, .. } = &known.origin
+            && !key.is_empty()
+        {
+            forms.push((
+                format!("{key}={value}").into(),
+                Style::AfterKey(key.len() + 1),
+            ));
         }
-    };
-    if value.contains('\n') {
-        value
-            .lines()
-            .map(str::trim)
-            .filter(|line| counts(line))
-            .for_each(|line| add(line, false));
-    } else {
-        add(value, false);
+        forms.retain(|(form, _): &(Vec<u8>, _)| {
+            (SHORTEST_FORM..=LONGEST_PART).contains(&form.len())
+        });
+        return forms;
     }
-    if !value
+
+    let mut add = |form: &[u8], style| forms.extend(parts(form).map(|part| (part.to_vec(), style)));
+    if value.contains('\n') {
+        // The lines of a file that is a secret include `}` and a key's fence.
+        let counts = |line: &&str| {
+            known.origin == Origin::Listed
+                || (is_distinctive(line.as_bytes()) && !line.starts_with("-----"))
+        };
+        for line in value.lines().map(str::trim).filter(counts) {
+            add(line.as_bytes(), Style::Verbatim);
+        }
+    } else {
+        add(value.as_bytes(), Style::Verbatim);
+    }
+    for form in escaped(value).iter().filter(|form| !form.contains(&b'\n')) {
+        add(form, Style::Escaped);
+    }
+    let is_enough =
+        |form: &&String| known.origin == Origin::Listed || form.len() >= SHORTEST_ENCODED_WORD;
+    for form in encoded(value.as_bytes()).iter().filter(is_enough) {
+        add(form.as_bytes(), Style::Encoded);
+    }
+    forms.sort_unstable();
+    forms.dedup_by(|later, earlier| later.0 == earlier.0);
+    forms
+}
+
+fn parts(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = match rest.len() {
+            ..SHORTEST_FORM => return None,
+            length @ ..=LONGEST_PART => length,
+            _ => floor_char(rest, LONGEST_PART / 2),
+        };
+        rest.split_off(..length)
+    })
+}
+
+/// As URLs, JSON, XML, CSV, SQL, shells and Latin-1 write it.
+fn escaped(value: &str) -> Vec<Vec<u8>> {
+    if value
         .bytes()
         .all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
     {
-        escaped(value)
-            .iter()
-            .filter(|form| !form.contains('\n'))
-            .for_each(|form| add(form, false));
+        return Vec::new();
     }
-    encoded(value.as_bytes())
-        .iter()
-        .for_each(|form| add(form, true));
-    if let Some(bytes) = in_latin1(value) {
-        // A terminal has replaced the accents before any rule sees them.
-        let on_screen = String::from_utf8_lossy(&bytes).into_owned().into_bytes();
-        for bytes in [bytes, on_screen] {
-            forms.insert(Form {
-                bytes,
-                wraps: false,
-                public: 0,
-            });
-        }
-    }
-}
-
-/// As a program prints an accented value in the most common legacy encoding.
-fn in_latin1(value: &str) -> Option<Vec<u8>> {
-    let (bytes, _, has_other_characters) = encoding_rs::WINDOWS_1252.encode(value);
-    let fits = (SHORTEST_FORM..=LONGEST_PIECE).contains(&bytes.len()) && !value.contains('\n');
-    (fits && !value.is_ascii() && !has_other_characters).then(|| bytes.into_owned())
-}
-
-/// As URLs, JSON, XML and the shell write it. Encoders differ in what they leave alone.
-fn escaped(value: &str) -> Vec<String> {
     let json = |text: &str| {
         let quoted = serde_json::Value::from(text).to_string();
         quoted[1..quoted.len() - 1].to_owned()
     };
     let once = json(value);
+    let xml = value
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
     let mut forms = vec![
         json(&once),
         once.replace('/', "\\/"),
         with_unicode_escapes(&once, |char| !char.is_ascii()),
         with_unicode_escapes(&once, |char| "<>&".contains(char)),
         once,
-        value.replace('\'', r"'\''"),
-        value
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace('"', "&quot;"),
+        xml.replace('"', "&quot;"),
+        xml,
+        value.replace('"', "\"\""),
+        in_dollar_quotes(value),
     ];
-    for kept in ["-_.~", "-_.~/", "-_.*", "-_.~!*'()", "-_.~!*'();/?:@&=+$,#"] {
-        let (upper, lower) = percent_encoded(value, kept);
-        forms.extend([upper.replace("%20", "+"), upper, lower]);
+    forms.extend(["''", r"'\''", r#"'"'"'"#].map(|quote| value.replace('\'', quote)));
+    forms.extend(BACKSLASHED.map(|special| with_backslashes(value, special)));
+    for encoder in URL_ENCODERS {
+        let pieces = || percent_encode(value.as_bytes(), encoder);
+        let in_lower_case = |piece: &str| match piece.starts_with('%') {
+            true => piece.to_ascii_lowercase(),
+            false => piece.to_owned(),
+        };
+        let upper: String = pieces().collect();
+        forms.extend([
+            upper.replace("%20", "+"),
+            upper,
+            pieces().map(in_lower_case).collect(),
+        ]);
+    }
+
+    let mut forms: Vec<_> = forms.into_iter().map(String::into_bytes).collect();
+    let (latin1, _, has_other_characters) = encoding_rs::WINDOWS_1252.encode(value);
+    if !has_other_characters {
+        // A terminal has replaced the accents before any rule sees them.
+        forms.push(String::from_utf8_lossy(&latin1).into_owned().into_bytes());
+        forms.push(latin1.into_owned());
     }
     forms
+}
+
+fn with_backslashes(value: &str, special: &str) -> String {
+    let with_backslash = |char| {
+        special
+            .contains(char)
+            .then_some('\\')
+            .into_iter()
+            .chain([char])
+    };
+    value.chars().flat_map(with_backslash).collect()
+}
+
+/// What bash puts inside `$'…'`, in a locale with no accents.
+fn in_dollar_quotes(value: &str) -> String {
+    let mut written = String::new();
+    for byte in with_backslashes(value, "'\\").bytes() {
+        let _ = match byte {
+            b'\n' => write!(written, "\\n"),
+            b'\t' => write!(written, "\\t"),
+            b' '..=b'~' => write!(written, "{}", char::from(byte)),
+            _ => write!(written, "\\{byte:03o}"),
+        };
+    }
+    written
 }
 
 fn with_unicode_escapes(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
@@ -112,7 +205,7 @@ fn with_unicode_escapes(text: &str, is_escaped: impl Fn(char) -> bool) -> String
     for char in text.chars() {
         if is_escaped(char) {
             for unit in char.encode_utf16(&mut [0; 2]) {
-                written += &format!("\\u{unit:04x}");
+                let _ = write!(written, "\\u{unit:04x}");
             }
         } else {
             written.push(char);
@@ -121,30 +214,27 @@ fn with_unicode_escapes(text: &str, is_escaped: impl Fn(char) -> bool) -> String
     written
 }
 
-/// With capital hex digits, and with small ones.
-fn percent_encoded(value: &str, kept: &str) -> (String, String) {
-    let (mut upper, mut lower) = (String::new(), String::new());
-    for byte in value.bytes() {
-        if byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) {
-            upper.push(byte.into());
-            lower.push(byte.into());
-        } else {
-            let escape = format!("%{byte:02X}");
-            upper += &escape;
-            lower += &escape.to_ascii_lowercase();
-        }
-    }
-    (upper, lower)
-}
-
-/// Hex, and base64 at each alignment less the characters that depend on the value's neighbours.
+/// Hex, the columns of `od -An`, and base64 at each alignment less the characters that depend on the
+/// value's neighbours.
 fn encoded(value: &[u8]) -> Vec<String> {
+    /// Columns take several times the room, and nobody reads a longer value in them.
+    const LONGEST_IN_COLUMNS: usize = 256;
+
     let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-    let hex: String = value
-        .iter()
-        .flat_map(|byte| [digit(byte >> 4), digit(byte & 15)])
-        .collect();
+    let pairs = || {
+        value
+            .iter()
+            .map(|byte| [digit(byte >> 4), digit(byte & 15)])
+    };
+    let hex: String = pairs().flatten().collect();
     let mut forms = vec![hex.to_uppercase(), hex];
+    if value.len() <= LONGEST_IN_COLUMNS {
+        let in_hex: String = pairs().flat_map(|[high, low]| [' ', high, low]).collect();
+        let as_text: String = (value.iter())
+            .flat_map(|&byte| [' ', ' ', ' ', byte.into()])
+            .collect();
+        forms.extend([in_hex, as_text].map(|columns| columns.trim().to_owned()));
+    }
     for shift in 0..3usize {
         let shifted = [&[0, 0][..shift], value].concat();
         let own = (shift * 8).div_ceil(6)..shifted.len() * 8 / 6;

@@ -1,38 +1,26 @@
 //! The values that a stream has shown to be secrets, masked wherever they appear from there on.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use aioson_text::literals::Literals;
-
-use super::forms;
-use super::sorted::SortedForms;
-use crate::context::is_distinctive;
-use crate::rule_id::RuleId;
-use crate::scan::{Kind, Scan};
-use crate::shape::is_generated;
+use super::index::KnownValues;
+use super::matching::Wrapping;
+use super::value::{Known, Origin};
+use crate::scan::Scan;
 
 /// A stream learns the first this many, and no more.
 const MOST_LEARNED: usize = 256;
 const LONGEST_VALUE: usize = 1024;
-/// How many of a form's first bytes the fast search looks for. No distinctive value is shorter.
-const ANCHOR: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct Learned {
-    values: Vec<String>,
-    /// Made when there is text to search, and dropped when a value is added.
-    search: Option<Arc<Search>>,
-}
-
-struct Search {
-    forms: SortedForms,
-    anchors: Literals,
+    values: Vec<Arc<Known>>,
+    /// It is made when there is text to search, and dropped when a value is added.
+    index: Option<Arc<KnownValues>>,
 }
 
 impl Learned {
-    pub fn values(&self) -> &[String] {
+    pub fn values(&self) -> &[Arc<Known>] {
         &self.values
     }
 
@@ -46,34 +34,20 @@ impl Learned {
             // A value may lie across the division of a long line, whose start is still in view.
             _ => 0,
         };
-        if self.values.is_empty() || part.end < start + ANCHOR {
+        if self.values.is_empty() || scan.text[start..].trim_ascii().is_empty() {
             return;
         }
-        let values = &self.values;
-        let search = self.search.get_or_insert_with(|| Search::of(values));
-        let mut new_forms = None;
-        let text = scan.text;
-        for (offset, _) in search
-            .anchors
-            .candidates(&text[start..text.len().min(part.end + ANCHOR)])
-        {
-            let position = start + offset;
-            let rest = &text[position..];
-            for form in search.forms.closest_to(rest.iter().copied()) {
-                let is_cut_short =
-                    scan.complete && form.bytes.starts_with(rest) && is_generated(rest);
-                if !rest.starts_with(&form.bytes) && !is_cut_short {
-                    continue;
-                }
-                let is_too_early = taught_at.last().is_some_and(|&last| position < last) && {
-                    let since = new_forms.get_or_insert_with(|| known_since(values, &taught_at));
-                    position < since[&form.bytes]
-                };
-                if !is_too_early {
-                    let end = position + form.bytes.len().min(rest.len());
-                    scan.found(RuleId::KnownValue, Kind::Value, position, position..end);
-                }
-            }
+        if self.index.is_none() {
+            self.index = KnownValues::new(&self.values).map(Arc::new);
+        }
+        let counts = |number: usize, position: usize| {
+            number
+                .checked_sub(known_before)
+                .is_none_or(|new| position >= taught_at[new])
+        };
+        if let Some(index) = &self.index {
+            // It is too late to hold text back for the lines to come.
+            index.scan_where(scan, start, Wrapping::Ignored, counts);
         }
     }
 
@@ -91,58 +65,29 @@ impl Learned {
             if let Ok(value) = str::from_utf8(&scan.text[secret.clone()])
                 && value.len() <= LONGEST_VALUE
                 && self.values.len() < MOST_LEARNED
-                && !self.values.iter().any(|known| known == value)
-                && is_distinctive(value.as_bytes())
+                && !self.values.iter().any(|known| known.value == value)
+                && let known = Known::new(value.to_owned(), Origin::Output)
+                && is_worth_guessing(&known)
             {
-                self.values.push(value.to_owned());
-                self.search = None;
+                self.values.push(known);
+                self.index = None;
                 taught_at.push(secret.end);
             }
         }
         taught_at
     }
 
-    /// Where a value has begun that the end of `text` cuts short.
+    /// See [`KnownValues::unfinished_start`].
     pub fn unfinished_start(&self, scan: &Scan) -> Option<usize> {
-        let text = scan.text;
-        let earliest = text.len().saturating_sub(LONGEST_VALUE);
-        let begins = |start: usize| {
-            self.values
-                .iter()
-                .any(|it| it.as_bytes().starts_with(&text[start..]))
-        };
-        (earliest..text.len()).find(|&start| scan.starts_word(start) && begins(start))
-    }
-}
-
-impl Search {
-    fn of(values: &[String]) -> Arc<Self> {
-        let forms: Vec<_> = values.iter().flat_map(|value| forms_of(value)).collect();
-        let anchors: HashSet<_> = forms
-            .iter()
-            .map(|form| form.bytes[..ANCHOR].to_ascii_lowercase())
-            .collect();
-        Arc::new(Self {
-            anchors: Literals::new(&anchors.iter().map(Vec::as_slice).collect::<Vec<_>>()),
-            forms: SortedForms::new(forms),
-        })
-    }
-}
-
-fn forms_of(value: &str) -> impl Iterator<Item = forms::Form> {
-    let mut all = BTreeSet::new();
-    forms::add(&mut all, value, |_| false);
-    all.into_iter().filter(|form| form.bytes.len() >= ANCHOR)
-}
-
-/// For each form, the position from which it counts. The last values were taught at `taught_at`.
-fn known_since(values: &[String], taught_at: &[usize]) -> HashMap<Vec<u8>, usize> {
-    let positions = std::iter::repeat_n(&0, values.len() - taught_at.len()).chain(taught_at);
-    let mut since = HashMap::new();
-    for (value, &position) in values.iter().zip(positions) {
-        for form in forms_of(value) {
-            since.entry(form.bytes).or_insert(position);
+        match &self.index {
+            Some(index) => index.unfinished_start(scan),
+            None => KnownValues::new(&self.values)?.unfinished_start(scan),
         }
     }
-    since
+}
+
+/// A guess can be wrong, and a short word or number would then be masked all over the text.
+pub fn is_worth_guessing(known: &Known) -> bool {
+    const SHORTEST_GUESS: usize = 6;
+    known.is_masked_bare() && known.value.chars().count() >= SHORTEST_GUESS
 }

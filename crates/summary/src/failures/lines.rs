@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use aioson_text::{MASK, byte_before, next_line};
+use aioson_text::mask::LONGEST_MASK;
+use aioson_text::{byte_before, next_line};
 
 use super::counts::Counts;
 use super::line_kind::{self, Place};
@@ -190,7 +191,7 @@ fn read_segment<'a>(
 
 /// Of the first line of `text`, or of its first piece.
 fn piece_length(text: &[u8], longest: usize) -> usize {
-    let ahead = &text[..text.len().min(longest + MASK.len())];
+    let ahead = &text[..text.len().min(longest + LONGEST_MASK)];
     match next_line(ahead, 0) {
         length if length <= longest => length,
         _ => cut_before(ahead, longest),

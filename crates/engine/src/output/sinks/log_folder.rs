@@ -117,7 +117,7 @@ fn is_still_private(folder: &Path) -> bool {
 fn create_in(folder: &Path, stream: &str) -> io::Result<(PathBuf, File)> {
     let path = folder.join(format!("{}.{stream}.log", unique_name()?));
     let mut options = OpenOptions::new();
-    options.write(true).create_new(true);
+    options.read(true).write(true).create_new(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let file = options.open(&path)?;

@@ -1,6 +1,7 @@
 //! Keeps a reader from being shown anything twice, though it is shown text before that is decided.
 
-use aioson_text::{MASK, floor_char, line_start};
+use aioson_text::mask::mask_around;
+use aioson_text::{floor_char, line_start};
 
 use crate::output::stages::Provisional;
 
@@ -79,9 +80,7 @@ impl Shown {
         if self.is_screen && !only_blanks_differ {
             return line_start(text, common);
         }
-        let mut near = common.saturating_sub(MASK.len() - 1)..common;
-        let divided_mask = near.find(|&start| text[start..].starts_with(MASK.as_bytes()));
-        divided_mask.unwrap_or_else(|| floor_char(text, common))
+        mask_around(text, common).map_or_else(|| floor_char(text, common), |mask| mask.start)
     }
 }
 

@@ -3,7 +3,7 @@
 //! A rule's examples are texts in which it decides, which the tests check. In them `{random}` stands for
 //! 20 random letters and digits, and `{hex}` for 32 hex digits.
 
-use aioson_text::{MASK, contains};
+use aioson_text::{MASK_START, contains};
 
 use super::features::Features;
 use super::lexicon::{CONSTANTS, FUNCTION_WORDS};
@@ -64,7 +64,7 @@ pub const STAND_INS: &[Rule] = &[
     Rule {
         name: "already-masked",
         verdict: Spare,
-        applies: |it| it.has(Makeup::PUNCTUATION) && contains(it.value, MASK),
+        applies: |it| it.has(Makeup::PUNCTUATION) && contains(it.value, MASK_START),
         examples: &["password=[REDACTED]", "TOKEN=ghp_[REDACTED]"],
     },
     Rule {

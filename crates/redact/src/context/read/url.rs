@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::{
-    ByteSet, MASK, byte_at, contains, is_word_byte, line_before, skip, skip_back,
+    ByteSet, MASK_START, byte_at, contains, is_word_byte, line_before, skip, skip_back,
     starts_ignoring_case,
 };
 use memchr::{memchr, memrchr};
@@ -130,7 +130,7 @@ fn is_in_path(user: &[u8], password: &[u8]) -> bool {
     );
     let could_be_a_port = port.is_empty() || is_number(port) || is_a_placeholder;
     let has_host_before = memchr(b'@', password).is_some_and(|at| password[at..].contains(&b'/'));
-    (user.iter().any(|byte| b"/?#[".contains(byte)) && !contains(user, MASK))
+    (user.iter().any(|byte| b"/?#[".contains(byte)) && !contains(user, MASK_START))
         || (port.len() < password.len() && could_be_a_port)
         || has_host_before
 }

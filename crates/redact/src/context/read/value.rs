@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::{
-    ByteSet, MASK, byte_at, contains, is_blank, is_line_end, is_word_byte, skip, skip_back,
+    ByteSet, MASK_START, byte_at, contains, is_blank, is_line_end, is_word_byte, skip, skip_back,
     starts_with_any,
 };
 
@@ -141,8 +141,9 @@ pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<V
         }
     }
     // Go prints a header's values as `Key:[value]`.
-    let is_a_list =
-        layout == Layout::Terse && rest.starts_with(b"[") && !rest.starts_with(MASK.as_bytes());
+    let is_a_list = layout == Layout::Terse
+        && rest.starts_with(b"[")
+        && !rest.starts_with(MASK_START.as_bytes());
     let start = position + usize::from(is_a_list);
     Some(Value::bare(start..bare_end(text, cue, layout, start)))
 }

@@ -1,0 +1,317 @@
+// A secret is known by where it came from, on every way out.
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { describe, test } = require('node:test');
+const { createSession, redactCredentials, sandboxExec } = require('../..');
+const needs = require('../support/needs');
+const { scratch } = require('../support/scratch');
+
+const RANDOM = ['k7Qm', '2xVb', '9RtL', 'w4Zp', 'H6ns', 'c3Yd'].join('');
+const OTHER = [...RANDOM].reverse().join('');
+const MASK = '[REDACTED]';
+const CHOSEN = [
+  ['tig', 'er7'],
+  ['purple', 'monkey', 'dishwasher'],
+  ['correct horse ', 'battery'],
+  ['plum-orchard', '-81'],
+  ['Rio%{', 'x}2019'],
+  ['4821', '97350316'],
+  ['coração ', 'de leão'],
+  ["it's $a ", '"pass"!'],
+].map((parts) => parts.join(''));
+const unix = { skip: needs.posixShell };
+
+function project(t, files) {
+  const folder = scratch(t);
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), text);
+  }
+  return folder;
+}
+
+function sessionOf(t, options) {
+  const session = createSession({ shell: 'bash', ...options });
+  t.after(() => session.close());
+  return session;
+}
+
+const output = async (command, options) =>
+  (await sandboxExec(command, { shell: 'bash', ...options })).stdout;
+
+/** Whether 8 characters in a row of `secret` are in `text`, with or without what lies between them. */
+function leaks(text, secret) {
+  const packed = text.replace(/\s/g, '');
+  return [secret, Buffer.from(secret).toString('hex')].some((form, index) => {
+    const length = 8 << index;
+    return [...form.slice(length - 1)].some((_, at) =>
+      packed.includes(form.slice(at, at + length)),
+    );
+  });
+}
+
+describe('a chosen password in a secret variable', unix, () => {
+  for (const password of CHOSEN) {
+    test(`is masked however the shell prints it: ${password}`, async () => {
+      for (const LC_ALL of ['C', 'C.UTF-8']) {
+        const command =
+          'printenv DB_PASSWORD; printf "%q\\n" "$DB_PASSWORD"; X=$DB_PASSWORD; declare -p X';
+        const text = await output(command, { env: { DB_PASSWORD: password, LC_ALL } });
+        assert.equal(text.replace(/\$?['"]/g, ''), `${MASK}\n${MASK}\ndeclare -- X=${MASK}\n`);
+      }
+    });
+  }
+
+  test('stays inside a path or a longer name', async () => {
+    const text = '/srv/shopfront shopfront/a shopfront-api my_shopfront shopfront.js shopfronts\n';
+    const env = { DB_PASSWORD: 'shopfront' };
+    assert.equal(await output('cat', { env, input: text }), text);
+    const input = 'tried shopfront. (shopfront) “shopfront” app/shopfront@db\n';
+    assert.equal(await output('cat', { env, input }), input.replaceAll('shopfront', MASK));
+  });
+
+  test("stays if it is a default, or a user's or a database's name", async () => {
+    const input = 'changeme quince medlar\n';
+    const env = {
+      A_PASSWORD: 'changeme',
+      DB_USER: 'quince',
+      DB_PASSWORD: 'quince',
+      DATABASE_URL: 'postgres://app:medlar@db/medlar',
+    };
+    assert.equal(await output('cat', { env, input }), input);
+  });
+});
+
+describe('a dotenv file counts', unix, () => {
+  const [password] = CHOSEN;
+  const dotenv = `DB_PASSWORD=${password}\n`;
+  const app = `echo ${password}`;
+
+  test('in a folder that the line names', async (t) => {
+    const cwd = project(t, { 'api/.env': dotenv, 'api/app': app });
+    assert.equal(await output('cd api && sh app', { cwd }), `${MASK}\n`);
+    assert.equal(await output('sh api/app', { cwd }), `${MASK}\n`);
+  });
+
+  test("in a parent, up to the repository's root and no further", async (t) => {
+    const top = project(t, {
+      '.env': `A_TOKEN=${RANDOM}`,
+      'r/.git': '',
+      'r/.env.qa': dotenv,
+      'r/a/b/app': app,
+    });
+    assert.equal(
+      await output(`sh app; echo ${RANDOM}`, { cwd: path.join(top, 'r/a/b') }),
+      `${MASK}\n${RANDOM}\n`,
+    );
+  });
+
+  test('when it is sourced', async (t) => {
+    const cwd = project(t, { '.envrc': `export TOKEN=${RANDOM}\n` });
+    assert.equal(await output('source .envrc; echo $TOKEN', { cwd }), `${MASK}\n`);
+  });
+
+  test("further down in a session's project", async (t) => {
+    const cwd = project(t, { 'apps/web/.env': dotenv, dev: app });
+    assert.equal((await sessionOf(t, { cwd }).exec('sh dev')).stdout, `${MASK}\n`);
+  });
+
+  test('for the redact command, as its variables do', (t) => {
+    const { stdout } = spawnSync(
+      process.execPath,
+      [require.resolve('../../js/cli/bin.js'), 'redact'],
+      {
+        cwd: project(t, { '.env': dotenv }),
+        env: { ...process.env, FIXTURE_TOKEN: RANDOM },
+        input: `${password} ${RANDOM}\n`,
+        encoding: 'utf8',
+      },
+    );
+    assert.equal(stdout, `${MASK} ${MASK}\n`);
+  });
+
+  test('or the call is refused, when descriptors have run out', (t) => {
+    const cwd = project(t, { '.env': dotenv });
+    const script = `
+      const { sandboxExec } = require(${JSON.stringify(require.resolve('../..'))});
+      const fs = require('node:fs');
+      (async () => {
+        await Promise.all([1, 2, 3].map(() => sandboxExec('true')));
+        // The first tries may find no thread ready, or a descriptor that a job has only now closed.
+        const held = [];
+        let error;
+        for (let tries = 0; tries < 100 && !/secrets/.test(error); tries++) {
+          try { for (;;) held.push(fs.openSync('/dev/null')); } catch {}
+          ({ error } = await sandboxExec('touch ran'));
+        }
+        held.forEach((descriptor) => fs.closeSync(descriptor));
+        console.log(error);
+      })();`;
+    const limited = ['-c', 'ulimit -n 128; exec "$0" -e "$1"', process.execPath, script];
+    const { stdout } = spawnSync('sh', limited, { cwd, encoding: 'utf8' });
+    assert.match(stdout, /^cannot read the files that may hold secrets: Too many open files/i);
+    assert.deepEqual(fs.readdirSync(cwd), ['.env']);
+  });
+});
+
+describe('a file that the line names', unix, () => {
+  const field = `node -p "require('./config.json').db.password"`;
+  for (const password of [...CHOSEN, RANDOM]) {
+    test(`gives away its password: ${password}`, async (t) => {
+      const cwd = project(t, { 'config.json': JSON.stringify({ db: { user: 'app', password } }) });
+      assert.equal(await output(field, { cwd }), `${MASK}\n`);
+    });
+  }
+
+  test('may hold nothing but the secret', async (t) => {
+    const cwd = project(t, { 'db_password.txt': `${CHOSEN[1]}\n`, 'commit.txt': `${RANDOM}\n` });
+    assert.equal(await output('cat *.txt', { cwd }), `${RANDOM}\n${MASK}\n`);
+  });
+
+  test('gives a session its random values, and only that call its chosen ones', async (t) => {
+    const cwd = project(t, { 'config.yml': `password: ${CHOSEN[1]}\napi_key: ${RANDOM}\n` });
+    const session = sessionOf(t, { cwd });
+    assert.equal((await session.exec('cut -d" " -f2 config.yml')).stdout, `${MASK}\n${MASK}\n`);
+    const input = `${CHOSEN[1]} ${RANDOM}\n`;
+    assert.equal((await session.exec('cat', { input })).stdout, `${CHOSEN[1]} ${MASK}\n`);
+  });
+
+  test('is not read under files: []', async (t) => {
+    const cwd = project(t, { 'config.json': JSON.stringify({ db: { password: RANDOM } }) });
+    assert.equal(await output(field, { cwd, redact: { files: [] } }), `${RANDOM}\n`);
+  });
+});
+
+describe("a home's credential file counts, though the line does not name it", unix, () => {
+  const password = CHOSEN[3];
+  const login = Buffer.from(`ann:${password}`).toString('base64');
+  for (const [file, text] of Object.entries({
+    '.aws/credentials': `[default]\naws_secret_access_key = ${password}\n`,
+    '.npmrc': `//registry.example.com/:_authToken=${password}\n`,
+    '.netrc': `machine example.com\n  login ann\n  password ${password}\n`,
+    '.pgpass': `db.example.com:7001:shop:ann:${password}\n`,
+    '.git-credentials': `https://ann:${password}@example.com\n`,
+    '.docker/config.json': JSON.stringify({ auths: { 'example.com': { auth: login } } }),
+  })) {
+    test(file, async (t) => {
+      const env = { HOME: project(t, { [file]: text }) };
+      assert.equal(await output('cat', { env, input: `ann ${password}\n` }), `ann ${MASK}\n`);
+    });
+  }
+});
+
+describe('a value that becomes known late is masked', unix, () => {
+  test('in a job that was already running', async (t) => {
+    const cwd = scratch(t);
+    const session = sessionOf(t, { cwd });
+    let live = '';
+    const job = session.spawn('cat', {
+      onOutput: (text) => {
+        live += text;
+      },
+    });
+    await job.write('ready\n');
+    await job.read({ wait: 60_000, until: 'ready' });
+    await session.exec('cat', { input: `API_TOKEN=${RANDOM}\n` });
+    await job.write(`now ${RANDOM}\n`);
+    job.closeInput();
+    assert.equal((await job.wait()).stdout, `ready\nnow ${MASK}\n`);
+    assert.equal(live, `ready\nnow ${MASK}\n`);
+  });
+
+  test('in the result and the log, when it is stored after it was printed', async (t) => {
+    const [cwd, logDir] = [scratch(t), scratch(t)];
+    const command =
+      'read N; echo "rotated to $N"; seq 3000; echo "to $N"; seq 3000; echo "JWT_SECRET=$N" >>.env.local';
+    const { stdout, truncated } = await sandboxExec(command, { cwd, logDir, input: `${RANDOM}\n` });
+    assert.ok(stdout.startsWith(`rotated to ${MASK}\n1\n`), stdout);
+    const numbers = Array.from({ length: 3000 }, (_, index) => `${index + 1}\n`).join('');
+    assert.equal(
+      fs.readFileSync(truncated.stdout.logFile, 'utf8'),
+      `rotated to ${MASK}\n${numbers}to ${MASK}\n${numbers}`,
+    );
+    assert.equal(fs.readdirSync(logDir).length, 1);
+  });
+
+  test('in live output, once it is stored', async (t) => {
+    let live = '';
+    const onOutput = (text) => {
+      live += text;
+    };
+    await sandboxExec('read N; echo "JWT_SECRET=$N" >.env; echo "to $N"', {
+      cwd: scratch(t),
+      input: `${RANDOM}\n`,
+      onOutput,
+    });
+    assert.equal(live, `to ${MASK}\n`);
+  });
+
+  test('on the other stream, whichever came first', async () => {
+    const command = 'read A B; echo "$A" >&2; echo "password=$A secret=$B"; echo "$B" >&2';
+    const { stderr } = await sandboxExec(command, { input: `${RANDOM} ${OTHER}\n` });
+    assert.equal(stderr, `${MASK}\n${MASK}\n`);
+  });
+
+  test('within the budget, though masks are longer than the password', async () => {
+    const command = 'for i in $(seq 600); do echo tiger7; done; echo DB_PASSWORD=tiger7 >&2';
+    const { stdout, truncated } = await sandboxExec(command);
+    assert.doesNotMatch(stdout, /tiger7/);
+    assert.ok(stdout.length <= 5120 && truncated.stdout.omittedBytes > 0);
+  });
+});
+
+describe('no 8 characters of a random value come', unix, () => {
+  const env = { API_TOKEN: RANDOM };
+  const through = (filter) => [`echo "token is $API_TOKEN" | ${filter}`, filter.split(' ')[0]];
+  for (const [command, program = 'sh'] of [
+    ...[
+      'xxd',
+      'xxd -p',
+      'xxd -g1',
+      'od -c',
+      'od -An -c',
+      'od -An -tx1',
+      'od -tx1z',
+      'od -c | tail -3',
+      'hexdump -C',
+      'fold -w10',
+      'fold -w20',
+      'head -c 21',
+      'tail -c 12',
+      'cut -c14-25',
+    ].map(through),
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the shell's
+    ['echo ${API_TOKEN:0:10} ${API_TOKEN:7:8}x'],
+  ]) {
+    test(`through ${command}`, { skip: needs.program(program) }, async () => {
+      const bare = spawnSync('bash', ['-c', command], {
+        env: { ...process.env, ...env },
+        encoding: 'utf8',
+      });
+      assert.ok(leaks(bare.stdout, RANDOM), 'the command shows none');
+      const text = await output(command, { env });
+      assert.ok(!leaks(text, RANDOM), text);
+    });
+  }
+
+  test('in an error of the shell that sourced it', async (t) => {
+    const cwd = project(t, { '.env': `DB_PASSWORD=x9!&${RANDOM}\n` });
+    const { stderr } = await sandboxExec('source .env', { cwd, shell: 'bash' });
+    assert.match(stderr, /: \[REDACTED\]: command not found/);
+  });
+
+  test('but the ordinary words in front of it do', async () => {
+    const input = 'acme_production_db\n';
+    assert.equal(
+      await output('cat', { input, env: { API_TOKEN: `acme_production_${RANDOM}` } }),
+      input,
+    );
+  });
+});
+
+test('a secret of one letter is masked in a long run of that letter', () => {
+  const redacted = redactCredentials('a'.repeat(200_000), { secrets: ['a'.repeat(8000)] });
+  assert.match(redacted, /^(\[REDACTED\])+$/);
+});
