@@ -70,6 +70,29 @@ test('where orphans cannot be adopted, a stopped command says so', {
   assertResult(stopped, { timedOut: true, daemonsMaySurvive: true });
 });
 
+test('where orphans cannot be adopted, a stopped server has let go of its port', {
+  skip: needs.linux || needs.program('cc') || needs.program('python3'),
+}, async (t) => {
+  const launcher = path.join(scratch(t), 'no-subreaper');
+  execFileSync('cc', [path.join(ROOT, 'scripts', 'cross', 'no-subreaper.c'), '-o', launcher]);
+  const scenario = async ({ sandboxSpawn, require }) => {
+    // The system frees a process's memory before it closes its files, so a large one is slow to let go.
+    const server = `import socket, time
+ballast = b"x" * 600_000_000
+server = socket.create_server(("127.0.0.1", 0))
+print(server.getsockname()[1], flush=True)
+time.sleep(600)`;
+    const job = sandboxSpawn('python3 -c "$SERVER" & wait', { env: { SERVER: server } });
+    const port = Number((await job.read({ wait: Infinity, until: '\n' })).stdout);
+    await job.stop();
+    const again = require('node:net').createServer().listen(port, '127.0.0.1');
+    await require('node:events').once(again, 'listening');
+    again.close();
+    return port > 0;
+  };
+  assert.equal(await inHost(t, scenario, null, { launcher: [launcher] }), true);
+});
+
 test("where a sandbox refuses the network's calls on a socket pair too", {
   skip: needs.linux || needs.program('cc'),
 }, async (t) => {

@@ -55,7 +55,7 @@ pub fn kill_orphans(supervisor: Pid, mark: u64) {
         let members = traced_to(supervisor, table, |entry| {
             platform::has_mark(entry.pid, mark)
         });
-        if members.iter().all(|member| member.ended) {
+        if members.iter().all(|member| member.is_zombie) {
             return;
         }
         for member in &members {

@@ -21,7 +21,8 @@ impl Outputs {
         self.0.is_empty()
     }
 
-    /// They ask for no event, so only a hang-up wakes the poll, and output does not.
+    /// They ask for no event, so only a hang-up wakes the poll, and output does not. On macOS nothing does,
+    /// and the hang-up is seen at the next look for orphans.
     pub fn hang_ups(&self) -> impl Iterator<Item = PollFd<'_>> {
         self.0
             .iter()

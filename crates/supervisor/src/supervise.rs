@@ -83,6 +83,7 @@ struct Supervisor<'a> {
     signals: &'a mut Signals,
     tree: Tree,
     outputs: Outputs,
+    has_terminal: bool,
     /// `None` once it has been reached.
     goal: Option<Goal>,
     deadline: Option<Instant>,
@@ -120,6 +121,7 @@ impl<'a> Supervisor<'a> {
             signals,
             tree: Tree::new(shell, adopts_orphans, streams),
             outputs: Outputs::new(own.reading_ends),
+            has_terminal: start.has_terminal(),
             goal: Some(start.deadline.goal),
             deadline,
             grace: start.grace,
@@ -209,7 +211,7 @@ impl<'a> Supervisor<'a> {
     fn lift_deadline_at_goal(&mut self) {
         let is_reached = match self.goal {
             Some(Goal::ShellExited) => self.tree.shell_has_exited(),
-            Some(Goal::OutputClosed) => self.tree.shell_has_exited() && self.outputs.are_closed(),
+            Some(Goal::OutputClosed) => self.tree.shell_has_exited() && self.output_is_closed(),
             Some(Goal::TreeEmpty) | None => false,
         };
         if is_reached {
@@ -217,6 +219,13 @@ impl<'a> Supervisor<'a> {
             self.deadline = None;
             self.control.report(&Report::GoalReached);
         }
+    }
+
+    fn output_is_closed(&mut self) -> bool {
+        if self.has_terminal && !platform::TERMINAL_HANGS_UP {
+            return !self.tree.holds_output();
+        }
+        self.outputs.are_closed()
     }
 
     fn outlast_daemons(&mut self) -> Ending {

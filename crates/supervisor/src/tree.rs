@@ -81,7 +81,7 @@ impl Tree {
     /// One look can miss a process that forks and exits meanwhile: its child was not listed yet, and it
     /// has ended by the time that it is read.
     fn is_seen_empty_twice(&mut self) -> bool {
-        (0..2).all(|_| self.living().is_empty())
+        (0..2).all(|_| self.members().iter().all(|member| member.is_zombie))
     }
 
     /// Asks every process to end, once each.
@@ -154,6 +154,11 @@ impl Tree {
             .collect()
     }
 
+    /// Whether a process is seen to have the command's stdout or stderr open.
+    pub fn holds_output(&mut self) -> bool {
+        (self.living().iter()).any(|member| platform::has_open(member.pid, &self.streams))
+    }
+
     /// Whether a process is blocked reading the command's terminal.
     pub fn waits_for_input(&mut self) -> bool {
         let members = self.living();
@@ -186,17 +191,22 @@ impl Tree {
     }
 
     pub fn living(&mut self) -> Vec<Entry> {
+        let mut members = self.members();
+        members.retain(|member| !member.ended);
+        members
+    }
+
+    fn members(&mut self) -> Vec<Entry> {
         // Orphans that we cannot adopt are nobody's descendants, and only the table shows them.
         let descendants = self
             .adopts_orphans
             .then(|| family::descendants(getpid()))
             .flatten();
-        let mut members = descendants.unwrap_or_else(|| self.traced());
+        let members = descendants.unwrap_or_else(|| self.traced());
         self.seen = members
             .iter()
             .map(|member| (member.pid, member.started))
             .collect();
-        members.retain(|member| !member.ended);
         members
     }
 

@@ -17,6 +17,8 @@ pub struct Entry {
     pub may_exec: bool,
     /// A zombie, or on its way there.
     pub ended: bool,
+    /// Only then has it closed its files. A large server holds its port long after it has begun to exit.
+    pub is_zombie: bool,
 }
 
 /// Tells a file, a pipe or a terminal from all others, under whatever name or number it is open.
@@ -37,9 +39,10 @@ impl FileIdentity {
     }
 
     fn from_stat(stat: Stat) -> Self {
-        Self {
-            device: stat.st_dev.into(),
-            inode: stat.st_ino,
-        }
+        Self::new(stat.st_dev.into(), stat.st_ino)
+    }
+
+    pub(super) fn new(device: i128, inode: u64) -> Self {
+        Self { device, inode }
     }
 }

@@ -8,6 +8,8 @@ use rustix::process::{self, Pid};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 pub const USUALLY_ADOPTS: bool = true;
+/// Whether the host's end of a terminal tells when the command's processes have all closed theirs.
+pub const TERMINAL_HANGS_UP: bool = true;
 
 /// Makes orphaned descendants our children, in place of init's. False if that cannot be had.
 pub fn adopt_orphans() -> bool {

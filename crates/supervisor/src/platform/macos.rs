@@ -12,6 +12,8 @@ const P_WEXIT: i32 = 0x2000;
 const P_EXEC: i32 = 0x4000;
 /// For processes that start between asking for the table's size and reading it.
 const SPARE_ROWS: usize = 64;
+/// A process's output is among its first descriptors, so a server's thousands need not be read.
+const MOST_DESCRIPTORS: usize = 256;
 
 /// `struct kinfo_proc` of `<sys/sysctl.h>`, which the libc crate lacks. `proc_pidinfo` would not do:
 /// it hides other users' processes, and so all that `sudo` starts.
@@ -30,7 +32,19 @@ struct Row {
 
 const _: () = assert!(size_of::<Row>() == 648);
 
+/// `struct vnode_fdinfo` of `<sys/proc_info.h>`, which the libc crate lacks too.
+#[repr(C)]
+struct OpenFile {
+    _flags_and_offset: [u64; 3],
+    node: libc::vnode_info,
+}
+
+const _: () = assert!(size_of::<OpenFile>() == 176);
+
 pub const USUALLY_ADOPTS: bool = false;
+/// Once a program has opened `/dev/tty`, as bash does when it starts, the kernel keeps the terminal open
+/// until the supervisor, which leads its session, has exited.
+pub const TERMINAL_HANGS_UP: bool = false;
 
 pub fn adopt_orphans() -> bool {
     false
@@ -87,6 +101,7 @@ fn to_entry(row: &Row) -> Option<Entry> {
         started: microseconds.cast_unsigned(),
         may_exec: row.flags & P_EXEC == 0,
         ended: u32::from(row.status) == libc::SZOMB || row.flags & P_WEXIT != 0,
+        is_zombie: u32::from(row.status) == libc::SZOMB,
     })
 }
 
@@ -141,8 +156,41 @@ pub fn give_up_terminal() -> bool {
     false
 }
 
-pub fn has_open(_: Pid, _: &[FileIdentity]) -> bool {
-    false
+/// It sees files and terminals but no pipes, and only in this user's processes.
+pub fn has_open(pid: Pid, files: &[FileIdentity]) -> bool {
+    let pid = pid.as_raw_pid();
+    let mut open = Vec::<libc::proc_fdinfo>::with_capacity(MOST_DESCRIPTORS);
+    let room = (MOST_DESCRIPTORS * size_of::<libc::proc_fdinfo>()) as i32;
+    // SAFETY: the buffer has the size given, and the kernel has written `size` bytes of it.
+    unsafe {
+        let size = libc::proc_pidinfo(
+            pid,
+            libc::PROC_PIDLISTFDS,
+            0,
+            open.as_mut_ptr().cast(),
+            room,
+        );
+        open.set_len(size.max(0) as usize / size_of::<libc::proc_fdinfo>());
+    }
+    open.iter()
+        .filter_map(|descriptor| file_behind(pid, descriptor.proc_fd))
+        .any(|file| files.contains(&file))
+}
+
+fn file_behind(pid: i32, descriptor: i32) -> Option<FileIdentity> {
+    const PROC_PIDFDVNODEINFO: i32 = 1;
+    let size = size_of::<OpenFile>() as i32;
+    // SAFETY: zeroes are a valid value, and the buffer has the size given.
+    let (written, file) = unsafe {
+        let mut file: OpenFile = std::mem::zeroed();
+        let buffer = (&raw mut file).cast();
+        (
+            libc::proc_pidfdinfo(pid, descriptor, PROC_PIDFDVNODEINFO, buffer, size),
+            file,
+        )
+    };
+    let stat = file.node.vi_stat;
+    (written == size).then(|| FileIdentity::new(stat.vst_dev.cast_signed().into(), stat.vst_ino))
 }
 
 pub fn close_descriptors_from(_: u32) -> bool {

@@ -92,8 +92,9 @@ fn parse_stat(pid: Pid, stat: &[u8]) -> Option<Entry> {
         .collect();
     let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
     let pid_at = |index| Pid::from_raw(number(index)?.try_into().ok()?);
-    // gVisor prints every process's flags as 0, so the state counts too.
-    let main_thread_ended = number(FLAGS)? & PF_EXITING != 0 || matches!(fields[STATE], "Z" | "X");
+    // The state and the flags are the main thread's, and others may live on.
+    let is_alone = number(THREADS)? <= 1;
+    let is_zombie = is_alone && matches!(fields[STATE], "Z" | "X");
     Some(Entry {
         pid,
         parent: pid_at(PARENT),
@@ -101,7 +102,9 @@ fn parse_stat(pid: Pid, stat: &[u8]) -> Option<Entry> {
         session: pid_at(SESSION),
         started: number(STARTED)?,
         may_exec: matches!(fields[STATE], "R" | "D"),
-        ended: main_thread_ended && number(THREADS)? <= 1,
+        // gVisor prints every process's flags as 0, so the state counts too.
+        ended: is_zombie || (is_alone && number(FLAGS)? & PF_EXITING != 0),
+        is_zombie,
     })
 }
 

@@ -75,21 +75,10 @@ impl Supervised {
         while !matches!(self.report(), Report::Empty) {}
         self.supervisor.wait().unwrap();
         rustix::io::ioctl_fionbio(self.output.get_ref(), true).unwrap();
-        let patience = rustix::event::Timespec {
-            tv_sec: 10,
-            tv_nsec: 0,
-        };
-        // A process counts as ended a moment before its descriptors close.
-        while io::copy(&mut self.output, &mut io::sink()).is_err() {
-            let mut source = [rustix::event::PollFd::new(
-                self.output.get_ref(),
-                rustix::event::PollFlags::IN,
-            )];
-            assert_eq!(
-                rustix::event::poll(&mut source, Some(&patience)),
-                Ok(1),
-                "a process survived"
-            );
-        }
+        let read_to_the_end = io::copy(&mut self.output, &mut io::sink());
+        assert!(
+            read_to_the_end.is_ok(),
+            "a process still has the output open"
+        );
     }
 }
