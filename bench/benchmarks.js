@@ -1,5 +1,5 @@
 const { confine } = require('./confine.js');
-const { read, session } = require('./jobs.js');
+const { functions, read, session } = require('./jobs.js');
 const { busy, largeHost, latency, paused, stall, startup } = require('./latency.js');
 const { memory } = require('./memory.js');
 const { replies } = require('./replies.js');
@@ -12,6 +12,7 @@ const BENCHMARKS = {
   'large-host': largeHost,
   busy,
   session,
+  functions,
   stall,
   read,
   startup,

@@ -5,6 +5,7 @@ const { exec, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { promisify } = require('node:util');
 const { createSession, sandboxSpawn } = require('../index.js');
+const { createAgentShell } = require('../tool.js');
 const { addedCost, againstExec, echoTurn } = require('./latency.js');
 const { interleave, milliseconds } = require('./measure.js');
 
@@ -31,6 +32,33 @@ async function session() {
   return rows;
 }
 
+/** What 100 KB of sourced functions cost a later call in the agent's shell. */
+async function functions() {
+  const define = `for i in $(seq 1000); do eval "f$i() { echo '${'x'.repeat(80)}'; }"; done`;
+  const [plain, laden] = [createAgentShell(), createAgentShell({ init: define })];
+  /**
+   * @param {import('../tool.js').AgentShell} shell
+   * @param {string} command
+   */
+  const call = (shell, command) => () =>
+    milliseconds(async () => assert.match(await shell.tools.shell.execute({ command }), /\nhi$/));
+  await call(laden, 'f1000 >/dev/null && echo hi')();
+  const rows = [];
+  // A line with an expansion could name any function, so its shell is sent them all.
+  for (const command of ['echo hi', 'echo "$(echo hi)"']) {
+    const medians = await interleave(100, {
+      plain: call(plain, command),
+      laden: call(laden, command),
+    });
+    const over = `none, or ${(medians.laden / medians.plain).toFixed(2)} times as long`;
+    const measure = `\`${command}\` in the agent's shell, with 100 KB of functions`;
+    const by = medians.laden - medians.plain;
+    rows.push(...addedCost(measure, { sandboxExec: medians.laden }, { over, by }));
+  }
+  await Promise.all([plain.close(), laden.close()]);
+  return rows;
+}
+
 /** Both send a line through `cat`, so the job's figure has its `write` in it too. */
 async function read() {
   const job = sandboxSpawn(['cat']);
@@ -54,4 +82,4 @@ async function read() {
   return addedCost("A job's line reaches a pending `read`", { sandboxExec: medians.job }, extra);
 }
 
-module.exports = { read, session };
+module.exports = { functions, read, session };

@@ -208,7 +208,13 @@ pub fn setup(family: ShellFamily, definitions: &Definitions) -> Vec<u8> {
         ending.extend(b"builtin shopt -s expand_aliases\n");
     }
     for definition in definitions.values() {
-        text.extend(&*definition.text);
+        // bash prints some here-documents so that it cannot read them back. Such a function must not
+        // take the definitions after it down with it.
+        if memchr::memmem::find(&definition.text, b"<<").is_some() {
+            text.extend([b"eval ", &quote(&definition.text)[..]].concat());
+        } else {
+            text.extend(&*definition.text);
+        }
         text.push(b'\n');
     }
     text.extend(ending);

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::buffer::spare_capacity;
-use rustix::io::{Errno, ioctl_fionbio};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use tokio::io::{AsyncWriteExt, Interest};
 use tokio::net::unix::pipe::{Receiver, Sender};
 
@@ -33,6 +33,8 @@ const PIPE_PAGES: usize = 16;
 /// bash writes each variable by itself, and would wake us for each. A quick command's report waits in
 /// the pipe instead.
 const LISTEN_AFTER: Duration = Duration::from_millis(8);
+/// For the same reason, how long a report that has begun is left to grow before it is read.
+const GATHER_FOR: Duration = Duration::from_millis(1);
 
 /// Refuses a command that is too long even for a session.
 pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error> {
@@ -127,22 +129,25 @@ impl Wrapper {
                 let _ = pipe.write_all(&text).await;
             }
         }
-        let watched = self.channel.try_clone().map(OwnedFd::from);
-        if let Ok(channel) = watched.and_then(Receiver::from_owned_fd_unchecked) {
-            while let Ok(readiness) = channel.ready(Interest::READABLE).await {
-                // `hear` empties the pipe, and this error tells the runtime so.
-                let _ = channel.try_io(|| {
-                    hear();
-                    Err::<(), _>(io::ErrorKind::WouldBlock.into())
-                });
-                if readiness.is_read_closed() {
-                    break;
-                }
-                // A shell that reports without end must not keep the job from its other work.
-                tokio::task::yield_now().await;
-            }
+        while self.has_report().await {
+            tokio::time::sleep(GATHER_FOR).await;
+            hear();
         }
         std::future::pending().await
+    }
+
+    /// Waits until there is something to read. False once there never will be. The channel is watched
+    /// only meanwhile, or each of the shell's writes would wake this thread.
+    async fn has_report(&self) -> bool {
+        let watched = self.channel.try_clone().map(OwnedFd::from);
+        if let Ok(channel) = watched.and_then(Receiver::from_owned_fd_unchecked)
+            && let Ok(readiness) = channel.ready(Interest::READABLE).await
+        {
+            let has_bytes = ioctl_fionread(&channel).is_ok_and(|count| count > 0);
+            return has_bytes || !readiness.is_read_closed();
+        }
+        // Without a descriptor to spare, it is tried again and again.
+        true
     }
 
     /// Reads what is in the channel, without waiting, and returns the variables that it listed.
