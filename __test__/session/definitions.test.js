@@ -34,6 +34,12 @@ underEachShell(({ name, start }) => {
     assert.equal(await output('echo $a', { shell: 'sh' }), 'carried\n');
   });
 
+  test('so does one whose name a shell gives a default', async (t) => {
+    const { session, output } = start(t);
+    await session.exec('HOST=a HOSTNAME=b IFS=,');
+    assert.equal(await output('echo "$HOST $HOSTNAME $IFS"'), 'a b ,\n');
+  });
+
   test('ENV is a variable like any other', async (t) => {
     const { session, output } = start(t, { env: { ENV: 'production', PATH: '/usr/bin:/bin' } });
     assertResult(await session.exec('export ENV=staging'), quiet());

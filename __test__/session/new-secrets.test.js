@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+const { confinementSupport } = require('../..');
 const needs = require('../support/needs');
 const { TOKEN_BODY } = require('../support/samples');
 const { scratch } = require('../support/scratch');
@@ -33,12 +34,12 @@ underEachShell(({ name, start }) => {
   const skip = name === 'sh' && process.platform !== 'darwin' && needs.linux;
 
   /** The live output of `line`, whose shell is killed once it has printed, and so reports nothing at its end. */
-  async function liveOutput(t, line) {
-    const { session, write } = start(t);
+  async function liveOutput(t, line, options) {
+    const { session, write } = start(t, options);
     write('keys.sh', 'export API_TOKEN=$(cat)');
     let live = '';
     await session.exec(`${line}; kill -9 $$`, {
-      input: TOKEN_BODY,
+      input: `${TOKEN_BODY}\n`,
       onOutput: (text) => (live += text),
     });
     return live;
@@ -55,6 +56,15 @@ underEachShell(({ name, start }) => {
     assertHidden(
       await liveOutput(t, '{ cat; echo; } | while read -r API_TOKEN; do echo $API_TOKEN; done'),
     );
+  });
+
+  test('live, in a confined session', {
+    skip: skip || (!confinementSupport().available && 'needs confinement'),
+  }, async (t) => {
+    const line = 'API_TOKEN=$(head -n 1); echo $API_TOKEN';
+    for (const options of [{ confine: true }, { confine: 'project' }]) {
+      assertHidden(await liveOutput(t, line, options));
+    }
   });
 
   test('in the log and at a cut', { skip }, async (t) => {

@@ -18,8 +18,7 @@ use crate::spec::ShellFamily;
 const LONGEST_REPORT: usize = 64 * 1024 * 1024;
 
 /// Unless they are exported, these are the shell's own business. So are `BASH*` and `COMP_*`.
-const THE_SHELLS_OWN: [&str; 24] = [
-    "COLUMNS",
+const THE_SHELLS_OWN: [&str; 22] = [
     "DIRSTACK",
     "EPOCHREALTIME",
     "EPOCHSECONDS",
@@ -28,7 +27,6 @@ const THE_SHELLS_OWN: [&str; 24] = [
     "GROUPS",
     "HISTCMD",
     "LINENO",
-    "LINES",
     "OLDPWD",
     "OPTERR",
     "OPTIND",

@@ -120,7 +120,7 @@ const FOR_SH: &str = r#"
 /// listings show `PATH` as an array and include its hundreds of special variables, so we write ours.
 const FOR_ZSH: &str = r#"
     exec {__aioson_fd}>&7 7>&-;
-    __aioson_own=(${(k)parameters});
+    __aioson_own=(${${(k)parameters}:#HOST});
     __aioson_send() { "$1" >&$__aioson_fd; };
     __aioson_variables() {
       local __aioson_name;

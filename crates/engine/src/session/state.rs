@@ -10,8 +10,9 @@ use crate::spec::{EnvChanges, Loss, ShellFamily};
 /// They make a shell run code as it starts, which no policy would see.
 const START_UP_VARIABLES: [&str; 5] = ["BASH_ENV", "ZDOTDIR", "SHELLOPTS", "BASHOPTS", "PS4"];
 /// Shells give these a value of their own if they inherit none, so nobody need have set them.
-const WITH_DEFAULTS: [&str; 8] = [
-    "HOSTNAME", "HOSTTYPE", "IFS", "MACHTYPE", "OSTYPE", "PATH", "SHELL", "TERM",
+const WITH_DEFAULTS: [&str; 11] = [
+    "COLUMNS", "HOST", "HOSTNAME", "HOSTTYPE", "IFS", "LINES", "MACHTYPE", "OSTYPE", "PATH",
+    "SHELL", "TERM",
 ];
 /// Linux refuses to start a program with a longer variable, name included.
 pub const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
