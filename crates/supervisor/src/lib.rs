@@ -41,10 +41,10 @@
 #[cfg_attr(not(target_os = "linux"), path = "confine/unsupported.rs")]
 mod confine;
 mod control;
-mod distance;
 mod family;
-mod gauge;
 mod hidden;
+mod host_terminal;
+mod limit_watch;
 mod outputs;
 mod platform;
 mod scratch;

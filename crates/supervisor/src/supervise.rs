@@ -10,8 +10,8 @@ use rustix::event::{PollFd, PollFlags};
 
 use crate::confine::keep_for_session;
 use crate::control::Control;
-use crate::distance::leave_the_host;
-use crate::gauge::Gauge;
+use crate::host_terminal::leave_the_host;
+use crate::limit_watch::LimitWatch;
 use crate::outputs::Outputs;
 use crate::platform::{self, Signals};
 use crate::scratch::Scratch;
@@ -25,7 +25,7 @@ const RECHECK_STOPPING: Duration = Duration::from_millis(20);
 const RECHECK_ORPHANS: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Ending {
+enum EndCause {
     Emptied,
     Detached,
     TimedOut,
@@ -70,7 +70,7 @@ fn take_command(control: &mut Control) -> Result<(), StartError> {
     }
     control.report(&Report::Accepted);
     control.flush();
-    Supervisor::start(control, signals, start, descriptors, own, adopts_orphans)?.run();
+    Supervision::start(control, signals, start, descriptors, own, adopts_orphans)?.run();
     Ok(())
 }
 
@@ -78,7 +78,7 @@ fn cannot_supervise(error: io::Error) -> String {
     format!("cannot supervise the command: {error}")
 }
 
-struct Supervisor<'a> {
+struct Supervision<'a> {
     control: &'a mut Control,
     signals: &'a mut Signals,
     tree: Tree,
@@ -88,13 +88,13 @@ struct Supervisor<'a> {
     goal: Option<Goal>,
     deadline: Option<Instant>,
     grace: Duration,
-    gauge: Gauge,
+    limits: LimitWatch,
     scratch: Option<Vec<Scratch>>,
     /// The host's proxy serves the command for as long as this is open.
     _proxy: Option<OwnedFd>,
 }
 
-impl<'a> Supervisor<'a> {
+impl<'a> Supervision<'a> {
     fn start(
         control: &'a mut Control,
         signals: &'a mut Signals,
@@ -108,7 +108,7 @@ impl<'a> Supervisor<'a> {
             .deadline
             .after
             .map(|after| Instant::now() + after.saturating_sub(used));
-        let gauge = Gauge::new(start.limits)?;
+        let limits = LimitWatch::new(start.limits)?;
         if !adopts_orphans && platform::USUALLY_ADOPTS {
             control.report(&Report::CannotAdopt);
         }
@@ -125,7 +125,7 @@ impl<'a> Supervisor<'a> {
             goal: Some(start.deadline.goal),
             deadline,
             grace: start.grace,
-            gauge,
+            limits,
             scratch,
             _proxy: own.proxy,
         })
@@ -133,21 +133,21 @@ impl<'a> Supervisor<'a> {
 
     fn run(mut self) {
         let mut ending = self.watch();
-        if ending == Ending::Detached {
-            if self.scratch.is_none() && self.gauge.time_to_next_look().is_none() {
+        if ending == EndCause::Detached {
+            if self.scratch.is_none() && self.limits.time_to_next_look().is_none() {
                 return;
             }
             // Daemons keep their temporary folder and their limits for as long as they run.
             ending = self.outlast_daemons();
         }
         match ending {
-            Ending::Emptied | Ending::Detached => {}
-            Ending::TimedOut | Ending::Stopped => {
-                self.announce_stop(ending == Ending::TimedOut);
+            EndCause::Emptied | EndCause::Detached => {}
+            EndCause::TimedOut | EndCause::Stopped => {
+                self.announce_stop(ending == EndCause::TimedOut);
                 self.stop();
             }
-            Ending::Exceeded(limit) => self.kill_for(limit),
-            Ending::Signalled => {
+            EndCause::Exceeded(limit) => self.kill_for(limit),
+            EndCause::Signalled => {
                 // With no last word, the host reports that supervision failed.
                 self.stop();
                 return;
@@ -163,14 +163,14 @@ impl<'a> Supervisor<'a> {
     }
 
     /// What the command did is always looked at before the clock and the host, so that it wins a tie.
-    fn watch(&mut self) -> Ending {
+    fn watch(&mut self) -> EndCause {
         let mut host_is_there = true;
         loop {
             if self.signals.take_stop_request() {
-                return Ending::Signalled;
+                return EndCause::Signalled;
             }
             if self.reap() {
-                return Ending::Emptied;
+                return EndCause::Emptied;
             }
             self.lift_deadline_at_goal();
             while let Some(order) = self.control.next_order() {
@@ -184,21 +184,21 @@ impl<'a> Supervisor<'a> {
                         self.control.report(&Report::WaitsForInput(waits));
                     }
                     Order::Signal(number) => self.tree.signal_foreground(number),
-                    Order::Detach => return Ending::Detached,
-                    Order::Stop => return Ending::Stopped,
+                    Order::Detach => return EndCause::Detached,
+                    Order::Stop => return EndCause::Stopped,
                 }
             }
             if !host_is_there {
-                return Ending::Stopped;
+                return EndCause::Stopped;
             }
             let time_left = self
                 .deadline
                 .map(|deadline| deadline.saturating_duration_since(Instant::now()));
             if time_left == Some(Duration::ZERO) {
-                return Ending::TimedOut;
+                return EndCause::TimedOut;
             }
-            if let Some(limit) = self.gauge.look(&mut self.tree) {
-                return Ending::Exceeded(limit);
+            if let Some(limit) = self.limits.look(&mut self.tree) {
+                return EndCause::Exceeded(limit);
             }
             self.control.flush();
             let patience = time_left.into_iter().chain(self.recheck_interval()).min();
@@ -228,18 +228,18 @@ impl<'a> Supervisor<'a> {
         self.outputs.are_closed()
     }
 
-    fn outlast_daemons(&mut self) -> Ending {
+    fn outlast_daemons(&mut self) -> EndCause {
         self.outputs.release();
         while !self.reap() {
             self.wait_for_signal(self.recheck_interval());
             if self.signals.take_stop_request() {
-                return Ending::Signalled;
+                return EndCause::Signalled;
             }
-            if let Some(limit) = self.gauge.look(&mut self.tree) {
-                return Ending::Exceeded(limit);
+            if let Some(limit) = self.limits.look(&mut self.tree) {
+                return EndCause::Exceeded(limit);
             }
         }
-        Ending::Emptied
+        EndCause::Emptied
     }
 
     fn announce_stop(&mut self, timed_out: bool) {
@@ -295,7 +295,7 @@ impl<'a> Supervisor<'a> {
         let orphans = self.tree.can_empty_unannounced().then_some(RECHECK_ORPHANS);
         orphans
             .into_iter()
-            .chain(self.gauge.time_to_next_look())
+            .chain(self.limits.time_to_next_look())
             .min()
     }
 

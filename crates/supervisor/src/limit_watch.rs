@@ -8,13 +8,13 @@ use aioson_protocol::limits::{Limit, Limits};
 use crate::platform;
 use crate::tree::Tree;
 
-pub struct Gauge {
+pub struct LimitWatch {
     limits: Limits,
     /// `None` if there are no limits.
     next_look: Option<Instant>,
 }
 
-impl Gauge {
+impl LimitWatch {
     pub fn new(limits: Limits) -> Result<Self, String> {
         if limits.are_set() && !platform::can_measure() {
             return Err(
