@@ -32,6 +32,7 @@
 //! - [`confinement`] decides what a command may touch, and `proxy` is its way to the allowed hosts.
 //! - `process` starts and stops a process tree.
 //! - [`output`] takes a stream through decoding, redaction and summarizing.
+//! - [`policy`] says whether a command may run, with the values that [`masks`] puts back into it.
 //! - [`secrets`] is the store of values that are known to be secret.
 //! - [`spec`] has the plain types of a request and its answers, with every default.
 
@@ -40,6 +41,7 @@ pub mod confinement;
 pub mod error;
 pub mod job;
 pub mod lock;
+pub mod masks;
 pub mod output;
 pub mod policy;
 mod process;
@@ -48,5 +50,6 @@ mod proxy;
 pub mod secrets;
 pub mod session;
 pub mod spec;
+mod syntax;
 mod unique;
 pub mod workers;

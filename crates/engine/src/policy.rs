@@ -1,24 +1,33 @@
 //! Asks the policy whether a command may run.
 
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use aioson_policy::{Cancelled, Policy, Refusal, Syntax};
+use aioson_policy::{Policy, Refusal, Syntax};
 use aioson_summary::{Program, shorten};
 
 use crate::error::Error;
+use crate::masks::{self, Restored};
 use crate::secrets::{CallSecrets, Secrets};
 use crate::session::Session;
-use crate::spec::{Command, Fact, LONGEST_MESSAGE, Request, ShellFamily};
+use crate::spec::{Command, Fact, LONGEST_MESSAGE, Request};
+use crate::syntax::as_read_by;
 use crate::workers;
+
+pub(crate) enum Admission {
+    /// With its masks' values, if it has any.
+    Runs(Option<Restored>),
+    Refused(Refusal),
+}
 
 /// The refusal of the request's policy, if there is one, redacted as the command's output would be.
 pub fn verdict(request: &Request, session: Option<&Session>) -> Result<Option<Fact>, Error> {
     let Request {
         command, options, ..
     } = request;
-    let checked = (options.policy.as_ref())
-        .map(|policy| check(policy, command, options.shell.as_deref(), &|| false));
-    let Some(Ok(Some(refusal))) = checked else {
+    let store = session.map(Session::secrets);
+    let (policy, shell) = (options.policy.as_ref(), options.shell.as_deref());
+    let Admission::Refused(refusal) = check(policy, command, shell, store.as_deref(), &|| false)?
+    else {
         return Ok(None);
     };
     let secrets = match session {
@@ -33,36 +42,64 @@ pub fn verdict(request: &Request, session: Option<&Session>) -> Result<Option<Fa
     }))
 }
 
-/// Why `command` must not run, if it must not. It can take a while, and asks `is_cancelled` often.
+/// Masks have values only in a session, whose `store` this is. It can take a while, and asks
+/// `is_cancelled` often.
 fn check(
-    policy: &Policy,
+    policy: Option<&Policy>,
     command: &Command,
     shell: Option<&str>,
+    store: Option<&Secrets>,
     is_cancelled: &dyn Fn() -> bool,
-) -> Result<Option<Refusal>, Cancelled> {
-    let command = match command {
-        Command::Line(line) => aioson_policy::Command::Line(line, syntax_of(shell)),
-        Command::Words(words) => aioson_policy::Command::Words(words),
+) -> Result<Admission, Error> {
+    let restored = store.map_or(Ok(None), |store| masks::restore(command, shell, store))?;
+    let Some(policy) = policy else {
+        return Ok(Admission::Runs(restored));
     };
-    policy.refusal(command, is_cancelled)
+    let with_values = restored.as_ref().map(Restored::judged);
+    let judged = as_read_by(with_values.as_ref().unwrap_or(command), shell);
+    let checked = policy.refusal(judged, is_cancelled);
+    let Some(mut refusal) =
+        checked.map_err(|_| Error::NotStarted("its check was cancelled".into()))?
+    else {
+        return Ok(Admission::Runs(restored));
+    };
+    if let Some(restored) = restored {
+        refusal.reason = restored.conceal(&refusal.reason, command);
+    }
+    Ok(Admission::Refused(refusal))
 }
 
 /// As [`check`], on a thread of its own, so that the job still hears an order to stop. Dropping the
-/// future ends that thread's work.
-pub(crate) async fn refusal(
-    policy: &Policy,
-    command: &Command,
-    shell: Option<&str>,
-) -> Result<Option<Refusal>, Error> {
-    let (policy, command, shell) = (policy.clone(), command.clone(), shell.map(str::to_owned));
-    let (sender, verdict) = tokio::sync::oneshot::channel();
+/// future ends the policy's work.
+pub(crate) async fn admit(
+    request: &Request,
+    store: Option<Arc<Secrets>>,
+) -> Result<Admission, Error> {
+    let Request {
+        command, options, ..
+    } = request;
+    let store = store.filter(|store| masks::are_in(command, store));
+    if options.policy.is_none() && store.is_none() {
+        return Ok(Admission::Runs(None));
+    }
+    let (policy, command, shell) = (
+        options.policy.clone(),
+        command.clone(),
+        options.shell.clone(),
+    );
+    let (sender, admission) = tokio::sync::oneshot::channel();
     workers::start(move |_| {
-        if let Ok(refusal) = check(&policy, &command, shell.as_deref(), &|| sender.is_closed()) {
-            // Nobody may be waiting any more.
-            let _ = sender.send(refusal);
-        }
+        let checked = check(
+            policy.as_ref(),
+            &command,
+            shell.as_deref(),
+            store.as_deref(),
+            &|| sender.is_closed(),
+        );
+        // Nobody may be waiting any more.
+        let _ = sender.send(checked);
     })?;
-    verdict.await.map_err(|_| Error::Panicked)
+    admission.await.map_err(|_| Error::Panicked)?
 }
 
 /// The programs whose output `command` shows, by pipeline.
@@ -71,21 +108,4 @@ pub(crate) fn printers(command: &Command) -> Vec<Vec<Program>> {
         Command::Line(line) => aioson_policy::Command::Line(line, Syntax::Bash),
         Command::Words(words) => aioson_policy::Command::Words(words),
     })
-}
-
-fn syntax_of(shell: Option<&str>) -> Syntax {
-    match ShellFamily::of(shell) {
-        ShellFamily::Bash => Syntax::Bash,
-        ShellFamily::Posix if is_dash(Path::new(shell.unwrap_or("/bin/sh"))) => Syntax::Dash,
-        ShellFamily::Posix => Syntax::Posix,
-        _ => Syntax::Unknown,
-    }
-}
-
-/// `sh` is a link to dash on Debian, to BusyBox on Alpine, and to bash on Fedora.
-fn is_dash(shell: &Path) -> bool {
-    let target = shell.is_absolute().then(|| shell.canonicalize().ok());
-    let file = target.flatten().unwrap_or_else(|| PathBuf::from(shell));
-    file.file_name()
-        .is_some_and(|name| name == "dash" || name == "ash" || name == "busybox")
 }

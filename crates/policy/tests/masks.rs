@@ -213,11 +213,11 @@ fn an_array_follows_the_same_rules() {
 
 #[test]
 fn input_is_an_answer_or_data_and_never_code() {
-    let send = |command, prompt, input, value: &[u8]| {
+    let send = |command, prompt: &str, input, value: &[u8]| {
         let command = Command::Line(command, Syntax::Bash);
         let reader = Reader {
             command,
-            prompt,
+            prompt: prompt.into(),
             is_mid_line: false,
             has_terminal: true,
         };

@@ -94,6 +94,6 @@ impl Keyboard<'_> {
 
 fn answer(events: &Events, id: Option<AskId>, outcome: Result<(), &'static str>) {
     if let Some(id) = id {
-        events(Event::Written(id, outcome.err()));
+        events(Event::Written(id, outcome.err().map(String::from)));
     }
 }

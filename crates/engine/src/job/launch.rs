@@ -10,10 +10,11 @@ use super::plan::Plan;
 use super::{confined, environment};
 use crate::confinement::ConfinedRun;
 use crate::error::Error;
-use crate::policy;
+use crate::masks::Restored;
+use crate::policy::{self, Admission};
 use crate::process::{self, Invocation, Launch, Pipes, Tree};
 use crate::session::Shell;
-use crate::spec::{Command, DEFAULT_SHELL, Stdin, StreamLayout};
+use crate::spec::{Command, DEFAULT_SHELL, Request, Stdin, StreamLayout};
 
 pub struct Launched {
     pub tree: Tree,
@@ -29,28 +30,30 @@ pub async fn launch(
     has_input: bool,
     stop: impl Future<Output = ()>,
 ) -> Result<Launched, Cause> {
-    tokio::select! {
+    let restored = tokio::select! {
         biased;
         () = stop => return Err(Cause::Aborted),
-        verdict = admit(plan) => verdict?,
+        admitted = admit(plan) => admitted?,
         () = sleep_until(plan.deadline) => return Err(Cause::TimedOut),
-    }
-    start(plan, has_input).await.map_err(Cause::Failed)
-}
-
-async fn admit(plan: &Plan) -> Result<(), Cause> {
-    let options = &plan.request.options;
-    let Some(policy) = &options.policy else {
-        return Ok(());
     };
-    let refusal = policy::refusal(policy, &plan.request.command, options.shell.as_deref()).await;
-    match refusal.map_err(Cause::Failed)? {
-        Some(refusal) => Err(Cause::Refused(refusal)),
-        None => Ok(()),
+    start(plan, restored, has_input)
+        .await
+        .map_err(Cause::Failed)
+}
+
+async fn admit(plan: &Plan) -> Result<Option<Restored>, Cause> {
+    let admission = policy::admit(&plan.request, plan.store_for_masks()).await;
+    match admission.map_err(Cause::Failed)? {
+        Admission::Runs(restored) => Ok(restored),
+        Admission::Refused(refusal) => Err(Cause::Refused(refusal)),
     }
 }
 
-async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
+async fn start(
+    plan: &Plan,
+    restored: Option<Restored>,
+    has_input: bool,
+) -> Result<Launched, Error> {
     plan.check_session()?;
     let (request, cwd) = (&plan.request, plan.cwd.as_ref().map_err(Error::clone)?);
     let options = &request.options;
@@ -73,17 +76,9 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
             ("LINES", None),
         ]);
     }
+    let (invocation, private_variables) = invocation(request, restored.as_ref());
     let mut launch = Launch {
-        invocation: match (&request.run_by, &request.command) {
-            (Some(words), _) => Invocation::Words(words.clone()),
-            (None, Command::Line(line)) => Invocation::Line {
-                line,
-                shell: options.shell.as_deref(),
-            },
-            (None, Command::Words(words)) => {
-                Invocation::Words(words.iter().map(OsString::from).collect())
-            }
-        },
+        invocation,
         cwd,
         env: environment::for_command(plan, &own_variables),
         umask: plan.snapshot().and_then(|state| state.umask),
@@ -112,7 +107,7 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
     let shell = match &plan.session {
         Some((session, state)) => {
             let name = options.shell.as_deref().unwrap_or(DEFAULT_SHELL);
-            session.prepare_shell(&mut launch, name, state, &[])?
+            session.prepare_shell(&mut launch, name, state, private_variables)?
         }
         None => None,
     };
@@ -123,4 +118,26 @@ async fn start(plan: &Plan, has_input: bool) -> Result<Launched, Error> {
         confined_run,
         shell,
     })
+}
+
+/// What to start, and the variables that its line needs.
+fn invocation<'a>(
+    request: &'a Request,
+    restored: Option<&'a Restored>,
+) -> (Invocation<'a>, &'a [(String, Vec<u8>)]) {
+    let shell = request.options.shell.as_deref();
+    match (&request.run_by, restored, &request.command) {
+        (Some(words), ..) | (_, Some(Restored::Words(words)), _) => {
+            (Invocation::Words(words.clone()), &[])
+        }
+        (_, Some(Restored::Line(restored)), _) => {
+            let line = &restored.0.script;
+            (Invocation::Line { line, shell }, &restored.0.variables)
+        }
+        (.., Command::Line(line)) => (Invocation::Line { line, shell }, &[]),
+        (.., Command::Words(words)) => (
+            Invocation::Words(words.iter().map(OsString::from).collect()),
+            &[],
+        ),
+    }
 }

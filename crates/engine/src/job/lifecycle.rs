@@ -10,6 +10,7 @@ use super::input;
 use super::launch::{Launched, launch};
 use super::listener::Listener;
 use super::messages::{Event, Events, Feed, Inbox, Stream, turns_true};
+use super::open_line::OpenLine;
 use super::plan::Plan;
 use super::prompt::Prompts;
 use super::report::Reporter;
@@ -39,9 +40,12 @@ pub async fn run(mut plan: Plan, inbox: Inbox, events: &Events) {
     // Checking the arguments is not the command's time.
     plan.deadline += preparing.elapsed();
 
-    let input = plan.input.take();
-    let launched = match files_read {
-        Ok(()) => {
+    let given = plan.input.take();
+    let restored = given.map(|bytes| plan.restore_input(bytes, &OpenLine::default()));
+    let mut input = None;
+    let launched = match files_read.and(restored.transpose()) {
+        Ok(bytes) => {
+            input = bytes;
             let stop = either(&inbox.stop_requested, &plan.host.is_gone);
             launch(&plan, input.is_some(), stop).await
         }

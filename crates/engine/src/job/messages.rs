@@ -32,7 +32,7 @@ pub enum Event {
     /// With the line that reports it, if there is one.
     Failure(AskId, Option<String>),
     /// With the reason, if it could not be.
-    Written(AskId, Option<&'static str>),
+    Written(AskId, Option<String>),
     /// For the caller's `ask`. In a session it may come after the job has ended, and be another's.
     MayConnect(Question),
     /// A readable job's shell has exited and its output has come, but other processes run on.

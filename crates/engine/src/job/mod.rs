@@ -12,6 +12,7 @@ mod lifecycle;
 mod listener;
 mod mask_notes;
 mod messages;
+mod open_line;
 mod plan;
 mod prompt;
 mod queue;

@@ -4,18 +4,22 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use aioson_policy::masks::Reader;
 use aioson_text::decode::Legacy;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::carry::Carry;
+use super::open_line::OpenLine;
 use super::typed_line::{LINE_TOO_LONG, line_length_after};
 use crate::error::Error;
+use crate::masks;
 use crate::output::LogFolder;
 use crate::process::{self, Standby};
 use crate::secrets::{CallSecrets, Secrets, Whereabouts};
 use crate::session::{self, Change, Session, State};
 use crate::spec::{Asker, Request, StateUse};
+use crate::syntax::as_read_by;
 
 /// What starts jobs: a program, or in Node its main thread or a worker.
 #[derive(Clone)]
@@ -197,6 +201,34 @@ impl Plan {
         };
         let changed = self.request.options.env.get(name).cloned().or_else(carried);
         changed.unwrap_or_else(|| self.request.host_env.get(name).cloned())
+    }
+
+    /// A mask stands for its value only in a session. A client that wraps the line has put values back itself.
+    pub(super) fn store_for_masks(&self) -> Option<Arc<Secrets>> {
+        let (session, _) = self
+            .session
+            .as_ref()
+            .filter(|_| self.request.run_by.is_none())?;
+        Some(session.secrets())
+    }
+
+    /// `bytes` as the command is to read them, with the values of their masks.
+    pub(super) fn restore_input(
+        &self,
+        bytes: Vec<u8>,
+        open_line: &OpenLine,
+    ) -> Result<Vec<u8>, Error> {
+        let Some(store) = self.store_for_masks() else {
+            return Ok(bytes);
+        };
+        let options = &self.request.options;
+        let reader = || Reader {
+            command: as_read_by(&self.request.command, options.shell.as_deref()),
+            prompt: open_line.prompt(),
+            is_mid_line: open_line.has_unfinished_input,
+            has_terminal: options.tty.is_some(),
+        };
+        masks::restore_input(bytes, reader, &store)
     }
 
     /// The encoding of lines that are not UTF-8.

@@ -71,7 +71,7 @@ impl Requests<'_> {
                 let line = pipelines.and_then(|it| self.reporter.unread_failure(&it));
                 (self.events)(Event::Failure(id, line));
             }
-            Ask::Write(id, bytes) => self.streams.feed(Feed::Bytes(Some(id), bytes)),
+            Ask::Write(id, bytes) => self.write(id, bytes),
             Ask::CloseInput => self.streams.feed(Feed::End),
             Ask::Signal(number) => self.tree.signal(number),
             Ask::MoreOutput => {
@@ -80,6 +80,18 @@ impl Requests<'_> {
                 }
             }
             Ask::StopLeftovers => self.until.set(Until::LeftoversStopped),
+        }
+    }
+
+    fn write(&self, id: AskId, bytes: Vec<u8>) {
+        let mut open_line = self.streams.open_line.borrow_mut();
+        match self.reporter.plan.restore_input(bytes, &open_line) {
+            Ok(bytes) => {
+                open_line.note_input(&bytes);
+                self.streams.feed(Feed::Bytes(Some(id), bytes));
+            }
+            // It quotes nothing but masks.
+            Err(refusal) => (self.events)(Event::Written(id, Some(refusal.to_string()))),
         }
     }
 

@@ -8,6 +8,7 @@ use tokio::time::sleep;
 
 use super::listener::Listener;
 use super::messages::{Feed, Stream, turns_true};
+use super::open_line::OpenLine;
 use crate::output::Pipeline;
 use crate::process::OutputPipe;
 use crate::session::Shell;
@@ -34,6 +35,7 @@ pub struct Streams<'a> {
     progress: watch::Sender<Progress>,
     /// Turns true when only what is already written counts.
     cutoff: watch::Sender<bool>,
+    pub open_line: RefCell<OpenLine>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,6 +59,7 @@ impl<'a> Streams<'a> {
             shell,
             progress: watch::Sender::default(),
             cutoff: watch::Sender::default(),
+            open_line: RefCell::default(),
         }
     }
 
@@ -141,6 +144,7 @@ impl<'a> Streams<'a> {
                 }
                 more = self.read_when_wanted(&mut pipe, &mut chunk) => more,
             };
+            self.open_line.borrow_mut().note_output(&chunk);
             self.pass_on(stream, |pipeline| pipeline.push(&chunk));
             self.progress
                 .send_modify(|progress| progress.bytes += chunk.len() as u64);

@@ -15,7 +15,7 @@ const SECRET_WORDS: &[&str] = &["pass", "token", "secret", "key"];
 pub struct Reader<'a> {
     pub command: Command<'a>,
     /// What it has printed since its last line break.
-    pub prompt: &'a str,
+    pub prompt: String,
     /// Whether earlier input left a line unfinished.
     pub is_mid_line: bool,
     pub has_terminal: bool,
