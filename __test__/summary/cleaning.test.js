@@ -18,6 +18,10 @@ const SHRINKS_TO_FIT = {
     `${frames((i) => `Receiving: ${i / 10}%\r`)}\n`,
     'Receiving: 100%\r\n',
   ],
+  'a counter that returns last': [
+    `${frames((i) => `Processed ${i} files\r`)}\n`,
+    'Processed 1000 files\r\n',
+  ],
   'a bar that erases its line': [`${frames((i) => `\x1b[2K\x1b[1Gstep ${i}`)}\n`, 'step 1000\n'],
   'a bar that never ends its line': [frames((i) => `\r${i / 10}%|██▌ |`), '100%|██▌ |'],
   'a spinner that backs up': [`building ${frames(() => '|\b/\b-\b')}done\n`, 'building done\n'],
@@ -84,6 +88,7 @@ describe("the agent's shell shows a CR that is no progress", { skip: needs.posix
     'people.csv': 'Ann,Paris\r\nBob,\r\n',
     'shares.csv': '10%,20%\r\n30%,40%\r\n',
     'rising.txt': '10%\r\n20%\r\n30%\r\n',
+    'rows.txt': numbers(30).replace(/\d+/g, 'row $&\r'),
     'old.csv': 'Ann,10%\rBob,20%\rEve,30%\r',
     'script.sh': 'true\r\n',
   };
@@ -92,6 +97,8 @@ describe("the agent's shell shows a CR that is no progress", { skip: needs.posix
     [`awk -F, '{print $2 $1}' shares.csv`, '20%␍10%\n40%␍30%\n'],
     ['paste -s -d, rising.txt', '10%␍,20%␍,30%'],
     [`tr '\\n' ' ' <rising.txt; echo .`, '10%␍ 20%␍ 30%␍ .\n'],
+    ['paste -d: rising.txt rising.txt rising.txt', '10%␍:10%␍:10%\r\n'],
+    [`tr -d '\\n' <rows.txt; echo`, 'row 1\rrow 2\r'],
     ['cat old.csv; echo .', 'Ann,10%␍Bob,20%␍Eve,30%␍.\n'],
     ['sh script.sh', /true(␍|\\r)/],
   ]) {

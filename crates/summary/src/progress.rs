@@ -3,10 +3,14 @@
 //! A *frame* is the text between two CRs. `10%\r20%\r30%` has three, of which only the last matters.
 //! `awk '{print $2, $1}'` on a CRLF file prints `Paris\r Ann`, and both of those do.
 
-use aioson_text::{contains, skip, skip_back, starts_ignoring_case};
+use aioson_text::{contains, contains_ignoring_case, skip, skip_back, starts_ignoring_case};
 
 /// So many frames that differ only in numbers are a counter, as `step 1\rstep 2\r…\n` is.
 const FRAMES_OF_A_COUNTER: usize = 10;
+/// It must say that work is going on, or `row 1\rrow 2\r…\n` would be one too.
+const WORDS_OF_A_COUNTER: &[&str] = &[
+    "ing ", "ed ", "...", "batch", "epoch", "frame", "iter", "progress", "step",
+];
 /// Longer numbers are cut to this, so that they fit in 64 bits.
 const MOST_DIGITS: usize = 18;
 
@@ -37,22 +41,33 @@ pub fn is_bar(frames: &[&[u8]], edges: Edges) -> bool {
     let steps = pairs(advances);
     let least_steps = if label(frames[0]).count() > 0 { 1 } else { 2 };
     let is_meter = steps >= least_steps && 4 * steps >= 3 * (frames.len() - 2);
-    let is_counter = edges.ends_in_lf && frames.len() >= FRAMES_OF_A_COUNTER;
+    let is_counter = edges.ends_in_lf
+        && frames.len() >= FRAMES_OF_A_COUNTER
+        && WORDS_OF_A_COUNTER
+            .iter()
+            .any(|word| contains_ignoring_case(frames[0], word));
     is_meter || (is_counter && is_most(pairs(have_same_letters)))
 }
 
 /// Whether the CRs came with fields of a CRLF file that a program has joined: each is followed by the
 /// same separator, as in `10%\r,20%\r,30%`. A bar may pad with spaces, but then from its first frame on.
 pub fn are_fields(frames: &[&[u8]], edges: Edges) -> bool {
-    let after_returns = frames.get(usize::from(!edges.returns_first)..);
-    let (Some(first), Some(after_returns @ [_, ..])) = (frames.first(), after_returns) else {
-        return false;
+    let starts_all = |separator: u8, frames: &[&[u8]]| {
+        let follows = |frame: &&[u8]| frame.len() > 1 && frame[0] == separator;
+        frames.iter().all(follows)
     };
-    b" \t,;|".iter().any(|separator| {
-        let follows = |frame: &&[u8]| frame.len() > 1 && frame[0] == *separator;
-        let is_padding = matches!(separator, b' ' | b'|') && follows(first);
-        !is_padding && after_returns.iter().all(follows)
-    })
+    match frames {
+        // The first field is empty. Other marks, such as `[`, may start each frame of a bar.
+        [first, ..] if edges.returns_first => {
+            b"\t,;:".contains(&first[0]) && starts_all(first[0], frames)
+        }
+        [first, rest @ ..] if !rest.is_empty() => {
+            let separator = rest[0][0];
+            let is_mark = separator.is_ascii() && !separator.is_ascii_alphanumeric();
+            is_mark && first[0] != separator && starts_all(separator, rest)
+        }
+        _ => false,
+    }
 }
 
 /// Whether `frame` is an error or a warning that would be lost under `next`. `errors: 0` under
