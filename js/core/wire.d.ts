@@ -162,7 +162,7 @@ what: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode
 /**
  * Set if the fault was the program's.
  */
-program: ProgramFault | null, } | { "kind": "notUtf8" });
+program: ProgramFault | null, } | { "kind": "notUtf8" } | { "kind": "maskSource", mask: string, source: string, isWhole: boolean, } | { "kind": "maskIsPlaceholder", mask: string, });
 
 export type Fact = { "kind": "directoryGone", missing: string, instead: string, } | { "kind": "notCarried", why: Loss,
 /**
@@ -172,7 +172,7 @@ what: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode
 /**
  * Set if the fault was the program's.
  */
-program: ProgramFault | null, } | { "kind": "notUtf8" };
+program: ProgramFault | null, } | { "kind": "notUtf8" } | { "kind": "maskSource", mask: string, source: string, isWhole: boolean, } | { "kind": "maskIsPlaceholder", mask: string, };
 
 export type Loss = "stopped" | "unreported" | "tooLarge" | "runsAtStart" | "whitelist" | "setting";
 

@@ -7,13 +7,13 @@ use aioson_protocol::limits::{Limit, Limits};
 
 use super::job_object::{JobObject, Member};
 
-pub struct Gauge {
+pub struct LimitWatch {
     limits: Limits,
     /// `None` if there are no limits.
     next_look: Option<Instant>,
 }
 
-impl Gauge {
+impl LimitWatch {
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,

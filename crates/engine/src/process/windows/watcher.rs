@@ -9,7 +9,7 @@ use aioson_protocol::{Deadline, Exit, Goal, MOST_PROCESSES_LISTED, Order, Proces
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::job_object::{JobObject, Member};
-use super::limits::Gauge;
+use super::limits::LimitWatch;
 
 /// A Job Object's notifications are not guaranteed to arrive, so it is asked, at pauses that double.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
@@ -28,7 +28,7 @@ pub struct Watcher {
     /// `None` once it has been reached.
     goal: Option<Goal>,
     deadline: Option<Instant>,
-    gauge: Gauge,
+    limits: LimitWatch,
     open_streams: usize,
     shell_has_exited: bool,
 }
@@ -46,7 +46,7 @@ impl Watcher {
             reports,
             goal: Some(deadline.goal),
             deadline: deadline.after.map(|after| Instant::now() + after),
-            gauge: Gauge::new(limits),
+            limits: LimitWatch::new(limits),
             open_streams,
             shell_has_exited: false,
         }
@@ -56,7 +56,7 @@ impl Watcher {
         let mut pause = SHORTEST_PAUSE;
         while !(self.shell_has_exited && self.job.members().is_empty()) {
             self.lift_deadline_at_goal();
-            if let Some(limit) = self.gauge.look(&self.job) {
+            if let Some(limit) = self.limits.look(&self.job) {
                 return self.stop(false, Some(limit));
             }
             let time_left = self
@@ -66,7 +66,7 @@ impl Watcher {
             let patience = time_left
                 .into_iter()
                 .chain(recheck)
-                .chain(self.gauge.time_to_next_look())
+                .chain(self.limits.time_to_next_look())
                 .min();
             match news.recv_timeout(patience.unwrap_or(Duration::MAX)) {
                 Ok(News::ShellExited(exit)) => {
