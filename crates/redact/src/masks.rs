@@ -132,7 +132,7 @@ impl MaskWriter<'_> {
         let known =
             known.min_by_key(|known| (known.origin == Origin::Output, !is_whole(&known.value)));
         let is_beside_key = match known.map(|known| &known.origin) {
-            Some(Origin::Variable(key) | Origin::File { key, .. }) => {
+            Some(Origin::Variable(key) | Origin::File { key, .. }) if !key.is_empty() => {
                 contains(line_before(self.text, start, KEY_REACH), key)
             }
             _ => false,
