@@ -74,7 +74,13 @@ pub fn scan(reading: &mut ContextScan, start: usize, classes: &ClassMap) {
 
 /// For a text that stands by itself, such as a variable's value.
 pub fn findings_in(text: &[u8]) -> Vec<Finding> {
+    findings_in_file(text, false)
+}
+
+/// In a file that `is_settings`, a password may also read as a sentence.
+pub fn findings_in_file(text: &[u8], is_settings: bool) -> Vec<Finding> {
     let mut reading = ContextScan::new(Scan::new(text, &[], true));
+    reading.is_settings = is_settings;
     scan(&mut reading, 0, &ClassMap::of(text, 0));
     LaterLines::default().read(&mut reading, 0..text.len());
     reading.scan.findings

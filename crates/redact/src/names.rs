@@ -203,8 +203,8 @@ mod tests {
     /// An installed client's key is stored, and a model may hold its masks across an upgrade.
     #[test]
     fn a_key_and_a_value_always_give_the_same_name() {
-        assert_eq!(name(&Names::new(&[7; 16]), "quince"), "??????");
-        assert_ne!(name(&Names::new(&[8; 16]), "quince"), "??????");
+        assert_eq!(name(&Names::new(&[7; 16]), "quince"), "77siif");
+        assert_ne!(name(&Names::new(&[8; 16]), "quince"), "77siif");
     }
 
     #[test]

@@ -15,6 +15,8 @@ pub type Read = fn(&mut ContextScan, usize);
 
 pub struct ContextScan<'a> {
     pub scan: Scan<'a>,
+    /// Whether the text is known to be a program's settings.
+    pub is_settings: bool,
     /// Each with the position of the cue that raised it.
     pub(super) expectations: Vec<(usize, Expectation)>,
     pub(super) keys: RecentKeys<'a>,
@@ -28,6 +30,7 @@ impl<'a> ContextScan<'a> {
     pub fn new(scan: Scan<'a>) -> Self {
         Self {
             scan,
+            is_settings: false,
             expectations: Vec::new(),
             keys: RecentKeys::new(),
             key_end: 0,
@@ -58,7 +61,8 @@ impl<'a> ContextScan<'a> {
         let text = self.text();
         let features = Features::of(text, cue, layout, &value);
         let rule = judge(&features);
-        let is_masked = rule.verdict != Verdict::Spare;
+        let is_masked = rule.verdict == Verdict::Mask
+            || (rule.verdict == Verdict::MaskInSettings && self.is_settings);
         self.scan
             .note(cue.name, rule.name, is_masked, value.range.start);
         if is_masked {

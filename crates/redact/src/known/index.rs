@@ -96,7 +96,7 @@ impl KnownValues {
             for place in &self.places[anchor] {
                 let (form, offset) = (&self.forms[place.form as usize], usize::from(place.offset));
                 let is_inside_a_mask = place.is_enough && position + PIECE <= masked_to;
-                if is_inside_a_mask || !counts(form.number, position.saturating_sub(offset)) {
+                if is_inside_a_mask || !counts(form.number, position) {
                     continue;
                 }
                 let found = if place.is_enough || form.style == Style::Encoded {

@@ -87,7 +87,7 @@ impl Learned {
 }
 
 /// A guess can be wrong, and a short word or number would then be masked all over the text.
-pub fn is_worth_guessing(known: &Known) -> bool {
+fn is_worth_guessing(known: &Known) -> bool {
     const SHORTEST_GUESS: usize = 6;
     known.is_masked_bare() && known.value.chars().count() >= SHORTEST_GUESS
 }

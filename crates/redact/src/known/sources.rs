@@ -10,9 +10,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 
-use super::learned::is_worth_guessing;
 use super::value::{Known, Origin, is_left_blank};
-use crate::built_in::findings_in;
+use crate::built_in::{findings_in, findings_in_file};
 use crate::context::{is_distinctive, names_a_secret};
 use crate::dotenv;
 use crate::rule_id::RuleId;
@@ -50,7 +49,7 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
     let mut all = Vec::new();
     let mut add = |key: &str, value: String, is_sure: bool| {
         let known = Known::among(value, in_file(path, key), |value| names.contains(value));
-        let counts = holds_credentials || known.is_random || (is_sure && is_worth_guessing(&known));
+        let counts = holds_credentials || known.is_random || (is_sure && known.is_masked_bare());
         if counts && all.len() < MOST_IN_A_FILE {
             all.push(known);
         }
@@ -72,14 +71,54 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
             add("", password.replace("\\:", ":").replace("\\\\", "\\"), true);
         }
     }
+    // In these, all that follows `key =` is the value, however it reads.
+    for (key, value) in text
+        .lines()
+        .filter(|_| holds_credentials)
+        .filter_map(|line| line.split_once('='))
+    {
+        let key = key
+            .trim_end()
+            .rsplit(|char| !is_in_a_name(char))
+            .next()
+            .unwrap_or_default();
+        let value = value.trim().trim_matches(['"', '\'']);
+        if names_a_secret(key, value) && !is_left_blank(value) {
+            add(key, value.to_owned(), true);
+        }
+    }
+    let is_settings = holds_credentials || is_named_as_settings(path);
     for block in blocks(text) {
-        for finding in findings_in(block.as_bytes()) {
+        for finding in findings_in_file(block.as_bytes(), is_settings) {
             for value in readings(block, &finding) {
                 add(key_of(block, &finding), value, finding.is_sure);
             }
         }
     }
     all
+}
+
+/// As `config.json`, `application-prod.yml` and `my.cnf` are. `pt-BR.json` and `config.js` are not.
+fn is_named_as_settings(path: &Path) -> bool {
+    const ALWAYS: [&str; 4] = ["ini", "cnf", "conf", "cfg"];
+    const DATA: [&str; 5] = ["json", "yml", "yaml", "toml", "properties"];
+    const WORDS: [&str; 7] = [
+        "config",
+        "settings",
+        "secret",
+        "credential",
+        "application",
+        "database",
+        "compose",
+    ];
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+    ALWAYS.contains(&extension)
+        || (DATA.contains(&extension) && WORDS.iter().any(|word| stem.contains(word)))
 }
 
 fn in_file(path: &Path, key: &str) -> Origin {

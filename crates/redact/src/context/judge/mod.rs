@@ -71,7 +71,7 @@ pub fn names_a_secret(name: &str, value: &str) -> bool {
     let whole = Value::quoted(0..value.len());
     let features = Features::of(value.as_bytes(), &cue, Layout::Variable, &whole);
     // A variable holds no code, so under a strong name nothing else is asked.
-    features.key_is(Strength::Strong) || judge(&features).verdict != Verdict::Spare
+    features.key_is(Strength::Strong) || judge(&features).verdict == Verdict::Mask
 }
 
 /// Whether masking `value` wherever it appears would leave ordinary text alone. `Flamengo@1981` is

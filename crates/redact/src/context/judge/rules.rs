@@ -15,6 +15,8 @@ use crate::shape::{Makeup, is_digest, is_uuid};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Spare,
+    /// It may be a label or a translation, unless its file is known to hold settings.
+    MaskInSettings,
     Mask,
 }
 use Verdict::*;
@@ -480,7 +482,7 @@ pub const ASSIGNED: &[Rule] = &[
     },
     Rule {
         name: "sentence",
-        verdict: Spare,
+        verdict: MaskInSettings,
         applies: |it| it.has(Makeup::SPACE),
         examples: &["\"password\": \"At least 8 characters\""],
     },

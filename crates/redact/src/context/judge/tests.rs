@@ -33,7 +33,7 @@ fn each_rule_decides_its_examples() {
             redactor.finish(&mut redacted);
             let deciders: Vec<_> = redactor.take_decisions().iter().map(|it| it.rule).collect();
             let is_unchanged = redacted == text.as_bytes();
-            if !deciders.contains(&rule.name) || is_unchanged != (rule.verdict == Verdict::Spare) {
+            if !deciders.contains(&rule.name) || is_unchanged != (rule.verdict != Verdict::Mask) {
                 faults.push(format!(
                     "{}: {example:?} was decided by {deciders:?}",
                     rule.name
