@@ -85,20 +85,22 @@ pub fn of(known: &Known) -> Vec<(Vec<u8>, Style)> {
     }
 
     let mut add = |form: &[u8], style| forms.extend(parts(form).map(|part| (part.to_vec(), style)));
-    if value.contains('\n') {
-        // The lines of a file that is a secret include `}` and a key's fence.
-        let counts = |line: &&str| {
-            known.origin == Origin::Listed
-                || (is_distinctive(line.as_bytes()) && !line.starts_with("-----"))
-        };
-        for line in value.lines().map(str::trim).filter(counts) {
-            add(line.as_bytes(), Style::Verbatim);
+    // The lines of a file that is a secret include `}` and a key's fence.
+    let counts = |line: &[u8]| {
+        known.origin == Origin::Listed || (is_distinctive(line) && !line.starts_with(b"-----"))
+    };
+    let mut add_lines = |form: &[u8], style| {
+        if !form.contains(&b'\n') {
+            return add(form, style);
         }
-    } else {
-        add(value.as_bytes(), Style::Verbatim);
-    }
-    for form in escaped(value).iter().filter(|form| !form.contains(&b'\n')) {
-        add(form, Style::Escaped);
+        let lines = form.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
+        lines
+            .filter(|line| counts(line))
+            .for_each(|line| add(line, style));
+    };
+    add_lines(value.as_bytes(), Style::Verbatim);
+    for form in escaped(value) {
+        add_lines(&form, Style::Escaped);
     }
     let is_enough =
         |form: &&String| known.origin == Origin::Listed || form.len() >= SHORTEST_ENCODED_WORD;
@@ -147,8 +149,16 @@ fn escaped(value: &str) -> Vec<Vec<u8>> {
         xml.replace('"', "&quot;"),
         xml,
         value.replace('"', "\"\""),
-        in_dollar_quotes(value),
     ];
+    // What a trace puts inside `$'…'`, and what zsh's errors show with no quotes.
+    let quoted = with_backslashes(value, "'\\");
+    for has_accents in [true, false] {
+        forms.extend([
+            with_escapes(&quoted, has_accents, escaped_by_bash),
+            with_escapes(&quoted, has_accents, |byte| escaped_by_zsh(byte, "\\C-")),
+            with_escapes(value, has_accents, |byte| escaped_by_zsh(byte, "^")),
+        ]);
+    }
     forms.extend(["''", r"'\''", r#"'"'"'"#].map(|quote| value.replace('\'', quote)));
     forms.extend(BACKSLASHED.map(|special| with_backslashes(value, special)));
     for encoder in URL_ENCODERS {
@@ -186,18 +196,34 @@ fn with_backslashes(value: &str, special: &str) -> String {
     value.chars().flat_map(with_backslash).collect()
 }
 
-/// What bash puts inside `$'…'`, in a locale with no accents.
-fn in_dollar_quotes(value: &str) -> String {
+/// A shell escapes control characters, and in a locale with no accents all that is not ASCII.
+fn with_escapes(text: &str, has_accents: bool, escape: fn(u8) -> String) -> String {
     let mut written = String::new();
-    for byte in with_backslashes(value, "'\\").bytes() {
-        let _ = match byte {
-            b'\n' => write!(written, "\\n"),
-            b'\t' => write!(written, "\\t"),
-            b' '..=b'~' => write!(written, "{}", char::from(byte)),
-            _ => write!(written, "\\{byte:03o}"),
-        };
+    for char in text.chars() {
+        if char.is_control() || !(has_accents || char.is_ascii()) {
+            written.extend(char.encode_utf8(&mut [0; 4]).bytes().map(escape));
+        } else {
+            written.push(char);
+        }
     }
     written
+}
+
+fn escaped_by_bash(byte: u8) -> String {
+    match byte {
+        0x07..=0x0d => format!("\\{}", char::from(b"abtnvfr"[usize::from(byte - 0x07)])),
+        0x1b => "\\E".into(),
+        _ => format!("\\{byte:03o}"),
+    }
+}
+
+fn escaped_by_zsh(byte: u8, control: &str) -> String {
+    match byte {
+        b'\n' | b'\t' => escaped_by_bash(byte),
+        0x80.. => format!("\\M-{}", escaped_by_zsh(byte - 0x80, control)),
+        ..0x20 | 0x7f => format!("{control}{}", char::from(byte ^ 0x40)),
+        _ => char::from(byte).into(),
+    }
 }
 
 fn with_unicode_escapes(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
