@@ -94,7 +94,7 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
     ];
     const { run } = await serveShell(t, flags, { ORCHARD: 'plum-tree' });
     assert.equal(await run('pwd'), `Exit code 0\n[output]\n${cwd}`);
-    assert.match(await run('echo plum-tree acme_12'), /\n\[REDACTED\] \[REDACTED\]$/);
+    assert.match(await run('echo plum-tree acme_12'), /\n\[REDACTED:\w{6}\] \[REDACTED:\w{6}\]$/);
     for (const command of ['ls', 'echo no']) assert.match(await run(command), /^Refused by policy/);
   });
 

@@ -44,7 +44,7 @@ function itWorksEveryWay(getProject) {
         execute({ command: '${COMMAND}' }).then(console.log).finally(close);`;
       const type = `--input-type=${way === 'require' ? 'commonjs' : 'module'}`;
       const reply = run(getProject(), [process.execPath, type, '-e', script]);
-      assert.match(reply, /^Exit code 0\n.*^\[stdout\]\npassword=\[REDACTED\]$/ms);
+      assert.match(reply, /^Exit code 0\n.*^\[stdout\]\npassword=\[REDACTED:\w{6}\]$/ms);
     });
   }
 

@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const needs = require('../support/needs');
-const { MASKED_TOKEN, TOKEN } = require('../support/samples');
+const { MASKED_TOKEN, TOKEN, unnamed } = require('../support/samples');
 const { scratch, tripwire } = require('../support/scratch');
 const { heldCommand, line, newShell } = require('./support');
 
@@ -13,15 +13,12 @@ const posix = { skip: needs.posixShell };
 const VALUE = ['k7Qm2', 'xVb9Rt'].join('');
 
 describe('masks', () => {
-  test('once one was shown, a command that holds one runs only when sent again', async (t) => {
+  test('once one was shown, a command that holds one with no name runs only when sent again', async (t) => {
     const { run } = newShell(t);
     const { file, tripped } = tripwire(t);
     assert.match(await run(line('say', '--out', '[REDACTED]')), /^Exit code 0/);
     const shown = await run(line('say', '--out', TOKEN));
-    assert.equal(
-      shown,
-      `Exit code 0\n1 secret was masked as [REDACTED].\n[output]\n${MASKED_TOKEN}`,
-    );
+    assert.equal(unnamed(shown), `Exit code 0\n1 secret was masked.\n[output]\n${MASKED_TOKEN}`);
 
     const writeBack = line('say', '--out', MASKED_TOKEN, '--touch', file);
     assert.match(await run(writeBack), /^Invalid input, so nothing ran: .*send it again/);
@@ -39,7 +36,7 @@ describe('masks', () => {
       await job(null),
     ];
     for (const reply of replies) {
-      assert.ok(reply.includes('[REDACTED]') && !reply.includes(VALUE), reply);
+      assert.ok(reply.includes('[REDACTED:') && !reply.includes(VALUE), reply);
     }
   });
 });
@@ -113,7 +110,7 @@ describe('onResult', posix, () => {
     await close();
 
     assert.deepEqual(
-      records.map(({ id, command, result }) => [id, command, result.ok]),
+      records.map(({ id, command, result }) => [id, unnamed(command), result.ok]),
       [
         [1, 'echo [REDACTED]', true],
         [2, 'rm x', false],
@@ -122,7 +119,7 @@ describe('onResult', posix, () => {
       ],
     );
     const [echo, refused, , stopped] = records;
-    assert.deepEqual([echo.cwd, echo.result.stdout], [cwd, '[REDACTED]\n']);
+    assert.deepEqual([echo.cwd, unnamed(echo.result.stdout)], [cwd, '[REDACTED]\n']);
     assert.ok(Number.isInteger(echo.durationMs));
     assert.deepEqual([refused.result.refusedByPolicy, stopped.result.aborted], [true, true]);
   });

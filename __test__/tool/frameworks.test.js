@@ -5,7 +5,7 @@ const { describe, test } = require('node:test');
 const { toOpenAIAgentsTool } = require('aioson-sandbox/tool');
 const { quote } = require('../support/commands');
 const needs = require('../support/needs');
-const { MASKED_TOKEN, TOKEN, TOKEN_BODY } = require('../support/samples');
+const { MASKED_TOKEN, TOKEN, TOKEN_BODY, unnamed } = require('../support/samples');
 const { scratch, tripwire } = require('../support/scratch');
 const { isAlive } = require('../support/tree');
 const { AGENTS, vercelScript } = require('./agents');
@@ -79,7 +79,7 @@ test('an agent debugs a suite, uses a server, and leaves nothing', {
   ]);
   const [suite, grep, server, client] = replies;
   assert.match(suite, /^Exit code 1\n.*1 secret was masked.*the total is off by one/s);
-  assert.ok(grep.includes(`row 900 uses ${MASKED_TOKEN}`));
+  assert.ok(unnamed(grep).includes(`row 900 uses ${MASKED_TOKEN}`));
   assert.ok(!replies.join().includes(TOKEN_BODY));
   assert.equal(client, 'Exit code 0\n[stdout]\npong');
 

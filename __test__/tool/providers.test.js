@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { describe, test } = require('node:test');
 const { toAnthropicBash, toOpenAIShell } = require('aioson-sandbox/tool');
 const needs = require('../support/needs');
-const { MASKED_TOKEN, TOKEN } = require('../support/samples');
+const { MASKED_TOKEN, TOKEN, unnamed } = require('../support/samples');
 const { scratch, tripwire } = require('../support/scratch');
 const { newTree } = require('../support/tree');
 const { anthropicRunner } = require('./agents');
@@ -59,11 +59,12 @@ describe("OpenAI's shell tool", () => {
     const model = new ScriptedModel([[call], [assistantMessage('done')]]);
     const tools = [shellTool({ shell: toOpenAIShell(newShell(t)) })];
     await run(new Agent({ name: 'a', model, tools }), 'go');
-    assert.deepEqual(model.lastCall.request.input.at(-1).output, [
+    const output = JSON.stringify(model.lastCall.request.input.at(-1).output);
+    assert.deepEqual(JSON.parse(unnamed(output)), [
       { stdout: 'a', stderr: 'b', outcome: { type: 'exit', exitCode: 3 } },
       {
         stdout: MASKED_TOKEN,
-        stderr: '1 secret was masked as [REDACTED].',
+        stderr: '1 secret was masked.',
         outcome: { type: 'exit', exitCode: 0 },
       },
     ]);

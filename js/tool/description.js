@@ -98,7 +98,7 @@ function describePolicy({ policy }, canAsk) {
  */
 const describeGuards = (call, canAsk = false) => [
   'Long output is summarized, and the reply names a full log: read that instead of running the command again.',
-  'Secrets in the output show as [REDACTED]. The real values are unchanged, so never write that mask into a file.',
+  'A secret shows as a mask such as [REDACTED:k7f2qa], and equal values have the same name. Write a mask whole in a command, a here-document or an input, and its real value takes its place as data.',
   ...describeConfinement(call),
   ...describeLimits(call),
   ...describePolicy(call, canAsk),

@@ -1,6 +1,6 @@
 'use strict';
 
-// Agents copy what they have read, and so write masks over real values. This stops the first try.
+// A mask without its name stands for no value, and would be written over a real one. This stops the first try.
 
 const { createHash } = require('node:crypto');
 
@@ -28,8 +28,8 @@ class MaskGuard {
     if (this.#refused.includes(hash)) return undefined;
     this.#refused = [...this.#refused, hash].slice(-MOST_REMEMBERED);
     return (
-      `the ${field} holds ${MASK}, which only hides a secret from you. Written back, it would destroy the real value. ` +
-      'Edit around the secret, or refer to its variable. If you do mean this text, send it again unchanged'
+      `the ${field} holds ${MASK} with no name, which would be written in place of the secret. ` +
+      'Copy the whole mask, as it was shown. If you do mean this text, send it again unchanged'
     );
   }
 }

@@ -64,7 +64,7 @@ function summaryNotes(name, truncation) {
 function maskNotes({ redactions = {} }) {
   const count = Object.values(redactions).reduce((sum, masks) => sum + masks, 0);
   if (count === 0) return [];
-  return [`${count} ${count === 1 ? 'secret was' : 'secrets were'} masked as [REDACTED].`];
+  return [`${count} ${count === 1 ? 'secret was' : 'secrets were'} masked.`];
 }
 
 /**

@@ -41,6 +41,7 @@ function withSurroundings(options) {
   return {
     plain: true,
     ...options,
+    redact: { ...options.redact, names: true },
     shell: options.shell ?? findBash(options.env?.PATH ?? process.env.PATH ?? ''),
     env: { ...UNATTENDED, ...agents.noPrompts, ...options.env },
   };
