@@ -103,7 +103,7 @@ pub(crate) async fn admit(
 }
 
 /// The programs whose output `command` shows, by pipeline.
-pub(crate) fn printers(command: &Command) -> Vec<Vec<Program>> {
+pub fn printers(command: &Command) -> Vec<Vec<Program>> {
     aioson_policy::printers(match command {
         Command::Line(line) => aioson_policy::Command::Line(line, Syntax::Bash),
         Command::Words(words) => aioson_policy::Command::Words(words),

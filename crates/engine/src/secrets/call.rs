@@ -1,7 +1,7 @@
 //! A store of secrets as one call sees it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aioson_redact::{Known, Origin, Rules, write_mask_for};
@@ -50,16 +50,26 @@ impl CallSecrets {
 
     /// With the secrets of these variables, and of the files around this process's directory, read already.
     pub fn here(store: Arc<Secrets>, variables: &BTreeMap<String, String>) -> Result<Self, Error> {
+        let cwd = std::env::current_dir().unwrap_or_else(|_| ".".into());
+        Self::for_line(store, variables, "", &cwd)
+    }
+
+    /// As [`Self::here`], for a line that something else runs in `cwd`.
+    pub fn for_line(
+        store: Arc<Secrets>,
+        variables: &BTreeMap<String, String>,
+        line: &str,
+        cwd: &Path,
+    ) -> Result<Self, Error> {
         store.add_variables(
             variables
                 .iter()
                 .map(|(name, value)| (name.as_str(), value.as_str())),
         );
-        let cwd = std::env::current_dir().unwrap_or_else(|_| ".".into());
         let whereabouts = Whereabouts {
-            cwd: &cwd,
-            first_directory: &cwd,
-            line: "",
+            cwd,
+            first_directory: cwd,
+            line,
             variable: &|name| variables.get(name).cloned(),
         };
         let this = Self::around(store, &whereabouts);
@@ -95,6 +105,12 @@ impl CallSecrets {
             }
         }
         Ok(())
+    }
+
+    /// Those that [`Self::read_files`] tries. Some may not exist.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.0.places.files().unwrap_or_default();
+        files.into_iter().map(|(path, _)| path)
     }
 
     /// Whether the command line names this file.

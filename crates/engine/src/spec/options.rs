@@ -68,6 +68,7 @@ impl Options {
     pub fn summary_settings(&self) -> Settings {
         let run_budgets = self.run_output.map(|run_output| match run_output {
             RunOutput::Usual => RunBudgets::USUAL.at_most(self.max_output),
+            RunOutput::UsualUpTo(most) => RunBudgets::USUAL.at_most(most.min(self.max_output)),
             RunOutput::Bytes(budget) => RunBudgets::all(budget),
         });
         Settings {
@@ -87,6 +88,8 @@ impl Options {
 pub enum RunOutput {
     /// 10,000 bytes for a run that failed, and less for one that succeeded.
     Usual,
+    #[serde(skip)]
+    UsualUpTo(usize),
     #[serde(untagged)]
     Bytes(usize),
 }
@@ -95,6 +98,15 @@ impl RunOutput {
     /// From what a caller gave, who sets both budgets by giving only `maxOutput`.
     pub fn given(run_output: Option<usize>, max_output: Option<usize>) -> Self {
         run_output.or(max_output).map_or(Self::Usual, Self::Bytes)
+    }
+
+    /// For a client that cuts longer output itself.
+    pub fn at_most(self, most: usize) -> Self {
+        match self {
+            Self::Usual => Self::UsualUpTo(most),
+            Self::UsualUpTo(budget) => Self::UsualUpTo(budget.min(most)),
+            Self::Bytes(budget) => Self::Bytes(budget.min(most)),
+        }
     }
 }
 
