@@ -3,6 +3,7 @@ const { functions, read, session } = require('./jobs.js');
 const { busy, largeHost, latency, paused, stall, startup } = require('./latency.js');
 const { memory } = require('./memory.js');
 const { replies } = require('./replies.js');
+const { standIn } = require('./stand-in.js');
 const { pipe, redact } = require('./throughput.js');
 
 /** @type {Record<string, (scratch: string) => Promise<import('./table.js').Row[]>>} */
@@ -16,6 +17,7 @@ const BENCHMARKS = {
   stall,
   read,
   startup,
+  'stand-in': standIn,
   confine,
   redact,
   pipe,

@@ -1,6 +1,6 @@
 'use strict';
 
-// Builds the addon and the supervisor into native/<platform>/, with nothing but Node and cargo.
+// Builds the addon, the supervisor and the stand-in for bash into native/<platform>/, with nothing but Node and cargo.
 // It prints only to stderr, because `npm start` and `npm pack --json` share its stdout.
 
 const { spawn, spawnSync } = require('node:child_process');
@@ -11,7 +11,7 @@ const readline = require('node:readline');
 const { text } = require('node:stream/consumers');
 const { locateBinaries, needsSupervisor } = require('../js/core/platform.js');
 
-const { root, platform, addon, supervisor } = locateBinaries();
+const { root, platform, addon, supervisor, standIn } = locateBinaries();
 const profile = process.argv.includes('--quick') ? 'quick' : 'release';
 const features = process.argv.filter((argument) => argument.startsWith('--features='));
 
@@ -27,11 +27,11 @@ function cargoEnvironment() {
 }
 
 /**
- * Runs a build and returns the artifact that it made last, which is the one asked for.
+ * Runs a build and returns its artifacts.
  * Cargo reports the paths, so any target directory works.
  * @param {'build' | 'rustc'} subcommand
  * @param {string[]} args
- * @returns {Promise<CargoMessage>}
+ * @returns {Promise<CargoMessage[]>}
  */
 async function cargo(subcommand, args) {
   const common = [`--profile=${profile}`, '--locked', '--message-format=json-render-diagnostics'];
@@ -55,7 +55,7 @@ async function cargo(subcommand, args) {
     .split('\n')
     .filter((line) => line.startsWith('{'))
     .map((line) => JSON.parse(line))
-    .findLast((message) => message.reason === 'compiler-artifact');
+    .filter((message) => message.reason === 'compiler-artifact');
 }
 
 /**
@@ -86,28 +86,43 @@ function canLinkStatically() {
   return path.isAbsolute(stdout ?? '');
 }
 
-async function buildAddon() {
-  const { filenames } = await cargo('build', ['-p', 'aioson-sandbox', '--lib', ...features]);
-  const library = filenames.find((file) => /\.(so|dylib|dll)$/.test(file));
-  install(library, addon);
+/** @param {boolean} withStandIn */
+async function buildAddon(withStandIn) {
+  const targets = withStandIn ? ['-p', 'aioson-shell'] : ['--lib'];
+  const made = await cargo('build', ['-p', 'aioson-sandbox', ...targets, ...features]);
+  const files = made.flatMap(({ filenames }) => filenames);
+  install(
+    files.find((file) => /aioson_sandbox\.(so|dylib|dll)$/.test(file)),
+    addon,
+  );
+  if (withStandIn) install(executableAmong(made), standIn);
 }
 
-/** The supervisor starts once for every command, and a static one starts sooner. */
-async function buildSupervisor() {
-  const args = ['-p', 'aioson-supervisor', '--bin', 'aioson-supervisor'];
+/** @param {CargoMessage[]} made */
+const executableAmong = (made) => made.findLast(({ executable }) => executable)?.executable;
+
+/**
+ * These start once for every command, and a static one starts sooner.
+ * @param {string} file It has the name of its crate.
+ */
+async function buildExecutable(file) {
+  const args = ['-p', path.basename(file), '--bin', path.basename(file)];
   if (canLinkStatically()) {
     args.push('--', '-C', 'target-feature=+crt-static', '-C', 'relocation-model=static');
   }
-  const { executable } = await cargo('rustc', args);
-  install(executable, supervisor);
+  install(executableAmong(await cargo('rustc', args)), file);
 }
 
 async function build() {
   if (!['linux', 'darwin', 'win32'].includes(process.platform)) {
     throw new Error(`it has no port to ${process.platform}, only to Linux, macOS and Windows`);
   }
-  await buildAddon();
-  if (needsSupervisor(platform)) await buildSupervisor();
+  if (!needsSupervisor(platform)) return buildAddon(false);
+  // Built on its own, the stand-in can be static, but Cargo compiles the engine again for it.
+  const isQuick = profile === 'quick';
+  await buildAddon(isQuick);
+  await buildExecutable(supervisor);
+  if (!isQuick) await buildExecutable(standIn);
 }
 
 build().catch((error) => {

@@ -76,8 +76,8 @@ function writeManifest(folder, contents) {
 function layOutPlatform(folder, platform, release) {
   const target = PLATFORMS.get(platform);
   if (!target) throw new Error(`${platform} is not one of ${[...PLATFORMS.keys()].join(', ')}`);
-  const { addon, supervisor } = binariesIn(path.join(release.native, platform));
-  for (const binary of needsSupervisor(platform) ? [addon, supervisor] : [addon]) {
+  const { addon, supervisor, standIn } = binariesIn(path.join(release.native, platform));
+  for (const binary of needsSupervisor(platform) ? [addon, supervisor, standIn] : [addon]) {
     if (!fs.existsSync(binary)) throw new Error(`${binary} is missing`);
     const copy = path.join(folder, path.basename(binary));
     fs.copyFileSync(binary, copy);

@@ -102,8 +102,12 @@ describe('installed from a release', { skip: needsRelease }, () => {
   });
 
   for (const [flags, name, files] of [
-    ['--os=linux --cpu=arm64 --libc=musl', 'linux-arm64-musl', ['aioson-supervisor']],
-    ['--os=darwin --cpu=arm64', 'darwin-arm64', ['aioson-supervisor']],
+    [
+      '--os=linux --cpu=arm64 --libc=musl',
+      'linux-arm64-musl',
+      ['aioson-shell', 'aioson-supervisor'],
+    ],
+    ['--os=darwin --cpu=arm64', 'darwin-arm64', ['aioson-shell', 'aioson-supervisor']],
     ['--os=win32 --cpu=x64', 'win32-x64-msvc', []],
   ]) {
     it(`brings ${name} for ${flags}`, () => {

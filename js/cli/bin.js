@@ -20,6 +20,9 @@ const SUBCOMMANDS = new Map([
   ['mcp', (args) => require('./mcp.js').mcp(args)],
 ]);
 
+/** The stand-in for bash does these, and reads their arguments itself. */
+const NATIVE = ['install', 'uninstall', 'doctor', 'shell'];
+
 /**
  * @param {import('./arguments.js').Arguments} args
  * @returns {Promise<import('./reply.js').Reply>}
@@ -46,10 +49,14 @@ async function dispatch(args) {
 }
 
 async function main() {
-  const args = parseArguments(process.argv.slice(2));
+  const words = process.argv.slice(2);
+  const args = parseArguments(words);
   // The status of exec is usually its command's, so its own errors have one that commands avoid.
   const status = SUBCOMMANDS.get(args.subcommand ?? 'exec') === exec ? STATUS.notRun : 1;
-  const reply = await dispatch(args).catch((error) =>
+  const replying = NATIVE.includes(words[0])
+    ? require('./clients.js').clients(words)
+    : dispatch(args);
+  const reply = await replying.catch((error) =>
     failure(inTermsOfFlags(error.message), { status, asJson: args.flags.json }),
   );
   // Not `process.exit`, which would drop output that a pipe has yet to take.

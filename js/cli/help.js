@@ -20,6 +20,9 @@ const USAGE = `Usage: aioson-sandbox exec "<command>" [flags]
        aioson-sandbox exec [flags] -- <program> [arguments...]
        aioson-sandbox mcp [flags]
        aioson-sandbox redact [flags] [file...]
+       aioson-sandbox install|uninstall <client> [--user] [--dry-run]
+       aioson-sandbox doctor
+       aioson-sandbox shell [bash's arguments] | --path
 `;
 
 const HELP = `${USAGE}
@@ -30,6 +33,10 @@ in the shell; one after -- runs with no shell.
 mcp serves a shell to an AI agent, as an MCP server on stdin and stdout.
 
 redact copies files, or stdin, to stdout with their secrets masked.
+
+install puts masking and summaries under claude, codex, gemini or opencode: for
+this project, or with --user for all of yours. doctor checks that they work.
+shell is a stand-in for bash, for other clients; --path says where it is.
 
 Flags of exec:
 ${flagLines('exec')}

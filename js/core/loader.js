@@ -24,14 +24,16 @@ let readySupervisor;
 /** @param {string} file */
 const exists = (file) => fs.statSync(file, { throwIfNoEntry: false }) !== undefined;
 
+const NAMES = { addon: 'addon', supervisor: 'supervisor', standIn: 'stand-in for bash' };
+
 /**
- * @param {'addon' | 'supervisor'} binary
+ * @param {keyof typeof NAMES} binary
  * @param {Binaries} binaries
  * @param {string} reason
  */
 function lacking(binary, { root, platform, [binary]: file }, reason = `${file} is missing`) {
   return new Error(
-    `aioson-sandbox has no ${binary} for ${platform}: ${reason}. ` +
+    `aioson-sandbox has no ${NAMES[binary]} for ${platform}: ${reason}. ` +
       `To build it, install Rust and run "npm run build" in ${root}`,
   );
 }
@@ -117,19 +119,22 @@ function outsideArchive(file) {
   );
 }
 
-/** Some packers and archives drop the run bit, so this puts it back. */
-function prepareSupervisor() {
+/**
+ * Some packers and archives drop the run bit, so this puts it back.
+ * @param {'supervisor' | 'standIn'} binary
+ */
+function prepare(binary) {
   const { binaries } = load();
-  if (!needsSupervisor(binaries.platform)) return binaries.supervisor;
-  const file = outsideArchive(binaries.supervisor);
+  if (!needsSupervisor(binaries.platform)) return binaries[binary];
+  const file = outsideArchive(binaries[binary]);
   // Not `accessSync`, for which Deno wants one more permission.
   const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw lacking('supervisor', binaries);
+  if (!stats) throw lacking(binary, binaries);
   try {
     if (!(stats.mode & fs.constants.S_IXUSR)) fs.chmodSync(file, 0o755);
     return file;
   } catch (cause) {
-    throw cannot('make its supervisor executable', cause);
+    throw cannot(`make its ${NAMES[binary]} executable`, cause);
   }
 }
 
@@ -138,8 +143,13 @@ function loadAddon() {
 }
 
 function supervisorPath() {
-  readySupervisor ??= prepareSupervisor();
+  readySupervisor ??= prepare('supervisor');
   return readySupervisor;
 }
 
-module.exports = { loadAddon, supervisorPath };
+function standInPath() {
+  if (process.platform !== 'win32') return prepare('standIn');
+  throw new Error('there is no stand-in for bash on Windows: run the client and this in WSL');
+}
+
+module.exports = { standInPath, loadAddon, supervisorPath };

@@ -23,16 +23,17 @@ function platformName() {
   return process.platform === 'win32' ? `${name}-msvc` : name;
 }
 
-/** Windows has job objects, which do the supervisor's work. */
+/** Windows has job objects, which do the supervisor's work, and no stand-in for bash. */
 const needsSupervisor = (/** @type {string} */ platform) => !platform.startsWith('win32-');
 
-/** @typedef {{ root: string, platform: string, addon: string, supervisor: string }} Binaries */
+/** @typedef {{ root: string, platform: string, addon: string, supervisor: string, standIn: string }} Binaries */
 
 /** @param {string} folder */
 function binariesIn(folder) {
   return {
     addon: path.join(folder, 'aioson-sandbox.node'),
     supervisor: path.join(folder, 'aioson-supervisor'),
+    standIn: path.join(folder, 'aioson-shell'),
   };
 }
 
