@@ -2,6 +2,7 @@
 
 use aioson_policy::masks::{self, Masks, Reader};
 use aioson_policy::{Command, Syntax};
+use proptest::prelude::*;
 
 const SPECIAL: &str = "[REDACTED:aaaaaa]";
 const PLAIN: &str = "[REDACTED:bbbbbb]";
@@ -265,4 +266,21 @@ fn a_line_that_multiplies_a_mask_or_nests_deeply_is_refused_within_a_small_stack
     };
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     thread.spawn(check).unwrap().join().unwrap();
+}
+
+#[rustfmt::skip]
+const FRAGMENTS: &[&str] = &[
+    "§", "¶", "¶", " ", " ", "a", "é", "a=", "$a", "'", "\"", "\\", "\n", "$", "$(", "(", ")", "`", "${a:-", "}", "$'", "|", ";",
+    "<<E\n", "<<'E'\n", "\nE\n", "<<<", "sh -c ", "xargs ", "printf ", "%", "-", "-é", "node ", "ssh ", "export ", "[ ", "-eq ",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 20_000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_line_is_refused_or_has_no_mask_left(fragments in prop::collection::vec(prop::sample::select(FRAGMENTS), 1..10)) {
+        if let Ok(line) = restore(&format!("a {}", fragments.concat()), Syntax::Bash) {
+            prop_assert!(!line.script.contains("REDACTED"), "{}", line.script);
+        }
+    }
 }

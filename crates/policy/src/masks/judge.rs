@@ -27,6 +27,8 @@ pub struct Judge<'a> {
     masks: &'a Masks,
     /// The variables that the line gave a mask, with their text.
     holders: HashMap<String, String>,
+    /// Those of them whose value is not plain.
+    special: HashSet<String>,
     /// Those that it declared as numbers.
     numeric: HashSet<String>,
 }
@@ -37,6 +39,7 @@ impl<'a> Judge<'a> {
             syntax,
             masks,
             holders: HashMap::new(),
+            special: HashSet::new(),
             numeric: HashSet::new(),
         }
     }
@@ -98,10 +101,11 @@ impl<'a> Judge<'a> {
             self.code(name, text)?;
         }
         // The assignment may not happen, so a variable keeps the worse of its texts.
-        let has_special = |text: &str| self.masks.find(text).any(|mask| !mask.is_plain);
-        if self.masks.are_in(text) && !self.holders.get(name).is_some_and(|held| has_special(held))
-        {
+        if self.masks.are_in(text) && !self.special.contains(name) {
             self.holders.insert(name.into(), text.into());
+        }
+        if self.masks.find(text).any(|mask| !mask.is_plain) {
+            self.special.insert(name.into());
         }
         Ok(())
     }
