@@ -168,6 +168,19 @@ describe('the stand-in for bash', { skip }, () => {
     );
   });
 
+  test('lets what & has left write with no reader, until its group is signalled', async (t) => {
+    const user = newUser(t);
+    const line = `(${WAIT}; echo one; sleep 3; echo two; sh -c 'echo $PPID' >pid; rm go; ${WAIT}) &`;
+    const child = user.start(STAND_IN, ['-c', line], { detached: true });
+    await once(child, 'exit');
+    child.stdout.destroy();
+    user.write('go', '');
+    await until(() => !fs.existsSync(`${user.project}/go`), 'it has written');
+    assert.ok(isAlive(Number(user.read('pid'))));
+    process.kill(-child.pid, 'SIGTERM');
+    await until(() => !isAlive(Number(user.read('pid'))), 'it is gone');
+  });
+
   test('closes its output though a daemon lives on', async (t) => {
     const user = newUser(t);
     assert.equal(user.shell(`(${WAIT}; : >alive) >/dev/null 2>&1 </dev/null &`).status, 0);

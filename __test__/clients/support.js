@@ -10,7 +10,7 @@ const { PATIENCE } = require('../support/wait');
 const CLI = path.join(ROOT, 'js', 'cli', 'bin.js');
 const STAND_IN = locateBinaries().standIn;
 const CLIENTS = ['claude', 'codex', 'gemini', 'opencode'];
-const PROGRAMS = ['bash', 'zsh', 'sh', 'cat', 'git', 'seq', 'sleep', 'cut', 'ls'];
+const PROGRAMS = ['bash', 'zsh', 'sh', 'cat', 'git', 'seq', 'sleep', 'cut', 'rm'];
 
 const TOKEN = `ghp${'_'}${'Zk3Qw9Lm2Xv7'}${'Rt5NbY4hPd8s'}${'Jc6Wf1Ga0Ue3'}`;
 const PASSWORD = ['v8Kq2', 'mZx7R', 'p4Tn9', 'Ldw3'].join('');

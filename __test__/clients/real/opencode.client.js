@@ -36,7 +36,12 @@ test('OpenCode, for a user who has set a shell of their own', (t) =>
     setUp: `${opencode.setUp}
       printf '%s\\n' '#!/bin/sh' 'MINE=mine exec bash "$@"' >~/wrapper && chmod +x ~/wrapper
       export OPENCODE_CONFIG_CONTENT='{"shell":"'$HOME'/wrapper"}'`,
-    ownSteps: () => ({
+    ownSteps: (file, text) => ({
+      // We cannot know how that shell reads a line, so no value is put into one.
+      'a file that is written back keeps its token': [
+        opencode.write(file('app.yaml'), CHANGED),
+        (reply) => assert.ok(/aioson-sandbox: /.test(reply) && text('app.yaml') === CONFIG, reply),
+      ],
       'that shell still runs': [
         shell('echo $MINE $AIOSON_SHELL'),
         (reply) => assert.match(reply, /mine 1/),

@@ -46,12 +46,7 @@ pub fn split() -> io::Result<Role> {
     for signal in ENDING_SIGNALS.into_iter().chain(OTHER_SIGNALS) {
         let handler = pass_on as extern "C" fn(c_int) as libc::sighandler_t;
         // SAFETY: the handler only loads an atomic and calls `write`.
-        unsafe {
-            // One that is ignored, as under `nohup`, stays so.
-            if libc::signal(signal, handler) == libc::SIG_IGN {
-                libc::signal(signal, libc::SIG_IGN);
-            }
-        }
+        unsafe { set_unless_ignored(signal, handler) };
     }
     // SAFETY: the process has one thread, so the child may do all that the parent could.
     match unsafe { libc::fork() } {
@@ -69,6 +64,28 @@ extern "C" fn pass_on(signal: c_int) {
     if socket >= 0 {
         // SAFETY: the buffer has one byte, and the socket stays open until the front exits.
         unsafe { libc::write(socket, number.as_ptr().cast(), 1) };
+    }
+}
+
+/// For a worker that outlives the front. A client that signals their group then ends it, and with it what
+/// `&` has left, as under bash.
+pub fn stop_catching_signals() {
+    for signal in ENDING_SIGNALS {
+        // SAFETY: it touches no memory.
+        unsafe { set_unless_ignored(signal, libc::SIG_DFL) };
+    }
+}
+
+/// One that is ignored, as under `nohup`, stays so.
+///
+/// # Safety
+/// `handler` must be fit to run as a signal's handler.
+unsafe fn set_unless_ignored(signal: c_int, handler: libc::sighandler_t) {
+    // SAFETY: the caller answers for the handler.
+    unsafe {
+        if libc::signal(signal, handler) == libc::SIG_IGN {
+            libc::signal(signal, libc::SIG_IGN);
+        }
     }
 }
 

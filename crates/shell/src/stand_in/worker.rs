@@ -13,7 +13,7 @@ use aioson_engine::spec::{Both, Edits, Fact, Outcome, Reading, Seen, StreamLayou
 
 use super::call::Call;
 use super::display::{Display, Piece};
-use super::front::{ENDING_SIGNALS, NOT_RUN, Status, Then};
+use super::front::{ENDING_SIGNALS, NOT_RUN, Status, Then, stop_catching_signals};
 use super::request;
 use crate::error::Result;
 use crate::files::this_program;
@@ -214,17 +214,19 @@ impl Worker<'_> {
             display.conclude(piece, whole.next().flatten(), failed)
         });
         self.shell = Shell::Reported;
+        stop_catching_signals();
         status.send(then, self.front);
     }
 
-    /// Output that nobody can take ends the command, as a broken pipe would have.
+    /// Output that nobody can take ends the command, as a broken pipe would have. But a server that `&`
+    /// has left goes on.
     fn print(
         &mut self,
         pieces: [Piece; 2],
         mut print: impl FnMut(&mut Display, Piece) -> io::Result<()>,
     ) {
         for (display, piece) in self.displays.iter_mut().zip(pieces) {
-            if print(display, piece).is_err() {
+            if print(display, piece).is_err() && matches!(self.shell, Shell::Running) {
                 self.job.stop();
             }
         }
