@@ -311,6 +311,31 @@ describe('no 8 characters of a random value come', unix, () => {
   });
 });
 
+describe('what only resembles a part of a known value stays', unix, () => {
+  const encode = (text) => Buffer.from(text).toString('base64url');
+  const claims = '{"iss":"https://example.com","sub":"ann"}';
+  for (const [name, value, input] of [
+    ['a word inside it', `$6$rounds=1000$${RANDOM}`, 'hash(secret, rounds=1000)'],
+    [
+      'other base64 of the same text',
+      `${encode('{"alg":"HS256"}')}.${encode(claims)}.${RANDOM}`,
+      encode(`${claims} and more`),
+    ],
+    ['its own name', 'api_token', 'const api_token = load();'],
+  ]) {
+    test(name, async () => {
+      assert.equal(await output('cat', { input, env: { API_TOKEN: value } }), input);
+    });
+  }
+
+  test("a fixture's name for a secret", () => {
+    assert.match(
+      redactCredentials('DB_PASSWORD=client_secret\nuse(client_secret)\n'),
+      /use\(client_secret\)/,
+    );
+  });
+});
+
 test('a secret of one letter is masked in a long run of that letter', () => {
   const redacted = redactCredentials('a'.repeat(200_000), { secrets: ['a'.repeat(8000)] });
   assert.match(redacted, /^(\[REDACTED\])+$/);

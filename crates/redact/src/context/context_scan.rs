@@ -61,8 +61,14 @@ impl<'a> ContextScan<'a> {
         let text = self.text();
         let features = Features::of(text, cue, layout, &value);
         let rule = judge(&features);
-        let is_masked = rule.verdict == Verdict::Mask
-            || (rule.verdict == Verdict::MaskInSettings && self.is_settings);
+        // `A challenge password` is a label even there.
+        let is_a_label =
+            || features.mentions_a_secret() && text[value.range.start].is_ascii_uppercase();
+        let is_masked = match rule.verdict {
+            Verdict::Spare => false,
+            Verdict::MaskInSettings => self.is_settings && !is_a_label(),
+            Verdict::Mask => true,
+        };
         self.scan
             .note(cue.name, rule.name, is_masked, value.range.start);
         if is_masked {

@@ -67,7 +67,7 @@ impl Learned {
                 && self.values.len() < MOST_LEARNED
                 && !self.values.iter().any(|known| known.value == value)
                 && let known = Known::new(value.to_owned(), Origin::Output)
-                && is_worth_guessing(&known)
+                && (known.is_random || known.is_safe_to_guess())
             {
                 self.values.push(known);
                 self.index = None;
@@ -84,10 +84,4 @@ impl Learned {
             None => KnownValues::new(&self.values)?.unfinished_start(scan),
         }
     }
-}
-
-/// A guess can be wrong, and a short word or number would then be masked all over the text.
-fn is_worth_guessing(known: &Known) -> bool {
-    const SHORTEST_GUESS: usize = 6;
-    known.is_masked_bare() && known.value.chars().count() >= SHORTEST_GUESS
 }

@@ -4,8 +4,10 @@
 use std::ops::Range;
 
 use aioson_text::skip;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 
-use crate::shape::{is_base64, is_generated};
+use crate::shape::{is_base64, is_generated, randomness};
 
 /// So many characters in a row of a random part are masked, wherever they appear.
 pub const PIECE: usize = 8;
@@ -13,12 +15,42 @@ pub const PIECE: usize = 8;
 const LONGEST_PASSWORD: usize = 128;
 /// A piece with fewer different characters, such as `00000000`, is in other text too.
 const FEWEST_DIFFERENT: usize = 4;
+/// Fewer letters read as a word by chance.
+const SHORTEST_WORD: usize = 5;
 
 /// The offsets in `value` of all its random pieces.
 pub fn piece_offsets(value: &[u8]) -> impl Iterator<Item = usize> {
     let starts = |part: Range<usize>| part.start..(part.end + 1).saturating_sub(PIECE);
     let offsets = random_parts(value).into_iter().flat_map(starts);
-    offsets.filter(|&offset| is_varied(&value[offset..offset + PIECE]))
+    let words: Vec<_> = runs(value, 0..value.len(), |byte| byte.is_ascii_alphanumeric())
+        .filter(|segment| is_long_word(&value[segment.clone()]))
+        .collect();
+    offsets.filter(move |&offset| {
+        let is_apart = |word: &Range<usize>| word.end <= offset || offset + PIECE <= word.start;
+        is_varied(&value[offset..offset + PIECE]) && words.iter().all(is_apart)
+    })
+}
+
+/// As `rounds` is in `$6$rounds=1000$…`, whose piece `rounds=1` is in code too.
+fn is_long_word(segment: &[u8]) -> bool {
+    segment.len() >= SHORTEST_WORD
+        && segment[0].is_ascii_alphabetic()
+        && segment[1..].iter().all(u8::is_ascii_lowercase)
+        && randomness(segment) <= 0.0
+}
+
+/// Base64 of text, as a JWT's header is, or of a key's structure. Other base64 shares its pieces.
+fn is_encoded_structure(token: &[u8]) -> bool {
+    const SAMPLE: usize = 16;
+    let sample = token
+        .get(..SAMPLE)
+        .and_then(|start| STANDARD.decode(start).ok());
+    let is_text = |bytes: Vec<u8>| {
+        bytes
+            .iter()
+            .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+    };
+    token.starts_with(b"MII") || sample.is_some_and(is_text)
 }
 
 fn random_parts(value: &[u8]) -> Vec<Range<usize>> {
@@ -36,6 +68,7 @@ fn random_parts(value: &[u8]) -> Vec<Range<usize>> {
         return std::iter::once(0..value.len()).collect();
     }
     let tokens = runs(value, 0..value.len(), is_in_token);
+    let tokens = tokens.filter(|token| !is_encoded_structure(&value[token.clone()]));
     let parts = tokens.map(|token| without_words_at_the_ends(value, token));
     parts
         .filter(|part| part.len() >= PIECE && is_generated(&value[part.clone()]))
@@ -78,7 +111,12 @@ fn runs(
     })
 }
 
+/// Neither `00000000` nor `12345678` is.
 fn is_varied(piece: &[u8]) -> bool {
     let is_first = |&(index, byte): &(usize, &u8)| !piece[..index].contains(byte);
+    let steps = piece
+        .windows(2)
+        .filter(|pair| pair[1] == pair[0].wrapping_add(1));
     piece.iter().enumerate().filter(is_first).count() >= FEWEST_DIFFERENT
+        && steps.count() < PIECE / 2
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use aioson_text::{floor_char, line_start};
+use aioson_text::{byte_at, byte_before, floor_char, line_start};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
@@ -16,6 +16,7 @@ use crate::context::{is_distinctive, names_a_secret};
 use crate::dotenv;
 use crate::rule_id::RuleId;
 use crate::scan::{Finding, Kind};
+use crate::shape::is_base64;
 
 /// Of one file's secrets, only the first this many become known.
 const MOST_IN_A_FILE: usize = 1000;
@@ -42,14 +43,15 @@ pub fn known_in_dotenv(path: &Path, text: &str) -> Vec<Arc<Known>> {
     known
 }
 
-/// For a file of any syntax. Unless it `holds_credentials`, as `~/.netrc` does, a value that is not random
-/// counts only under a sure key.
+/// For a file of any syntax. Unless it `holds_credentials`, as `~/.netrc` does, a value counts only
+/// under a sure key or in a known format.
 pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Arc<Known>> {
     let names = LazyCell::new(|| names_in(text));
     let mut all = Vec::new();
     let mut add = |key: &str, value: String, is_sure: bool| {
         let known = Known::among(value, in_file(path, key), |value| names.contains(value));
-        let counts = holds_credentials || known.is_random || (is_sure && known.is_masked_bare());
+        let counts =
+            holds_credentials || (is_sure && (known.is_random || known.is_safe_to_guess()));
         if counts && all.len() < MOST_IN_A_FILE {
             all.push(known);
         }
@@ -90,8 +92,18 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
     let is_settings = holds_credentials || is_named_as_settings(path);
     for block in blocks(text) {
         for finding in findings_in_file(block.as_bytes(), is_settings) {
+            // A stretch of a long encoded text, such as a source map, is no value that a program reads.
+            let is_a_stretch = is_base64(byte_before(block.as_bytes(), finding.secret.start))
+                || is_base64(byte_at(block.as_bytes(), finding.secret.end));
+            if finding.rule == RuleId::EncodedSecret && is_a_stretch {
+                continue;
+            }
             for value in readings(block, &finding) {
-                add(key_of(block, &finding), value, finding.is_sure);
+                add(
+                    key_of(block, &finding),
+                    value,
+                    finding.is_sure || is_told_by_its_format(&finding),
+                );
             }
         }
     }
@@ -119,6 +131,13 @@ fn is_named_as_settings(path: &Path) -> bool {
     let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
     ALWAYS.contains(&extension)
         || (DATA.contains(&extension) && WORDS.iter().any(|word| stem.contains(word)))
+}
+
+fn is_told_by_its_format(finding: &Finding) -> bool {
+    matches!(
+        finding.rule,
+        RuleId::Token(_) | RuleId::PrivateKey | RuleId::EncodedSecret
+    )
 }
 
 fn in_file(path: &Path, key: &str) -> Origin {

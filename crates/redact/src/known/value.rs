@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::context::{is_distinctive, is_unfilled};
-use crate::shape::{WordSet, is_generated};
+use aioson_text::ends_ignoring_case;
+
+use crate::context::{is_distinctive, is_unfilled, names_a_secret};
+use crate::shape::{Makeup, WordSet, is_generated};
 
 /// In characters. A shorter value is met by chance in any text.
 const SHORTEST: usize = 4;
@@ -13,7 +15,7 @@ const SHORTEST: usize = 4;
 static WELL_KNOWN: WordSet = WordSet::new(
     "admin administrator changeit changeme change-me change_me ci default demo dev develop development \
      disabled docker dummy elastic empty enabled example fake guest homestead local localhost mariadb minio \
-     minioadmin mock mongo mongodb mysql mysecretpassword neo4j oracle pass passw0rd password password1 \
+     minioadmin mock mongo mongodb mysql mysecretpassword neo4j oracle pass passw0rd passwd password password1 \
      password123 placeholder postgres postgresql prod production rabbitmq redacted redis replace-me \
      replace_me replaceme required root sample secret secrets segredo senha staging test testing todo \
      token unset user vagrant",
@@ -33,6 +35,19 @@ pub enum Origin {
     Output,
     /// Its mask stood in a command, and was put back.
     Restored,
+}
+
+impl Origin {
+    /// `JWT_SECRET=jwt_secret` must not hide that name in code.
+    fn has_key_ending_in(&self, value: &str) -> bool {
+        let (Self::Variable(key) | Self::File { key, .. }) = self else {
+            return false;
+        };
+        ends_ignoring_case(
+            key.replace('-', "_").as_bytes(),
+            &value.to_lowercase().replace('-', "_"),
+        )
+    }
 }
 
 /// Where a value is masked.
@@ -83,7 +98,7 @@ impl Known {
             Reach::BesideKey
         } else if !text.chars().all(could_be_in_a_name) {
             Reach::Anywhere
-        } else if is_a_name(text) {
+        } else if is_a_name(text) || origin.has_key_ending_in(text) {
             Reach::BesideKey
         } else {
             Reach::WholeWord
@@ -99,6 +114,26 @@ impl Known {
     /// Whether it is masked where no key stands beside it.
     pub fn is_masked_bare(&self) -> bool {
         self.reach != Reach::BesideKey
+    }
+
+    /// A guess can be wrong, and `boot` or `1024` would then be masked all over the text. A fixture's
+    /// `client_secret` or `not-a-real-secret` is a name, which the code around it uses too.
+    pub(super) fn is_safe_to_guess(&self) -> bool {
+        const SHORTEST_GUESS: usize = 6;
+        const SHORTEST_MIXED_GUESS: usize = 5;
+        let is_mixed = Makeup::of(self.value.as_bytes()).has_all(Makeup::ALPHANUMERIC);
+        let shortest = if is_mixed {
+            SHORTEST_MIXED_GUESS
+        } else {
+            SHORTEST_GUESS
+        };
+        let is_words = self
+            .value
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
+        let is_a_secrets_name =
+            is_words && self.value.contains(['_', '-']) && names_a_secret(&self.value, "x");
+        self.is_masked_bare() && self.value.chars().count() >= shortest && !is_a_secrets_name
     }
 }
 
