@@ -99,16 +99,11 @@ test("the README's run prints what it shows, before and after", async () => {
   const [command] = captures(readme, /npm start -s -- exec "(.*)"/g);
   const [before, after] = captures(readme, /```text\n(.*?)```/gs);
   const args = command.split(' ').slice(1);
-  // With this variable, the example's tests would report to the runner of this one.
-  const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
 
-  const direct = spawnSync(process.execPath, args, { cwd: ROOT, env, encoding: 'utf8' });
+  const direct = spawnSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
   assertShows(direct.stdout, before);
-  const result = await sandboxExec([process.execPath, ...args], {
-    cwd: ROOT,
-    env,
-    intent: command,
-  });
+  const result = await sandboxExec([process.execPath, ...args], { cwd: ROOT, intent: command });
+  assert.equal(result.exitCode, 0);
   assertShows(result.stdout, after);
 });
 
