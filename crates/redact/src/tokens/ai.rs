@@ -1,6 +1,6 @@
 //! Providers of models, and the tools around them.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "AI providers", rules: &[

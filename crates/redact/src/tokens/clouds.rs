@@ -1,6 +1,6 @@
 //! Cloud providers.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Clouds", rules: &[

@@ -1,6 +1,6 @@
 //! Formats that belong to no provider, and URLs that are secrets in themselves.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 /// Signed, encrypted or cut off. A start of `{"u":` is left out: that is a public Mapbox token.
 const JWT: &str =

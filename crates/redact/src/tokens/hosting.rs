@@ -1,6 +1,6 @@
 //! Platforms that host applications and data.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Hosting and databases", rules: &[

@@ -1,6 +1,6 @@
 //! Secret managers and identity providers.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Secret managers and identity", rules: &[

@@ -1,6 +1,6 @@
 //! Chat, e-mail, telephony and social networks.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Chat and e-mail", rules: &[

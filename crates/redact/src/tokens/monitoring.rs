@@ -1,6 +1,6 @@
 //! Monitoring, error tracking, analytics and feature flags.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Monitoring", rules: &[

@@ -1,6 +1,6 @@
 //! Payments, banking, shops and shipping.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Payments and commerce", rules: &[

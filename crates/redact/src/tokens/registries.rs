@@ -1,6 +1,6 @@
 //! Registries of packages and images.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Package registries", rules: &[

@@ -1,6 +1,6 @@
 //! Hosts of source code, and the services that build and check it.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Source hosts and CI", rules: &[

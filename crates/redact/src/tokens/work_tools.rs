@@ -1,6 +1,6 @@
 //! Tools for planning, design, documents and customers.
 
-use super::{Family, Format};
+use super::format::{Family, Format};
 
 #[rustfmt::skip]
 pub const FAMILY: Family = Family { name: "Work tools", rules: &[

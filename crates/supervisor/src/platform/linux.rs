@@ -130,13 +130,6 @@ pub fn fork(child: impl FnOnce() -> io::Result<()>) -> io::Result<Pid> {
     Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
 }
 
-/// For a child of [`fork`], which must not use its other descriptors afterwards.
-pub fn keep_only_as_stdin(socket: &OwnedFd) -> io::Result<()> {
-    super::inherit_as(socket, libc::STDIN_FILENO)?;
-    super::close_inherited_descriptors();
-    Ok(())
-}
-
 pub fn bring_loopback_up() -> io::Result<()> {
     let socket = rustix::net::socket(AddressFamily::INET, SocketType::DGRAM, None)?;
     // SAFETY: zeroes are a valid request, and it outlives the call that reads it.

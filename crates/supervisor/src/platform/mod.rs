@@ -29,4 +29,5 @@ pub use {
         children, command_line, has_mark, has_open, process_table, process_table_near, signal,
     },
     prompt::is_reading,
+    unix::keep_only_as_stdin,
 };

@@ -94,3 +94,11 @@ pub fn close_inherited_descriptors() {
         unsafe { libc::close(descriptor) };
     }
 }
+
+/// For a child of `fork`, which must not use its other descriptors afterwards.
+#[cfg(target_os = "linux")]
+pub fn keep_only_as_stdin(socket: &std::os::fd::OwnedFd) -> io::Result<()> {
+    rustix::stdio::dup2_stdin(socket)?;
+    close_inherited_descriptors();
+    Ok(())
+}
