@@ -1,6 +1,7 @@
 const { confine } = require('./confine.js');
 const { functions, read, session } = require('./jobs.js');
-const { busy, largeHost, latency, paused, stall, startup } = require('./latency.js');
+const { largeHost, latency, stall, startup } = require('./latency.js');
+const { lone } = require('./lone.js');
 const { memory } = require('./memory.js');
 const { replies } = require('./replies.js');
 const { standIn } = require('./stand-in.js');
@@ -8,10 +9,9 @@ const { pipe, redact } = require('./throughput.js');
 
 /** @type {Record<string, (scratch: string) => Promise<import('./table.js').Row[]>>} */
 const BENCHMARKS = {
+  lone,
   latency,
-  paused,
   'large-host': largeHost,
-  busy,
   session,
   functions,
   stall,

@@ -6,7 +6,6 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { setTimeout: pause } = require('node:timers/promises');
 const {
   everyRunner,
   inFreshHost,
@@ -22,8 +21,6 @@ const { figure, figures } = require('./table.js');
 
 /** A fork leaves the host with page faults to pay, which must not be billed to the next runner. */
 const CALLS_PER_TURN = 10;
-/** With three runners taking turns, the calls of each are over a second apart. */
-const LONG_PAUSE_MS = 600;
 
 /** @param {Run} run */
 const echo = async (run) => assert.equal((await run('echo hi')).stdout, 'hi\n');
@@ -65,19 +62,9 @@ function againstExec(measure, medians) {
 
 /** @param {string} scratch */
 async function latency(scratch) {
-  return againstExec('`echo hi`', await interleave(32, await echoContenders(scratch)));
-}
-
-/** A call on its own finds the processor's caches cold. */
-async function paused() {
-  /** @param {Run} run */
-  async function afterPause(run) {
-    await pause(LONG_PAUSE_MS);
-    return milliseconds(() => echo(run));
-  }
   return againstExec(
-    '`echo hi` after a pause',
-    await interleave(11, await everyRunner(afterPause)),
+    '`echo hi`, back to back',
+    await interleave(32, await echoContenders(scratch)),
   );
 }
 
@@ -89,15 +76,18 @@ async function largeHost(scratch) {
   return againstExec('From a host holding 1 GB', medians);
 }
 
-/** @param {string} scratch */
-async function busy(scratch) {
+/**
+ * @template T
+ * @param {() => Promise<T>} measure
+ */
+async function withEveryCoreBusy(measure) {
   // Each spins for as long as this process lives, however it ends.
   const spinners = Array.from({ length: os.availableParallelism() }, () =>
     spawn('/bin/sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' }),
   );
   try {
     await Promise.all(spinners.map((spinner) => once(spinner, 'spawn')));
-    return againstExec('With every core busy', await interleave(16, await echoContenders(scratch)));
+    return await measure();
   } finally {
     for (const spinner of spinners) spinner.kill();
   }
@@ -148,11 +138,10 @@ async function startup() {
 module.exports = {
   addedCost,
   againstExec,
-  busy,
   echoTurn,
   largeHost,
   latency,
-  paused,
   stall,
   startup,
+  withEveryCoreBusy,
 };
