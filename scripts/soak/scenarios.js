@@ -5,10 +5,12 @@
 
 const assert = require('node:assert/strict');
 const { on } = require('node:events');
+const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: delay } = require('node:timers/promises');
 const { Worker } = require('node:worker_threads');
-const { createSession, sandboxExec, sandboxSpawn } = require('../../index.js');
+const { confinementSupport, createSession, sandboxExec, sandboxSpawn } = require('../../index.js');
 const { SLEEP } = require('./resources.js');
 
 /** @typedef {(tag: string, random: (limit: number) => number) => Promise<void>} Scenario */
@@ -149,6 +151,41 @@ async function session(tag) {
   }
 }
 
+/** @type {Scenario} */
+async function namedMask(tag) {
+  const { exec, close } = createSession({ shell: 'bash', redact: { names: true } });
+  try {
+    const secret = `k7Qm2x!${tag}`;
+    const mask = (await exec('cat', { input: `password=${secret}` })).stdout.slice(
+      'password='.length,
+    );
+    assert.match(mask, /^\[REDACTED:\w{6}\]$/);
+    await exec(`kept=${mask}; size() { printf %s "$1" | wc -c; }`);
+    assert.equal((await exec('size "$kept"; echo "$kept"')).stdout, `${secret.length}\n${mask}\n`);
+  } finally {
+    await close();
+  }
+}
+
+/** @type {Scenario} */
+async function widening(tag) {
+  if (!confinementSupport().available) return session(tag, () => 0);
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aioson-soak-'));
+  const { exec, allow, close } = createSession({
+    confine: { allowWrite: [] },
+    env: { FOLDER: folder },
+  });
+  try {
+    assert.equal((await exec(`TAG=${tag}; touch "$FOLDER/$TAG"`)).ok, false);
+    await allow({ write: [folder] });
+    assert.equal((await exec('touch "$FOLDER/$TAG"')).ok, true);
+    assert.deepEqual(fs.readdirSync(folder), [tag]);
+  } finally {
+    await close();
+    fs.rmSync(folder, { recursive: true });
+  }
+}
+
 /**
  * Failures that differ in their words, so that none can be told as a repeat of another.
  * @param {string} tag
@@ -170,7 +207,7 @@ async function heavySummary(tag, random) {
 
 /** @type {[Scenario, number][]} */
 const PERCENTAGES = [
-  [success, 25],
+  [success, 22],
   [failure, 12],
   [timeout, 12],
   [abort, 10],
@@ -182,6 +219,8 @@ const PERCENTAGES = [
   [prompt, 3],
   [missingDirectory, 3],
   [heavySummary, 3],
+  [namedMask, 2],
+  [widening, 1],
   [terminatedWorker, 1],
 ];
 
