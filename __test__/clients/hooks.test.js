@@ -1,14 +1,10 @@
 // The hooks, given events as the clients send them. real/ has the clients themselves.
 const assert = require('node:assert/strict');
-const { generateKeyPairSync } = require('node:crypto');
 const { describe, test } = require('node:test');
 const needs = require('../support/needs');
-const { MASK, newUser, PASSWORD, STAND_IN, TOKEN } = require('./support');
+const { KEY, MASK, newUser, PASSWORD, STAND_IN, TOKEN, YAML } = require('./support');
 
 const UNKNOWN = `[REDACTED${':'}aaaaaa]`;
-const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-const KEY = privateKey.export({ type: 'pkcs8', format: 'pem' });
-const YAML = `port: 1\nurl: postgres://app:${PASSWORD}@db/app\ntoken: ${TOKEN}\nkey: |\n${KEY.replace(/^(?=.)/gm, '  ')}last: 1\n`;
 
 function ask(user, client, event) {
   const input = JSON.stringify({ cwd: user.project, ...event });

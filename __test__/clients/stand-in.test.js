@@ -6,7 +6,7 @@ const { describe, test } = require('node:test');
 const needs = require('../support/needs');
 const { isAlive } = require('../support/tree');
 const { until } = require('../support/wait');
-const { CLI, longRun, MASK, newUser, PASSWORD, STAND_IN, TOKEN } = require('./support');
+const { CLI, longRun, MASK, newUser, PASSWORD, STAND_IN, TOKEN, YAML } = require('./support');
 
 const skip = needs.posixShell || needs.program('bash');
 /** A line that waits until the test makes the file `go`, or ends. */
@@ -59,6 +59,15 @@ describe('the stand-in for bash', { skip }, () => {
     const refused = user.shell(`echo [REDACTED${':'}aaaaaa] >copy`);
     assert.equal(refused.status, 125);
     assert.equal(user.read('copy'), `${PASSWORD}\n`);
+  });
+
+  test('writes back a file with a private key, to the byte', (t) => {
+    const user = newUser(t);
+    user.write('app.yaml', YAML);
+    const shown = user.shell('cat app.yaml').stdout.replace('port: 1', 'port: 2');
+    assert.equal(shown.match(new RegExp(MASK, 'g')).length, 3);
+    assert.equal(user.shell(`cat >app.yaml <<'EOF'\n${shown}EOF`).stderr, '');
+    assert.equal(user.read('app.yaml'), YAML.replace('port: 1', 'port: 2'));
   });
 
   test('leaves a nested shell the real bytes, even if that is the stand-in again', (t) => {

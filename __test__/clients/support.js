@@ -1,5 +1,6 @@
 // A made-up user: a scratch home, an empty environment, and a PATH with no real client on it.
 const { spawn, spawnSync } = require('node:child_process');
+const { generateKeyPairSync } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { locateBinaries } = require('../../js/core/platform');
@@ -14,6 +15,9 @@ const PROGRAMS = ['bash', 'zsh', 'sh', 'cat', 'git', 'seq', 'sleep', 'cut', 'rm'
 
 const TOKEN = `ghp${'_'}${'Zk3Qw9Lm2Xv7'}${'Rt5NbY4hPd8s'}${'Jc6Wf1Ga0Ue3'}`;
 const PASSWORD = ['v8Kq2', 'mZx7R', 'p4Tn9', 'Ldw3'].join('');
+const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+const KEY = privateKey.export({ type: 'pkcs8', format: 'pem' });
+const YAML = `port: 1\nurl: postgres://app:${PASSWORD}@db/app\ntoken: ${TOKEN}\nkey: |\n${KEY.replace(/^(?=.)/gm, '  ')}last: 1\n`;
 const MASK = /\[REDACTED:[a-z2-7]{6}\]/;
 
 /** A line that prints 18,000 passing tests, with one failure in their middle. */
@@ -86,6 +90,7 @@ module.exports = {
   CLI,
   CLIENTS,
   contentsOf,
+  KEY,
   longRun,
   MASK,
   newUser,
@@ -93,4 +98,5 @@ module.exports = {
   STAND_IN,
   TOKEN,
   write,
+  YAML,
 };

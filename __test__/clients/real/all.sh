@@ -6,7 +6,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 cd "$root"
 
 # Claude Code's own sandbox needs the last two.
-apt_install iproute2 util-linux git bubblewrap socat
+apt_install iproute2 util-linux git zsh bubblewrap socat
 export CLIENTS="${CLIENTS:-$cache/clients}"
 mkdir -p "$CLIENTS"
 cp "$here/package.json" "$CLIENTS"

@@ -34,6 +34,20 @@ const claude = (settings) => ({
       ],
       () => assert.equal(text('other.yaml'), CONFIG),
     ],
+    'a command in the background is masked': [
+      [
+        'Bash',
+        {
+          command: 'echo running $(cat .env); until [ -s running ]; do sleep 1; done',
+          run_in_background: true,
+        },
+      ],
+      (reply) => assert.match(reply, /background/),
+    ],
+    'while it runs': [
+      shell(`sleep 4; cat $(find ${file('../tmp')} -name '*.output' -size +0) >running`),
+      () => assert.match(text('running'), /^running DB_PASSWORD=\[REDACTED:/m),
+    ],
     'cd is taken': [
       shell('mkdir sub; cut -d= -f2 .env; cd sub'),
       (reply) => assert.match(reply, MASK),
@@ -45,7 +59,8 @@ const claude = (settings) => ({
   }),
 });
 
-test('Claude Code, for a project', (t) => testClient(t, claude()));
+test('Claude Code, for a project and a user of zsh', (t) =>
+  testClient(t, { ...claude(), afterInstall: 'export SHELL=$(command -v zsh)' }));
 
 test('Claude Code, for the user and in its own sandbox', (t) =>
   testClient(t, {

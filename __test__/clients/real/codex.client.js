@@ -2,12 +2,15 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { MASK } = require('../support');
+const { CLI, MASK } = require('../support');
 const { testClient } = require('./scenario');
 
 const VENDOR = '$modules/@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl';
 const shell = (cmd, more) => ['exec_command', { cmd, yield_time_ms: 30_000, ...more }];
 const PATCH = '*** Begin Patch\n*** Add File: patched\n+ghp_@MASK\n*** End Patch';
+
+const patchIsRefused = (file) => (reply) =>
+  assert.ok(/out of the patch/.test(reply) && !fs.existsSync(file('patched')), reply);
 
 const codex = {
   name: 'codex',
@@ -25,8 +28,11 @@ const codex = {
   ownSteps: (file) => ({
     'a patch with a mask is refused': [
       shell(`apply_patch <<'EOF'\n${PATCH}\nEOF`),
-      (reply) =>
-        assert.ok(/out of the patch/.test(reply) && !fs.existsSync(file('patched')), reply),
+      patchIsRefused(file),
+    ],
+    'the library runs in its sandbox': [
+      shell(`node '${CLI}' exec 'echo $((6 * 7)) inside'`),
+      (reply) => assert.match(reply, /code 0.*42 inside/),
     ],
     'its sandbox holds': [
       shell('echo >.git/planted'),
@@ -46,4 +52,13 @@ const codex = {
 };
 
 test('Codex, for a project', (t) => testClient(t, codex));
-test('Codex, for the user', (t) => testClient(t, { ...codex, flags: '--user' }));
+
+test('Codex, for the user and with a model that has the patch tool', (t) =>
+  testClient(t, {
+    ...codex,
+    flags: '--user',
+    command: `${codex.command} -m gpt-5.5`,
+    ownSteps: (file) => ({
+      'a patch with a mask is refused': [['apply_patch', PATCH], patchIsRefused(file)],
+    }),
+  }));

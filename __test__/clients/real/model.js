@@ -6,7 +6,7 @@ const http = require('node:http');
 
 const [run] = process.argv.slice(2);
 const steps = JSON.parse(fs.readFileSync(`${run}/steps.json`, 'utf8'));
-let [taken, requests, mask] = [0, 0, 'no-mask-was-shown'];
+let [taken, noted, requests, mask] = [0, 0, 0, 'no-mask-was-shown'];
 
 function noteLastResult({ messages, input, contents }) {
   const parts = (messages ?? input ?? contents).flatMap((one) => [
@@ -19,7 +19,9 @@ function noteLastResult({ messages, input, contents }) {
       role === 'tool' ||
       functionResponse,
   );
-  if (!result || !taken) return;
+  // A client may ask again with no new result, as when a background command has ended.
+  if (!result || noted === taken) return;
+  noted = taken;
   const line = JSON.stringify(result.functionResponse?.response ?? result.output ?? result.content);
   mask = line.match(/\[REDACTED:[a-z2-7]{6}\]/g)?.at(-1) ?? mask;
   fs.appendFileSync(`${run}/replies.jsonl`, `${line}\n`);
