@@ -3,6 +3,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { createSession, redactCredentials, sandboxExec, summarizeOutput } = require('../..');
 const { fixture } = require('../support/commands');
+const needs = require('../support/needs');
 const { TOKEN, keyRows } = require('../support/samples');
 
 const VALUE = ['k7Qm', '2xVb', '9RtL', 'w4Zp', 'H6ns'].join('');
@@ -74,5 +75,17 @@ test('no summary cuts through a named mask', () => {
   for (let budget = 200; budget < 240; budget++) {
     const rest = summarizeOutput(mask.repeat(100), '', budget).replaceAll(mask, '');
     assert.match(rest, /^\s*\[\.\.\. \d+ bytes omitted \.\.\.\]\s*$/);
+  }
+});
+
+test('a password that was put back is masked inside a flag or a path too', {
+  skip: needs.posixShell,
+}, async (t) => {
+  for (const password of ['Sunflower77', 'Vault9.key', 'sunflowerseed']) {
+    const session = createSession({ redact: { names }, env: { DB_PASSWORD: password } });
+    t.after(() => session.close());
+    const [mask] = masksIn((await session.exec('printenv DB_PASSWORD')).stdout);
+    const words = `${mask} -p${mask} /login/${mask}`;
+    assert.equal((await session.exec(`echo ${words}`)).stdout, `${words}\n`);
   }
 });

@@ -72,6 +72,14 @@ describe('a chosen password in a secret variable', unix, () => {
     assert.equal(await output('cat', { env, input }), input.replaceAll('shopfront', MASK));
   });
 
+  test('is masked there too if no name looks like it', async () => {
+    const env = { DB_PASSWORD: ['Wint3r', 'Harbor'].join('-') };
+    const text = await output('echo "7z -p$DB_PASSWORD /login/$DB_PASSWORD $DB_PASSWORD"done', {
+      env,
+    });
+    assert.equal(text, `7z -p${MASK} /login/${MASK} ${MASK}done\n`);
+  });
+
   test("stays if it is a default, or a user's or a database's name", async () => {
     const input = 'changeme quince medlar\n';
     const env = {
@@ -106,6 +114,18 @@ describe('a dotenv file counts', unix, () => {
       await output(`sh app; echo ${RANDOM}`, { cwd: path.join(top, 'r/a/b') }),
       `${MASK}\n${RANDOM}\n`,
     );
+  });
+
+  test('among hundreds of other files', async (t) => {
+    const others = Array.from({ length: 600 }, (_, index) => [`file${index}`, '']);
+    const cwd = project(t, { ...Object.fromEntries(others), '.env.qa': dotenv, app });
+    assert.equal(await output('sh app', { cwd }), `${MASK}\n`);
+  });
+
+  test("and sourcing it does not hide a user's name that is also the password", async (t) => {
+    const cwd = project(t, { '.env': 'POSTGRES_USER=shopfront\nPOSTGRES_PASSWORD=shopfront\n' });
+    const { stdout } = await sessionOf(t, { cwd }).exec('set -a; . ./.env; echo $POSTGRES_USER');
+    assert.equal(stdout, 'shopfront\n');
   });
 
   test('when it is sourced', async (t) => {
@@ -176,6 +196,16 @@ describe('a file that the line names', unix, () => {
     assert.equal((await session.exec('cut -d" " -f2 config.yml')).stdout, `${MASK}\n${MASK}\n`);
     const input = `${CHOSEN[1]} ${RANDOM}\n`;
     assert.equal((await session.exec('cat', { input })).stdout, `${CHOSEN[1]} ${MASK}\n`);
+  });
+
+  test("cannot push out a variable's secret, however many it has", async (t) => {
+    const fixture = (file) =>
+      Array.from({ length: 900 }, (_, line) => `api_key: ${OTHER}${file}x${line}\n`).join('');
+    const files = [1, 2, 3, 4, 5, 6].map((file) => [`${file}.yml`, fixture(file)]);
+    const session = sessionOf(t, { cwd: project(t, { ...Object.fromEntries(files), k: RANDOM }) });
+    await session.exec('export MY_TOKEN=$(cat k)');
+    await session.exec('wc -l *.yml');
+    assert.equal((await session.exec('echo $MY_TOKEN')).stdout, `${MASK}\n`);
   });
 
   test('is not read under files: []', async (t) => {
@@ -295,6 +325,12 @@ describe('no 8 characters of a random value come', unix, () => {
       assert.ok(!leaks(text, RANDOM), text);
     });
   }
+
+  test('from far into a dump', async () => {
+    const command = '{ head -c 9001 /dev/zero; seq 2000; echo $API_TOKEN; } | od -c | tail -4';
+    const text = await output(command, { env });
+    assert.ok(!leaks(text, RANDOM) && text.split(MASK).length > 2, text);
+  });
 
   test('in an error of the shell that sourced it', async (t) => {
     const cwd = project(t, { '.env': `DB_PASSWORD=x9!&${RANDOM}\n` });

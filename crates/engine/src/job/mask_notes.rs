@@ -1,6 +1,7 @@
 //! Says whose value a mask is, where its place does not.
 
-use std::path::Path;
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 
 use aioson_redact::{MaskNote, Origin};
 
@@ -16,9 +17,11 @@ pub fn facts_about(text: &str, secrets: &CallSecrets, cwd: Option<&Path>) -> Vec
     let Some(names) = secrets.store().names() else {
         return facts;
     };
+    let named_files = LazyCell::new(|| secrets.named_files());
+    let is_named = |path: &PathBuf| named_files.contains(path);
     names.note_shown(text, |note| {
         let fact = (facts.len() < MOST_NOTES)
-            .then(|| fact_about(note, secrets, cwd))
+            .then(|| fact_about(note, is_named, cwd))
             .flatten();
         let is_told = fact.is_some();
         facts.extend(fact);
@@ -28,7 +31,11 @@ pub fn facts_about(text: &str, secrets: &CallSecrets, cwd: Option<&Path>) -> Vec
 }
 
 /// It is not redacted yet.
-fn fact_about(note: MaskNote, secrets: &CallSecrets, cwd: Option<&Path>) -> Option<Fact> {
+fn fact_about(
+    note: MaskNote,
+    is_named: impl Fn(&PathBuf) -> bool,
+    cwd: Option<&Path>,
+) -> Option<Fact> {
     let MaskNote {
         mask,
         provenance,
@@ -40,7 +47,7 @@ fn fact_about(note: MaskNote, secrets: &CallSecrets, cwd: Option<&Path>) -> Opti
     let source = match &provenance.known?.origin {
         Origin::Variable(name) if !provenance.is_beside_key => format!("the variable {name}"),
         // The same key in another file, as in a `.env.example` that is a copy of `.env`, is worth telling.
-        Origin::File { path, key } if !(provenance.is_beside_key && secrets.is_named(path)) => {
+        Origin::File { path, key } if !(provenance.is_beside_key && is_named(path)) => {
             let shown = cwd
                 .and_then(|cwd| path.strip_prefix(cwd).ok())
                 .unwrap_or(path)

@@ -30,6 +30,10 @@ impl Lines {
         }
     }
 
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        self.rules = rules;
+    }
+
     pub fn push(&mut self, row: &Row, out: &mut String) {
         let cells = row.cells();
         if row.wraps_to_next() {

@@ -105,7 +105,7 @@ impl Pipeline {
         let is_due =
             bytes.len() < FLOODING || self.looked_at_files.elapsed() > LOOK_INTERVAL_IN_A_FLOOD;
         if !matches!(self.live, Live::Nothing) && !bytes.is_empty() && is_due {
-            let _ = self.secrets.read_files();
+            let _ = self.secrets.read_nearby_files();
             self.looked_at_files = Instant::now();
         }
     }
@@ -141,7 +141,7 @@ impl Pipeline {
 
     /// Takes what is new since the last read.
     pub fn read(&mut self, last_word: LastWord, context: Context) -> Captured {
-        let late = self.catch_up_with_secrets();
+        let late = self.late_rules();
         let Some(unread) = &mut self.unread else {
             return Captured::default();
         };
@@ -153,6 +153,9 @@ impl Pipeline {
             .into_summary(context);
         if let Some(known) = late {
             mask_late(&mut summary, &known, self.budget, &mut redactions);
+        }
+        if summary.omitted > 0 {
+            self.mend_log();
         }
         Captured::new(summary, bytes, redactions, self.log.as_mut())
     }
@@ -178,7 +181,8 @@ impl Pipeline {
 
     /// As [`Self::read`], for the whole of a finished stream.
     pub fn into_captured(mut self, context: Context) -> Captured {
-        let late = self.catch_up_with_secrets();
+        let late = self.late_rules();
+        self.mend_log();
         let mut counts = self.stages.counts().clone();
         // Ranking can use their memory.
         drop((self.stages, self.unread));
@@ -189,19 +193,20 @@ impl Pipeline {
         Captured::new(summary, self.total_bytes, counts, self.log.as_mut())
     }
 
-    /// If secrets have become known while the stream ran, mends the log, and returns the rules for a last
-    /// pass over the text that is about to be returned.
-    fn catch_up_with_secrets(&mut self) -> Option<Arc<Rules>> {
+    /// If secrets have become known while the stream ran, the rules for a last pass over its text.
+    fn late_rules(&self) -> Option<Arc<Rules>> {
+        let is_needed = self.secrets.version() != self.first_version && self.has_output();
+        is_needed.then(|| Arc::new(self.secrets.rules().known_only()))
+    }
+
+    /// It reads the whole log, so it is done only when the log's path is about to be handed out.
+    fn mend_log(&mut self) {
         let version = self.secrets.version();
-        if version == self.first_version || !self.has_output() {
-            return None;
-        }
-        let known = Arc::new(self.secrets.rules().known_only());
-        if let Some(log) = &mut self.log
-            && std::mem::replace(&mut self.log_version, version) != version
+        if std::mem::replace(&mut self.log_version, version) != version
+            && let Some(known) = self.late_rules()
+            && let Some(log) = &mut self.log
         {
             log.mend(&known);
         }
-        Some(known)
     }
 }

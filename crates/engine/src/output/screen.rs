@@ -72,6 +72,11 @@ impl Screen {
         }
     }
 
+    /// For secrets that have become known since it was made.
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        self.lines.set_rules(rules);
+    }
+
     pub fn push(&mut self, bytes: &[u8]) -> Update {
         let mut text = std::mem::take(&mut self.unfinished);
         text.reserve(

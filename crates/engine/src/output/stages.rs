@@ -116,7 +116,11 @@ impl Stages {
     pub fn refresh_rules(&mut self) {
         let version = self.secrets.version();
         if std::mem::replace(&mut self.version, version) != version {
-            self.filter.set_rules(self.secrets.rules());
+            let rules = self.secrets.rules();
+            if let Some(screen) = &mut self.screen {
+                screen.set_rules(rules.clone());
+            }
+            self.filter.set_rules(rules);
         }
     }
 

@@ -8,7 +8,7 @@ use aioson_redact::{Known, Origin, Rules, write_mask_for};
 
 use super::files::{self, FileKind};
 use super::layer::Layer;
-use super::places::{Places, Whereabouts};
+use super::places::{Extent, Places, Whereabouts};
 use super::store::Secrets;
 use crate::error::Error;
 use crate::workers;
@@ -43,7 +43,7 @@ impl CallSecrets {
         let places = Places::around(
             whereabouts,
             store.files.as_deref(),
-            store.project_folders.as_ref(),
+            store.project_files.as_ref(),
         );
         Self::with_places(store, places)
     }
@@ -92,8 +92,17 @@ impl CallSecrets {
     /// Reads the files that are new or have changed. It fails if the system is out of descriptors or
     /// memory, since their secrets would then pass.
     pub fn read_files(&self) -> Result<(), Error> {
+        self.read(Extent::All)
+    }
+
+    /// The same for the files that the command is likely to write, where there is no time for all.
+    pub fn read_nearby_files(&self) -> Result<(), Error> {
+        self.read(Extent::Nearby)
+    }
+
+    fn read(&self, extent: Extent) -> Result<(), Error> {
         let cannot = Error::cannot("read the files that may hold secrets");
-        for (path, kind) in self.0.places.files().map_err(&cannot)? {
+        for (path, kind) in self.0.places.files(extent).map_err(&cannot)? {
             let values = files::secrets_in(&path, kind).map_err(&cannot)?;
             match kind {
                 FileKind::Dotenv | FileKind::Credentials => {
@@ -109,13 +118,13 @@ impl CallSecrets {
 
     /// Those that [`Self::read_files`] tries. Some may not exist.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.0.places.files().unwrap_or_default();
+        let files = self.0.places.files(Extent::All).unwrap_or_default();
         files.into_iter().map(|(path, _)| path)
     }
 
-    /// Whether the command line names this file.
-    pub fn is_named(&self, path: &Path) -> bool {
-        self.0.places.is_named(path)
+    /// Those that the command line names.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        self.0.places.named().unwrap_or_default().0
     }
 
     /// Adds what a stream has shown to be secrets, and returns by how much that moved the version.
@@ -134,13 +143,11 @@ impl CallSecrets {
 
     pub fn rules(&self) -> Arc<Rules> {
         let Inner { store, guessed, .. } = &*self.0;
-        let indexes = [store.listed_index(), store.found.index(), guessed.index()];
-        Arc::new(
-            store
-                .bare_rules
-                .clone()
-                .with_known(indexes.into_iter().flatten()),
-        )
+        let indexes = [store.found.indexes(), guessed.indexes()]
+            .into_iter()
+            .flatten();
+        let indexes = indexes.chain([store.listed_index()]).flatten();
+        Arc::new(store.bare_rules.clone().with_known(indexes))
     }
 
     /// Has the rules made on another thread, if that takes long.

@@ -8,14 +8,14 @@ use aioson_redact::{Known, KnownValues, Origin, Rules};
 
 use crate::lock::lock;
 
-/// Beyond so many values, or so many bytes of them, the oldest are forgotten. What a variable or a file
-/// still holds becomes known again at the next call.
-const MOST_VALUES: usize = 4000;
-const MOST_BYTES: usize = 4 * 1024 * 1024;
-/// Of those from output, so that they cannot push out the others.
-const MOST_FROM_OUTPUT: usize = 1000;
+/// For the values from output, from files, and from anywhere else. Beyond so many of one kind, or so many
+/// bytes of it, its oldest are forgotten. So no flood and no folder of fixtures can push out a variable's.
+const MOST_VALUES: [usize; 3] = [1000, 3000, 1000];
+const MOST_BYTES: usize = 2 * 1024 * 1024;
+/// Up to so many new values get an index of their own, so that a large one is not built again for each.
+const MOST_RECENT: usize = 32;
 /// Most calls know the same values as the call before, and share its index.
-const MOST_INDEXES_KEPT: usize = 4;
+const MOST_INDEXES_KEPT: usize = 8;
 
 type Values = Vec<Arc<Known>>;
 pub type Index = Option<Arc<KnownValues>>;
@@ -34,8 +34,11 @@ struct State {
     /// The oldest are first.
     values: Values,
     by_value: HashMap<String, Arc<Known>>,
+    /// The index of all but the `recent` values.
+    settled: Index,
+    recent: Values,
     /// `None` after a change.
-    index: Option<Index>,
+    recent_index: Option<Index>,
 }
 
 impl Layer {
@@ -48,7 +51,7 @@ impl Layer {
         }
         if is_changed {
             state.forget_excess();
-            state.index = None;
+            state.recent_index = None;
             self.changes.fetch_add(1, Ordering::Release);
         }
         is_changed
@@ -67,12 +70,19 @@ impl Layer {
         lock(&self.state).values.len()
     }
 
-    pub fn index(&self) -> Index {
+    pub fn get(&self, value: &str) -> Option<Arc<Known>> {
+        lock(&self.state).by_value.get(value).cloned()
+    }
+
+    pub fn indexes(&self) -> [Index; 2] {
         let state = &mut *lock(&self.state);
-        state
-            .index
-            .get_or_insert_with(|| index_of(&state.values))
-            .clone()
+        if state.recent.len() > MOST_RECENT {
+            (state.settled, state.recent) = (index_of(&state.values), Vec::new());
+        }
+        let recent = state
+            .recent_index
+            .get_or_insert_with(|| index_of(&state.recent));
+        [state.settled.clone(), recent.clone()]
     }
 }
 
@@ -82,6 +92,7 @@ impl State {
             None => true,
             // One that is masked only beside its key is needed once for each key.
             Some(earlier) if !earlier.is_masked_bare() => !self.values.contains(known),
+            Some(earlier) if known.is_masked_anywhere() && !earlier.is_masked_anywhere() => true,
             // A variable or a file says whose it is.
             Some(earlier) => earlier.origin == Origin::Output && known.origin != Origin::Output,
         }
@@ -90,23 +101,28 @@ impl State {
     fn put(&mut self, known: &Arc<Known>) -> bool {
         let earlier = self.by_value.insert(known.value.clone(), Arc::clone(known));
         if let Some(earlier) = earlier.filter(|earlier| earlier.is_masked_bare()) {
-            self.values.retain(|value| !Arc::ptr_eq(value, &earlier));
+            for values in [&mut self.values, &mut self.recent] {
+                values.retain(|value| !Arc::ptr_eq(value, &earlier));
+            }
         }
         self.values.push(Arc::clone(known));
+        self.recent.push(Arc::clone(known));
         true
     }
 
     fn forget_excess(&mut self) {
-        let (mut count, mut from_output, mut bytes) = (0, 0, 0);
+        let mut kept = [(0, 0); MOST_VALUES.len()];
         let before = self.values.len();
         self.values.reverse();
         self.values.retain(|known| {
-            from_output += usize::from(known.origin == Origin::Output);
-            if known.origin == Origin::Output && from_output > MOST_FROM_OUTPUT {
-                return false;
-            }
-            (count, bytes) = (count + 1, bytes + known.value.len());
-            count <= MOST_VALUES && bytes <= MOST_BYTES
+            let kind = match known.origin {
+                Origin::Output => 0,
+                Origin::File { .. } => 1,
+                _ => 2,
+            };
+            let (count, bytes) = &mut kept[kind];
+            (*count, *bytes) = (*count + 1, *bytes + known.value.len());
+            *count <= MOST_VALUES[kind] && *bytes <= MOST_BYTES
         });
         self.values.reverse();
         if self.values.len() < before {

@@ -52,7 +52,7 @@ const USUAL_DOTENV_FILES: [&str; 12] = [
 const TEMPLATE_WORDS: [&str; 8] = [
     "example", "exemplo", "sample", "template", "tpl", "dist", "defaults", "schema",
 ];
-const MOST_ENTRIES_LISTED: usize = 256;
+const MOST_ENTRIES_LISTED: usize = 4096;
 const MOST_FILES: usize = 256;
 /// A line's relative paths start from its directory, and from the first few that it names.
 const MOST_STARTING_FOLDERS: usize = 4;
@@ -80,10 +80,19 @@ pub struct Whereabouts<'a> {
     pub variable: &'a dyn Fn(&str) -> Option<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    All,
+    /// Without the home's files and those further down in the project.
+    Nearby,
+}
+
 /// The paths to look at. Any of them may come into being while the command runs.
 #[derive(Default)]
 pub struct Places {
-    fixed: Vec<(PathBuf, FileKind)>,
+    listed: Vec<(PathBuf, FileKind)>,
+    /// The home's, and those further down in the project.
+    distant: Vec<(PathBuf, FileKind)>,
     /// Their dotenv files count.
     folders: BTreeSet<PathBuf>,
     cwd: PathBuf,
@@ -97,7 +106,7 @@ impl Places {
     /// Relative paths start from `folder`.
     pub fn listed(files: &[PathBuf], folder: &Path) -> Self {
         Self {
-            fixed: files
+            listed: files
                 .iter()
                 .map(|file| (folder.join(file), FileKind::Dotenv))
                 .collect(),
@@ -105,11 +114,11 @@ impl Places {
         }
     }
 
-    /// `project_folders` is a session's memory of its project.
+    /// `project_files` is a session's memory of its project.
     pub fn around(
         whereabouts: &Whereabouts,
         listed: Option<&[PathBuf]>,
-        project_folders: Option<&OnceLock<Vec<PathBuf>>>,
+        project_files: Option<&OnceLock<Vec<PathBuf>>>,
     ) -> Self {
         let Whereabouts {
             cwd,
@@ -131,7 +140,7 @@ impl Places {
                 .map(|path| cwd.join(path));
             let paths = home.iter().map(|home| home.join(in_home)).chain(elsewhere);
             places
-                .fixed
+                .distant
                 .extend(paths.map(|path| (path, FileKind::Credentials)));
         }
         (places.cwd, places.words) = (cwd.to_owned(), paths_in(line, variable));
@@ -141,18 +150,23 @@ impl Places {
             if first_directory != cwd {
                 places.folders.extend(up_to_repository(first_directory));
             }
-            let found = project_folders.map(|found| {
+            let found = project_files.map(|found| {
                 found.get_or_init(|| search_project(first_directory, home.as_deref()))
             });
-            places.folders.extend(found.into_iter().flatten().cloned());
+            places.distant.extend(
+                found
+                    .into_iter()
+                    .flatten()
+                    .map(|path| (path.clone(), FileKind::Dotenv)),
+            );
         }
         places
     }
 
     /// The files to read now. The error is that of [`unless_exhausted`].
-    pub fn files(&self) -> io::Result<Vec<(PathBuf, FileKind)>> {
+    pub fn files(&self, extent: Extent) -> io::Result<Vec<(PathBuf, FileKind)>> {
         let (named_files, named_folders) = self.named()?;
-        let mut files = self.fixed.clone();
+        let mut files = self.listed.clone();
         let named_folders = named_folders
             .iter()
             .filter(|folder| self.reads_named_folders && !self.folders.contains(*folder));
@@ -161,6 +175,15 @@ impl Places {
                 dotenv_files_in(folder)?
                     .into_iter()
                     .map(|path| (path, FileKind::Dotenv)),
+            );
+        }
+        if extent == Extent::All {
+            let nearby: BTreeSet<_> = files.iter().cloned().collect();
+            files.extend(
+                self.distant
+                    .iter()
+                    .filter(|file| !nearby.contains(file))
+                    .cloned(),
             );
         }
         for path in named_files {
@@ -182,13 +205,8 @@ impl Places {
         Ok(files)
     }
 
-    pub fn is_named(&self, path: &Path) -> bool {
-        self.named()
-            .is_ok_and(|(files, _)| files.iter().any(|file| file == path))
-    }
-
     /// The files that the line names, and the folders that it names or that hold those files.
-    fn named(&self) -> io::Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    pub fn named(&self) -> io::Result<(Vec<PathBuf>, Vec<PathBuf>)> {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
         let mut starts = vec![self.cwd.clone()];
         for word in &self.words {
@@ -243,39 +261,39 @@ fn matches_of(path: &Path) -> io::Result<Vec<PathBuf>> {
     let (Some((start, end)), Some(folder)) = (pattern, path.parent()) else {
         return Ok(vec![path.to_owned()]);
     };
-    let names = list(folder)?.into_iter().map(|(name, _)| name);
-    let matching = names.filter(|name| name.starts_with(start) && name.ends_with(end));
-    Ok(matching
-        .take(MOST_MATCHES)
-        .map(|name| folder.join(name))
-        .collect())
+    let (matching, _) = list(folder, |name, _| {
+        name.starts_with(start) && name.ends_with(end)
+    })?;
+    Ok(matching.into_iter().take(MOST_MATCHES).collect())
 }
 
-/// The names of a folder's first entries, in order, each with whether it is a folder itself.
-fn list(folder: &Path) -> io::Result<Vec<(String, bool)>> {
-    let entries = unless_exhausted(fs::read_dir(folder))?
+/// A folder's entries that are `wanted`, by their name and whether they are folders, in order. Also says
+/// whether it had too many to look at all.
+fn list(
+    folder: &Path,
+    wanted: impl Fn(&str, bool) -> bool,
+) -> io::Result<(BTreeSet<PathBuf>, bool)> {
+    let mut entries = unless_exhausted(fs::read_dir(folder))?
         .into_iter()
         .flatten()
         .flatten();
-    let describe = |entry: fs::DirEntry| {
+    let is_wanted = |entry: &fs::DirEntry| {
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        (entry.file_name().to_string_lossy().into_owned(), is_folder)
+        wanted(&entry.file_name().to_string_lossy(), is_folder)
     };
-    let mut entries: Vec<_> = entries.take(MOST_ENTRIES_LISTED).map(describe).collect();
-    entries.sort_unstable();
-    Ok(entries)
+    let first = entries.by_ref().take(MOST_ENTRIES_LISTED).filter(is_wanted);
+    Ok((
+        first.map(|entry| entry.path()).collect(),
+        entries.next().is_some(),
+    ))
 }
 
 fn dotenv_files_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
-    let entries = list(folder)?;
-    let usual = USUAL_DOTENV_FILES
-        .into_iter()
-        .filter(|_| entries.len() == MOST_ENTRIES_LISTED);
-    let listed = entries
-        .iter()
-        .map(|(name, _)| name.as_str())
-        .filter(|name| is_dotenv(name));
-    Ok(usual.chain(listed).map(|name| folder.join(name)).collect())
+    let (mut files, has_more) = list(folder, |name, is_folder| !is_folder && is_dotenv(name))?;
+    if has_more {
+        files.extend(USUAL_DOTENV_FILES.map(|name| folder.join(name)));
+    }
+    Ok(files)
 }
 
 /// As `.env`, `.env.qa`, `prod.env`, `.envrc` and `.dev.vars` are, and `.env.example` is not.
@@ -301,7 +319,7 @@ fn up_to_repository(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The folders near the top of the project that have dotenv files. A home or anything above is no project.
+/// The dotenv files near the top of the project. A home or anything above is no project.
 fn search_project(first_directory: &Path, home: Option<&Path>) -> Vec<PathBuf> {
     let is_a_project = |root: &PathBuf| {
         !home.is_some_and(|home| home.starts_with(root)) && *root != std::env::temp_dir()
@@ -315,19 +333,14 @@ fn search_project(first_directory: &Path, home: Option<&Path>) -> Vec<PathBuf> {
         let Some((folder, depth)) = waiting.pop_front() else {
             break;
         };
-        let entries = list(&folder).unwrap_or_default();
-        for (name, is_folder) in &entries {
-            if *is_folder
-                && depth < DEEPEST_IN_PROJECT
-                && !name.starts_with('.')
-                && !FOREIGN_FOLDERS.contains(&&**name)
-            {
-                waiting.push_back((folder.join(name), depth + 1));
-            }
+        let is_searched = |name: &str| !name.starts_with('.') && !FOREIGN_FOLDERS.contains(&name);
+        if depth < DEEPEST_IN_PROJECT {
+            let (inner, _) =
+                list(&folder, |name, is_folder| is_folder && is_searched(name)).unwrap_or_default();
+            waiting.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
         }
-        if entries.iter().any(|(name, _)| is_dotenv(name)) {
-            found.push(folder);
-        }
+        found.extend(dotenv_files_in(&folder).unwrap_or_default());
     }
+    found.truncate(MOST_FILES / 2);
     found
 }

@@ -27,8 +27,8 @@ pub struct Secrets {
     pub(super) found: Layer,
     /// The caller's `files`.
     pub(super) files: Option<Vec<PathBuf>>,
-    /// For a session: the project's folders that have dotenv files. They are searched for once.
-    pub(super) project_folders: Option<OnceLock<Vec<PathBuf>>>,
+    /// For a session: the dotenv files further down in its project. They are searched for once.
+    pub(super) project_files: Option<OnceLock<Vec<PathBuf>>>,
 }
 
 impl Secrets {
@@ -45,7 +45,7 @@ impl Secrets {
     /// For a session, whose names are its own.
     pub fn for_session(options: RedactOptions) -> Result<Arc<Self>, Error> {
         Ok(Arc::new(Self {
-            project_folders: Some(OnceLock::new()),
+            project_files: Some(OnceLock::new()),
             ..Self::of(options, &random_key()?)?
         }))
     }
@@ -69,17 +69,17 @@ impl Secrets {
             bare_rules,
             found: Layer::default(),
             files: options.files,
-            project_folders: None,
+            project_files: None,
         })
     }
 
-    /// The value becomes known if the name, or the value itself, says that it holds a secret.
-    pub fn add_variable(&self, name: &str, value: &str) {
-        self.add(&known_in_variables(&[(name, value)]));
+    /// A value becomes known if its name, or the value itself, says that it holds a secret. A password that
+    /// is the same text as a user's name among these is masked only beside its key.
+    pub fn add_changed_variables(&self, variables: &[(&str, &str)]) {
+        self.add(&known_in_variables(variables));
     }
 
-    /// As [`Self::add_variable`], for a whole environment. A password there that is the same text as the
-    /// user's name is masked only beside its key.
+    /// The same for a whole environment, which is mostly that of the call before.
     pub fn add_variables<'a>(&self, variables: impl IntoIterator<Item = (&'a str, &'a str)>) {
         let variables: Vec<_> = variables.into_iter().collect();
         let are_the_same = |(judged, _): &&Judged| {
@@ -115,7 +115,11 @@ impl Secrets {
         // What is not UTF-8 is found by its longest part that is.
         let parts = value.utf8_chunks().map(|chunk| chunk.valid());
         let text = parts.max_by_key(|part| part.len()).unwrap_or_default();
-        self.add(&[Known::new(text.to_owned(), Origin::Restored)]);
+        let known = self
+            .found
+            .get(text)
+            .unwrap_or_else(|| Known::new(text.to_owned(), Origin::Restored));
+        self.add(&[known.widened()]);
         Ok(value)
     }
 

@@ -90,12 +90,18 @@ impl Shell {
     /// calling this before each chunk of output is redacted makes its secret known in time.
     pub fn learn_secrets(&self) {
         let mut judged = self.judged.borrow_mut();
+        let mut changed = Vec::new();
         for (name, value) in self.wrapper.hear() {
             if value.len() <= LONGEST_VARIABLE && judged.get(&name) != Some(&value) {
-                (self.secrets).add_variable(&name.to_string_lossy(), &value.to_string_lossy());
+                changed.push([&name, &value].map(|text| text.to_string_lossy().into_owned()));
                 judged.insert(name, value);
             }
         }
+        let changed: Vec<_> = changed
+            .iter()
+            .map(|[name, value]| (&**name, &**value))
+            .collect();
+        self.secrets.add_changed_variables(&changed);
     }
 
     /// For a shell that has exited by itself, after [`Self::learn_secrets`] has heard its last.

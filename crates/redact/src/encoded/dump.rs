@@ -9,8 +9,8 @@ use crate::rule_id::RuleId;
 use crate::scan::{Finding, Kind, Scan};
 
 const BYTES_PER_ROW: usize = 16;
-/// The offsets of a dump's first rows start with at least this many.
-const LEADING_ZEROS: usize = 4;
+/// A row is tried if its offset starts with this many, as in `od`'s first 32 KiB and `xxd`'s first 16 MiB.
+const LEADING_ZEROS: usize = 2;
 /// Of a character's column in `od -c`.
 const CELL: usize = 4;
 

@@ -21,7 +21,7 @@ static WELL_KNOWN: WordSet = WordSet::new(
      token unset user vagrant",
 );
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     /// The caller's `secrets`.
     Listed,
@@ -100,6 +100,8 @@ impl Known {
             Reach::Anywhere
         } else if is_a_name(text) || origin.has_key_ending_in(text) {
             Reach::BesideKey
+        } else if origin != Origin::Output && is_unlike_a_name(text) {
+            Reach::Anywhere
         } else {
             Reach::WholeWord
         };
@@ -109,6 +111,24 @@ impl Known {
             reach,
             is_random,
         })
+    }
+
+    /// The same value, for when a command has been given it, and may print it inside a path or a flag.
+    pub fn widened(&self) -> Arc<Self> {
+        Arc::new(Self {
+            value: self.value.clone(),
+            origin: self.origin.clone(),
+            reach: if self.is_masked_bare() {
+                Reach::Anywhere
+            } else {
+                self.reach
+            },
+            is_random: self.is_random,
+        })
+    }
+
+    pub fn is_masked_anywhere(&self) -> bool {
+        self.reach == Reach::Anywhere
     }
 
     /// Whether it is masked where no key stands beside it.
@@ -137,6 +157,13 @@ impl Known {
     }
 }
 
+/// No folder or package is called `Wint3r-Harbor`: it is long, and has a capital and a digit.
+fn is_unlike_a_name(value: &str) -> bool {
+    is_distinctive(value.as_bytes())
+        && value.contains(char::is_uppercase)
+        && value.contains(char::is_numeric)
+}
+
 fn is_random(value: &str) -> bool {
     is_distinctive(value.as_bytes()) && is_generated(value.as_bytes())
 }
@@ -161,11 +188,13 @@ fn is_path(value: &str) -> bool {
     let is_absolute = value
         .strip_prefix('/')
         .is_some_and(|rest| rest.contains('/'));
+    // `Vault9.key` is a password.
+    let could_be_a_files_name = value.contains('/') || !value.contains(char::is_uppercase);
     let has_a_drive = matches!(value.as_bytes(), [_, b':', b'\\', ..]);
     is_absolute
         || has_a_drive
         || ["./", "../", "~/"]
             .iter()
             .any(|start| value.starts_with(start))
-        || ENDINGS.iter().any(|ending| value.ends_with(ending))
+        || (could_be_a_files_name && ENDINGS.iter().any(|ending| value.ends_with(ending)))
 }

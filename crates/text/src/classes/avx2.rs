@@ -4,7 +4,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK, Block, Class};
+use super::class::{BLOCK, Block, Class};
 use crate::escape::ESC;
 use crate::vector::Avx2;
 
