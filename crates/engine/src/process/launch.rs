@@ -18,7 +18,6 @@ pub struct Launch<'a> {
     pub cwd: &'a Path,
     pub env: Vec<(OsString, OsString)>,
     /// `None` leaves the host's.
-    #[cfg_attr(windows, expect(dead_code, reason = "Windows has none"))]
     pub umask: Option<u32>,
     /// Only an open one gets a pipe.
     pub stdin: Stdin,
@@ -32,18 +31,9 @@ pub struct Launch<'a> {
     pub deadline: Deadline,
     /// How long a process has to end by itself before it is killed.
     pub grace: Duration,
-    #[cfg_attr(
-        windows,
-        expect(dead_code, reason = "a thread does the supervisor's work")
-    )]
     pub supervisor: &'a Path,
     /// Where a supervisor may be parked already, and where one is parked afterwards.
-    #[cfg_attr(windows, expect(dead_code, reason = "there is no supervisor"))]
     pub standby: Option<&'a Standby>,
-    #[cfg_attr(
-        windows,
-        expect(dead_code, reason = "only Linux gets a plan to confine")
-    )]
     pub confined: Confined,
     pub limits: Limits,
 }
