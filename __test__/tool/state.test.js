@@ -31,6 +31,7 @@ describe('state', { skip: needs.posixShell }, () => {
     const { cwd, run } = await afterUnseenEnd(t);
     const reply = await run('echo "<$STAGE>$PWD"');
     assert.match(reply, /^Exit code 0\nJob 1 ended/);
+    assert.ok(reply.includes(`\nThis command started in ${cwd}, before that job's`), reply);
     assert.ok(reply.endsWith(`The directory is now ${cwd}/a\n[output]\n<>${cwd}`), reply);
     assert.equal(await run('echo "<$STAGE>$PWD"'), `Exit code 0\n[output]\n<slow>${cwd}/a`);
   });

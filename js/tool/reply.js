@@ -9,6 +9,7 @@
  * @property {Outcome} outcome
  * @property {string[]} notes
  * @property {{ stdout: string, stderr: string, isMerged: boolean }} [output] Absent if nothing ran.
+ * @property {string} [startedIn] The directory of the command that this call started.
  * @property {() => string[]} [carryOver] Gives the session the state of the shell whose end it tells, with notes.
  */
 

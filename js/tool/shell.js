@@ -124,7 +124,13 @@ class Shell {
     const reply = await stayAliveFor(answer(signal)).finally(stopListening);
     if (signal.aborted || this.isClosed) return reply;
     const failures = hasJobTool ? await stayAliveFor(this.#unreadFailureNotes()) : [];
+    const before = this.#runner.cwd;
     const unseen = this.#unseenNotes(hasJobTool);
+    const { startedIn } = reply;
+    if (startedIn && ![before, startedIn].includes(this.#runner.cwd)) {
+      const place = this.#runner.redact(startedIn);
+      unseen.push(`This command started in ${place}, before that job's directory took effect.`);
+    }
     // After the earlier jobs', so that the `cd` of this call's own command wins.
     reply.notes.push(...(reply.carryOver?.() ?? []), ...failures, ...unseen);
     const gone = this.#runner.leaveMissingDirectory();
@@ -200,7 +206,7 @@ class Shell {
     const { wait = Infinity, until } = turn;
     const endsWithShell = !order.isBackground && !order.isOneShot && !until;
     await command.wait({ wait, until, signal, endsWithShell });
-    return this.#afterFirstWait(command, turn, signal);
+    return { ...(await this.#afterFirstWait(command, turn, signal)), startedIn: command.cwd };
   }
 
   /**
