@@ -58,8 +58,39 @@ underEachShell(({ name, start }) => {
   test('set -e, -u and -x do not, and a line that ends in one is told', async (t) => {
     const { session } = start(t);
     assert.match((await session.exec('set -eux')).stderr, /`set -eux` does not carry over/);
-    assertResult(await session.exec('set -e; true'), quiet());
     assertResult(await session.exec('false; echo on$missing'), quiet('on\n'));
+  });
+
+  test('options that any other line leaves on are told of once', async (t) => {
+    const pipefail = name === 'sh' ? '' : 'set -o pipefail';
+    const told = `options do not carry over: \`set -e\`, \`set -u\`${pipefail && `, \`${pipefail}\``}.`;
+    for (const line of [`set -eu\n${pipefail}\nexport A=1`, '. ./strict.sh']) {
+      const { session, write } = start(t);
+      write('strict.sh', `set -eu\n${pipefail}`);
+      assertResult(await session.exec('(set -e); set -u; set +u; cd .'), quiet());
+      const { stderr } = await session.exec(line);
+      assert.ok(stderr.includes(told), stderr);
+      assertResult(await session.exec(line), quiet());
+    }
+  });
+
+  test('a line that only looks as if it ran programs carries over', async (t) => {
+    for (const line of [
+      'echo ${a=1}',
+      'true $((a = 1))',
+      'for a in 1; do true; done',
+      'true && a=1',
+      '! read a <one',
+      '\\read a <one',
+      '"read" a <one',
+      'command read a <one',
+      ...(name === 'bash' ? ['printf -v a 1', '((a = 1))', 'time read a <one', 'let a=1'] : []),
+    ].filter((line) => name !== 'zsh' || !line.startsWith('command'))) {
+      const { session, output, write } = start(t);
+      write('one', '1\n');
+      await session.exec(line);
+      assert.equal(await output('echo $a'), '1\n', line);
+    }
   });
 
   test('a variable that is too large is unset, and that is told', async (t) => {
@@ -107,6 +138,13 @@ underEachShell(({ name, start }) => {
       assert.match((await session.exec('alias l=ls')).stderr, /`alias l=ls` does not/);
       assertResult(await session.exec('greet() { echo hi; }; greet'), quiet('hi\n'));
     });
+
+    test('so are those that a file may have defined, once', async (t) => {
+      const { session, write } = start(t);
+      write('lib', 'greet() { echo hi; }');
+      assert.match((await session.exec('. ./lib')).stderr, /functions and aliases do not/);
+      assertResult(await session.exec('. ./lib'), quiet());
+    });
   }
 });
 
@@ -123,6 +161,20 @@ underEachShell(
       assertResult(await session.exec(use), quiet(`${expected}3\n`));
       await session.exec('unset -f greet; unalias g; unset list');
       assert.equal(await output('command -v greet g a-b; echo ${#list[@]}'), 'a-b\n0\n');
+    });
+
+    test('so does the directory stack', async (t) => {
+      const { session, folder } = start(t);
+      const odd = path.join(folder, "it's a\n$dir");
+      fs.mkdirSync(odd);
+      await session.exec(`pushd ${quote(odd)}`);
+      await session.exec('pushd ../sub; pushd /');
+      for (const expected of [path.join(folder, 'sub'), odd, folder]) {
+        await session.exec('echo between');
+        assertResult(await session.exec('popd >/dev/null'), quiet());
+        assert.equal(session.cwd, expected);
+      }
+      assert.equal((await session.exec('popd')).ok, false);
     });
 
     test("they do not shift the line numbers of the command's errors", async (t) => {

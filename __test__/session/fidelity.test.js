@@ -106,6 +106,31 @@ underEachShell(({ name, find, start }) => {
   test("an EXIT trap that exits keeps the command's status", (t) =>
     compare(t, "trap 'rm -f tmp; exit' EXIT; sh -c 'exit 3'"));
 
+  if (name !== 'sh') {
+    for (const setter of [
+      'f a',
+      'f b 3',
+      '. ./lib c',
+      'export A_TOKEN=1 e',
+      'f "$_"',
+      // After a bare assignment, zsh still has the statuses of the pipeline before it, and a report ends that.
+      ...(name === 'zsh' ? [] : ['A_TOKEN=1']),
+      'eval f d',
+    ]) {
+      test(`the shell's own variables are as they would be after ${setter}`, (t) => {
+        const before = 'f() { return ${2-0}; }; echo : >lib; true & job=$!; [[ ab =~ b ]]';
+        const shown =
+          '"$_" $? "${PIPESTATUS[*]}${pipestatus[*]}" "$BASH_REMATCH$MATCH" $(($! - job))';
+        return compare(t, `${before}; false | true; ${setter}; echo ${shown}`);
+      });
+    }
+
+    for (const line of ['set -e; false && true', 'false', 'set -e; false', 'false # a comment']) {
+      test(`an ERR trap runs as often as it would for ${line}`, (t) =>
+        compare(t, `trap 'echo E' ERR; ${line}`));
+    }
+  }
+
   if (name.startsWith('bash')) {
     test('descriptor 10 can hold a lock', { skip: needs.program('flock') }, (t) =>
       compare(t, 'exec 10>lock; flock -n 10; echo $?'),

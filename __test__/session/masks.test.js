@@ -47,7 +47,16 @@ for (const shell of ['sh', 'bash', 'zsh']) {
       await exec(`true ${mask}; for ((;;;)); do :; done`);
       await exec('env >>seen; set >>seen');
       assertHidden(read('seen'));
-      assert.equal((await exec('f')).ok, false);
+    });
+
+    test('a function that carries over keeps its value', { skip: shell === 'sh' }, async (t) => {
+      const { exec, mask, read } = await start(t, { shell });
+      await exec(`f() { printf %s ${mask}; }; g() { f; }`);
+      await exec('f >direct; env >seen');
+      await exec('g >indirect');
+      assert.deepEqual([read('direct'), read('indirect')], [VALUE, VALUE]);
+      assertHidden(read('seen'));
+      assert.equal((await exec('f')).stdout, mask);
     });
 
     test('a trace, a list of variables and an error show no value', async (t) => {

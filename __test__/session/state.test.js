@@ -44,7 +44,8 @@ underEachShell(({ name, start }) => {
     test(`state carries over from: ${before} … ${after}`, async (t) => {
       const { session, folder, output } = start(t);
       const result = await session.exec(`${before}\ncd sub; export A=yes\n${after}`);
-      assertResult(result, { exitCode: 0, stdout: '', stderr: '', ...expected });
+      assertResult(result, { exitCode: 0, stdout: '', ...expected });
+      assert.match(result.stderr, before.startsWith('set') ? /^Shell options do not.*$/ : /^$/);
       assert.equal(session.cwd, path.join(folder, 'sub'));
       assert.equal(await output('pwd; echo "$A"'), `${session.cwd}\nyes\n`);
     });

@@ -1,9 +1,9 @@
-//! What a line's text says about its effect on a session. These are likely readings: each decides
-//! only a notice, a saving, or how early a secret is known.
+//! What a line's text says about its effect on a session. Most are likely readings, which decide only a
+//! notice or how early a secret is known. Those that spare a shell some work say no when in doubt.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use aioson_policy::{Outline, SimpleCommand};
+use aioson_policy::{Outline, SimpleCommand, masks};
 use aioson_redact::holds_secret;
 
 use super::state::{Definition, Definitions, Kind};
@@ -36,6 +36,11 @@ const INSPECTORS: [&str; 9] = [
     "unalias",
     "unset",
 ];
+/// The builtins and keywords of bash, dash and BusyBox, but for those that only print or give a status.
+const BUILTINS: &str = ". alias bg bind break builtin caller cd chdir command compgen complete compopt \
+    continue coproc declare dirs disown enable eval exec exit export fc fg getopts hash history jobs let \
+    local logout mapfile popd printf pushd read readarray readonly return set shift shopt source suspend \
+    test time trap typeset ulimit umask unalias unset wait";
 /// A shell calls these functions by itself.
 const HOOKS: [&str; 3] = ["command_not_found_handle", "chpwd", "zshexit"];
 /// A shell reads these variables by itself.
@@ -68,19 +73,34 @@ impl<'a> Line<'a> {
     /// nvm's functions, so a line that cannot use them, like `git status`, is spared that.
     pub fn needed_definitions(&self) -> Definitions {
         let size: usize = self.definitions.values().map(|it| it.text.len()).sum();
-        let needs_all = size <= ALWAYS_SENT_BYTES || self.may_use_definitions();
+        let needs_all = size <= ALWAYS_SENT_BYTES || self.may_use_definitions(&INSPECTORS);
         let needed = self
             .definitions
             .iter()
             .filter(|((kind, name), definition)| {
                 let is_readable = definition.family.is_none_or(|family| family == self.family);
-                let is_implicit = *kind == Kind::Option || READ_UNNAMED.contains(&name.as_str());
+                let is_implicit = matches!(kind, Kind::Option | Kind::Stack)
+                    || READ_UNNAMED.contains(&name.as_str());
                 is_readable && (needs_all || is_implicit)
             });
         needed.map(|(key, it)| (key.clone(), it.clone())).collect()
     }
 
-    fn may_use_definitions(&self) -> bool {
+    /// The names of the masks in the carried functions, if it may call one.
+    pub fn carried_masks(&self) -> BTreeSet<String> {
+        let functions = (self.definitions.iter()).filter(|((kind, _), _)| *kind == Kind::Function);
+        let names = functions.flat_map(|(_, function)| {
+            masks::names_in_script(&String::from_utf8_lossy(&function.text))
+        });
+        let mut names: BTreeSet<_> = names.collect();
+        if !names.is_empty() && !self.may_use_definitions(&[]) {
+            names.clear();
+        }
+        names
+    }
+
+    /// A line that has any of `also` among its words counts too.
+    fn may_use_definitions(&self, also: &[&str]) -> bool {
         // An expansion can yield any name.
         if self.text.contains(['$', '`']) {
             return true;
@@ -98,7 +118,7 @@ impl<'a> Line<'a> {
                 || (*kind == Kind::Function && (is_hook() || is_exported()))
         };
         is_sourcing
-            || (INSPECTORS.iter().chain(&["source", "eval"])).any(|word| words.contains(word))
+            || (also.iter().chain(&["source", "eval"])).any(|word| words.contains(word))
             || self.definitions.iter().any(is_used)
     }
 
@@ -112,6 +132,52 @@ impl<'a> Line<'a> {
                     SETTERS.contains(&name) || CHANGERS.contains(&name) || self.runs_unseen(name)
                 }
             })
+    }
+
+    /// True only if it is sure to leave its shell as it was, like `git log | head`. zsh is never sure to,
+    /// since it takes functions from `.zshenv`.
+    pub fn only_runs_programs(&self) -> bool {
+        // An expansion, arithmetic, `[[` and `{name}>file` can all assign.
+        let may_assign = self.text.contains(['$', '`', '(', '[', '{']);
+        let is_program = |name: &str| {
+            let is_carried = |kind| self.definitions.contains_key(&(kind, name.to_owned()));
+            (name.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
+                && !BUILTINS.split(' ').any(|builtin| builtin == name)
+                && !is_carried(Kind::Function)
+                && !is_carried(Kind::Alias)
+        };
+        matches!(self.family, ShellFamily::Posix | ShellFamily::Bash)
+            && !may_assign
+            && !["coproc", "function"]
+                .iter()
+                .any(|word| self.text.contains(word))
+            && !self.any_command(|command| {
+                command.is_nested
+                    || !command.assignments.is_empty()
+                    || !command.words.first().is_some_and(|name| is_program(name))
+            })
+    }
+
+    pub fn may_set_trap(&self) -> bool {
+        self.any_command(|it| {
+            program(it).is_some_and(|name| name == "trap" || self.runs_unseen(name))
+        })
+    }
+
+    /// Whether a line that is added to it would be a command of its own.
+    pub fn can_be_followed(&self) -> bool {
+        let followed = format!("{}\n:", self.text);
+        let outline = aioson_policy::outline(&followed, self.family != ShellFamily::Posix);
+        let last_start = outline.and_then(|it| Some(it.commands.last()?.span.start));
+        self.outline.is_some() && last_start == Some(self.text.len() + 1)
+    }
+
+    /// Whether it may define functions that its shell cannot list, as `. ./lib.sh` may under sh.
+    pub fn may_hide_functions(&self) -> bool {
+        let evaluates =
+            |it: &SimpleCommand| program(it).is_some_and(|name| EVALUATORS.contains(&name));
+        self.family == ShellFamily::Posix
+            && (self.outline.as_ref()).is_some_and(|it| it.commands.iter().any(evaluates))
     }
 
     /// A setting that never carries over, and that the line can only have made for later calls:

@@ -45,6 +45,9 @@ const THE_SHELLS_OWN: [&str; 22] = [
 /// zsh starts with these.
 const THE_SHELLS_ALIASES: [&str; 2] = ["run-help", "which-command"];
 
+/// The options whose loss is told. `$-` has their letters.
+const SHORT_OPTIONS: [&str; 4] = ["-a", "-e", "-u", "-x"];
+
 pub struct Reports {
     family: ShellFamily,
     /// The section that is still arriving.
@@ -54,6 +57,8 @@ pub struct Reports {
     is_bash_3: bool,
     first_umask: Option<u32>,
     function_names: Vec<String>,
+    /// The directory stack, as far as it has arrived.
+    pushed: Vec<Vec<u8>>,
     /// From `cwd` until `end`.
     unfinished: Option<ShellState>,
     /// The last state that was reported in full.
@@ -71,6 +76,7 @@ impl Reports {
             is_bash_3: false,
             first_umask: None,
             function_names: Vec::new(),
+            pushed: Vec::new(),
             unfinished: None,
             last: None,
             values: Vec::new(),
@@ -93,6 +99,7 @@ impl Reports {
                 }
                 if self.unfinished.is_none() {
                     self.report_length = 0;
+                    self.pushed.clear();
                 }
             }
         }
@@ -114,7 +121,14 @@ impl Reports {
                 cwd: OsString::from_vec(text.strip_suffix(b"\n").unwrap_or(text).into()).into(),
                 ..ShellState::default()
             }),
-            (b"@end", Some(state)) => {
+            (b"@end", Some(mut state)) => {
+                if !self.pushed.is_empty() {
+                    let text = script::restore_stack(self.family, &self.pushed);
+                    let key = (Kind::Stack, "the directory stack".to_owned());
+                    state
+                        .definitions
+                        .insert(key, definition(&text, Some(self.family)));
+                }
                 self.last = Some(state);
                 None
             }
@@ -134,6 +148,8 @@ impl Reports {
         match name {
             b"@umask" => state.umask = parse_umask(text).filter(|&it| Some(it) != self.first_umask),
             b"@variables" => self.read_variables(text, state),
+            b"@options" => state.options = parse_options(text),
+            b"@pushed" => self.pushed.extend((!text.is_empty()).then(|| text.into())),
             b"@names" => self.function_names = listing::function_names(text),
             b"@functions" => {
                 for (name, text) in listing::functions(text, &self.function_names) {
@@ -213,6 +229,14 @@ fn definition(text: &[u8], family: Option<ShellFamily>) -> Definition {
 fn split_at(text: &[u8], separator: u8) -> (&[u8], &[u8]) {
     let mut parts = text.splitn(2, |&byte| byte == separator);
     (parts.next().unwrap_or(text), parts.next().unwrap_or(&[]))
+}
+
+/// `text` is `$-`, and then the options' long names if the shell has them.
+fn parse_options(text: &[u8]) -> Vec<&'static str> {
+    let (letters, names) = split_at(text, b' ');
+    let short = (SHORT_OPTIONS.into_iter()).filter(|it| letters.contains(&it.as_bytes()[1]));
+    let pipefail = memchr::memmem::find(names, b"pipefail").map(|_| "-o pipefail");
+    short.chain(pipefail).collect()
 }
 
 fn parse_umask(text: &[u8]) -> Option<u32> {

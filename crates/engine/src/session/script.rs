@@ -42,23 +42,22 @@ pub const COMMAND: Input = Input {
 const MOST_EARLY_REPORTS: usize = 100;
 
 /// Each shell defines `__aioson_variables` and `__aioson_definitions`, which print, and `__aioson_send`,
-/// which runs its arguments with the channel as stdout. These two functions use them, and keep `$?`.
+/// which runs its arguments with the channel as stdout.
 ///
-/// - `__aioson_report` reports the whole state, once. The EXIT trap calls it. So does the end of the
-///   script, for a command that replaced that trap and then simply ran to its end.
-/// - `__aioson_early N` reports the variables in the middle of the command, unless N is too high.
+/// `__aioson_report` uses them to report the whole state, once, and keeps `$?`. The EXIT trap calls it.
+/// So does the end of the script, for a command that replaced that trap and then simply ran to its end.
 ///
-/// They are called as in `{ f && :; } >/dev/null 2>&1`, where `set -e` and an ERR trap do not act, and
+/// It is called as in `{ f && :; } >/dev/null 2>&1`, where `set -e` and an ERR trap do not act, and
 /// where what `set -x` or a DEBUG trap prints is not seen. When bash is `sh`, its `pwd` fails in a
 /// directory that was deleted.
 const FUNCTIONS: &str = r#"
     __aioson_all() {
       command printf '\000@cwd '; command pwd || command printf '%s\n' "${PWD-}";
       command printf '\000@umask '; umask;
+      command printf '\000@options %s' "${__aioson_options-$- ${SHELLOPTS-}}";
       command printf '\000@variables '; __aioson_variables; __aioson_definitions;
       command printf '\000@end \000';
     };
-    __aioson_some() { command printf '\000@early '; __aioson_variables; command printf '\000'; };
     __aioson_report() {
       set -- "$?";
       [ -z "$__aioson_done" ] || return "$1";
@@ -66,13 +65,18 @@ const FUNCTIONS: &str = r#"
       __aioson_send __aioson_all;
       return "$1";
     };
+    __aioson_done=;
+    { command printf '@start %s ' "${BASH_VERSINFO-}"; umask; command printf '\000'; } >&7;"#;
+
+/// `__aioson_early N` reports the variables in the middle of the command, unless N is too high. It keeps
+/// `$?`. Only a command that calls it gets it, since `declare -f` shows each of our functions.
+const EARLY_FUNCTIONS: &str = r#"
+    __aioson_some() { command printf '\000@early '; __aioson_variables; command printf '\000'; };
     __aioson_early() {
       set -- "$?" "$1";
       [ "$2" -gt MOST ] || { unset __aioson_command; __aioson_send __aioson_some; };
       return "$1";
-    };
-    __aioson_done=;
-    { command printf '@start %s ' "${BASH_VERSINFO-}"; umask; command printf '\000'; } >&7;"#;
+    };"#;
 
 const REPORT: &str = "{ __aioson_report && :; } >/dev/null 2>&1";
 
@@ -90,6 +94,7 @@ const FOR_BASH: &str = r#"
       builtin printf '\000@functions '; builtin declare -f;
       builtin printf '\000@aliases '; builtin alias -p;
       builtin printf '\000@extglob '; builtin shopt -p extglob;
+      builtin printf '\000@pushed %s' "${DIRSTACK[@]:1}";
     };
     trap 'REPORT' EXIT;
     eval "$__aioson_setup"; unset __aioson_setup;
@@ -116,8 +121,9 @@ const FOR_SH: &str = r#"
     fi; REPORT"#;
 
 /// zsh has a hook for its exit that no trap replaces, but that `set -e` skips, hence the ZERR trap.
-/// Functions that are defined under `emulate` keep its options, whatever the command sets. Its own
-/// listings show `PATH` as an array and include its hundreds of special variables, so we write ours.
+/// Functions that are defined under `emulate` keep its options, whatever the command sets, so they
+/// must be told the command's. zsh's own listings show `PATH` as an array and include its
+/// hundreds of special variables, so we write ours.
 const FOR_ZSH: &str = r#"
     exec {__aioson_fd}>&7 7>&-;
     __aioson_own=(${${(k)parameters}:#HOST});
@@ -144,11 +150,20 @@ const FOR_ZSH: &str = r#"
         builtin printf '\000@function %s\n' $__aioson_name; builtin typeset -f -- $__aioson_name;
       done;
       builtin printf '\000@aliases '; builtin alias -L; builtin alias -sL;
+      builtin printf '\000@pushed %s' "$dirstack[@]";
+    };
+    __aioson_watch() {
+      set -- "$?" "$1"; __aioson_options=$2;
+      trap '{ [[ ! -o errexit ]] || { __aioson_options=OPTIONS; __aioson_exit; }; } 2>/dev/null' ZERR;
+      return "$1";
     };
     __aioson_exit() { (( ZSH_SUBSHELL )) || REPORT; return 0; };
     zshexit_functions+=(__aioson_exit); __aioson_own+=(zshexit_functions);"#;
-const RUN_IN_ZSH: &str = r#"
-    trap '{ [[ ! -o errexit ]] || __aioson_exit; } 2>/dev/null' ZERR;
+/// Notes the command's options, and sets our ZERR trap in place of any other.
+const WATCH_ZSH: &str = "{ __aioson_watch OPTIONS && :; } >/dev/null 2>&1";
+const OPTIONS_OF_ZSH: &str = r#""$- ${options[pipefail]/on/pipefail}""#;
+
+const RUN: &str = r#"
     eval "$__aioson_setup"; unset __aioson_setup;
     eval "$__aioson_command""#;
 
@@ -175,16 +190,31 @@ impl Input {
     }
 }
 
+/// When a shell reports.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reporting {
+    Never,
+    AtExit,
+    EarlyToo,
+}
+
 /// `take_inputs` is what [`Input::take`] gave for [`SETUP`] and [`COMMAND`].
-pub fn compose(family: ShellFamily, take_inputs: &str) -> String {
-    let functions = FUNCTIONS.replace("MOST", &MOST_EARLY_REPORTS.to_string());
+pub fn compose(family: ShellFamily, reporting: Reporting, take_inputs: &str) -> String {
+    let mut functions = FUNCTIONS.to_owned();
+    if reporting == Reporting::EarlyToo {
+        functions += &EARLY_FUNCTIONS.replace("MOST", &MOST_EARLY_REPORTS.to_string());
+    }
     let script = match family {
+        _ if reporting == Reporting::Never => RUN.to_owned(),
         ShellFamily::Bash => functions + FOR_BASH,
         ShellFamily::Zsh => {
             // In zsh, `command` finds only programs.
             let functions = functions.replace("command p", "builtin p") + FOR_ZSH;
             let quoted = String::from_utf8_lossy(&quote(functions.as_bytes())).into_owned();
-            format!("emulate -R zsh +o xtrace +o errexit -c {quoted};{RUN_IN_ZSH}")
+            format!(
+                "emulate -R zsh +o xtrace +o errexit -c {quoted}; {WATCH_ZSH};{RUN}; {WATCH_ZSH}"
+            )
+            .replace("OPTIONS", OPTIONS_OF_ZSH)
         }
         _ => functions + FOR_SH,
     };
@@ -221,6 +251,21 @@ pub fn setup(family: ShellFamily, definitions: &Definitions) -> Vec<u8> {
     text
 }
 
+/// The text that gives a shell the stack that `pushd` made. The newest directory is the first.
+pub fn restore_stack(family: ShellFamily, directories: &[Vec<u8>]) -> Vec<u8> {
+    let quoted = directories.iter().map(|path| quote(path));
+    if family == ShellFamily::Zsh {
+        return [
+            b"dirstack=(",
+            &quoted.collect::<Vec<_>>().join(&b' ')[..],
+            b")",
+        ]
+        .concat();
+    }
+    let push = |path: Vec<u8>| [b"builtin pushd -n -- ", &path[..], b" >/dev/null\n"].concat();
+    quoted.rev().flat_map(push).collect()
+}
+
 /// For the setup: bash 3 and zsh ignore the `OLDPWD` that they inherit, and `cd -` needs it. zsh keeps
 /// its own, which only a visit sets.
 pub fn restore_old_directory(family: ShellFamily, path: &[u8]) -> Vec<u8> {
@@ -234,18 +279,31 @@ pub fn restore_old_directory(family: ShellFamily, path: &[u8]) -> Vec<u8> {
     [before, &quote(path), after].concat()
 }
 
+/// The line as its shell is to run it.
+pub fn command(family: ShellFamily, line: &Line) -> String {
+    let mut command = with_early_reports(family, line);
+    if family == ShellFamily::Zsh && line.may_set_trap() && line.can_be_followed() {
+        // zsh would run the command's ERR trap for our `eval` too.
+        command += &format!("\n{WATCH_ZSH}").replace("OPTIONS", OPTIONS_OF_ZSH);
+    }
+    command
+}
+
 /// The line, with an early report after each command that may set a secret, so that the secret is
 /// known before the next command can print it. `export T=$(cat k) && echo $T` becomes, in short,
 /// `{ export T=$(cat k); __aioson_early; } && echo $T`.
 ///
 /// A DEBUG trap would need no rewriting, but dash has none, and bash skips it in subshells.
-pub fn with_early_reports(line: &Line) -> String {
+fn with_early_reports(family: ShellFamily, line: &Line) -> String {
+    // zsh empties `$_` where a group begins.
+    let needs_no_group = |text| family == ShellFamily::Zsh && reads_last_argument(text);
+    let is_ungrouped = needs_no_group(line.text);
     let (mut rewritten, mut copied) = (String::new(), 0);
     for command in line.secret_setters() {
         let (start, end) = (command.span.start, command.span.end);
         let (before, text) = (&line.text[copied..start], &line.text[start..end]);
         // Under `!`, bash runs an ERR trap for a group that it does not run for a plain command.
-        if before.trim_end().ends_with('!') {
+        if before.trim_end().ends_with('!') || needs_no_group(text) {
             continue;
         }
         let count = if command.is_nested {
@@ -253,12 +311,25 @@ pub fn with_early_reports(line: &Line) -> String {
         } else {
             "1".into()
         };
-        rewritten += &format!(
-            "{before}{{ {text}; {{ __aioson_early \"{count}\" && :; }} >/dev/null 2>&1; }}"
+        // `$_` is the last argument of the last command, so each of ours is given it as that.
+        let (call, keep) = (
+            format!(r#"__aioson_early "{count}" "${{_-}}""#),
+            r#": "${_-}""#,
         );
+        rewritten += &if is_ungrouped {
+            format!("{before}{{ {text}; {call} >/dev/null 2>&1 && {keep}; }}")
+        } else {
+            format!("{before}{{ {text}; {{ {call} && {keep}; }} >/dev/null 2>&1; }}")
+        };
         copied = end;
     }
     rewritten + &line.text[copied..]
+}
+
+/// Whether `text` has `$_` or `${_…}`, and not merely `$_name`.
+fn reads_last_argument(text: &str) -> bool {
+    let mut rests = text.split("$_").skip(1).chain(text.split("${_").skip(1));
+    rests.any(|rest| !rest.bytes().next().is_some_and(aioson_text::is_word_byte))
 }
 
 pub fn assignment(name: &str, value: &[u8]) -> Vec<u8> {

@@ -7,6 +7,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use aioson_policy::masks::variable_for;
+
 use super::line::Line;
 use super::state::{Change, Kind, LONGEST_VARIABLE, ShellState, State};
 use super::wrapper::Wrapper;
@@ -31,6 +33,7 @@ pub struct Shell {
     wrapper: Wrapper,
     began: ShellState,
     may_change_state: bool,
+    may_hide_functions: bool,
     setting_for_later: Option<String>,
     secrets: Arc<Secrets>,
     /// Each variable's value as the store last got it, since judging one again takes time.
@@ -59,16 +62,17 @@ impl Shell {
         {
             definitions.retain(|_, definition| definition.is_from_init);
         }
-        let wrapper = Wrapper::wrap(
-            launch,
-            setup.path,
-            &line,
-            &definitions,
-            setup.private_variables,
-        )?;
+        let mut private_variables = setup.private_variables.to_vec();
+        private_variables.extend(
+            line.carried_masks()
+                .iter()
+                .filter_map(|name| Some((variable_for(name), setup.secrets.value_of(name).ok()?))),
+        );
+        let wrapper = Wrapper::wrap(launch, setup.path, &line, &definitions, &private_variables)?;
         Ok(wrapper.map(|wrapper| Self {
             wrapper,
             may_change_state: line.may_change_state(),
+            may_hide_functions: line.may_hide_functions(),
             setting_for_later: line.setting_for_later(),
             secrets: setup.secrets,
             judged: RefCell::new(exported.clone()),
@@ -76,7 +80,7 @@ impl Shell {
                 cwd: launch.cwd.to_owned(),
                 exported: Some(exported),
                 definitions,
-                umask: None,
+                ..ShellState::default()
             },
         }))
     }
@@ -121,7 +125,14 @@ impl Shell {
         });
         let mut change = Change::between(&self.began, &ended);
         let setting = self.setting_for_later.clone();
+        if !setting.as_ref().is_some_and(|it| it.starts_with("set ")) {
+            let options = ended.options.iter();
+            (change.losses).extend(options.map(|it| (Loss::Options, format!("`set {it}`"))));
+        }
         change.losses.extend(setting.map(|it| (Loss::Setting, it)));
+        if self.may_hide_functions && ended.exported.is_some() {
+            change.losses.push((Loss::Functions, String::new()));
+        }
         change
     }
 

@@ -14,6 +14,8 @@ const WITH_DEFAULTS: [&str; 11] = [
     "COLUMNS", "HOST", "HOSTNAME", "HOSTTYPE", "IFS", "LINES", "MACHTYPE", "OSTYPE", "PATH",
     "SHELL", "TERM",
 ];
+/// Any line that is written like a script has these, so a notice each time would be noise.
+const TOLD_ONCE: [Loss; 2] = [Loss::Options, Loss::Functions];
 /// Linux refuses to start a program with a longer variable, name included.
 pub const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
 /// For all exported variables together: half of what macOS allows a program, arguments included.
@@ -32,6 +34,8 @@ pub enum Kind {
     /// One that is not exported.
     Variable,
     Option,
+    /// The directories that `pushd` has left.
+    Stack,
     Alias,
 }
 
@@ -54,6 +58,8 @@ pub struct ShellState {
     pub definitions: Definitions,
     /// Only if the shell has changed it.
     pub umask: Option<u32>,
+    /// Those that are on, as `set` takes them. They never carry over.
+    pub options: Vec<&'static str>,
 }
 
 /// What one shell changed. Calls can overlap, so each passes on only this.
@@ -141,6 +147,8 @@ pub struct State {
     pub definitions: Arc<Definitions>,
     /// `None` is the host's.
     pub umask: Option<u32>,
+    /// Those of [`TOLD_ONCE`] that have been told.
+    told: Vec<Loss>,
 }
 
 impl State {
@@ -152,6 +160,7 @@ impl State {
             variables: env.into_iter().map(variable).collect(),
             definitions: Arc::default(),
             umask: None,
+            told: Vec::new(),
         }
     }
 
@@ -159,6 +168,9 @@ impl State {
     /// value would pass for the new one.
     pub fn apply(&mut self, change: Change, author: Author) -> Vec<(Loss, String)> {
         let mut losses = change.losses;
+        losses.retain(|(loss, _)| !self.told.contains(loss));
+        let is_lost = |loss: &Loss| losses.iter().any(|(it, _)| it == loss);
+        self.told.extend(TOLD_ONCE.into_iter().filter(is_lost));
         self.export(change.exported, &mut losses);
         if !change.definitions.is_empty() {
             self.define(change.definitions, author, &mut losses);

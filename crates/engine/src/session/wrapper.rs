@@ -19,6 +19,7 @@ use tokio::net::unix::pipe::{Receiver, Sender};
 
 use super::line::Line;
 use super::reports::Reports;
+use super::script::Reporting;
 use super::state::{Definitions, ShellState};
 use super::{powershell, script};
 use crate::error::Error;
@@ -78,6 +79,7 @@ impl Wrapper {
         let mut words = vec![path.clone().into_os_string()];
         words.extend(family.flags().iter().map(OsString::from));
         let mut unsent = Vec::new();
+        let reporting = reporting(line, launch);
         if script::suits(family) {
             let old_directory = launch.env.iter().find(|(name, _)| name == "OLDPWD");
             let mut setup = old_directory.map_or_else(Vec::new, |(_, path)| {
@@ -88,10 +90,10 @@ impl Wrapper {
                 setup.extend(script::assignment(name, value));
                 setup.push(b'\n');
             }
-            let command = script::with_early_reports(line).into_bytes();
+            let command = script::command(family, line).into_bytes();
             let take_inputs = give(launch, &script::SETUP, setup, &mut unsent)?
                 + &give(launch, &script::COMMAND, command, &mut unsent)?;
-            let script = script::compose(family, &take_inputs);
+            let script = script::compose(family, reporting, &take_inputs);
             (launch.env).push((script::SCRIPT_VARIABLE.into(), script.into()));
             words.push(script::ARGUMENT.into());
             // This becomes `$0`, by which the shell calls itself in its errors.
@@ -109,7 +111,9 @@ impl Wrapper {
 
         let (channel, theirs) = io::pipe()?;
         ioctl_fionbio(&channel, true)?;
-        launch.side_channels.push((script::CHANNEL, theirs.into()));
+        if reporting != Reporting::Never {
+            launch.side_channels.push((script::CHANNEL, theirs.into()));
+        }
         Ok(Some(Self {
             channel,
             unsent: RefCell::new(unsent),
@@ -163,6 +167,25 @@ impl Wrapper {
     /// The last state that was heard in full. There is none after `exec`.
     pub fn take_last_state(&self) -> Option<ShellState> {
         self.reports.borrow_mut().last.take()
+    }
+}
+
+/// A report takes about as long as the shell's start, so a line like `git status` is spared it.
+fn reporting(line: &Line, launch: &Launch) -> Reporting {
+    // With these, any word may be a function that the session has not heard of. Under ssh, bash reads
+    // `.bashrc`.
+    let brings_functions = |name: &OsString| {
+        ["BASH_ENV", "SSH_CLIENT", "SSH2_CLIENT"]
+            .iter()
+            .any(|it| name == it)
+            || name.as_bytes().starts_with(b"BASH_FUNC_")
+    };
+    if line.only_runs_programs() && !launch.env.iter().any(|(name, _)| brings_functions(name)) {
+        Reporting::Never
+    } else if line.secret_setters().next().is_some() {
+        Reporting::EarlyToo
+    } else {
+        Reporting::AtExit
     }
 }
 

@@ -80,6 +80,10 @@ pub enum Loss {
     Whitelist,
     /// A command like `set -e`.
     Setting,
+    /// Those that were on when the shell ended.
+    Options,
+    /// Those that sh may have read from a file.
+    Functions,
 }
 
 impl Loss {
@@ -103,6 +107,14 @@ impl Loss {
             Self::Whitelist => write!(
                 out,
                 "Did not carry over, because it could change what a command on the whitelist runs: {what}."
+            ),
+            Self::Options => write!(
+                out,
+                "Shell options do not carry over: {what}. Set them in each command that needs them."
+            ),
+            Self::Functions => write!(
+                out,
+                "Under sh, variables carry over, but functions and aliases do not. If this command loaded any, load them in each command that needs them."
             ),
             Self::Setting => write!(
                 out,

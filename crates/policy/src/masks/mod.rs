@@ -33,7 +33,7 @@ mod values;
 pub use self::input::{Reader, restore_input};
 use self::misplaced::Fault;
 pub use self::misplaced::Misplaced;
-pub use self::rewrite::Line;
+pub use self::rewrite::{Line, names_in_script, variable_for};
 pub use self::values::Masks;
 use crate::budget::Budget;
 use crate::command::Syntax;

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::misplaced::{Fault, Misplaced};
 use super::quoting::{Place, Quoting};
-use super::values::{Mask, Masks, range_in};
+use super::values::{Masks, range_in};
+
+const VARIABLE_PREFIX: &str = "__aioson_mask_";
 
 pub struct Line {
     /// What the shell runs, once it has the variables. It holds no value.
@@ -44,8 +46,8 @@ pub fn line(line: &str, places: &[Place], masks: &Masks) -> Result<Line, Misplac
     let mut unquoted_documents = BTreeSet::new();
     for place in placed.values() {
         let range = range_in(line, place.mask.text);
-        let variable = variable_for(place.mask);
-        // The `?` makes it an error in a later call, to which a function may carry it.
+        let variable = variable_for(place.mask.text.rsplit(':').next().unwrap_or_default());
+        // The `?` makes it an error in another shell, to which an exported function may carry it.
         let (open, close) = around_expansion(place);
         script.push((range.clone(), format!("{open}${{{variable}?}}{close}")));
         variables
@@ -77,12 +79,19 @@ pub fn line(line: &str, places: &[Place], masks: &Masks) -> Result<Line, Misplac
     })
 }
 
-fn variable_for(mask: Mask) -> String {
-    let name = mask.text.rsplit(':').next().unwrap_or_default();
-    format!(
-        "__aioson_mask_{}",
-        name.replace(|char: char| !char.is_ascii_alphanumeric(), "")
-    )
+/// The variable that holds the value of the mask with this name.
+pub fn variable_for(name: &str) -> String {
+    VARIABLE_PREFIX.to_owned() + &name.replace(|char: char| !char.is_ascii_alphanumeric(), "")
+}
+
+/// The names of the masks whose variables `script` uses.
+pub fn names_in_script(script: &str) -> Vec<String> {
+    let name = |rest: &str| {
+        rest.chars()
+            .take_while(char::is_ascii_alphanumeric)
+            .collect()
+    };
+    script.split(VARIABLE_PREFIX).skip(1).map(name).collect()
 }
 
 /// What puts an expansion in double quotes, where the shell neither splits it nor reads it again.
