@@ -5,9 +5,9 @@
 
 #![no_main]
 
-use aioson_redact::{Counts, Filter, RedactOptions};
 use aioson_engine::output::{Captured, Pipeline, PipelineSettings};
 use aioson_engine::secrets::{CallSecrets, Secrets};
+use aioson_redact::{Counts, Filter, RedactOptions};
 use aioson_summary::{Context, Settings, Status, Style};
 use libfuzzer_sys::fuzz_target;
 
