@@ -78,6 +78,29 @@ for (const [name, create] of Object.entries(TOOLS)) {
       assert.equal(fs.readFileSync(file, 'utf8'), yaml.replace('8080', '9090'));
     });
 
+    for (const [kind, text] of Object.entries({
+      'CRLF line ends': `[a]\r\nport=80\r\npassword=${PASSWORD}\r\n`,
+      'a secret that is a JSON number': '{\n  "secret": 48291734,\n  "port": 80\n}\n',
+    })) {
+      test(`writes back a file with ${kind}, to the byte`, async (t) => {
+        const cwd = scratch(t);
+        fs.writeFileSync(path.join(cwd, 'in'), text);
+        const run = start(t, { cwd });
+        const reply = await run('cat in');
+        assert.match(outputOf(reply), MASK);
+        assert.equal(reply.includes('Lines end in CRLF.'), text.includes('\r'));
+        await run(`cat >out <<'EOF'\n${outputOf(reply)}\nEOF`);
+        assert.equal(fs.readFileSync(path.join(cwd, 'out'), 'utf8'), text);
+      });
+    }
+
+    test("is not told of the CRLF of HTTP's headers", async (t) => {
+      const cwd = scratch(t);
+      const headers = `HTTP/1.1 200 OK\r\nSet-Cookie: sid=${TOKEN_BODY}\r\n\r\n`;
+      fs.writeFileSync(path.join(cwd, 'in'), headers);
+      assert.doesNotMatch(await start(t, { cwd })('cat in'), /CRLF/);
+    });
+
     test('is refused a misplaced or unknown mask every time, and a bare one once', async (t) => {
       const cwd = scratch(t);
       const run = start(t, { cwd, env: { DB_PASSWORD: PASSWORD } });

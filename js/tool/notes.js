@@ -42,6 +42,7 @@ const guardNotes = (news, isMerged, access) => [
   ...summaryNotes(isMerged ? 'The output' : 'stdout', news.truncated?.stdout),
   ...summaryNotes('stderr', news.truncated?.stderr),
   ...maskNotes(news),
+  ...lineEndNotes(news),
   ...denialNotes(news, access),
   ...leftoverNotes(news),
 ];
@@ -65,6 +66,18 @@ function maskNotes({ redactions = {} }) {
   const count = Object.values(redactions).reduce((sum, masks) => sum + masks, 0);
   if (count === 0) return [];
   return [`${count} ${count === 1 ? 'secret was' : 'secrets were'} masked.`];
+}
+
+/**
+ * A file with masks may be written back, and a CR is easy to overlook. HTTP's headers always have one,
+ * and so has all output on Windows.
+ * @param {News} news
+ */
+function lineEndNotes({ redactions, stdout }) {
+  if (!redactions || process.platform === 'win32') return [];
+  const hasCrlf = (/** @type {string} */ line) => line.includes('[REDACTED') && line.endsWith('\r');
+  const isWorthTelling = stdout.split('\n').some(hasCrlf) && !/\bHTTP\/\d/.test(stdout);
+  return isWorthTelling ? ['Lines end in CRLF. Keep the CRs if you write them back.'] : [];
 }
 
 /**

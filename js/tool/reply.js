@@ -75,6 +75,13 @@ function timeoutAdvice({ canBeRaised }) {
 }
 
 /**
+ * The CR stays, so that a CRLF file can be written back as it was. On Windows all output has one.
+ * @param {string} text
+ */
+const withoutLastLineEnd = (text) =>
+  text.replace(process.platform === 'win32' ? /\r?\n$/ : /\n$/, '');
+
+/**
  * The outcome and the notes come before the output, so that no output can pass for them.
  * @param {Reply} reply
  * @param {string} [silence] What stands for no output.
@@ -85,7 +92,7 @@ function toText({ outcome, notes, output }, silence) {
   const { stdout, stderr, isMerged } = output;
   const sections = Object.entries(isMerged ? { output: stdout } : { stdout, stderr })
     .filter(([, text]) => text !== '')
-    .map(([name, text]) => `[${name}]\n${text.replace(/\r?\n$/, '')}`);
+    .map(([name, text]) => `[${name}]\n${withoutLastLineEnd(text)}`);
   silence ??= outcome.kind === 'running' ? '[no output yet]' : '[no output]';
   return [...lines, sections.join('\n') || silence].join('\n');
 }

@@ -88,7 +88,8 @@ impl MaskWriter<'_> {
             });
             let (group, others) = rest.split_at(touching.count());
             let quote = match first.kind {
-                Kind::Number { quote } => quote.as_bytes(),
+                // A named mask is written back, and its value must still be a number then.
+                Kind::Number { quote } if self.names.is_none() => quote.as_bytes(),
                 _ => b"",
             };
             out.extend_from_slice(&text[copied..secret.start]);

@@ -62,7 +62,7 @@ pub enum Kind {
     Value,
     /// Goes whole, even if it is a token.
     Whole,
-    /// A JSON number. Its mask needs these quotes for the document to parse.
+    /// A JSON number. A plain mask needs these quotes for the document to parse.
     Number { quote: &'static str },
 }
 
