@@ -49,6 +49,26 @@ pub fn is_bar(frames: &[&[u8]], edges: Edges) -> bool {
     is_meter || (is_counter && is_most(pairs(have_same_letters)))
 }
 
+/// Whether a message was written over a bar that had too few frames to advance: `Rebasing (2/2)\rDone`.
+pub fn is_cut_short(frames: &[&[u8]]) -> bool {
+    let [bar @ .., message] = frames else {
+        return false;
+    };
+    let is_a_field = b" \t,;:|".contains(&message[0]);
+    !bar.is_empty() && !is_a_field && bar.iter().all(|frame| counts_work(frame))
+}
+
+/// A count in brackets, after a percentage or a word for what is going on: `Receiving: 11% (1/9)`.
+/// Either sign alone may be a cell of data.
+fn counts_work(frame: &[u8]) -> bool {
+    let Some(open) = memchr::memrchr2(b'(', b'[', frame) else {
+        return false;
+    };
+    let (before, count) = frame.split_at(open);
+    let is_count = meter(count).is_some_and(|(done, total)| done <= total);
+    is_count && count.contains(&b'/') && (contains(before, "ing ") || contains(before, "% "))
+}
+
 /// Whether the CRs came with fields of a CRLF file that a program has joined: each is followed by the
 /// same separator, as in `10%\r,20%\r,30%`. A bar may pad with spaces, but then from its first frame on.
 pub fn are_fields(frames: &[&[u8]], edges: Edges) -> bool {

@@ -107,7 +107,7 @@ impl Kind {
         let is_lone_frame = edges.returns_first
             && matches!(sample[..], [only] if !only.starts_with(b" ") || progress::shows_progress(only))
             && !are_fields;
-        if is_lone_frame || progress::is_bar(&sample, edges) {
+        if is_lone_frame || progress::is_bar(&sample, edges) || progress::is_cut_short(&sample) {
             Self::Bar
         } else if are_fields || sample.len() <= MOST_STRAY_FRAMES {
             Self::Stray
@@ -122,9 +122,11 @@ fn wipes_with_spaces(line: &[u8]) -> bool {
     let mut start = 0;
     memchr::memchr_iter(b'\r', line).take(SAMPLE).any(|end| {
         let frame = &line[std::mem::replace(&mut start, end + 1)..end];
-        let spaces_end = skip(line, start, |byte| byte == b' ');
+        // The frame may end with a CR of its own, before the one that starts the wipe.
+        let spaces_start = start + usize::from(line.get(start) == Some(&b'\r'));
+        let spaces_end = skip(line, spaces_start, |byte| byte == b' ');
         // One space is more likely a separator.
-        let covers = spaces_end - start >= frame.trim_ascii_end().len().max(2);
+        let covers = spaces_end - spaces_start >= frame.trim_ascii_end().len().max(2);
         !frame.trim_ascii().is_empty() && covers && line.get(spaces_end) == Some(&b'\r')
     })
 }

@@ -27,6 +27,37 @@ fn an_error_survives_the_bar_that_was_drawn_over_it() {
 }
 
 #[test]
+fn a_message_replaces_a_bar_of_one_frame() {
+    let wipe = format!("\r{}\r", " ".repeat(79));
+    for (text, shown) in [
+        (format!("Rebasing (2/2)\r{wipe}Done.\n").as_str(), "Done.\n"),
+        (format!("Saving\r{wipe}Saved\n").as_str(), "Saved\n"),
+        ("Rebasing (2/2)\rDone.\n", "Done.\n"),
+        ("Rebasing (2/3)\r[main 1a2b] fix\n", "[main 1a2b] fix\n"),
+        (
+            "Objects:  11% (1/9)\rremote: Total 9\n",
+            "remote: Total 9\n",
+        ),
+    ] {
+        assert_eq!(cleaned(text), shown);
+    }
+}
+
+#[test]
+fn a_cell_with_a_count_or_a_share_is_no_bar() {
+    for text in [
+        "Part (1/2)\rAnn\n",
+        "Housing 10%\rAnn\n",
+        "Marketing 3/4\rAnn\n",
+        "Marketing (3/4)\r Ann\n",
+        "Marketing (3/4)\r,Ann\n",
+        "Paris\r\r Ann\n",
+    ] {
+        assert_eq!(cleaned(text), text.replace('\r', "␍"));
+    }
+}
+
+#[test]
 fn moves_that_draw_nothing_take_back_text_in_proportion_to_their_bytes() {
     let text = format!("{}\n", "x".repeat(150)).repeat(300);
     let (mut cleaner, mut out) = (Cleaner::default(), Vec::new());
