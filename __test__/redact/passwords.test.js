@@ -101,3 +101,59 @@ for (const syntax of [...DELIMITED, ...UNSPACED]) {
     assert.ok(faults.length === 0, faults.join('\n'));
   });
 }
+
+for (const [syntax, password] of [
+  ["password: '§'", "it''s me 42"],
+  ['password: "§"', '#hash tag'],
+  ['"password": "§",', 'winter is here'],
+  ['password: §', 'Summer(2024)'],
+  ['password = §', 'summer[1999]!'],
+  ['DB_PASSWORD=§', 'Summer(24)'],
+  ["define('DB_PASSWORD', '§');", 'winter is here'],
+  ["define('DB_PASSWORD', '§');", 'The winter is here'],
+  ['JWT_SECRET=§', 'dev.secret.key'],
+  ['JWT_SECRET="§"', 'dev.secret.key'],
+  ['jwt_secret: §', 'dev.secret.key'],
+  ['{"msg":"{\\"password\\":\\"§\\"}"}', 'a b#c$d'],
+  ['db:\n  password: §', 'maple is pepper banana'],
+  ['[db]\npassword = §', 'the maple of banana'],
+  ['password=§', 'maple is pepper banana'],
+  ['token § expired', 'abc123'],
+  ['password § was rejected', 'hunter2'],
+]) {
+  test(`a literal that reads like something else: ${JSON.stringify(syntax)}, ${password}`, () => {
+    const [before, after] = syntax.split('§');
+    assert.equal(
+      redactCredentials(`${before}${password}${after}\n`),
+      `${before}[REDACTED]${after}\n`,
+    );
+  });
+}
+
+test('the code, file names and descriptions that those resemble stay', () => {
+  for (const line of [
+    'password: String(128)',
+    'password = urandom(24)',
+    'secret = Buffer(2048)',
+    'PRIVATE_KEY=example.com.key',
+    'PASSWORD = "spring.datasource.password"',
+    '    password: used to unlock the vault',
+    '    password: the string to compare',
+    "password: 'is quite odd'",
+    '"password": "doesn\'t fit"',
+    'token utf8 is invalid',
+  ]) {
+    assert.equal(redactCredentials(line), line);
+  }
+});
+
+test('a very long password in any alphabet is masked whole, wherever it starts', () => {
+  for (const pattern of ['Ab3é€x', '€', 'Ab3xyzé€ ', 'Ab3\\u00e9\\u20ac']) {
+    for (let shift = 0; shift < 24; shift++) {
+      const start = `${' '.repeat(shift * 701)}{"password":"`;
+      const password = 'X'.repeat(shift) + pattern.repeat(30_000 / pattern.length);
+      const output = redactCredentials(`${start}${password}"}\n`);
+      assert.ok(output === `${start}[REDACTED]"}\n`, `${pattern} after ${shift}`);
+    }
+  }
+});

@@ -3,7 +3,7 @@
 use aioson_text::{byte_at, byte_before, contains, is_word_byte, skip, starts_with_any};
 
 use super::features::{Features, is_spelt_like_words};
-use super::lexicon::{NAMESPACES, TERMS};
+use super::lexicon::{NAMESPACES, ORDINARY_WORDS, TERMS};
 use crate::context::candidate::Layout;
 use crate::context::key::mentions_a_secret;
 use crate::shape::{Makeup, is_generated, is_number, is_upper_case, starts_small, words};
@@ -93,7 +93,29 @@ pub fn is_expression(it: &Features) -> bool {
             is_applied || (operators > 0 && (is_compound || !path.iter().any(u8::is_ascii_digit)))
         }
     };
-    is_code && could_be_code(value) && (!it.is_a_setting() || can_end_a_line(value))
+    is_code
+        && could_be_code(value)
+        && (!it.is_a_setting() || can_end_a_line(value))
+        && !is_word_and_number(it, path, rest)
+}
+
+/// `Summer(2024)` is a password, while `String(128)` and `urandom(24)` are calls.
+fn is_word_and_number(it: &Features, word: &[u8], rest: &[u8]) -> bool {
+    let [b'(' | b'[' | b'{' | b'<', inside @ ..] = rest else {
+        return false;
+    };
+    let (number, end) = inside.split_at(skip(inside, 0, |byte| byte.is_ascii_digit()));
+    let is_closed = matches!(end, [b')' | b']' | b'}' | b'>', symbols @ ..]
+        if Makeup::of(symbols).has_only(Makeup::SYMBOL));
+    let is_a_year = matches!(number, [b'1', b'9', _, _] | [b'2', b'0', b'0'..=b'3', _]);
+    let is_a_name_in_settings = matches!(word, [b'A'..=b'Z', b'a'..=b'z', ..])
+        && it.is_a_setting()
+        && it.layout != Layout::Spaced;
+    is_closed
+        && (is_a_year || (is_a_name_in_settings && number.len() > 1 && it.key_is_a_password()))
+        && words(word).count() == 1
+        && !ORDINARY_WORDS.has(word)
+        && !mentions_a_secret(word)
 }
 
 /// Whether its brackets pair up, or it breaks off where code does: `read(x)` and `read(`, but not `Ab<35`.
@@ -144,7 +166,7 @@ pub fn is_member(it: &Features) -> bool {
     let object = &path[..skip(path, 0, is_word_byte)];
     let names_a_secret = !object.iter().any(u8::is_ascii_digit) && mentions_a_secret(path);
     if it.quoted || it.layout == Layout::Variable {
-        return names_a_secret && (it.quoted || NAMESPACES.has(object));
+        return names_a_secret && (it.layout != Layout::Variable || NAMESPACES.has(object));
     }
     let has_compound_name =
         names().any(|name| words(name).count() > 1 && !name.iter().any(u8::is_ascii_digit));
@@ -155,10 +177,20 @@ pub fn is_member(it: &Features) -> bool {
     let is_minified = object.len() == 1 && it.cue.name.get(1) == Some(&b'.');
     NAMESPACES.has(object)
         || is_minified
-        || names_a_secret
+        || (names_a_secret && !is_dotted_phrase(it))
         || is_operand(it)
         || (it.layout != Layout::Pair && (has_compound_name || (is_long && !is_a_phrase)))
         || (it.layout == Layout::Spaced && !it.has(Makeup::DIGIT) && !is_a_phrase)
+}
+
+/// `jwt_secret: dev.secret.key` at a file's first level. An object's last member would be indented.
+fn is_dotted_phrase(it: &Features) -> bool {
+    it.layout == Layout::Colon
+        && !it.quoted
+        && it.cue.before.is_empty()
+        && it.is_a_setting()
+        && it.value.split(|&byte| byte == b'.').count() > 2
+        && !ends_like_its_key(it)
 }
 
 /// A name that says that it holds a secret, where code goes on around it: `(signingX509Credentials)`.
@@ -268,7 +300,7 @@ pub fn is_name_of_something(it: &Features) -> bool {
     let is_a_phrase = it.key_is_a_password()
         && name.split(|&byte| byte == b'-').count() > 3
         && !words(name).any(|word| words(it.cue.name).any(|own| own.eq_ignore_ascii_case(word)));
-    if is_a_phrase {
+    if is_a_phrase || is_dotted_phrase(it) {
         return false;
     }
     let is_constant = it.is_upper_case() && !it.has(Makeup::DIGIT);

@@ -28,6 +28,17 @@ pub static FUNCTION_WORDS: WordSet = WordSet::new(
     o os um uma com sem por em na do da de para que sua seu el la los su le les des du votre der die das ein ihr",
 );
 
+/// What a description of a password has, or a demand on one, and a passphrase does not.
+pub static DESCRIBING_WORDS: WordSet = WordSet::new(
+    "use used using needed need needs does enter contains specifies given supplied authenticate authentication
+    account server database connect connection encrypt decrypt unlock sign log access no if or when which whether",
+);
+
+/// What a program logs in to.
+pub static SERVICES: WordSet = WordSet::new(
+    "db database mysql mariadb postgres pg mongo mongodb redis smtp mail ftp ldap rabbitmq admin root",
+);
+
 /// What holds settings in code.
 pub static NAMESPACES: WordSet = WordSet::new(
     "self this cls process os env config conf cfg settings args opts options params props req request res

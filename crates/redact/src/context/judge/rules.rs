@@ -1,7 +1,7 @@
 //! The rules, in the order in which they are asked.
 //!
 //! A rule's examples are texts in which it decides, which the tests check. In them `{random}` stands for
-//! 20 random letters and digits, and `{hex}` for 32 hex digits.
+//! 20 random letters and digits, `{hex}` for 32 hex digits, and `{long}` for 600 bytes of accents and signs.
 
 use aioson_text::{MASK_START, contains};
 
@@ -319,6 +319,12 @@ pub const LOOKALIKES: &[Rule] = &[
             is_a_result && !(it.makeup.has_only(Makeup::ALPHANUMERIC) && it.is_generated())
         },
         examples: &["PASS: test-base64url"],
+    },
+    Rule {
+        name: "too-long-for-a-label",
+        verdict: Mask,
+        applies: phrases::is_too_long_for_a_label,
+        examples: &["password: \"{long}\""],
     },
     Rule {
         name: "translation",

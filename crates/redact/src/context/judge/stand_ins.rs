@@ -28,7 +28,8 @@ pub fn is_path(it: &Features) -> bool {
     (starts_with_a_folder && !is_base64) || !it.is_generated()
 }
 
-/// `server.key` is a file after `private_key`, but `hunter2.key` is a password after `password`.
+/// `server.key` is a file after `private_key`, but `hunter2.key` is a password after `password`, and
+/// `dev.secret.key` a secret after `JWT_SECRET`.
 fn is_file_name(it: &Features) -> bool {
     let Some(dot) = it.value.iter().rposition(|&byte| byte == b'.') else {
         return false;
@@ -36,7 +37,12 @@ fn is_file_name(it: &Features) -> bool {
     let (stem, extension) = (&it.value[..dot], &it.value[dot + 1..]);
     let may_be_a_password =
         it.key_is_a_password() && it.has(Makeup::DIGIT) && !stem.contains(&b'/');
-    FILE_EXTENSIONS.has(extension) && !may_be_a_password
+    let may_be_a_phrase = extension == b"key"
+        && it.key_is(Strength::Strong)
+        && !contains_ignoring_case(it.cue.name, "priv")
+        && stem.contains(&b'.')
+        && !stem.contains(&b'/');
+    FILE_EXTENSIONS.has(extension) && !may_be_a_password && !may_be_a_phrase
 }
 
 /// A URL or another reference to where the secret is kept. Credentials inside a URL have their own reader.

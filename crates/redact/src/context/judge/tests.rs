@@ -26,7 +26,10 @@ fn each_rule_decides_its_examples() {
     for rule in all_rules() {
         assert!(!rule.examples.is_empty(), "{} has no example", rule.name);
         for example in rule.examples {
-            let text = example.replace("{random}", &random).replace("{hex}", &hex);
+            let text = example
+                .replace("{random}", &random)
+                .replace("{hex}", &hex)
+                .replace("{long}", &"Aé€".repeat(100));
             let mut redactor = Redactor::new(Arc::default()).explaining();
             let mut redacted = Vec::new();
             redactor.push(text.as_bytes(), &mut redacted);

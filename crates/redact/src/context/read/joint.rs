@@ -8,6 +8,7 @@ use aioson_text::{
 use super::name::{Name, REACH};
 use super::value::{is_quoted, opens_quote};
 use crate::context::candidate::Layout;
+use crate::context::vocabulary::VERDICTS;
 use crate::shape::{is_upper_case, words};
 
 pub const BOX_BAR: &str = "│";
@@ -236,6 +237,8 @@ fn after_dashes(name: &Name, value: usize) -> Option<Joint> {
 
 /// Whether a space is all the joint that there is to be, as in a configuration file.
 fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
+    /// In words, as in `has been revoked`.
+    const VERDICT_REACH: usize = 3;
     let cue = &name.cue;
     if cue.starts_line() {
         // With more words after it the line is a sentence, or a declaration.
@@ -243,7 +246,15 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
         let end = skip(near, value, |byte| byte > b' ');
         let next = after_blanks(text, end);
         let is_last = is_line_end(byte_at(near, next)) || b"#|".contains(&byte_at(text, next));
-        return is_last || is_quoted(text, value) || next > end + 1;
+        // `token abc123 expired` is a sentence too, but one that says what became of the value.
+        let is_judged = || {
+            let word = &near[next.min(near.len())..];
+            near[value..end].iter().any(u8::is_ascii_digit)
+                && words(&word[..skip(word, 0, |byte| !is_line_end(byte))])
+                    .take(VERDICT_REACH)
+                    .any(|word| VERDICTS.has(word))
+        };
+        return is_last || is_quoted(text, value) || next > end + 1 || is_judged();
     }
     let previous = last_word(cue.before);
     let is_setting =
