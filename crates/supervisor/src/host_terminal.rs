@@ -9,9 +9,13 @@
 use std::io;
 
 use aioson_protocol::Start;
-use rustix::process::{setpgid, setsid};
+use rustix::process::{getpid, getsid, setpgid, setsid};
 
 pub fn leave_the_host(start: &Start, adopts_orphans: bool) -> io::Result<()> {
+    // A session's leader has left already, and the system would refuse it either call below.
+    if getsid(None) == Ok(getpid()) {
+        return Ok(());
+    }
     // Orphans that are not adopted are traced by their session.
     let needs_session = start.needs_session() || !adopts_orphans;
     if !needs_session
