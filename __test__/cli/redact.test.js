@@ -149,9 +149,9 @@ describe('redact', () => {
     assert.ok(lead < total / 4, `it ran ${lead} bytes ahead`);
   });
 
-  test('masks no variable that it was not told to', async (t) => {
+  test('masks a secret variable that it was not told of', async (t) => {
     const outcome = await cli(t, ['redact'], { input: VALUE, env: { FIXTURE_TOKEN: VALUE } });
-    assert.deepEqual(outcome, exits(0, VALUE));
+    assert.deepEqual(outcome, exits(0, '[REDACTED]'));
   });
 
   for (const flag of ['--json', '--timeout=5', '--cwd=.', '--stdin', '--max-output=100']) {
