@@ -268,6 +268,12 @@ fn a_line_that_multiplies_a_mask_or_nests_deeply_is_refused_within_a_small_stack
     thread.spawn(check).unwrap().join().unwrap();
 }
 
+#[test]
+fn blanks_that_end_backquotes_are_not_cut_from_the_command_around_them() {
+    let line = restore("a § `b `é", Syntax::Bash).ok().unwrap();
+    assert!(line.script.ends_with("`b `é"), "{}", line.script);
+}
+
 #[rustfmt::skip]
 const FRAGMENTS: &[&str] = &[
     "§", "¶", "¶", " ", " ", "a", "é", "a=", "$a", "'", "\"", "\\", "\n", "$", "$(", "(", ")", "`", "${a:-", "}", "$'", "|", ";",

@@ -10,6 +10,8 @@ use crate::budget::{Budget, Stop};
 const DEEPEST_NESTING: usize = 64;
 /// The shell removes it wherever it is not in single quotes or a comment.
 pub const CONTINUATION: &str = "\\\n";
+/// For `last_blanks`, before any were skipped.
+const NO_BLANKS: (usize, usize) = (0, usize::MAX);
 
 pub enum Failure {
     /// With the reason.
@@ -80,7 +82,7 @@ impl<'a> Scanner<'a> {
             documents: Vec::new(),
             own_commands: Vec::new(),
             functions: Vec::new(),
-            last_blanks: (0, usize::MAX),
+            last_blanks: NO_BLANKS,
             doubt: None,
             quoting_doubt: None,
             read_list,
@@ -234,8 +236,11 @@ impl<'a> Scanner<'a> {
     /// Reads `text` in place of the line, and then returns to the line.
     pub fn within<T>(&mut self, text: &'a str, read: impl FnOnce(&mut Self) -> T) -> T {
         let rest = mem::replace(&mut self.rest, text);
+        // Its lengths count from the end of one text, and mean nothing in another.
+        let last_blanks = mem::replace(&mut self.last_blanks, NO_BLANKS);
         let result = read(self);
         self.rest = rest;
+        self.last_blanks = last_blanks;
         result
     }
 
