@@ -184,4 +184,18 @@ describe('published ports', { skip }, () => {
     await session.close();
     assertResult(await run(), { ok: true });
   });
+
+  test('a port is free once the host has closed it, though a supervisor was starting', async (t) => {
+    const cwd = folderOf(t);
+    for (let round = 0; round < 50; round++) {
+      const { port, server } = await webServer(t);
+      // As it ends, a supervisor is started for the next call.
+      await sandboxExec('true');
+      await once(server.close(), 'close');
+      const session = createSession({ cwd, confine: { network: { publish: [port] } } });
+      t.after(session.close);
+      assertResult(await session.exec('true'), { ok: true });
+      await session.close();
+    }
+  });
 });

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener};
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use tokio::net::{TcpSocket, TcpStream, UnixStream};
 use tokio::sync::{Mutex, mpsc};
@@ -17,14 +18,23 @@ const LOCALHOST: [IpAddr; 2] = [
     IpAddr::V6(Ipv6Addr::LOCALHOST),
 ];
 
+/// A process that is starting holds a copy of each of the host's sockets until its program is loaded. So
+/// a port that the host has just closed can stay taken for a moment, and is tried again for this long.
+const FREEING_TIME: Duration = Duration::from_millis(500);
+const TRY_INTERVAL: Duration = Duration::from_millis(5);
+
 /// Only on 127.0.0.1, so that no other machine can connect.
 pub fn listen(port: u16) -> Result<TcpListener, String> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
-        ErrorKind::AddrInUse => {
-            format!("cannot publish port {port}: it is already in use on the host's 127.0.0.1")
+    let began = Instant::now();
+    let reason = loop {
+        match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+            Ok(listener) => return Ok(listener),
+            Err(error) if error.kind() != ErrorKind::AddrInUse => break error.to_string(),
+            Err(_) if began.elapsed() < FREEING_TIME => std::thread::sleep(TRY_INTERVAL),
+            Err(_) => break "it is already in use on the host's 127.0.0.1".to_owned(),
         }
-        _ => format!("cannot publish port {port}: {error}"),
-    })
+    };
+    Err(format!("cannot publish port {port}: {reason}"))
 }
 
 pub struct Inside {
