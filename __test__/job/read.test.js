@@ -98,6 +98,24 @@ describe('until', () => {
     assert.equal((await reading).running, false);
   });
 
+  test('takes no cut in a long output for the start of a line', async (t) => {
+    // One of these lengths puts the start of what is searched again just after `not `.
+    for (let padding = 0; padding < 'not ready\n'.length; padding++) {
+      let heard = '';
+      const { job } = echoing(t, { onOutput: (text) => (heard += text) });
+      const say = async (text) => {
+        await job.write(text);
+        await until(() => heard.endsWith(text), 'it has been printed');
+      };
+      await say(`${'not ready\n'.repeat(2000)}${'.'.repeat(padding)}\n`);
+      const reading = job.read({ wait: PATIENCE, until: /^ready$/m });
+      await say('one\n');
+      await say('two\n');
+      await job.write('ready\n');
+      assert.match((await reading).stdout, /\ntwo\nready\n$/);
+    }
+  });
+
   test('finds a line that the summary leaves out', async (t) => {
     const { job } = echoing(t, { summary: 'ends' });
     await job.write(`${numbers(50_000)}ready\n${numbers(50_000)}`);

@@ -140,6 +140,14 @@ describe('a job', () => {
     assert.equal(await job(null), 'No job is running.');
   });
 
+  test('does not deny that "until" appeared, if it was in colour', posix, async (t) => {
+    const { run } = newShell(t, { plain: false });
+    const reply = await run("printf '\\033[1mLocal\\033[0m: up\\n'; sleep 600", {
+      until: 'Local:',
+    });
+    assert.match(reply, /^Running as job 1\n\[output\]\n.*Local/);
+  });
+
   test('carries its state over with the reply that tells of its end', posix, async (t) => {
     const cwd = scratch(t);
     const { run, endOf } = watchedShell(t, { cwd });

@@ -46,31 +46,41 @@ function matches(text, until) {
 }
 
 /**
+ * For a text whose start has been cut off. What is left of `not ready` must not pass for `/^ready/m`.
+ * @param {string | RegExp} until
+ */
+const notAtStart = (until) =>
+  typeof until === 'string' ? until : new RegExp(`(?<=[^])(?:${until.source})`, until.flags);
+
+/**
  * Resolves when `until` matches the unread text or, without it, when the job waits for input. It
  * also resolves when the job ends, or at the next peek after `isOver` says so.
  * @param {EngineJob} job
  * @param {string | RegExp | undefined} until
  * @param {() => boolean} isOver
+ * @returns {Promise<boolean>} Whether `until` matched.
  */
 async function watchOutput(job, until, isOver) {
   let seen = NOTHING_SEEN;
   const earlier = ['', ''];
   while (!isOver()) {
     const answer = await job.ask((handle, id) => handle.peek(id, JSON.stringify(seen)));
-    if (!answer) return;
+    if (!answer) break;
     const peek = /** @type {Peek} */ (answer.value);
     seen = peek.seen;
     if (until === undefined) {
-      if (seen.waitingForInput) return;
+      if (seen.waitingForInput) break;
       continue;
     }
     for (const [index, news] of [answer.text.stdout, answer.text.stderr].entries()) {
+      const wanted = earlier[index].length < LOOK_BACK ? until : notAtStart(until);
       const decided = earlier[index] + news;
       const text = decided + peek.provisional[index];
-      if (text !== '' && matches(text, until)) return;
+      if (text !== '' && matches(text, wanted)) return true;
       earlier[index] = decided.slice(-LOOK_BACK);
     }
   }
+  return false;
 }
 
 /**
@@ -86,23 +96,24 @@ async function watchOutput(job, until, isOver) {
  * Waits as `read` does, and leaves the output unread.
  * @param {EngineJob} job
  * @param {Wait} terms
+ * @returns {Promise<boolean>} Whether `until` matched.
  */
 async function waitForNews(job, { wait, until, hasTerminal, endsWithShell, signal }) {
   const isDone = () => (endsWithShell ? job.isShellDone : !job.running);
-  if (wait === 0 || isDone() || signal?.aborted) return;
+  if (wait === 0 || isDone() || signal?.aborted) return false;
 
   let isOver = false;
   /** @type {((() => void) | undefined)[]} */
   const cleanUps = [];
   try {
-    await new Promise((resolve, reject) => {
-      const end = () => resolve(undefined);
+    return await new Promise((resolve, reject) => {
+      const end = () => resolve(false);
       const timer = wait <= LONGEST_TIMER ? setTimeout(end, wait) : undefined;
       cleanUps.push(() => clearTimeout(timer));
       cleanUps.push(job.watch(() => isDone() && end()));
       cleanUps.push(signal && onAbort(signal, end));
       if (until !== undefined || hasTerminal) {
-        watchOutput(job, until, () => isOver).then(end, reject);
+        watchOutput(job, until, () => isOver).then(resolve, reject);
       }
     });
   } finally {

@@ -138,15 +138,20 @@ class Command {
     await this.ended;
   }
 
-  /** @param {Omit<import('../core/reading.js').Wait, 'hasTerminal'>} terms */
+  /**
+   * @param {Omit<import('../core/reading.js').Wait, 'hasTerminal'>} terms
+   * @returns {Promise<boolean>} Whether `until` appeared.
+   */
   async wait(terms) {
     const { wait, signal } = terms;
-    await waitForNews(this.#job, { ...terms, hasTerminal: this.order.hasTerminal });
-    if (wait === 0) return;
+    const { hasTerminal } = this.order;
+    const hasAppeared = await waitForNews(this.#job, { ...terms, hasTerminal });
+    if (wait === 0) return hasAppeared;
     if (!this.isShellDone) {
       await waitForNews(this.#job, { wait: SETTLING.afterOutput, endsWithShell: true, signal });
     }
     if (this.isShellDone) await waitForNews(this.#job, { wait: SETTLING.afterShell, signal });
+    return hasAppeared;
   }
 
   /**

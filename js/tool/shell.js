@@ -205,7 +205,8 @@ class Shell {
 
     const { wait = Infinity, until } = turn;
     const endsWithShell = !order.isBackground && !order.isOneShot && !until;
-    await command.wait({ wait, until, signal, endsWithShell });
+    if (await command.wait({ wait, until, signal, endsWithShell }))
+      turn = { ...turn, until: undefined };
     return { ...(await this.#afterFirstWait(command, turn, signal)), startedIn: command.cwd };
   }
 
@@ -258,7 +259,8 @@ class Shell {
     }
     // A build is over when its shell exits, even if it leaves a daemon.
     const endsWithShell = !job.isShellDone && !until;
-    await job.wait({ wait: failure ? 0 : timeLeft(), until, signal, endsWithShell });
+    if (await job.wait({ wait: failure ? 0 : timeLeft(), until, signal, endsWithShell }))
+      turn = { ...turn, until: undefined };
     // The output stays unread, since this reply will be thrown away.
     if (signal.aborted) return { outcome: { kind: 'cancelled' }, notes: [] };
 
