@@ -57,7 +57,7 @@ describe("background: 'wait', the default,", () => {
       assertResult(result, { ok: false, exitCode: null, timedOut: true });
       assert.match(result.stderr, /exited/);
       assert.match(result.stderr, new RegExp(`\\b${tree.members()[0]}\\b`), 'names the holder');
-      assert.match(result.stderr, /background|redirect/i, 'says what to do');
+      assert.match(result.stderr, /redirect its output.*background: 'release'/, 'says what to do');
       assert.ok(result.stderr.endsWith(`\nCommand timed out after ${timeout}ms`), result.stderr);
       assert.ok(!JSON.stringify(result).includes(TOKEN_BODY));
       assert.deepEqual(tree.survivors(), []);

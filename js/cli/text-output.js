@@ -2,7 +2,7 @@
 
 // How `exec` shows a run without `--json`: the command's text first, and then our own lines.
 
-const { toResult, wordDenial } = require('../core/result.js');
+const { endsMidLine, toResult, wordDenial } = require('../core/result.js');
 const { write } = require('./reply.js');
 
 /** @typedef {import('../../index.js').Result} Result */
@@ -14,8 +14,11 @@ const { write } = require('./reply.js');
  * @property {(report: Report) => { stdout?: string, stderr: string }} rest What is left to print.
  */
 
-/** @param {string} text */
-const endsMidLine = (text) => text !== '' && !text.endsWith('\n');
+/**
+ * The result with the engine's own words, since the library's advise an option that has no flag.
+ * @param {Report} report
+ */
+const worded = (report) => toResult(report, ({ text }) => text);
 
 /** @param {Result} result */
 function logLines({ truncated = {} }) {
@@ -52,7 +55,7 @@ function linesAfter(earlier, lines) {
 /** @returns {TextOutput} */
 const summarized = () => ({
   rest(report) {
-    const { stdout, stderr } = toResult(report);
+    const { stdout, stderr } = worded(report);
     return { stdout, stderr: stderr + linesAfter(stderr, ownLines(report.result)) };
   },
 });
@@ -80,4 +83,4 @@ function streamed() {
   };
 }
 
-module.exports = { streamed, summarized, worded: toResult };
+module.exports = { streamed, summarized, worded };

@@ -58,15 +58,41 @@ function wordDenial(denial) {
 }
 
 /**
- * Our own words go on lines of their own, after whatever the command wrote to stderr.
- * @param {Report} report
- * @returns {Result}
+ * Our own words go on lines of their own, after whatever the command wrote.
+ * @param {string} text
+ * @param {string[]} lines
  */
-function toResult({ result, notices }) {
-  if (notices.length === 0) return result;
-  const { stderr } = result;
-  const lineEnd = stderr === '' || stderr.endsWith('\n') ? '' : '\n';
-  return { ...result, stderr: stderr + lineEnd + notices.map(({ text }) => text).join('\n') };
+function appendLines(text, lines) {
+  const lineEnd = lines.length > 0 && endsMidLine(text) ? '\n' : '';
+  return text + lineEnd + lines.join('\n');
 }
 
-module.exports = { notStarted, toReport, toResult, wordDenial, wordLimit };
+/** @param {string} text */
+const endsMidLine = (text) => text !== '' && !text.endsWith('\n');
+
+/**
+ * The engine's words suit every front end, so they leave out an option that only the library has.
+ * @param {Notice} notice
+ */
+const wordForLibrary = ({ kind, text }) =>
+  kind === 'outputHeld' ? `${text} Or use background: 'release'.` : text;
+
+/**
+ * @param {Report} report
+ * @param {(notice: Notice) => string} [word]
+ * @returns {Result}
+ */
+function toResult({ result, notices }, word = wordForLibrary) {
+  if (notices.length === 0) return result;
+  return { ...result, stderr: appendLines(result.stderr, notices.map(word)) };
+}
+
+module.exports = {
+  appendLines,
+  endsMidLine,
+  notStarted,
+  toReport,
+  toResult,
+  wordDenial,
+  wordLimit,
+};

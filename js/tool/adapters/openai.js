@@ -2,6 +2,7 @@
 
 // The tools in the shapes that OpenAI's Agents SDK wants.
 
+const { appendLines } = require('../../core/result.js');
 const { checkTool } = require('../define.js');
 const { COMMAND, field, readForm } = require('../form.js');
 const { exitStatusOf } = require('../outcome.js');
@@ -66,10 +67,9 @@ function toShellOutput({ outcome, notes, output }) {
   const { stdout = '', stderr = '' } = output ?? {};
   const isTimeout = outcome.kind === 'timedOut';
   const said = isTimeout || outcome.kind === 'exited' ? notes : [wordOutcome(outcome), ...notes];
-  const lineEnd = said.length > 0 && /[^\n]$/.test(stderr) ? '\n' : '';
   return {
     stdout,
-    stderr: stderr + lineEnd + said.join('\n'),
+    stderr: appendLines(stderr, said),
     outcome: isTimeout ? { type: 'timeout' } : { type: 'exit', exitCode: exitStatusOf(outcome) },
   };
 }
