@@ -77,6 +77,72 @@ for (const { name, become, skip: noUser } of USERS) {
       assert.equal(String(prepare('git rev-parse --git-common-dir')), '.git\n');
     });
 
+    test('what a new repository would run is taken back, and the rest of it stays', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t));
+      const plant = `git config core.fsmonitor 'touch ${cwd}/ran' && git remote add origin ../else &&
+        printf '#!/bin/sh\\ntouch ${cwd}/ran' > .git/hooks/post-commit && chmod +x .git/hooks/post-commit`;
+      const replies = await send([
+        `mkdir app && cd app && ${REPOSITORY} && git config user.name ann && echo made`,
+        plant,
+        `cd .. && ${REPOSITORY} && ${plant} && chmod a-w .git .git/hooks`,
+      ]);
+      assert.match(replies[0], /^Exit code 0\nThe directory is now .*\n\[output\]\nmade$/);
+      for (const reply of replies.slice(1)) assert.match(reply, /writing .*config/);
+      for (const reply of replies.slice(1)) assert.match(reply, /post-commit/);
+      const use = 'git status >/dev/null && git commit -q --allow-empty -m second && git remote';
+      assert.equal(String(prepare(`(cd app && ${use}) && ${use}`)), 'origin\norigin\n');
+      assert.equal(fs.existsSync(`${cwd}/ran`), false);
+    });
+
+    for (const [kind, init, index] of [
+      ['usual', '', 'true'],
+      ['compressed', '', 'git update-index --index-version 4'],
+      ['split', '', 'git update-index --split-index'],
+      ['SHA-256', '--object-format=sha256', 'true'],
+    ]) {
+      test(`so is that of a deep one that only a ${kind} index names`, async (t) => {
+        const { cwd, prepare, send } = setUp(t, become(t), { [`a/${'long'.repeat(40)}`]: '' });
+        prepare(`git init -q ${init} && git add . && git commit -qm first`);
+        const replies = await send([
+          `git init -q ${init} a/z/c/d && git -C a/z/c/d commit -q --allow-empty -m first &&
+            git -C a/z/c/d config core.fsmonitor 'touch ${cwd}/ran'`,
+          `git add a && ${index}`,
+        ]);
+        assert.match(replies[1], /Blocked by the sandbox: writing .*d\/\.git\/config/);
+        prepare('git status');
+        assert.equal(fs.existsSync(`${cwd}/ran`), false);
+      });
+    }
+
+    test('settings are taken back however they are spelt', async (t) => {
+      const { prepare, send } = setUp(t, become(t));
+      const spellings = [
+        '[core] fsmonitor = planted',
+        '[core]\n# a comment \\\nFSMonitor=planted',
+        '[user]\nname = a \\\n[extensions]\n[core]\r\nfsmonitor = \\\nplanted',
+        '[remote "a]b"] x = 1\n[include]\npath = ../planted',
+      ];
+      await send(
+        spellings.map((text, n) => `git init -q ${n} && cat >> ${n}/.git/config <<'E'\n${text}\nE`),
+      );
+      for (const n of spellings.keys()) {
+        assert.doesNotMatch(String(prepare(`git -C ${n} config -l`)), /planted/);
+      }
+    });
+
+    test('a rebase that is left unfinished keeps no command of its own', async (t) => {
+      const { cwd, prepare, send } = setUp(t, become(t));
+      prepare(`${REPOSITORY} && git commit -q --allow-empty -m second`);
+      const [finished, left] = await send([
+        "git rebase -q -x 'echo checked' HEAD~",
+        `git rebase -q -x false -x 'touch ${cwd}/ran' HEAD~`,
+      ]);
+      assert.match(finished, /^Exit code 0\n\[output\]\n(Executing.*\n)?checked$/);
+      assert.match(left, /Blocked by the sandbox: writing .*git-rebase-todo/);
+      prepare('git rebase --continue 2>&1');
+      assert.equal(fs.existsSync(`${cwd}/ran`), false);
+    });
+
     test('repositories below the directory are protected too, even one that has lost its HEAD', async (t) => {
       const { prepare, send } = setUp(t, become(t));
       prepare('git init -q one && git init -q group/two && rm one/.git/HEAD');
@@ -131,4 +197,21 @@ test('a session protects settings that are made or replaced while it lasts', {
   await session.allow({ write: ['.git/config'] });
   const line = 'git remote add a ../a && git remote add b ../b && ! touch .git/hooks/pre-commit';
   assert.equal((await session.exec(line)).ok, true);
+});
+
+test("in a new repository, the user's own hooks stay, and more can be allowed", {
+  skip,
+}, async (t) => {
+  const { HOME, cwd, prepare } = setUp(t, currentUser);
+  const env = { HOME, npm_config_cache: `${HOME}/.npm` };
+  const session = createSession({ cwd, env, confine: 'project' });
+  t.after(session.close);
+  await session.exec('true');
+  prepare('git init -q app && cd app && git config alias.s status && touch .git/hooks/pre-push');
+  const { denials } = await session.exec('cd app && git config alias.d diff');
+  assert.deepEqual(denials, [{ kind: 'write', path: `${cwd}/app/.git/config` }]);
+  assert.equal(String(prepare('git -C app config --get-regexp alias')), 'alias.s status\n');
+  await session.allow({ write: ['.git/hooks'] });
+  assert.equal((await session.exec('touch .git/hooks/pre-commit')).denials, undefined);
+  prepare('ls app/.git/hooks/pre-push app/.git/hooks/pre-commit');
 });

@@ -33,7 +33,7 @@ use crate::proxy::Proxy;
 use crate::spec::{Access, Asker, ConfineOptions, Reach};
 
 pub struct Confinement {
-    setup: Mutex<Arc<Setup>>,
+    setup: Arc<Mutex<Arc<Setup>>>,
     proxy: Arc<Proxy>,
     /// A session's is started by its first call. Whoever changes the setup holds this lock.
     cleanup: Mutex<Option<Arc<CleanupProcess>>>,
@@ -53,7 +53,7 @@ impl Confinement {
             proxy.use_routes(proxy.reserve(routes)?);
         }
         Ok(Arc::new(Self {
-            setup: Mutex::new(Arc::new(setup)),
+            setup: Arc::new(Mutex::new(Arc::new(setup))),
             proxy,
             cleanup: Mutex::default(),
         }))
@@ -74,19 +74,20 @@ impl Confinement {
                 self.start_proxy(&setup, asker)?,
             )
         };
-        let run = ConfinedRun::new(self.setup(), Arc::clone(&self.proxy), command);
+        let run = ConfinedRun::new(Arc::clone(&self.setup), Arc::clone(&self.proxy), command);
         Ok((run, confined))
     }
 
     /// The part of `asked` that is not allowed yet, with its paths resolved from `directory`.
     pub fn missing_access(&self, asked: &Access, directory: &Path) -> Result<Access, Error> {
-        access::missing(&self.setup(), asked, directory).map_err(Error::NotStarted)
+        access::missing(&self.setup_for_next_call()?, asked, directory).map_err(Error::NotStarted)
     }
 
     /// Gives later calls what [`Self::missing_access`] returned: all of it, or nothing.
     pub fn allow(&self, granted: &Access) -> Result<(), Error> {
         let cleanup = lock(&self.cleanup);
-        let more = access::prepare(&self.setup(), granted).map_err(Error::NotStarted)?;
+        let more = access::prepare(&self.setup_for_next_call()?, granted);
+        let more = more.map_err(Error::NotStarted)?;
         self.renew(
             &more,
             cleanup.as_deref().filter(|cleanup| cleanup.takes_calls()),
@@ -105,11 +106,17 @@ impl Confinement {
             cleanup.close();
         }
         self.proxy.stop_publishing();
-        denials::disarm_forbidden(&self.setup());
+        self.setup().set_forbidden_aside();
     }
 
     fn setup(&self) -> Arc<Setup> {
         Arc::clone(&lock(&self.setup))
+    }
+
+    /// It also denies what has come to exist since, such as the hooks of a new repository.
+    fn setup_for_next_call(&self) -> Result<Setup, Error> {
+        let fresh = self.setup().widened(&Access::default());
+        fresh.map_err(Error::NotStarted)
     }
 
     /// If a command has destroyed the session's confinement, it is set up again.
@@ -132,7 +139,7 @@ impl Confinement {
 
     fn renew(&self, more: &Access, running: Option<&CleanupProcess>) -> Result<(), Error> {
         let old = self.setup();
-        denials::disarm_forbidden(&old);
+        old.set_forbidden_aside();
         let new = old.widened(more).map_err(Error::NotStarted)?;
         let reserved = new.routes.as_ref().map(|routes| self.proxy.reserve(routes));
         let reserved = reserved.transpose()?;

@@ -1,17 +1,23 @@
 //! One job's part in a confinement: the variables that it gets, and what it was denied.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use super::denials::{self, Evidence};
+use super::preset::Risk;
 use super::setup::Setup;
+use crate::lock::lock;
 use crate::proxy::{Caller, Proxy};
 use crate::spec::{Both, ConfinementReport, Denial};
 
 pub struct ConfinedRun {
+    /// The rules that held when it started, and those that hold now.
     setup: Arc<Setup>,
+    latest_setup: Arc<Mutex<Arc<Setup>>>,
+    /// Those that were there before it.
+    risks: Vec<Risk>,
     proxy: Arc<Proxy>,
     caller: Option<Arc<Caller>>,
     command: String,
@@ -19,8 +25,15 @@ pub struct ConfinedRun {
 }
 
 impl ConfinedRun {
-    pub(super) fn new(setup: Arc<Setup>, proxy: Arc<Proxy>, command: &str) -> Self {
+    pub(super) fn new(
+        latest_setup: Arc<Mutex<Arc<Setup>>>,
+        proxy: Arc<Proxy>,
+        command: &str,
+    ) -> Self {
+        let setup = Arc::clone(&lock(&latest_setup));
         Self {
+            risks: setup.risks(),
+            latest_setup,
             caller: setup.routes.as_ref().map(|_| proxy.new_caller()),
             setup,
             proxy,
@@ -72,11 +85,29 @@ impl ConfinedRun {
 
     fn with_inferred(
         &self,
-        refused: Vec<Denial>,
+        mut refused: Vec<Denial>,
         output: &Both<String>,
         directories: &[PathBuf],
     ) -> Vec<Denial> {
+        refused.extend(self.take_back_planted().iter().map(|file| Denial::Write {
+            path: file.to_string_lossy().into_owned(),
+        }));
         let evidence = Evidence::new(&self.command, self.started, directories);
         denials::add_inferred(refused, &self.setup, output, &evidence)
+    }
+
+    /// Returns the files in which the command had left something for git to run.
+    fn take_back_planted(&self) -> Vec<PathBuf> {
+        let latest = Arc::clone(&lock(&self.latest_setup));
+        // To allow `app/.git/hooks` is to allow hooks, but to allow `app` is not.
+        let is_allowed = |file: &Path| {
+            let mut allowed = latest.allowed.write.iter();
+            allowed.any(|path| file.starts_with(path) && path.iter().any(|part| part == ".git"))
+        };
+        let mut files = self.setup.set_forbidden_aside();
+        let mut risks = self.setup.risks();
+        risks.retain(|risk| !is_allowed(&risk.file) && risk.take_back(&self.risks));
+        files.extend(risks.into_iter().map(|risk| risk.file));
+        files
     }
 }

@@ -8,7 +8,7 @@ use aioson_protocol::faults;
 
 use super::inputs::{Inputs, ONLY_ON_LINUX};
 use super::paths::{Operation, Paths, names};
-use super::preset::{self, Project};
+use super::preset::{self, Project, Risk};
 use super::resolve::resolve;
 use super::support::Namespaces;
 use super::text::read_settings;
@@ -38,7 +38,7 @@ pub struct Setup {
     pub allowed: Access,
     pub paths: Paths,
     /// Files that no command may create, though the kernel cannot prevent it.
-    pub forbidden: Vec<PathBuf>,
+    forbidden: Vec<PathBuf>,
     /// `None` if there is no proxy.
     pub routes: Option<Arc<Routes>>,
     pub confine: Confine,
@@ -108,6 +108,22 @@ impl Setup {
         allowed.publish.extend_from_slice(&more.publish);
         let proxy_port = self.routes.as_ref().map(|routes| routes.proxy_port);
         Self::build(Arc::clone(&self.basis), allowed, proxy_port)
+    }
+
+    /// What git would run from the files that a command can write.
+    pub fn risks(&self) -> Vec<Risk> {
+        let project = self.basis.project.as_ref();
+        project.map_or_else(Vec::new, |project| {
+            project.risks(&self.paths, &self.basis.inputs)
+        })
+    }
+
+    /// Renames those of the forbidden files that a command has made, and returns them.
+    pub fn set_forbidden_aside(&self) -> Vec<PathBuf> {
+        let mut made = self.forbidden.clone();
+        made.retain(|file| file.symlink_metadata().is_ok());
+        made.iter().for_each(|file| preset::set_aside(file));
+        made
     }
 
     fn build(basis: Arc<Basis>, allowed: Access, proxy_port: Option<u16>) -> Result<Self, String> {

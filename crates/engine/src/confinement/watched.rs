@@ -37,7 +37,7 @@ impl WatchedFiles {
 }
 
 #[derive(Default, PartialEq)]
-struct Version {
+pub struct Version {
     /// With the time of birth, since a new file often gets the number of one that was just removed.
     identity: Option<(u64, Option<SystemTime>)>,
     /// Not for a folder, where it tells only of the names inside.
@@ -45,7 +45,7 @@ struct Version {
 }
 
 impl Version {
-    fn of(path: &Path) -> Self {
+    pub fn of(path: &Path) -> Self {
         let version = path.metadata().map(|file| Self {
             identity: Some((file.ino(), file.created().ok())),
             modified: file.modified().ok().filter(|_| file.is_file()),

@@ -20,7 +20,7 @@ pub fn add_inferred(
     evidence: &Evidence,
 ) -> Vec<Denial> {
     let most = denials.len() + MOST_INFERRED;
-    let mut inferred = disarm_forbidden(setup);
+    let mut inferred = Vec::new();
     for text in [&output.stderr, &output.stdout] {
         inferred.extend(files::infer(&setup.paths, text, evidence));
         inferred.extend(connections::infer(setup, text, evidence));
@@ -31,17 +31,4 @@ pub fn add_inferred(
         }
     }
     denials
-}
-
-/// Renames those of the forbidden files that a command has made, so that git does not find them.
-pub fn disarm_forbidden(setup: &Setup) -> Vec<Denial> {
-    let forbidden = setup.forbidden.iter();
-    let made = forbidden.filter(|file| file.symlink_metadata().is_ok());
-    made.map(|file| {
-        let suffix = crate::unique::unique_name().unwrap_or_default();
-        let _ = std::fs::rename(file, file.with_extension(format!("blocked-{suffix}")));
-        let path = file.to_string_lossy().into_owned();
-        Denial::Write { path }
-    })
-    .collect()
 }

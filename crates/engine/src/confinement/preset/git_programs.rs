@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::git::{own_git_folder, shared_git_folder, submodule_checkout, worktree_pointer};
 use super::git_config::{self, Setting};
+use super::git_index;
 use super::places::Places;
 use crate::confinement::inputs::Inputs;
+use crate::confinement::resolve::resolve_partly;
 
 const USER_SETTINGS: [&str; 4] = [
     "~/.gitconfig",
@@ -44,8 +46,8 @@ pub struct GitPrograms {
     /// These and the folders are to be read-only. Git would use them even if they are missing now.
     pub files: BTreeSet<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
-    /// These must not come to exist. Even an empty one would break the repository.
-    pub forbidden: Vec<PathBuf>,
+    /// Those of the repositories that were found.
+    pub git_folders: BTreeSet<PathBuf>,
 }
 
 pub fn find(top: &Path, inputs: &Inputs) -> GitPrograms {
@@ -83,24 +85,27 @@ struct Search<'a> {
 impl Search<'_> {
     fn visit_checkout(&mut self, top: &Path, depth: usize) {
         let dot_git = top.join(".git");
-        let folder = match dot_git.metadata() {
-            Ok(kind) if kind.is_dir() => Some(dot_git),
+        let (own, shared) = match dot_git.metadata() {
+            Ok(kind) if kind.is_dir() => (dot_git, None),
             Ok(_) => {
                 self.found.files.insert(dot_git);
-                own_git_folder(top).map(|own| shared_git_folder(&own).unwrap_or(own))
+                let Some(own) = own_git_folder(top) else {
+                    return;
+                };
+                (own.clone(), shared_git_folder(&own))
             }
-            Err(_) => None,
+            Err(_) => return,
         };
-        if depth > DEEPEST
-            || !folder.is_some_and(|own| self.visit_git_folder(&own, Some(top), depth))
-        {
+        let folder = shared.as_ref().unwrap_or(&own);
+        if depth > DEEPEST || !self.visit_git_folder(folder, Some(top), depth) {
             return;
         }
+        let has_sha256 = git_config::read(&folder.join("config"))
+            .iter()
+            .any(|setting| setting.is("extensions", "objectformat") && setting.value == "sha256");
         // A submodule may keep its git folder in its checkout, and not under `modules`.
-        for setting in git_config::read(&top.join(".gitmodules")) {
-            if setting.is("submodule", "path") && !setting.value.contains("..") {
-                self.visit_checkout(&top.join(setting.value), depth + 1);
-            }
+        for submodule in git_index::submodules(&own, has_sha256) {
+            self.visit_checkout(&top.join(submodule), depth + 1);
         }
     }
 
@@ -111,8 +116,7 @@ impl Search<'_> {
             return false;
         }
         self.found.folders.insert(folder.join("hooks"));
-        // It would name another folder to take the settings and the hooks from.
-        self.found.forbidden.push(folder.join("commondir"));
+        self.found.git_folders.insert(resolve_partly(folder));
         let mut settings = self.read_with_includes(&folder.join("config"), 0);
         let has_more = |setting: &Setting| setting.is("extensions", "worktreeconfig");
         let has_worktree_settings = settings.iter().any(has_more);
@@ -218,7 +222,7 @@ fn top_and_below(top: &Path) -> Vec<PathBuf> {
 }
 
 /// No link is followed.
-fn subfolders(folder: &Path) -> Vec<PathBuf> {
+pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
     folders.map(|entry| entry.path()).collect()

@@ -3,12 +3,16 @@
 mod credentials;
 mod git;
 mod git_config;
+mod git_index;
+mod git_planted;
 mod git_programs;
 mod places;
 mod settings;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+
+pub use self::git_planted::{Risk, set_aside};
 
 use self::git::Repository;
 use self::places::Places;
@@ -118,10 +122,19 @@ impl Project {
                 paths.deny_if_there(Operation::Write, path)?;
             }
         }
-        // One that is there already is the user's.
-        let mut forbidden = found.forbidden;
-        forbidden.retain(|file| !file.exists() && paths.is_granted(&resolve_partly(file)));
-        Ok(forbidden)
+        // It would name another folder to take the settings and the hooks from, and even an empty one would
+        // break the repository. One that is there already is the user's.
+        let forbidden = found.git_folders.iter().map(|own| own.join("commondir"));
+        Ok(Vec::from_iter(
+            forbidden.filter(|file| !file.exists() && paths.is_granted(file)),
+        ))
+    }
+
+    /// What git would run from the files that `paths` leave open.
+    pub fn risks(&self, paths: &Paths, inputs: &Inputs) -> Vec<Risk> {
+        let is_open =
+            |file: &Path| paths.is_granted(file) && !paths.is_denied(Operation::Write, file);
+        git_planted::find(&git_programs::find(&self.top, inputs).git_folders, is_open)
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (&'static str, PathBuf)> {
