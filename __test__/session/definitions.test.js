@@ -61,6 +61,17 @@ underEachShell(({ name, start }) => {
     assertResult(await session.exec('false; echo on$missing'), quiet('on\n'));
   });
 
+  test('a limit or an option that is set in the middle of a line is told of once', async (t) => {
+    const { session } = start(t);
+    await session.exec('set -e; true');
+    const own = { bash: 'shopt -s dotglob', zsh: 'setopt nullglob' }[name] ?? 'ulimit -c 0';
+    for (const setting of ['ulimit -n 100', own]) {
+      const { stderr } = await session.exec(`${setting}; true`);
+      assert.ok(stderr.includes(`do not carry over: \`${setting}\``), stderr);
+      assertResult(await session.exec(`${setting}; true`), quiet());
+    }
+  });
+
   test('options that any other line leaves on are told of once', async (t) => {
     const pipefail = name === 'sh' ? '' : 'set -o pipefail';
     const told = `options do not carry over: \`set -e\`, \`set -u\`${pipefail && `, \`${pipefail}\``}.`;

@@ -198,15 +198,22 @@ impl<'a> Line<'a> {
         let is_setting = match last.words[..] {
             ["set", "-o"] => false,
             ["set", option, ..] => option.starts_with('-'),
-            ["shopt", "-s" | "-u", ref names @ ..] => names.iter().any(|name| *name != "extglob"),
-            ["setopt" | "unsetopt", _, ..] | ["exec"] => true,
-            ["ulimit", .., limit] => !limit.starts_with('-'),
+            ["exec"] => true,
             ["trap", _, .., signal] => !["EXIT", "0"].contains(&signal),
             ["alias", definition, ..] => is_sh && definition.contains('='),
-            _ => false,
+            _ => sets_unreported_option(last),
         };
         let is_last = after.is_empty() || after.starts_with('#');
         (is_setting && is_last).then(|| self.text[last.span.clone()].to_owned())
+    }
+
+    /// The commands like `shopt -s globstar`, wherever in the line they stand.
+    pub fn unreported_options(&self) -> Vec<String> {
+        let commands = self.outline.iter().flat_map(|outline| &outline.commands);
+        let setters = commands.filter(|it| !it.is_nested && sets_unreported_option(it));
+        setters
+            .map(|it| self.text[it.span.clone()].into())
+            .collect()
     }
 
     /// The commands after which the shell may hold a new secret, as after `export TOKEN=$(cat k)`,
@@ -238,6 +245,16 @@ impl<'a> Line<'a> {
     /// True too if the line cannot be read.
     fn any_command(&self, test: impl Fn(&SimpleCommand) -> bool) -> bool {
         (self.outline.as_ref()).is_none_or(|outline| outline.commands.iter().any(test))
+    }
+}
+
+/// The shell itself reports the options of `set`, and `extglob`.
+fn sets_unreported_option(command: &SimpleCommand) -> bool {
+    match command.words[..] {
+        ["shopt", "-s" | "-u", ref names @ ..] => names.iter().any(|name| *name != "extglob"),
+        ["setopt" | "unsetopt", _, ..] => true,
+        ["ulimit", .., limit] => !limit.starts_with('-'),
+        _ => false,
     }
 }
 

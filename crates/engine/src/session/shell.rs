@@ -35,6 +35,7 @@ pub struct Shell {
     may_change_state: bool,
     may_hide_functions: bool,
     setting_for_later: Option<String>,
+    unreported_options: Vec<String>,
     secrets: Arc<Secrets>,
     /// Each variable's value as the store last got it, since judging one again takes time.
     judged: RefCell<BTreeMap<OsString, OsString>>,
@@ -74,6 +75,7 @@ impl Shell {
             may_change_state: line.may_change_state(),
             may_hide_functions: line.may_hide_functions(),
             setting_for_later: line.setting_for_later(),
+            unreported_options: line.unreported_options(),
             secrets: setup.secrets,
             judged: RefCell::new(exported.clone()),
             began: ShellState {
@@ -129,6 +131,8 @@ impl Shell {
             let options = ended.options.iter();
             (change.losses).extend(options.map(|it| (Loss::Options, format!("`set {it}`"))));
         }
+        let others = (self.unreported_options.iter()).filter(|it| Some(*it) != setting.as_ref());
+        (change.losses).extend(others.map(|it| (Loss::Options, format!("`{it}`"))));
         change.losses.extend(setting.map(|it| (Loss::Setting, it)));
         if self.may_hide_functions && ended.exported.is_some() {
             change.losses.push((Loss::Functions, String::new()));

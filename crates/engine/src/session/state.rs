@@ -1,6 +1,6 @@
 //! What passes from one shell of a session to the next, and the limits on it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +14,8 @@ const WITH_DEFAULTS: [&str; 11] = [
     "COLUMNS", "HOST", "HOSTNAME", "HOSTTYPE", "IFS", "LINES", "MACHTYPE", "OSTYPE", "PATH",
     "SHELL", "TERM",
 ];
-/// Any line that is written like a script has these, so a notice each time would be noise.
+/// Any line that is written like a script has these, so a notice each time would be noise. Each option
+/// is told once.
 const TOLD_ONCE: [Loss; 2] = [Loss::Options, Loss::Functions];
 /// Linux refuses to start a program with a longer variable, name included.
 pub const LONGEST_VARIABLE: usize = 128 * 1024 - 2;
@@ -148,7 +149,7 @@ pub struct State {
     /// `None` is the host's.
     pub umask: Option<u32>,
     /// Those of [`TOLD_ONCE`] that have been told.
-    told: Vec<Loss>,
+    told: Arc<BTreeSet<(Loss, String)>>,
 }
 
 impl State {
@@ -160,7 +161,7 @@ impl State {
             variables: env.into_iter().map(variable).collect(),
             definitions: Arc::default(),
             umask: None,
-            told: Vec::new(),
+            told: Arc::default(),
         }
     }
 
@@ -168,9 +169,9 @@ impl State {
     /// value would pass for the new one.
     pub fn apply(&mut self, change: Change, author: Author) -> Vec<(Loss, String)> {
         let mut losses = change.losses;
-        losses.retain(|(loss, _)| !self.told.contains(loss));
-        let is_lost = |loss: &Loss| losses.iter().any(|(it, _)| it == loss);
-        self.told.extend(TOLD_ONCE.into_iter().filter(is_lost));
+        losses.retain(|loss| {
+            !TOLD_ONCE.contains(&loss.0) || Arc::make_mut(&mut self.told).insert(loss.clone())
+        });
         self.export(change.exported, &mut losses);
         if !change.definitions.is_empty() {
             self.define(change.definitions, author, &mut losses);
