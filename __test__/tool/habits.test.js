@@ -84,8 +84,10 @@ test("a background job's stdin stays open", async (t) => {
     setTimeout(() => console.log('watching'), 200)`;
   const cwd = scratch(t);
   fs.writeFileSync(path.join(cwd, 'watch.js'), watcher);
-  const { run } = newShell(t, { cwd });
+  const { run, close } = newShell(t, { cwd });
   const reply = await run('node watch.js', { background: true, until: 'watching' });
+  // Windows cannot remove a folder in which a process runs.
+  await close();
   assert.equal(reply, 'Running as job 1\n[output]\nwatching');
 });
 
