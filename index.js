@@ -1,7 +1,6 @@
 'use strict';
 
 const { executeInSandbox } = require('./js/core/aioson.js');
-const { confinementSupport } = require('./js/core/confinement.js');
 const { sandboxExec } = require('./js/core/exec.js');
 const { createRedactor } = require('./js/core/redactor.js');
 const { redactCredentials, summarizeOutput } = require('./js/core/text.js');
@@ -20,7 +19,10 @@ const checkPolicy = async (command, policy, options) =>
   require('./js/core/policy.js').checkPolicy(command, policy, options);
 
 /** @type {typeof import('./index.js').isAvailable} */
-const isAvailable = () => require('./js/core/available.js').isAvailable();
+const isAvailable = () => require('./js/core/support.js').isAvailable();
+
+/** @type {typeof import('./index.js').confinementSupport} */
+const confinementSupport = () => require('./js/core/support.js').confinementSupport();
 
 // Node finds the names for `import { … }` by reading this line, so it must stay a plain literal.
 module.exports = {

@@ -83,7 +83,8 @@ describe('aioson-sandbox mcp', withFrameworks, () => {
   test('takes a directory, a policy and secrets from its flags', posix, async (t) => {
     const cwd = scratch(t);
     const policy = path.join(cwd, 'policy.json');
-    fs.writeFileSync(policy, JSON.stringify({ shell_whitelist: ['pwd'] }));
+    // With a byte order mark, as PowerShell saves it.
+    fs.writeFileSync(policy, `\ufeff${JSON.stringify({ shell_whitelist: ['pwd'] })}`);
     const flags = [
       `--cwd=${cwd}`,
       `--policy=${policy}`,

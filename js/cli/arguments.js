@@ -1,6 +1,7 @@
 'use strict';
 
 const { parseArgs } = require('node:util');
+const { parseValue } = require('./flag-values.js');
 const { FLAGS } = require('./flags.js');
 
 /**
@@ -38,7 +39,7 @@ function readFlag({ name, rawName, value: text, inlineValue }) {
 
   // In `--cwd --json`, the path was forgotten.
   const isMissing = text === undefined || (!inlineValue && text.startsWith('-'));
-  const value = isMissing ? undefined : takes.parse(text);
+  const value = isMissing ? undefined : parseValue(takes, text);
   return value === undefined ? { mistake: `${rawName} takes ${takes.expected}` } : { value };
 }
 

@@ -5,16 +5,16 @@ const { version } = require('../../package.json');
 const { STATUS } = require('../tool/outcome.js');
 const { parseArguments } = require('./arguments.js');
 const { exec } = require('./exec.js');
-const { inTermsOfFlags } = require('./flags.js');
+const { checkFlagsOf, inTermsOfFlags } = require('./flags.js');
 const { HELP } = require('./help.js');
 const { redact } = require('./redact.js');
-const { failure, print } = require('./reply.js');
+const { failure, print } = require('./print.js');
 
-/** The subcommands, under every name that they go by. */
+/** The other names of `exec`. With no subcommand it is meant too. */
+const EXEC_ALIASES = [undefined, 'sandbox:exec', 'sandbox-exec'];
+
 const SUBCOMMANDS = new Map([
   ['exec', exec],
-  ['sandbox:exec', exec],
-  ['sandbox-exec', exec],
   ['redact', redact],
   // Loaded on demand, so that the others start no slower.
   ['mcp', (args) => require('./mcp.js').mcp(args)],
@@ -24,11 +24,12 @@ const SUBCOMMANDS = new Map([
 const NATIVE = ['install', 'uninstall', 'doctor', 'shell'];
 
 /**
+ * @param {string} subcommand
  * @param {import('./arguments.js').Arguments} args
- * @returns {Promise<import('./reply.js').Reply>}
+ * @returns {Promise<import('./print.js').Printout>}
  */
-async function dispatch(args) {
-  const { flags, subcommand, operands, mistake } = args;
+async function dispatch(subcommand, args) {
+  const { flags, operands, mistake } = args;
   if (flags.help || subcommand === 'help') return { status: 0, stdout: HELP };
   if (mistake) throw new Error(mistake);
   if (flags.version) {
@@ -38,29 +39,33 @@ async function dispatch(args) {
     return { status: 0, stdout: `${version}\n` };
   }
 
-  const run = SUBCOMMANDS.get(subcommand ?? 'exec');
+  const run = SUBCOMMANDS.get(subcommand);
   if (!run) {
-    const [firstWord] = String(subcommand).split(/\s/);
+    const [firstWord] = subcommand.split(/\s/);
     throw new Error(
       `unknown subcommand ${firstWord}; try aioson-sandbox exec "<command>", mcp or redact`,
     );
   }
+  checkFlagsOf(subcommand, flags);
   return run(args);
 }
 
 async function main() {
   const words = process.argv.slice(2);
   const args = parseArguments(words);
+  const subcommand = EXEC_ALIASES.includes(args.subcommand) ? 'exec' : String(args.subcommand);
   // The status of exec is usually its command's, so its own errors have one that commands avoid.
-  const status = SUBCOMMANDS.get(args.subcommand ?? 'exec') === exec ? STATUS.notRun : 1;
-  const replying = NATIVE.includes(words[0])
+  const status = subcommand === 'exec' ? STATUS.notRun : 1;
+  // What redact prints to stdout is taken for the file's text.
+  const isJson = args.flags.json === true && subcommand !== 'redact';
+  const running = NATIVE.includes(words[0])
     ? require('./clients.js').clients(words)
-    : dispatch(args);
-  const reply = await replying.catch((error) =>
-    failure(inTermsOfFlags(error.message), { status, asJson: args.flags.json }),
+    : dispatch(subcommand, args);
+  const printout = await running.catch((error) =>
+    failure(inTermsOfFlags(error.message), { status, isJson }),
   );
   // Not `process.exit`, which would drop output that a pipe has yet to take.
-  process.exitCode = await print(reply, status);
+  process.exitCode = await print(printout, status);
 }
 
 main();

@@ -4,13 +4,13 @@
 
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
-const os = require('node:os');
 const path = require('node:path');
-const { confinementSupport } = require('../core/confinement.js');
+const { confinementSupport } = require('../core/support.js');
 const { standInPath } = require('../core/loader.js');
+const { statusOfSignal } = require('../tool/outcome.js');
 const { HELP } = require('./help.js');
 
-/** @typedef {import('./reply.js').Reply} Reply */
+/** @typedef {import('./print.js').Printout} Printout */
 
 const PASSED_ON = /** @type {const} */ (['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM']);
 
@@ -27,7 +27,7 @@ async function runNative(words, env) {
   for (const signal of PASSED_ON) process.on(signal, () => child.kill(signal));
   const [code, signal] = /** @type {[number | null, NodeJS.Signals]} */ (await once(child, 'exit'));
   child.stdio[3]?.destroy();
-  return code ?? 128 + os.constants.signals[signal];
+  return code ?? statusOfSignal(signal);
 }
 
 function describeConfinement() {
@@ -39,7 +39,7 @@ function describeConfinement() {
   return `${['Confinement: available', ...lines, ...notEnforced].join('\n  ')}\n`;
 }
 
-/** @returns {Promise<Reply>} */
+/** @returns {Promise<Printout>} */
 async function doctor() {
   if (process.platform === 'win32') {
     return { status: 0, stdout: `Clients: none can be installed here\n${describeConfinement()}` };
@@ -52,7 +52,7 @@ async function doctor() {
 
 /**
  * @param {string[]} words The subcommand and its arguments. Those of `shell` are bash's.
- * @returns {Promise<Reply>}
+ * @returns {Promise<Printout>}
  */
 async function clients(words) {
   const line = words.join(' ');

@@ -2,7 +2,7 @@
 
 // Shows someone at a terminal that a command, whose output comes only at its end, is still running.
 
-const { write } = require('./reply.js');
+const { write } = require('./print.js');
 
 const QUIET_SECONDS = 2;
 const ERASE_LINE = '\r\x1b[K';

@@ -7,14 +7,14 @@ const { execToReport } = require('../core/exec.js');
 const { MAX_BYTES } = require('../core/options.js');
 const { endOf, exitStatusOf, STATUS, statusOfSignal } = require('../tool/outcome.js');
 const { showElapsed } = require('./elapsed.js');
-const { findForeignFlag, toOptions } = require('./flags.js');
+const { toOptions } = require('./flags.js');
 const { USAGE } = require('./help.js');
 const { onInterrupt } = require('./interrupts.js');
-const { jsonReply } = require('./reply.js');
+const { asJson, WriteError } = require('./print.js');
 const { streamed, summarized, worded } = require('./text-output.js');
 
 /** @typedef {import('./arguments.js').Arguments} Arguments */
-/** @typedef {import('./reply.js').Reply} Reply */
+/** @typedef {import('./print.js').Printout} Printout */
 
 /** What a shell reports for a program that SIGPIPE ended. Windows has no such signal. */
 const BROKEN_PIPE = 141;
@@ -79,15 +79,13 @@ async function runUntilInterrupted(command, flags, onOutput) {
 
 /**
  * @param {Arguments} args
- * @returns {Promise<Reply>}
+ * @returns {Promise<Printout>}
  */
 async function exec(args) {
   const { flags } = args;
-  const complaint = findForeignFlag('exec', flags);
-  if (complaint) throw new Error(complaint);
   const command = findCommand(args);
   if (command === undefined) {
-    if (flags.json) return jsonReply(STATUS.notRun, { ok: false, error: 'missing_command' });
+    if (flags.json) return asJson(STATUS.notRun, { ok: false, error: 'missing_command' });
     return {
       status: STATUS.notRun,
       stderr: `${USAGE}\nSee aioson-sandbox --help for flags and examples.\n`,
@@ -97,7 +95,7 @@ async function exec(args) {
   if (flags.json) {
     if (flags.stream) throw new Error('--stream and --json both need stdout: choose one');
     const { report, status } = await runUntilInterrupted(command, flags);
-    return jsonReply(status, worded(report));
+    return asJson(status, worded(report));
   }
 
   const output = flags.stream ? streamed() : summarized();
@@ -105,9 +103,9 @@ async function exec(args) {
     const { report, status } = await runUntilInterrupted(command, flags, output.onOutput);
     return { status, ...output.rest(report) };
   } catch (error) {
-    // The reader of `--stream` has gone (`| head`), and the command has been stopped.
-    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;
-    return { status: BROKEN_PIPE };
+    // The reader of `--stream` has gone, and the command has been stopped.
+    if (error instanceof WriteError && error.isReaderGone) return { status: BROKEN_PIPE };
+    throw error;
   }
 }
 

@@ -5,17 +5,17 @@
 const { randomInt } = require('node:crypto');
 const fs = require('node:fs');
 const { name, version } = require('../../package.json');
-const { confinementSupport } = require('../core/confinement.js');
+const { confinementSupport } = require('../core/support.js');
 const { loadHost } = require('../core/host.js');
 const { createSession } = require('../core/session.js');
 const { openAgentShell } = require('../tool/adapters/agent-shell.js');
 const { registerMcpTool } = require('../tool/adapters/mcp.js');
-const { findForeignFlag, toOptions } = require('./flags.js');
+const { toOptions } = require('./flags.js');
 const { onInterrupt } = require('./interrupts.js');
 const { takeLoginVariables } = require('./login.js');
 const { loadSdk } = require('./mcp-sdk.js');
 const { readMessages } = require('./mcp-stdin.js');
-const { failure, print } = require('./reply.js');
+const { failure, print } = require('./print.js');
 
 /** A client that restarts the server keeps its conversation, so an old job's id must name no new job. */
 const FIRST_IDS = { lowest: 10_000, highest: 900_000 };
@@ -32,9 +32,9 @@ async function assertCanRun({ cwd, confine }) {
   if (cwd !== undefined && !fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`--cwd is not a directory: ${cwd}`);
   }
-  const support = confine ? confinementSupport() : undefined;
-  if (support?.available === false) throw new Error(`cannot confine: ${support.reason}`);
   if (!confine) return;
+  const { available, reason } = confinementSupport();
+  if (!available) throw new Error(`cannot confine: ${reason}`);
   // This fails for a path that is missing, or a port that is taken.
   const trial = createSession({ cwd, confine });
   await trial.allow({}).finally(trial.close);
@@ -53,11 +53,9 @@ const clientGone = (messages) =>
 
 /**
  * @param {import('./arguments.js').Arguments} args
- * @returns {Promise<import('./reply.js').Reply>}
+ * @returns {Promise<import('./print.js').Printout>}
  */
 async function mcp({ operands, verbatim, flags }) {
-  const complaint = findForeignFlag('mcp', flags);
-  if (complaint) throw new Error(complaint);
   if (operands.length + verbatim.length > 0) {
     throw new Error('mcp takes only flags: give the directory with --cwd');
   }

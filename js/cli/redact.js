@@ -3,13 +3,13 @@
 // `aioson-sandbox redact`
 
 const fs = require('node:fs');
-const { pipeline } = require('node:stream/promises');
+const { pipeline } = require('node:stream');
 const { getSystemErrorMap } = require('node:util');
 const { redactingStream } = require('../core/redactor.js');
 const { hostEnvironment } = require('../core/request.js');
 const { redactCredentials } = require('../core/text.js');
-const { findForeignFlag, toRedactOptions } = require('./flags.js');
-const { failure, print, write } = require('./reply.js');
+const { toOptions } = require('./flags.js');
+const { failure, print, WriteError, write } = require('./print.js');
 
 const STDIN = '-';
 
@@ -23,17 +23,6 @@ function open(file) {
     throw new Error('it is also the output');
   }
   return file === STDIN ? process.stdin : fs.createReadStream(file);
-}
-
-/**
- * Takes the next chunk only once stdout has taken the last.
- * @param {AsyncIterable<Buffer>} chunks
- * @param {AbortController} writing Aborted, with the error as its reason, if stdout fails.
- */
-async function toStdout(chunks, writing) {
-  for await (const chunk of chunks) {
-    await write(process.stdout, chunk).catch((error) => writing.abort(error));
-  }
 }
 
 /**
@@ -57,37 +46,34 @@ function reasonFor(error) {
 
 /**
  * @param {import('./arguments.js').Arguments} args
- * @returns {Promise<import('./reply.js').Reply>}
+ * @returns {Promise<import('./print.js').Printout>}
  */
 async function redact({ operands, verbatim, flags }) {
-  const complaint = findForeignFlag('redact', flags);
-  if (complaint) return failure(complaint);
-
-  const options = toRedactOptions(flags);
+  const { redact: options, encoding } = toOptions(flags);
   const files = [...operands, ...verbatim];
-  // A failure to write ends the run, while a failure to read ends only that file.
-  const writing = new AbortController();
-  const { signal } = writing;
   let status = 0;
 
   for (const file of files.length > 0 ? files : [STDIN]) {
-    // One for each file, which may have its own encoding or end in the middle of a secret.
     const name = file === STDIN ? 'stdin' : String(redactCredentials(file, options));
+    // One for each file, which may have its own encoding or end in the middle of a secret.
     const redactor = redactingStream(options, {
-      encoding: /** @type {string | undefined} */ (flags.encoding),
+      encoding,
       variables: hostEnvironment(),
       explain: flags.explain ? (decisions) => explain(name, decisions) : undefined,
     });
     try {
-      await pipeline(open(file), redactor, (chunks) => toStdout(chunks, writing), { signal });
+      // The loop throws a reading error too, so the callback has nothing to do.
+      for await (const chunk of pipeline(open(file), redactor, () => {})) {
+        await write(process.stdout, chunk);
+      }
     } catch (error) {
-      if (signal.aborted) break;
+      // A failure to write ends the run, while a failure to read ends only that file.
+      if (error instanceof WriteError)
+        return error.isReaderGone ? { status } : failure(error.message);
       status = await print(failure(`cannot read ${name}: ${reasonFor(error)}`));
     }
   }
-
-  if (!signal.aborted || signal.reason.code === 'EPIPE') return { status };
-  return failure(`cannot write output: ${signal.reason.message}`);
+  return { status };
 }
 
 module.exports = { redact };

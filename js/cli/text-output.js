@@ -3,7 +3,7 @@
 // How `exec` shows a run without `--json`: the command's text first, and then our own lines.
 
 const { endsMidLine, toResult, wordDenial } = require('../core/result.js');
-const { write } = require('./reply.js');
+const { write } = require('./print.js');
 
 /** @typedef {import('../../index.js').Result} Result */
 /** @typedef {import('../core/result.js').Report} Report */
@@ -66,9 +66,7 @@ function streamed() {
   return {
     onOutput(text, stream) {
       last[stream] = text;
-      return write(process[stream], text).catch((error) => {
-        throw Object.assign(error, { message: `cannot write output: ${error.message}` });
-      });
+      return write(process[stream], text);
     },
     rest({ result, notices }) {
       const ours = linesAfter(last.stderr, [

@@ -91,6 +91,12 @@ function number(expected, isInRange) {
 }
 
 /**
+ * Such as `a, b or c`.
+ * @param {unknown[]} choices
+ */
+const eitherOf = (choices) => choices.join(', ').replace(/, (?=[^,]*$)/, ' or ');
+
+/**
  * @param {(string | boolean)[]} choices
  * @returns {Check}
  */
@@ -98,9 +104,21 @@ function oneOf(...choices) {
   return (value, name) => {
     if (choices.some((choice) => choice === value)) return value;
     const spelt = choices.map((choice) => (typeof choice === 'string' ? `'${choice}'` : choice));
-    throw new TypeError(`${name} must be ${spelt.slice(0, -1).join(', ')} or ${spelt.at(-1)}`);
+    throw new TypeError(`${name} must be ${eitherOf(spelt)}`);
   };
 }
+
+const boolean = oneOf(true, false);
+
+const milliseconds = number('a number of milliseconds, 0 or more', (ms) => ms >= 0);
+
+/**
+ * @param {string} expected
+ * @param {number} [least]
+ * @param {number} [most]
+ */
+const wholeNumber = (expected, least = 1, most = Infinity) =>
+  number(expected, (value) => Number.isInteger(value) && value >= least && value <= most);
 
 /**
  * @template T
@@ -146,17 +164,30 @@ function checkOptions(options, checks, owner, prefix = '') {
   return checked;
 }
 
+/**
+ * The check for an option that has options of its own.
+ * @param {Record<string, Check>} checks
+ * @returns {Check<Record<string, unknown>>}
+ */
+const object = (checks) => (value, name) =>
+  checkOptions(record(value, name), checks, name, `${name}.`);
+
 module.exports = {
   array,
+  boolean,
   callback,
   checkOptions,
+  eitherOf,
   filledOsString,
   isRecord,
   isRegExp,
+  milliseconds,
   number,
+  object,
   oneOf,
   osString,
   record,
   string,
+  wholeNumber,
   wrongType,
 };

@@ -4,16 +4,17 @@
 
 const { EngineJob } = require('./engine.js');
 const { loadHost, stayAliveFor } = require('./host.js');
-const { toJson } = require('./json.js');
+const { toJson } = require('./binding.js');
+const { findRefusal } = require('./policy.js');
 const { hostEnvironment } = require('./request.js');
-const { anyOf, unawaitedAfter } = require('./signals.js');
+const { anyOf, unawaitedAfter } = require('./abort.js');
 const { assertPatternsCompile } = require('./text.js');
 
 /** @typedef {import('./options.js').Call} Call */
 /** @typedef {Omit<Call, 'command'>} CallOptions */
 
-/** How many sessions may have files. They share one listener on the process. */
-let sessionsWithFiles = 0;
+/** How many sessions have logs to remove. They share one listener on the process. */
+let sessionsWithLogs = 0;
 
 /** Most calls have none, and making one is slow. */
 const NO_SIGNAL = { signal: undefined, stopListening() {} };
@@ -21,7 +22,7 @@ const NO_SIGNAL = { signal: undefined, stopListening() {} };
 /** In bytes, so that it fits in the error of each call if `init` fails. */
 const INIT_OUTPUT = 800;
 
-const removeAllFiles = () => loadHost().closeSessions();
+const removeAllLogs = () => loadHost().closeSessions();
 
 class EngineSession {
   /** @type {import('./addon.js').SessionHandle | undefined} */
@@ -120,7 +121,7 @@ class EngineSession {
    */
   async findRefusal(command) {
     const { policy, shell } = this.#defaults;
-    return require('./policy.js').findRefusal({ command, policy, shell }, this.#open());
+    return findRefusal({ command, policy, shell }, this.#open());
   }
 
   /**
@@ -159,7 +160,7 @@ class EngineSession {
     if (this.isClosed) throw new Error('the session is closed');
     if (this.#handle) return this.#handle;
     this.#handle = loadHost().openSession(toJson(this.#request));
-    if (this.#mayHaveFiles() && sessionsWithFiles++ === 0) process.on('exit', removeAllFiles);
+    if (this.#request.removesAllLogs && sessionsWithLogs++ === 0) process.on('exit', removeAllLogs);
     this.#startInit();
     return this.#handle;
   }
@@ -175,10 +176,6 @@ class EngineSession {
       { ...unlike, command, intent: 'init', maxOutput: INIT_OUTPUT },
       { state: 'init', until: 'shellExited', streams: 'merged' },
     );
-  }
-
-  #mayHaveFiles() {
-    return this.#request.privateLogsIn !== undefined || this.#request.removesAllLogs;
   }
 
   /**
@@ -201,7 +198,8 @@ class EngineSession {
     await this.#widenings;
     if (this.#request.confine) await new Promise((ended) => handle.endConfinement(ended));
     handle.close();
-    if (this.#mayHaveFiles() && --sessionsWithFiles === 0) process.off('exit', removeAllFiles);
+    if (this.#request.removesAllLogs && --sessionsWithLogs === 0)
+      process.off('exit', removeAllLogs);
   }
 }
 

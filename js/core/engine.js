@@ -3,8 +3,9 @@
 // A job in the addon, as promises. Every entry point is built on it. Nothing here keeps the host alive.
 
 const { onAbort } = require('./abort.js');
-const { withProperClass } = require('./addon-errors.js');
+const { callAddon, withProperClass } = require('./binding.js');
 const { loadHost } = require('./host.js');
+const { loadAddon } = require('./loader.js');
 const { encodeRequest } = require('./request.js');
 const { notStarted, toReport } = require('./result.js');
 
@@ -37,8 +38,8 @@ class EngineJob {
   #handle;
   /** @type {import('../../index.js').Options['onOutput']} */
   #onOutput;
-  /** @type {ReturnType<typeof import('./ask.js').answererFor> | undefined} */
-  #answerQuestion;
+  /** @type {import('../../index.js').AllowedHosts['ask']} */
+  #askAboutHost;
   /** @type {{ error: unknown } | undefined} Boxed, since even `undefined` can be thrown. */
   #thrown;
   /** @type {(() => void) | undefined} */
@@ -70,12 +71,12 @@ class EngineJob {
     const request = encodeRequest(call, mode);
     const { signal, onOutput, confine } = call;
     this.#onOutput = onOutput;
-    this.#answerQuestion = confine && require('./ask.js').answererFor(confine);
-    try {
-      this.#handle = starter.start(request, input, (...event) => this.#hear(...event));
-    } catch (error) {
-      throw withProperClass(error);
-    }
+    this.#askAboutHost = /** @type {import('../../index.js').AllowedHosts} */ (
+      confine?.network
+    )?.ask;
+    this.#handle = callAddon(() =>
+      starter.start(request, input, (...event) => this.#hear(...event)),
+    );
     this.#stopListening = signal && onAbort(signal, () => this.stop());
   }
 
@@ -151,7 +152,7 @@ class EngineJob {
         this.#questions.delete(number);
         break;
       case 'question':
-        this.#answerQuestion?.(number, value);
+        this.#answerQuestion(number, value);
         break;
       case 'shellDone':
         this.#noteShellDone();
@@ -186,6 +187,16 @@ class EngineJob {
       this.stop();
     }
     this.#handle?.moreOutput();
+  }
+
+  /**
+   * The proxy waits to hear whether the command may connect. Only `true` allows it.
+   * @param {number} id
+   * @param {[host: string, port: number]} target
+   */
+  async #answerQuestion(id, target) {
+    const answer = await require('./callbacks.js').callSafely('ask', this.#askAboutHost, ...target);
+    loadAddon().answerQuestion(id, answer === true);
   }
 
   #noteShellDone() {

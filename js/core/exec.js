@@ -11,7 +11,7 @@ const { toResult } = require('./result.js');
  * @param {unknown} options
  */
 async function execToReport(command, options) {
-  return stayAliveFor(new EngineJob(checkCall(command, options)).report());
+  return stayAliveFor(new EngineJob(checkCall(command, options, 'sandboxExec')).report());
 }
 
 /** @type {typeof import('../../index.js').sandboxExec} */

@@ -5,17 +5,17 @@
 const check = require('./checks.js');
 const { EngineJob } = require('./engine.js');
 const { stayAliveFor } = require('./host.js');
-const { checkInput, checkJobCall, NO_TIMEOUT } = require('./options.js');
+const { checkCall, checkInput, JOB_OPTIONS, NO_TIMEOUT } = require('./options.js');
 const { takeReading, waitForNews } = require('./reading.js');
 const { toResult } = require('./result.js');
-const { unawaitedAfter } = require('./signals.js');
+const { unawaitedAfter } = require('./abort.js');
 const { assertPatternsCompile } = require('./text.js');
 
 /** @typedef {import('../../index.js').Job} Job */
 
 /** @type {Record<keyof import('../../index.js').ReadOptions, check.Check>} */
 const READ_OPTIONS = {
-  wait: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
+  wait: check.milliseconds,
   until(value, name) {
     if (value === '') throw new TypeError(`${name} must not be empty`);
     if (typeof value === 'string' || check.isRegExp(value)) return value;
@@ -74,7 +74,7 @@ function spawnJob(call, start) {
 
 /** @type {typeof import('../../index.js').sandboxSpawn} */
 function sandboxSpawn(command, options) {
-  const call = checkJobCall(command, options);
+  const call = checkCall(command, options, 'sandboxSpawn', JOB_OPTIONS);
   assertPatternsCompile(call.redact);
   return spawnJob(call, (call, mode) => new EngineJob(call, mode));
 }

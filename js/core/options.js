@@ -3,9 +3,10 @@
 // What `sandboxExec` accepts: its command, and a table with one check for each option.
 
 const check = require('./checks.js');
-const { checkConfine, checkLimits } = require('./confine-options.js');
+const { checkConfine, LIMITS } = require('./confine-options.js');
 const { ranges } = require('./defaults.js');
-const { checkRedactOptions } = require('./redact-options.js');
+const { loadAddon } = require('./loader.js');
+const { REDACT_OPTIONS } = require('./redact-options.js');
 
 const { mostBytes: MAX_BYTES, fewestCells, mostCells } = ranges;
 
@@ -101,9 +102,28 @@ function checkLists(value, name) {
   );
 }
 
-const checkCells = check.number(
+/** @param {string} label */
+function isEncoding(label) {
+  try {
+    return loadAddon().isEncoding(label);
+  } catch {
+    // An addon that does not load is reported by the call that needs it.
+    return true;
+  }
+}
+
+/** @type {check.Check} */
+function checkEncoding(value, name) {
+  if (isEncoding(check.string(value, name))) return value;
+  throw new RangeError(
+    `${name} must be the label of an encoding that extends ASCII, such as 'windows-1252' or 'cp850'`,
+  );
+}
+
+const checkCells = check.wholeNumber(
   `a whole number from ${fewestCells} to ${mostCells}`,
-  (cells) => Number.isInteger(cells) && cells >= fewestCells && cells <= mostCells,
+  fewestCells,
+  mostCells,
 );
 
 /** @type {Record<keyof import('./wire.js').TerminalSize, check.Check>} */
@@ -113,13 +133,8 @@ const TERMINAL_OPTIONS = { columns: checkCells, rows: checkCells };
 function checkTerminal(value, name) {
   if (typeof value === 'boolean') return value ? {} : undefined;
   if (!check.isRecord(value)) throw check.wrongType(name, 'true, false or an object', value);
-  return check.checkOptions(value, TERMINAL_OPTIONS, name, `${name}.`);
+  return check.object(TERMINAL_OPTIONS)(value, name);
 }
-
-const checkMaxOutput = check.number(
-  `a whole number of bytes from 1 to ${MAX_BYTES} (256 MiB)`,
-  (bytes) => Number.isInteger(bytes) && bytes >= 1 && bytes <= MAX_BYTES,
-);
 
 /**
  * The two types hold this table to the public options and to the addon's.
@@ -136,19 +151,23 @@ const OPTIONS = {
   input: checkInput,
   tty: checkTerminal,
   signal: checkSignal,
-  killGrace: check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
+  killGrace: check.milliseconds,
   background: check.oneOf(...CHOICES.background),
-  maxOutput: checkMaxOutput,
+  maxOutput: check.wholeNumber(
+    `a whole number of bytes from 1 to ${MAX_BYTES} (256 MiB)`,
+    1,
+    MAX_BYTES,
+  ),
   summary: check.oneOf(...CHOICES.summary),
-  plain: check.oneOf(true, false),
-  lineNumbers: check.oneOf(true, false),
-  encoding: (value, name) => require('./encoding.js').checkEncoding(value, name),
+  plain: check.boolean,
+  lineNumbers: check.boolean,
+  encoding: checkEncoding,
   logDir: check.filledOsString,
   onOutput: check.callback,
-  redact: (value, name) => checkRedactOptions(check.record(value, name), name, `${name}.`),
+  redact: check.object(REDACT_OPTIONS),
   policy: checkLists,
   confine: checkConfine,
-  limits: checkLimits,
+  limits: check.object(LIMITS),
 };
 
 const { background: _, ...JOB_OPTIONS } = OPTIONS;
@@ -168,11 +187,11 @@ const SESSION_OPTIONS = { ...OPTIONS, init: check.osString };
 /**
  * @param {unknown} command
  * @param {unknown} options
- * @param {string} [owner] The function that was called.
+ * @param {string} owner The function that was called.
  * @param {Record<string, check.Check>} [checks]
  * @returns {Call}
  */
-function checkCall(command, options, owner = 'sandboxExec', checks = OPTIONS) {
+function checkCall(command, options, owner, checks = OPTIONS) {
   /** @type {Call} */
   const call = { command: checkCommand(command), ...check.checkOptions(options, checks, owner) };
   if (call.shell !== undefined && Array.isArray(call.command)) {
@@ -181,20 +200,12 @@ function checkCall(command, options, owner = 'sandboxExec', checks = OPTIONS) {
   return call;
 }
 
-/**
- * @param {unknown} command
- * @param {unknown} options
- * @param {string} [owner]
- */
-const checkJobCall = (command, options, owner = 'sandboxSpawn') =>
-  checkCall(command, options, owner, JOB_OPTIONS);
-
 module.exports = {
   CHOICES,
   checkCall,
+  checkCommand,
   checkInput,
-  checkJobCall,
-  checkMaxOutput,
+  JOB_OPTIONS,
   MAX_BYTES,
   NO_TIMEOUT,
   OPTIONS,

@@ -2,7 +2,7 @@
 
 // Asks a policy about a command, and runs nothing.
 
-const { withProperClass } = require('./addon-errors.js');
+const { callAddon } = require('./binding.js');
 const { checkOptions } = require('./checks.js');
 const { loadHost } = require('./host.js');
 const { checkCall, OPTIONS } = require('./options.js');
@@ -17,10 +17,8 @@ const { encodeRequest } = require('./request.js');
  */
 async function findRefusal(call, starter) {
   const json = await new Promise((resolve) =>
-    starter.checkPolicy(encodeRequest(call), resolve),
-  ).catch((error) => {
-    throw withProperClass(error);
-  });
+    callAddon(() => starter.checkPolicy(encodeRequest(call), resolve)),
+  );
   /** @type {import('./wire.js').Fact | null} */
   const fact = JSON.parse(json);
   if (fact?.kind === 'failed') throw new Error(fact.message);

@@ -5,18 +5,13 @@
 const check = require('./checks.js');
 const { ranges } = require('./defaults.js');
 
+/** A shorter value would be masked all over ordinary text, and values are looked for line by line. */
 const LONG_ENOUGH = new RegExp(`[^\\r\\n]{${ranges.shortestSecret}}`, 'u');
-
-/**
- * A shorter value would be masked all over ordinary text, and values are looked for line by line.
- * @param {string} secret
- */
-const isLongEnough = (secret) => LONG_ENOUGH.test(secret);
 
 /** @type {check.Check<string>} */
 function checkSecret(value, name) {
   const secret = check.string(value, name);
-  if (isLongEnough(secret)) return secret;
+  if (LONG_ENOUGH.test(secret)) return secret;
   throw new RangeError(
     `${name} must have at least ${ranges.shortestSecret} characters on one line`,
   );
@@ -36,21 +31,12 @@ function checkPattern(value, name) {
 }
 
 /** @type {Record<keyof import('../../index.js').RedactOptions, check.Check>} */
-const OPTIONS = {
+const REDACT_OPTIONS = {
   secrets: check.array('strings', checkSecret, ranges.mostSecrets),
   patterns: check.array('strings or RegExps', checkPattern, ranges.mostPatterns),
   allow: check.array('strings', check.string),
   files: check.array('paths', check.filledOsString, ranges.mostFiles),
-  names: check.oneOf(true, false),
+  names: check.boolean,
 };
 
-/**
- * @param {unknown} options
- * @param {string} owner The function or the option that takes them.
- * @param {string} [prefix] What comes before their names in a message.
- * @returns {Partial<import('./wire.js').RedactOptions>}
- */
-const checkRedactOptions = (options, owner, prefix) =>
-  check.checkOptions(options, OPTIONS, owner, prefix);
-
-module.exports = { checkRedactOptions, isLongEnough };
+module.exports = { checkSecret, REDACT_OPTIONS };

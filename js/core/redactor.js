@@ -2,10 +2,10 @@
 
 // Redaction as a stream.
 
-const { withProperClass } = require('./addon-errors.js');
-const { toJson } = require('./json.js');
+const { callAddon, toJson } = require('./binding.js');
+const { checkOptions } = require('./checks.js');
 const { loadAddon } = require('./loader.js');
-const { checkRedactOptions } = require('./redact-options.js');
+const { REDACT_OPTIONS } = require('./redact-options.js');
 
 /**
  * What only the command line asks of a redactor.
@@ -19,26 +19,11 @@ const { checkRedactOptions } = require('./redact-options.js');
  * @param {unknown} options
  * @param {Extras} extras
  */
-function startRedactor(options, { encoding, explain, variables }) {
-  const json = toJson(checkRedactOptions(options, 'createRedactor'));
-  try {
-    return loadAddon().redactor(
-      json,
-      encoding,
-      explain !== undefined,
-      variables && toJson(variables),
-    );
-  } catch (error) {
-    throw withProperClass(error);
-  }
-}
-
-/**
- * @param {unknown} options
- * @param {Extras} extras
- */
-function redactingStream(options, extras) {
-  const redactor = startRedactor(options, extras);
+function redactingStream(options, { encoding, explain, variables }) {
+  const json = toJson(checkOptions(options, REDACT_OPTIONS, 'createRedactor'));
+  const redactor = callAddon(() =>
+    loadAddon().redactor(json, encoding, explain !== undefined, variables && toJson(variables)),
+  );
 
   /**
    * @param {() => Buffer} step
@@ -48,7 +33,7 @@ function redactingStream(options, extras) {
     let bytes;
     try {
       bytes = step();
-      extras.explain?.(JSON.parse(redactor.takeDecisions()));
+      explain?.(JSON.parse(redactor.takeDecisions()));
     } catch (error) {
       return done(/** @type {Error} */ (error));
     }

@@ -3,7 +3,7 @@
 // Turns a checked call into the JSON that the addon reads. This is most of what a run costs the
 // JavaScript thread.
 
-const { toJson } = require('./json.js');
+const { toJson } = require('./binding.js');
 
 /** @typedef {import('./wire.js').Request} Request */
 /** @typedef {import('./wire.js').Mode} Mode */

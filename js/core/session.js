@@ -7,7 +7,7 @@ const { checkAccess } = require('./confine-options.js');
 const { EngineSession } = require('./engine-session.js');
 const { stayAliveFor } = require('./host.js');
 const { spawnJob } = require('./job.js');
-const { checkCall, checkJobCall, SESSION_OPTIONS } = require('./options.js');
+const { checkCall, JOB_OPTIONS, SESSION_OPTIONS } = require('./options.js');
 const { toResult } = require('./result.js');
 
 const SESSION_ONLY = /** @type {const} */ (['policy', 'confine', 'redact']);
@@ -36,7 +36,7 @@ function createSession(options) {
       return toResult({ result, notices: [...job.carryOver(), ...notices] });
     },
     spawn(command, options) {
-      const call = withinSession(checkJobCall(command, options, 'spawn'));
+      const call = withinSession(checkCall(command, options, 'spawn', JOB_OPTIONS));
       const { timeout, input, tty, onOutput } = defaults;
       return spawnJob({ timeout, input, tty, onOutput, ...call }, (call, mode) =>
         session.start(call, mode),

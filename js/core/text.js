@@ -2,12 +2,11 @@
 
 // The two stages of the output pipeline, for text that the caller already has.
 
-const { withProperClass } = require('./addon-errors.js');
-const { string } = require('./checks.js');
-const { toJson } = require('./json.js');
+const { callAddon, toJson } = require('./binding.js');
+const { checkOptions, string } = require('./checks.js');
 const { loadAddon } = require('./loader.js');
-const { checkMaxOutput } = require('./options.js');
-const { checkRedactOptions } = require('./redact-options.js');
+const { OPTIONS } = require('./options.js');
+const { REDACT_OPTIONS } = require('./redact-options.js');
 
 /** @param {unknown} text */
 const isNothing = (text) => text === '' || text === null || text === undefined;
@@ -17,16 +16,12 @@ const isNothing = (text) => text === '' || text === null || text === undefined;
  * @param {import('../../index.js').RedactOptions} [options]
  */
 function redactCredentials(text, options) {
-  const checked = checkRedactOptions(options, 'redactCredentials');
+  const checked = checkOptions(options, REDACT_OPTIONS, 'redactCredentials');
   // A pattern that does not compile is a mistake whatever the text.
   if (isNothing(text) && !checked.patterns) return text;
   const json = options && toJson(checked);
-  try {
-    const redacted = loadAddon().redact(string(text ?? '', 'text'), json) ?? text;
-    return isNothing(text) ? text : redacted;
-  } catch (error) {
-    throw withProperClass(error);
-  }
+  const redacted = callAddon(() => loadAddon().redact(string(text ?? '', 'text'), json));
+  return isNothing(text) ? text : (redacted ?? text);
 }
 
 /**
@@ -36,8 +31,8 @@ function redactCredentials(text, options) {
  */
 function summarizeOutput(text, intent, maxOutput) {
   const label = string(intent ?? '', 'intent');
-  const budget = maxOutput === undefined ? undefined : checkMaxOutput(maxOutput, 'maxOutput');
-  return isNothing(text) ? text : loadAddon().summarize(string(text, 'text'), label, budget);
+  if (maxOutput !== undefined) OPTIONS.maxOutput(maxOutput, 'maxOutput');
+  return isNothing(text) ? text : loadAddon().summarize(string(text, 'text'), label, maxOutput);
 }
 
 /**
@@ -47,11 +42,10 @@ function summarizeOutput(text, intent, maxOutput) {
 function assertPatternsCompile(options) {
   if (!options?.patterns?.length) return;
   try {
-    loadAddon().redact('', toJson({ patterns: options.patterns }));
+    callAddon(() => loadAddon().redact('', toJson({ patterns: options.patterns })));
   } catch (error) {
-    const proper = withProperClass(error);
     // A missing addon is no mistake of the caller's, and is reported in each result.
-    if (proper instanceof TypeError) throw proper;
+    if (error instanceof TypeError) throw error;
   }
 }
 

@@ -5,8 +5,8 @@
 const { writeTo } = require('../core/job.js');
 const { takeReading, waitForNews } = require('../core/reading.js');
 const { notStarted, toResult } = require('../core/result.js');
-const { anyOf, untilAborted } = require('../core/signals.js');
-const { warnOf } = require('./callbacks.js');
+const { anyOf, untilAborted } = require('../core/abort.js');
+const { warnOf } = require('../core/callbacks.js');
 const { endOf } = require('./outcome.js');
 
 /**

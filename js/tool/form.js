@@ -4,7 +4,7 @@
 
 const os = require('node:os');
 const check = require('../core/checks.js');
-const { checkCall } = require('../core/options.js');
+const { checkCommand } = require('../core/options.js');
 
 /**
  * @typedef {object} Field
@@ -33,19 +33,12 @@ const fieldOf = (type, check, more) => (description) => ({ type, description, ch
 /** The kinds of field. Each takes its description. */
 const field = {
   text: fieldOf('string', check.string),
-  flag: fieldOf('boolean', check.oneOf(true, false)),
+  flag: fieldOf('boolean', check.boolean),
   path: fieldOf('string', (path, name) =>
     check.osString(path, name).replace(/^~(?=$|\/)/, os.homedir),
   ),
-  count: fieldOf(
-    'integer',
-    check.number('a whole number above 0', (count) => Number.isInteger(count) && count > 0),
-    { isAbsentAtZero: true },
-  ),
-  wait: fieldOf(
-    'number',
-    check.number('a number of milliseconds, 0 or more', (ms) => ms >= 0),
-  ),
+  count: fieldOf('integer', check.wholeNumber('a whole number above 0'), { isAbsentAtZero: true }),
+  wait: fieldOf('number', check.milliseconds),
   // The schema sets no maximum: frameworks would refuse a timeout that is only to be capped.
   timeout: fieldOf(
     'number',
@@ -60,7 +53,7 @@ const COMMAND = {
   description: 'The command line to run.',
   isRequired: true,
   // An array would be a command to `sandboxExec`, but not to a schema.
-  check: (command, name) => checkCall(check.string(command, name), {}).command,
+  check: (command, name) => checkCommand(check.string(command, name)),
 };
 
 /**

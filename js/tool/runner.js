@@ -6,9 +6,9 @@ const os = require('node:os');
 const path = require('node:path');
 const { EngineSession } = require('../core/engine-session.js');
 const { notStarted, toResult } = require('../core/result.js');
-const { anyOf, untilAborted } = require('../core/signals.js');
+const { anyOf, untilAborted } = require('../core/abort.js');
 const { isEmpty, nobodyToAskNote, shorten, suggestAccess, wordAccess } = require('./access.js');
-const { callSafely } = require('./callbacks.js');
+const { callSafely } = require('../core/callbacks.js');
 const { Command } = require('./command.js');
 const { invalid } = require('./reply.js');
 

@@ -4,7 +4,7 @@
 // what is new.
 
 const { stayAliveFor } = require('../core/host.js');
-const { anyOf } = require('../core/signals.js');
+const { anyOf } = require('../core/abort.js');
 const { grantNotes } = require('./access.js');
 const { Command } = require('./command.js');
 const { Jobs, MOST_RUNNING } = require('./jobs.js');

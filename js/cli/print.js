@@ -1,17 +1,17 @@
 'use strict';
 
-// What a subcommand answers, and how that reaches the user.
+// What a subcommand has to print at its end, and how any output reaches the user.
 
 const { redactCredentials } = require('../core/text.js');
 
-/** @typedef {{ status: number, stdout?: string, stderr?: string }} Reply */
+/** @typedef {{ status: number, stdout?: string, stderr?: string }} Printout */
 
 /**
  * @param {number} status
  * @param {object} value
- * @returns {Reply}
+ * @returns {Printout}
  */
-function jsonReply(status, value) {
+function asJson(status, value) {
   try {
     return { status, stdout: `${JSON.stringify(value, null, 2)}\n` };
   } catch (cause) {
@@ -35,16 +35,26 @@ function redactMessage(message) {
 
 /**
  * @param {string} message
- * @param {{ status?: number, asJson?: unknown }} [form]
- * @returns {Reply}
+ * @param {{ status?: number, isJson?: boolean }} [form]
+ * @returns {Printout}
  */
-function failure(message, { status = 1, asJson } = {}) {
+function failure(message, { status = 1, isJson } = {}) {
   const error = redactMessage(message);
-  if (asJson) return jsonReply(status, { ok: false, error });
+  if (isJson) return asJson(status, { ok: false, error });
   return { status, stderr: `aioson-sandbox: ${error}\n` };
 }
 
+class WriteError extends Error {
+  /** @param {NodeJS.ErrnoException} cause */
+  constructor(cause) {
+    super(`cannot write output: ${cause.message}`);
+    /** As under `| head`, which is no fault. */
+    this.isReaderGone = cause.code === 'EPIPE';
+  }
+}
+
 /**
+ * Rejects with a `WriteError`.
  * @param {NodeJS.WriteStream} stream
  * @param {string | Buffer} data
  * @returns {Promise<void>}
@@ -53,14 +63,14 @@ function write(stream, data) {
   // The callback gets the error. With no listener, the event that repeats it would be fatal.
   if (!stream.listeners('error').includes(ignore)) stream.on('error', ignore);
   return new Promise((resolve, reject) => {
-    stream.write(data, (error) => (error ? reject(error) : resolve()));
+    stream.write(data, (error) => (error ? reject(new WriteError(error)) : resolve()));
   });
 }
 
 function ignore() {}
 
 /**
- * Resolves once the text is written, or its reader has gone (`| head`), which is no fault.
+ * Resolves once the text is written, or its reader has gone.
  * @param {NodeJS.WriteStream} stream
  * @param {string} text
  */
@@ -68,12 +78,12 @@ function show(stream, text) {
   // A pipe or a file gets the exact text. A terminal gets its prompt on a line of its own.
   const ending = stream.isTTY && !text.endsWith('\n') ? '\n' : '';
   return write(stream, text + ending).catch((error) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (!error.isReaderGone) throw error;
   });
 }
 
 /**
- * @param {Reply} reply
+ * @param {Printout} reply
  * @param {number} [lostStatus] In place of 0, if output was lost.
  * @returns {Promise<number>} The exit status.
  */
@@ -85,9 +95,9 @@ async function print({ status, stdout, stderr }, lostStatus = 1) {
     ]);
     return status;
   } catch (error) {
-    console.error(`aioson-sandbox: cannot write output: ${/** @type {Error} */ (error).message}`);
+    console.error(`aioson-sandbox: ${/** @type {Error} */ (error).message}`);
     return status || lostStatus;
   }
 }
 
-module.exports = { failure, jsonReply, print, write };
+module.exports = { asJson, failure, print, WriteError, write };

@@ -3,7 +3,7 @@
 // A fault in the host's callback must neither cost the model its reply nor, when no call is there to
 // reject, end the host. It becomes a warning.
 
-const { redactCredentials } = require('../core/text.js');
+const { redactCredentials } = require('./text.js');
 
 /**
  * @param {string} name The option's.
@@ -15,15 +15,15 @@ function warnOf(name, error) {
 }
 
 /**
- * @template Argument
+ * @template {unknown[]} Arguments
  * @param {string} name
- * @param {(argument: Argument) => unknown} callback
- * @param {Argument} argument
+ * @param {((...args: Arguments) => unknown) | undefined} callback
+ * @param {Arguments} args
  * @returns {Promise<unknown>} What it gave, or nothing if it threw.
  */
-async function callSafely(name, callback, argument) {
+async function callSafely(name, callback, ...args) {
   try {
-    return await callback(argument);
+    return await callback?.(...args);
   } catch (error) {
     warnOf(name, error);
     return undefined;
