@@ -80,8 +80,9 @@ class EngineSession {
     return JSON.parse(this.#handle?.leaveMissingDirectory() ?? 'null');
   }
 
-  get isClosed() {
-    return this.#closing.signal.aborted;
+  /** Fires when `close()` is called. */
+  get closing() {
+    return this.#closing.signal;
   }
 
   /**
@@ -94,7 +95,7 @@ class EngineSession {
     const { onOutput, ...whole } = { ...this.#defaults, ...call };
     const given = [this.#defaults.signal, call.signal, ...signals];
     const { signal, stopListening } = given.some(Boolean) ? anyOf(given) : NO_SIGNAL;
-    const untilClosed = unawaitedAfter(this.#closing.signal, onOutput);
+    const untilClosed = unawaitedAfter(this.closing, onOutput);
     let job;
     try {
       job = new EngineJob({ ...whole, signal, onOutput: untilClosed }, mode, () => this.#open());
@@ -157,7 +158,7 @@ class EngineSession {
   }
 
   #open() {
-    if (this.isClosed) throw new Error('the session is closed');
+    if (this.closing.aborted) throw new Error('the session is closed');
     if (this.#handle) return this.#handle;
     this.#handle = loadHost().openSession(toJson(this.#request));
     if (this.#request.removesAllLogs && sessionsWithLogs++ === 0) process.on('exit', removeAllLogs);

@@ -9,7 +9,7 @@ const path = require('node:path');
 const check = require('../core/checks.js');
 const { checkAccess } = require('../core/confine-options.js');
 
-/** @typedef {import('../core/wire.js').Access} Access */
+/** @typedef {import('../../index.js').Access} Access */
 
 /** Each kind of access, with the option and the flag that grant it from the start. */
 const KINDS = /** @type {const} */ ({
@@ -65,29 +65,24 @@ const ACCESS = {
 
 /** @param {Access} access */
 const kindsIn = (access) =>
-  /** @type {(keyof Access)[]} */ (Object.keys(KINDS)).filter((kind) => access[kind].length > 0);
-
-/** @param {Access} access */
-const isEmpty = (access) => kindsIn(access).length === 0;
+  /** @type {(keyof Access)[]} */ (Object.keys(KINDS)).filter((kind) => access[kind]?.length);
 
 /**
- * With only the lists that hold something.
  * @param {Access} access
- * @returns {import('../../index.js').Access}
+ * @returns {Access | undefined} Nothing, if all are empty.
  */
-const shorten = (access) =>
-  Object.fromEntries(kindsIn(access).map((kind) => [kind, [...access[kind]]]));
+function withoutEmptyLists(access) {
+  const lists = kindsIn(access).map((kind) => [kind, access[kind]]);
+  return lists.length > 0 ? Object.fromEntries(lists) : undefined;
+}
 
 /**
  * Nothing is left out, since a person decides on it.
- * @param {import('../../index.js').Access} access
+ * @param {Access} access
  */
 const wordAccess = (access) =>
-  Object.entries(KINDS)
-    .flatMap(([kind, { words }]) => {
-      const items = access[/** @type {keyof Access} */ (kind)] ?? [];
-      return items.map((item) => `${words} ${JSON.stringify(item)}`);
-    })
+  kindsIn(access)
+    .flatMap((kind) => access[kind]?.map((item) => `${KINDS[kind].words} ${JSON.stringify(item)}`))
     .join(', ');
 
 /** @param {Access} access */
@@ -98,7 +93,7 @@ function nobodyToAskNote(access) {
 
 /** @param {Access} access */
 function grantNotes(access) {
-  const addresses = access.publish.map((port) => `127.0.0.1:${port}`).join(', ');
+  const addresses = access.publish?.map((port) => `127.0.0.1:${port}`).join(', ');
   const reach = addresses ? [`The user can connect to ${addresses}.`] : [];
   return [`Allowed from now on: ${wordAccess(access)}.`, ...reach];
 }
@@ -122,7 +117,7 @@ function placeToWrite(file, mayBeFolder) {
  * The access that would lift one denial.
  * @param {import('../../index.js').Denial} denial
  * @param {string} output
- * @returns {import('../../index.js').Access}
+ * @returns {Access}
  */
 function accessFor(denial, output) {
   if (denial.kind === 'read') return { read: [denial.path] };
@@ -141,8 +136,8 @@ function accessFor(denial, output) {
  * @param {InstanceType<typeof import('../core/engine-session.js').EngineSession>} session
  */
 function suggestAccess({ denials = [], stdout }, session) {
-  /** @type {Access} */
-  const all = { write: [], read: [], hosts: [], publish: [] };
+  /** @type {Record<'write' | 'read' | 'hosts', string[]>} */
+  const all = { write: [], read: [], hosts: [] };
   for (const denial of denials) {
     try {
       const missing = session.missingAccess(accessFor(denial, stdout));
@@ -153,15 +148,15 @@ function suggestAccess({ denials = [], stdout }, session) {
       // It cannot be granted, as what the caller has denied cannot.
     }
   }
-  return isEmpty(all) ? undefined : session.redact(JSON.stringify(shorten(all)));
+  const access = withoutEmptyLists(all);
+  return access && session.redact(JSON.stringify(access));
 }
 
 module.exports = {
   ACCESS,
   grantNotes,
-  isEmpty,
   nobodyToAskNote,
-  shorten,
   suggestAccess,
+  withoutEmptyLists,
   wordAccess,
 };

@@ -3,7 +3,8 @@
 // Tells the model how a tool behaves under the options that it was made with.
 
 const { wordLimit } = require('../core/result.js');
-const { ON_WINDOWS } = require('./surroundings.js');
+const { list } = require('./notes.js');
+const { ON_WINDOWS } = require('./settings.js');
 
 /** @typedef {import('../core/engine-session.js').CallOptions} CallOptions */
 
@@ -18,19 +19,19 @@ const NETWORK = {
   all: 'The network is open.',
 };
 
-/** @param {CallOptions} call */
+/** @param {CallOptions} options */
 const shellName = ({ shell }) => shell ?? (ON_WINDOWS ? 'cmd.exe' : '/bin/sh');
 
 /** @param {string[]} items */
-function list(items) {
-  const listed = items.slice(0, MOST_LISTED).map((item) => JSON.stringify(item));
-  if (items.length > MOST_LISTED) listed.push(`and ${items.length - MOST_LISTED} more`);
-  return listed.join(', ');
-}
+const quoteAll = (items) =>
+  list(
+    items.map((item) => JSON.stringify(item)),
+    MOST_LISTED,
+  );
 
 /** @param {NonNullable<CallOptions['confine']>} confine */
 function describeWritable({ preset, allowWrite }) {
-  const listed = allowWrite?.length ? [list(allowWrite)] : [];
+  const listed = allowWrite?.length ? [quoteAll(allowWrite)] : [];
   if (preset) return ['the project', ...listed, 'package caches', 'a private /tmp'];
   return allowWrite ? listed : ['the starting directory'];
 }
@@ -47,10 +48,10 @@ function describeNetwork({ preset, network }) {
       : OWN_LOOPBACK;
   const others = asks ? "need the user's approval" : 'are blocked';
   if (allow.length === 0) return `Hosts beyond localhost ${others}. ${own}`;
-  return `Beyond localhost you can reach ${list(allow)}, with the proxy variables left as they are. Other hosts ${others}. ${own}`;
+  return `Beyond localhost you can reach ${quoteAll(allow)}, with the proxy variables left as they are. Other hosts ${others}. ${own}`;
 }
 
-/** @param {CallOptions} call */
+/** @param {CallOptions} options */
 function describeConfinement({ confine }) {
   if (!confine) return [];
   const { preset, denyRead = [], denyWrite = [] } = confine;
@@ -62,12 +63,12 @@ function describeConfinement({ confine }) {
           "The host's /tmp is hidden. Git's settings and hooks are read-only. Credentials such as ~/.ssh are closed, and ~/.npmrc shows without its tokens.",
         ]
       : []),
-    ...(denyWrite.length > 0 ? [`You cannot change ${list(denyWrite)}.`] : []),
-    ...(denyRead.length > 0 ? [`You cannot read ${list(denyRead)}.`] : []),
+    ...(denyWrite.length > 0 ? [`You cannot change ${quoteAll(denyWrite)}.`] : []),
+    ...(denyRead.length > 0 ? [`You cannot read ${quoteAll(denyRead)}.`] : []),
   ];
 }
 
-/** @param {CallOptions} call */
+/** @param {CallOptions} options */
 function describeLimits({ limits = {} }) {
   const set = /** @type {const} */ (['memory', 'processes']).flatMap((limit) => {
     const most = limits[limit];
@@ -77,7 +78,7 @@ function describeLimits({ limits = {} }) {
 }
 
 /**
- * @param {CallOptions} call
+ * @param {CallOptions} options
  * @param {boolean} canAsk Whether somebody is asked about what the whitelist lacks.
  */
 function describePolicy({ policy }, canAsk) {
@@ -85,23 +86,23 @@ function describePolicy({ policy }, canAsk) {
   const lines = [];
   if (whitelist?.length) {
     const others = canAsk ? "need the user's approval" : 'are refused';
-    lines.push(`A policy allows these commands, and others ${others}: ${list(whitelist)}.`);
+    lines.push(`A policy allows these commands, and others ${others}: ${quoteAll(whitelist)}.`);
   }
-  if (blacklist?.length) lines.push(`A policy refuses these commands: ${list(blacklist)}.`);
+  if (blacklist?.length) lines.push(`A policy refuses these commands: ${quoteAll(blacklist)}.`);
   return lines;
 }
 
 /**
  * What the sandbox's guards will do to a command. Each guard's line belongs in this list.
- * @param {CallOptions} call
+ * @param {CallOptions} options
  * @param {boolean} [canAsk]
  */
-const describeGuards = (call, canAsk = false) => [
+const describeGuards = (options, canAsk = false) => [
   'Long output is summarized, and the reply names a full log: read that instead of running the command again.',
   'A secret shows as a mask such as [REDACTED:k7f2qa], and equal values have the same name. Write a mask whole in a command, a here-document or an input, and its real value takes its place as data.',
-  ...describeConfinement(call),
-  ...describeLimits(call),
-  ...describePolicy(call, canAsk),
+  ...describeConfinement(options),
+  ...describeLimits(options),
+  ...describePolicy(options, canAsk),
 ];
 
 module.exports = { describeGuards, shellName };

@@ -62,7 +62,7 @@ const COMMAND = {
  * @param {unknown} value
  * @param {Field['type'] | 'array'} type
  */
-function fromHabit(value, type) {
+function readLeniently(value, type) {
   if (value === null || value === '') return undefined;
   if (typeof value !== 'string' || type === 'string') return value;
   if (type === 'object' || type === 'array') return parseOrKeep(value);
@@ -96,7 +96,7 @@ function readForm({ fields, checkTogether }, input) {
     /** @type {Record<string, unknown>} */
     const value = {};
     for (const [name, { type, check, isRequired, isAbsentAtZero }] of Object.entries(fields)) {
-      const meant = isRequired ? sent[name] : fromHabit(sent[name], type);
+      const meant = isRequired ? sent[name] : readLeniently(sent[name], type);
       const isAbsent = meant === undefined || (isAbsentAtZero && meant === 0);
       if (isRequired || !isAbsent) value[name] = check(meant, name);
     }
@@ -142,4 +142,4 @@ function usageOf({ fields }) {
   return `Send an object. Its fields are ${named.join(', ')}.`;
 }
 
-module.exports = { COMMAND, field, fromHabit, readForm, toJsonSchema, usageOf };
+module.exports = { COMMAND, field, readLeniently, readForm, toJsonSchema, usageOf };

@@ -12,8 +12,8 @@ class MaskGuard {
   /** @type {string[]} Hashes of the texts that were refused, the latest last. */
   #refused = [];
 
-  /** From here on, the model may have read a mask. */
-  arm() {
+  /** Until the model has read a mask, a text that looks like one is its own. */
+  noteMaskShown() {
     this.#hasMasked = true;
   }
 
@@ -22,7 +22,7 @@ class MaskGuard {
    * @param {'command' | 'input'} field
    * @param {string} text
    */
-  objection(field, text) {
+  findProblem(field, text) {
     if (!this.#hasMasked || !text.includes(MASK)) return undefined;
     const hash = createHash('sha256').update(text).digest('base64');
     if (this.#refused.includes(hash)) return undefined;

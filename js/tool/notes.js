@@ -20,9 +20,9 @@ const LAST = { lines: 12, characters: 1000 };
 const SURVIVED_INTERRUPT = 'It was sent Ctrl-C, and has not ended yet. "stop" ends it for certain.';
 
 /** @param {string[]} items */
-function list(items) {
-  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
-  return [...items.slice(0, MOST_LISTED), ...more].join(', ');
+function list(items, most = MOST_LISTED) {
+  const more = items.length > most ? [`and ${items.length - most} more`] : [];
+  return [...items.slice(0, most), ...more].join(', ');
 }
 
 /** @param {import('../core/wire.js').Notice} notice */
@@ -184,6 +184,7 @@ module.exports = {
   killNotes,
   lastLines,
   leftBehindNote,
+  list,
   noticeNotes,
   unreadFailureNotes,
   SURVIVED_INTERRUPT,

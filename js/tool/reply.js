@@ -9,8 +9,6 @@
  * @property {Outcome} outcome
  * @property {string[]} notes
  * @property {{ stdout: string, stderr: string, isMerged: boolean }} [output] Absent if nothing ran.
- * @property {string} [startedIn] The directory of the command that this call started.
- * @property {() => string[]} [carryOver] Gives the session the state of the shell whose end it tells, with notes.
  */
 
 /**
@@ -19,6 +17,25 @@
  * @returns {Reply}
  */
 const invalid = (problem, ...notes) => ({ outcome: { kind: 'invalid', problem }, notes });
+
+/**
+ * For a call in which nothing ran.
+ * @param {'cancelled' | 'refused' | 'accessRefused' | 'closed'} kind
+ * @param {string[]} notes
+ * @returns {Reply}
+ */
+const notRun = (kind, ...notes) => ({ outcome: { kind }, notes });
+
+/**
+ * Why a command may not start, or an input not be typed. `reason` is redacted.
+ * @typedef {{ kind: 'invalid' | 'refused' | 'accessRefused', reason: string }} Refusal
+ */
+
+/** @param {Refusal} refusal */
+function replyToRefusal({ kind, reason }) {
+  if (kind === 'invalid') return invalid(reason);
+  return notRun(kind, kind === 'refused' ? `Reason: ${reason}` : reason);
+}
 
 /**
  * @param {Outcome} outcome
@@ -97,4 +114,4 @@ function toText({ outcome, notes, output }, silence) {
   return [...lines, sections.join('\n') || silence].join('\n');
 }
 
-module.exports = { invalid, toText, wordOutcome };
+module.exports = { invalid, notRun, replyToRefusal, toText, wordOutcome };

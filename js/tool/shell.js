@@ -3,31 +3,34 @@
 // The one conversation behind every tool. Each of the model's calls waits for a while, and then tells
 // what is new.
 
-const { stayAliveFor } = require('../core/host.js');
 const { anyOf } = require('../core/abort.js');
-const { grantNotes } = require('./access.js');
-const { Command } = require('./command.js');
+const { stayAliveFor } = require('../core/host.js');
 const { Jobs, MOST_RUNNING } = require('./jobs.js');
 const { Logs } = require('./logs.js');
 const { MaskGuard } = require('./mask-guard.js');
 const notes = require('./notes.js');
-const { invalid, wordOutcome } = require('./reply.js');
+const { invalid, notRun, replyToRefusal, wordOutcome } = require('./reply.js');
 const { Runner } = require('./runner.js');
+const { StartedCommand } = require('./started-command.js');
 const { tailOf } = require('./tail.js');
 
-/** @typedef {import('./command.js').Order} Order */
+/** @typedef {import('./started-command.js').CommandRequest} CommandRequest */
 /** @typedef {import('./reply.js').Reply} Reply */
-/** @typedef {InstanceType<typeof Command>} Started */
 
 /**
- * @typedef {object} Turn One call of a tool.
- * @property {(AbortSignal | null | undefined)[]} signals
+ * @typedef {object} ToolCall
+ * @property {(AbortSignal | null | undefined)[]} signals Any of them cancels it.
  * @property {number} [wait] Without it, the call lasts until the command's shell exits.
  * @property {string} [until]
  * @property {number} [tail] How many last lines of the new output are wanted.
- * @property {boolean} [hasJobTool] Whether the model can ask about a job.
- * @property {boolean} [hasAccessField] Whether the model can ask for access.
+ * @property {boolean} [isFromAgentTools] Then the model can ask about a job, and for access.
  * @property {import('./define.js').Context['askForAccess']} [askForAccess]
+ */
+
+/**
+ * A reply about one command, before the news of all the others is added. `startedIn` is the directory of
+ * the command that the call started, and `exited` is the command whose shell's exit it tells of.
+ * @typedef {Reply & { startedIn?: string, exited?: InstanceType<typeof StartedCommand> }} Draft
  */
 
 const TOO_MANY_JOBS = `${MOST_RUNNING} jobs are running, which is the limit`;
@@ -64,33 +67,32 @@ class Shell {
   }
 
   /**
-   * Runs a command. Cancelling the turn stops it.
-   * @param {Order} order
-   * @param {Turn} turn
+   * Runs a command. Cancelling the call stops it.
+   * @param {CommandRequest} request
+   * @param {ToolCall} call
    */
-  run(order, turn) {
-    return this.#take(turn, (signal) =>
-      order.access ? this.#runWithAccess(order, turn, signal) : this.#run(order, turn, signal),
+  run(request, call) {
+    return this.#answer(call, (signal) =>
+      request.access
+        ? this.#runWithAccess(request, call, signal)
+        : this.#run(request, call, signal),
     );
   }
 
   /**
-   * Looks at a job, or lists them. Cancelling the turn only ends its wait.
+   * Reads a job, after typing into it or stopping it, or lists the jobs. Cancelling the call only ends its wait.
    * @param {{ id?: number, input?: string, stop?: boolean }} request
-   * @param {Turn} turn
+   * @param {ToolCall} call
    */
-  attend({ id, input, stop }, turn) {
-    return this.#take(turn, async (signal) => {
+  followJob({ id, input, stop }, call) {
+    return this.#answer(call, async (signal) => {
       if (id === undefined) return { outcome: this.#listJobs(), notes: [] };
       const job = this.#jobs.find(id);
       if (!job) return invalid(`there is no job ${id}`, wordOutcome(this.#listJobs()));
-      job.attendants++;
-      try {
+      return job.watchDuring(async () => {
         if (stop && !signal.aborted) await job.stop();
-        return await this.#visit(job, input, turn, signal);
-      } finally {
-        job.attendants--;
-      }
+        return this.#typeAndRead(job, input, call, signal);
+      });
     });
   }
 
@@ -98,7 +100,7 @@ class Shell {
   async restart() {
     const old = this.#runner;
     // The new session needs the ports that the old one has published.
-    if (this.settings.call.confine) await old.close();
+    if (this.settings.options.confine) await old.close();
     if (this.isClosed || this.#runner !== old) return;
     this.#runner = new Runner(this.settings, this.#masks);
     this.#jobs = new Jobs();
@@ -112,30 +114,28 @@ class Shell {
   }
 
   /**
-   * Adds to the turn's reply what has happened unseen, and lets the state of every shell whose end it tells
-   * carry over. For a cancelled turn it does neither: the model would not know where its next command runs.
-   * @param {Turn} turn
-   * @param {(signal: AbortSignal) => Promise<Reply>} answer The signal cannot fire after the turn.
+   * Adds to the call's reply what has happened unseen, and lets the state of every shell whose end it tells
+   * carry over. For a cancelled call it does neither: the model would not know where its next command runs.
+   * @param {ToolCall} call
+   * @param {(signal: AbortSignal) => Promise<Draft>} work The signal cannot fire after the call.
    * @returns {Promise<Reply>}
    */
-  async #take({ signals, hasJobTool = false }, answer) {
-    if (this.isClosed) return { outcome: { kind: 'closed' }, notes: [] };
+  async #answer({ signals, isFromAgentTools: hasJobTool = false }, work) {
+    if (this.isClosed) return notRun('closed');
     const { signal, stopListening } = anyOf(signals);
-    const reply = await stayAliveFor(answer(signal)).finally(stopListening);
+    const { startedIn, exited, ...reply } = await stayAliveFor(work(signal)).finally(stopListening);
     if (signal.aborted || this.isClosed) return reply;
     const failures = hasJobTool ? await stayAliveFor(this.#unreadFailureNotes()) : [];
     const before = this.#runner.cwd;
     const unseen = this.#unseenNotes(hasJobTool);
-    const { startedIn } = reply;
     if (startedIn && ![before, startedIn].includes(this.#runner.cwd)) {
       const place = this.#runner.redact(startedIn);
       unseen.push(`This command started in ${place}, before that job's directory took effect.`);
     }
     // After the earlier jobs', so that the `cd` of this call's own command wins.
-    reply.notes.push(...(reply.carryOver?.() ?? []), ...failures, ...unseen);
-    const gone = this.#runner.leaveMissingDirectory();
-    const directory = this.#runner.takeNewDirectory();
-    if (gone || directory) reply.notes.push(gone ?? `The directory is now ${directory}`);
+    reply.notes.push(...(exited?.carryOver() ?? []), ...failures, ...unseen);
+    const directory = this.#runner.takeDirectoryNote();
+    if (directory) reply.notes.push(directory);
     return reply;
   }
 
@@ -146,7 +146,7 @@ class Shell {
   #unseenNotes(hasJobTool) {
     const told = [];
     for (const job of this.#jobs.takeUnseenEnds()) {
-      if (job.unread?.redactions) this.#masks.arm();
+      if (job.unread?.redactions) this.#masks.noteMaskShown();
       const details = [`It ran: ${job.title}`, ...notes.lastLines(job.unread, hasJobTool)];
       told.push(
         wordOutcome(job.outcome()),
@@ -161,158 +161,148 @@ class Shell {
 
   /**
    * Over MCP a call that has a question is cancelled and made again, so nothing happens before the answer.
-   * @param {Order} order
-   * @param {Turn} turn
+   * @param {CommandRequest} request
+   * @param {ToolCall} call
    * @param {AbortSignal} signal
-   * @returns {Promise<Reply>}
+   * @returns {Promise<Draft>}
    */
-  async #runWithAccess(order, turn, signal) {
-    const { granted, refusal } = await this.#runner.seekAccess(order, turn.askForAccess, signal);
-    if (refusal && signal.aborted) return { outcome: { kind: 'cancelled' }, notes: [] };
-    if (refusal) return this.#runner.refuseAccess(this.#nextId++, order, refusal);
-    const reply = await this.#run(order, turn, signal);
-    if (granted)
-      reply.notes.unshift(...grantNotes(granted).map((note) => this.#runner.redact(note)));
-    return reply;
+  async #runWithAccess(request, call, signal) {
+    const { notes, refusal } = await this.#runner.seekAccess(request, call.askForAccess, signal);
+    if (refusal && signal.aborted) return notRun('cancelled');
+    if (refusal) return this.#runner.refuse(this.#nextId++, request, refusal);
+    const draft = await this.#run(request, call, signal);
+    draft.notes.unshift(...notes);
+    return draft;
   }
 
   /**
-   * @param {Order} order
-   * @param {Turn} turn
+   * @param {CommandRequest} request
+   * @param {ToolCall} call
    * @param {AbortSignal} signal
-   * @returns {Promise<Reply>}
+   * @returns {Promise<Draft>}
    */
-  async #run(order, turn, signal) {
+  async #run(request, call, signal) {
     const id = this.#nextId++;
-    if (!order.isBackground) return this.#start(id, order, turn, signal);
-    const jobs = this.#jobs;
-    if (jobs.isFull) return this.#runner.turnAway(id, order, `${TOO_MANY_JOBS}. Stop one first`);
+    // A restart may replace these meanwhile.
+    const [jobs, runner] = [this.#jobs, this.#runner];
     // Calls can come at once, so its place is taken before anything is awaited.
-    jobs.reserve(id);
-    return this.#start(id, order, turn, signal).finally(() => jobs.release(id));
+    if (request.isBackground && !jobs.reserve(id)) {
+      return runner.refuse(id, request, {
+        kind: 'invalid',
+        reason: `${TOO_MANY_JOBS}. Stop one first`,
+      });
+    }
+    try {
+      const started = await runner.start(id, request, signal);
+      if (!(started instanceof StartedCommand)) return runner.refuse(id, request, started);
+      return { ...(await this.#awaitFirstNews(started, call, signal)), startedIn: started.cwd };
+    } finally {
+      jobs.release(id);
+    }
   }
 
   /**
-   * @param {number} id
-   * @param {Order} order
-   * @param {Turn} turn
+   * A command that outlasts the wait becomes a job. One that has ended is told of as a command.
+   * @param {InstanceType<typeof StartedCommand>} command
+   * @param {ToolCall} call
    * @param {AbortSignal} signal
-   * @returns {Promise<Reply>}
+   * @returns {Promise<Draft>}
    */
-  async #start(id, order, turn, signal) {
-    const command = await this.#runner.start(id, order, signal);
-    if (!(command instanceof Command)) return command;
+  async #awaitFirstNews(command, call, signal) {
+    const { id, request } = command;
+    const { wait = Infinity, until, isFromAgentTools = false } = call;
+    const endsWithShell = !request.isBackground && !request.isOneShot && !until;
+    const hasAppeared = await command.wait({ wait, until, signal, endsWithShell });
 
-    const { wait = Infinity, until } = turn;
-    const endsWithShell = !order.isBackground && !order.isOneShot && !until;
-    if (await command.wait({ wait, until, signal, endsWithShell }))
-      turn = { ...turn, until: undefined };
-    return { ...(await this.#afterFirstWait(command, turn, signal)), startedIn: command.cwd };
-  }
-
-  /**
-   * A command that still runs becomes a job. One that has ended is told of as a command.
-   * @param {Started} command
-   * @param {Turn} turn
-   * @param {AbortSignal} signal
-   * @returns {Promise<Reply>}
-   */
-  async #afterFirstWait(command, turn, signal) {
-    const { id, order } = command;
-    if (command.isRunning) command.title = titleOf(this.#runner.redact(order.command));
-    const hasNoRoom = command.isRunning && !order.isBackground && this.#jobs.isFull;
+    const hasNoRoom = command.isRunning && !request.isBackground && this.#jobs.isFull;
     if (hasNoRoom || signal.aborted) await command.stop();
-    const isJob = command.isRunning;
-    if (isJob) {
+    if (command.isRunning) {
+      command.title = titleOf(this.#runner.redact(request.command));
       for (const forgotten of this.#jobs.add(command)) this.#logs.add(forgotten.takeLogs());
     }
 
-    command.attendants++;
-    const reply = await this.#look(command, turn).finally(() => command.attendants--);
-    const { outcome } = reply;
-    if (hasNoRoom) reply.notes.unshift(`It could not go on as a job: ${TOO_MANY_JOBS}.`);
-    if (outcome.kind === 'jobEnded') return { ...reply, outcome: outcome.end };
-    if (!outcome.shell) return reply;
-    reply.notes.unshift(notes.leftBehindNote(id, turn.hasJobTool ?? false));
-    return { ...reply, outcome: outcome.shell };
+    const draft = await command.watchDuring(() => this.#read(command, call, hasAppeared));
+    const { outcome } = draft;
+    if (hasNoRoom) draft.notes.unshift(`It could not go on as a job: ${TOO_MANY_JOBS}.`);
+    if (outcome.kind === 'jobEnded') return { ...draft, outcome: outcome.end };
+    if (!outcome.shell) return draft;
+    draft.notes.unshift(notes.leftBehindNote(id, isFromAgentTools));
+    return { ...draft, outcome: outcome.shell };
   }
 
   /**
-   * @param {Started} job
+   * @param {InstanceType<typeof StartedCommand>} job
    * @param {string | undefined} input
-   * @param {Turn} turn
+   * @param {ToolCall} call
    * @param {AbortSignal} signal
-   * @returns {Promise<Reply>}
+   * @returns {Promise<Draft>}
    */
-  async #visit(job, input, turn, signal) {
-    const { wait = Infinity, until } = turn;
+  async #typeAndRead(job, input, call, signal) {
+    const { wait = Infinity, until } = call;
     const deadline = performance.now() + wait;
     const timeLeft = () => Math.max(0, deadline - performance.now());
     let failure;
     // Models often press Enter after it.
-    const isInterrupt = !job.order.hasTerminal && input?.trim() === CTRL_C;
+    const isInterrupt = !job.request.hasTerminal && input?.trim() === CTRL_C;
     if (isInterrupt && !signal.aborted) job.interrupt();
     else if (input && !signal.aborted) {
-      const refusal = job.isRunning && (await this.#runner.refuseInput(job, input, signal));
-      if (refusal) return refusal;
+      const refusal = job.isRunning && (await this.#runner.findInputRefusal(job, input, signal));
+      if (refusal) return replyToRefusal(refusal);
       failure = await job.type(input, { wait: timeLeft(), signal });
     }
     // A build is over when its shell exits, even if it leaves a daemon.
     const endsWithShell = !job.isShellDone && !until;
-    if (await job.wait({ wait: failure ? 0 : timeLeft(), until, signal, endsWithShell }))
-      turn = { ...turn, until: undefined };
+    const terms = { wait: failure ? 0 : timeLeft(), until, signal, endsWithShell };
+    const hasAppeared = await job.wait(terms);
     // The output stays unread, since this reply will be thrown away.
-    if (signal.aborted) return { outcome: { kind: 'cancelled' }, notes: [] };
+    if (signal.aborted) return notRun('cancelled');
 
-    const reply = await this.#look(job, turn);
-    const isRunning = reply.outcome.kind === 'running';
-    if (isInterrupt && isRunning) reply.notes.push(notes.SURVIVED_INTERRUPT);
-    if (input) reply.notes.push(...notes.inputNotes(input, failure, isRunning));
-    return reply;
+    const draft = await this.#read(job, call, hasAppeared);
+    const isRunning = draft.outcome.kind === 'running';
+    if (isInterrupt && isRunning) draft.notes.push(notes.SURVIVED_INTERRUPT);
+    if (input) draft.notes.push(...notes.inputNotes(input, failure, isRunning));
+    return draft;
   }
 
   /**
    * Takes what is new of a command, as the reply about a job.
-   * @param {Started} command
-   * @param {Turn} turn
+   * @param {InstanceType<typeof StartedCommand>} command
+   * @param {ToolCall} call
+   * @param {boolean} hasAppeared Whether the wait has seen `until`.
    */
-  async #look(command, { until, tail, hasAccessField }) {
+  async #read(command, { until, tail, isFromAgentTools }, hasAppeared) {
     const news = await command.read();
-    if (news.redactions) this.#masks.arm();
+    if (news.redactions) this.#masks.noteMaskShown();
     if (!news.running) {
       command.isEndTold = true;
       this.#logs.add(command.takeLogs());
     }
     const outcome = command.outcome(news);
     const hasRun = outcome.kind === 'running' || !['refused', 'failed'].includes(outcome.end.kind);
-    const notices = command.takeNotices(news);
-    const tellsOfExit = !news.running || command.hasOutlivedShell;
     const { stderr } = news;
     const stdout = tail ? tailOf(news, tail) : news.stdout;
-    const isMerged = !command.order.splitsStreams;
+    const isMerged = !command.request.splitsStreams;
+    const canAskForAccess = isFromAgentTools && this.settings.options.confine;
+    const access = canAskForAccess ? this.#runner.suggestAccess(news) : undefined;
     return {
       outcome,
       notes: [
-        ...notices.flatMap(notes.noticeNotes),
-        ...notes.guardNotes(
-          news,
-          isMerged,
-          hasAccessField ? this.#runner.suggestAccess(news) : undefined,
-        ),
-        ...(hasAccessField && this.settings.call.confine ? notes.killNotes(news) : []),
-        ...notes.untilNotes(news, until),
+        ...command.takeNotices(news).flatMap(notes.noticeNotes),
+        ...notes.guardNotes(news, isMerged, access),
+        ...(canAskForAccess ? notes.killNotes(news) : []),
+        ...(hasAppeared ? [] : notes.untilNotes(news, until)),
       ],
       output: hasRun || stdout || stderr ? { stdout, stderr, isMerged } : undefined,
-      carryOver: tellsOfExit ? () => command.carryOver() : undefined,
+      exited: !news.running || command.hasOutlivedShell ? command : undefined,
     };
   }
 
   /** A watcher's broken build or a server's error must not wait until the model thinks of looking. */
   async #unreadFailureNotes() {
-    const unattended = this.#jobs.all.filter((job) => job.isRunning && job.attendants === 0);
-    const told = unattended.map(async (job) => {
+    const unwatched = this.#jobs.all.filter((job) => job.isRunning && job.isUnwatched);
+    const told = unwatched.map(async (job) => {
       const line = await job.takeUnreadFailure();
-      if (line?.includes('[REDACTED')) this.#masks.arm();
+      if (line?.includes('[REDACTED')) this.#masks.noteMaskShown();
       return line ? notes.unreadFailureNotes(job, line) : [];
     });
     return (await Promise.all(told)).flat();

@@ -10,9 +10,8 @@ const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
 const { MOST_RUNNING } = require('../jobs.js');
-const { checkMaxTimeout, runOutputOf, timeoutFor, toSettings } = require('../settings.js');
+const { ON_WINDOWS, TOOL_OPTIONS, timeoutFor, toSettings } = require('../settings.js');
 const { Shell } = require('../shell.js');
-const { ON_WINDOWS } = require('../surroundings.js');
 
 /** @typedef {import('../settings.js').Settings} Settings */
 /** @typedef {import('../define.js').Context} Context */
@@ -33,8 +32,7 @@ const AGENT_OPTIONS = {
   approve: check.callback,
   approveAccess: check.callback,
   onResult: check.callback,
-  maxTimeout: checkMaxTimeout,
-  runOutput: SESSION_OPTIONS.maxOutput,
+  ...TOOL_OPTIONS,
   ...SHARED_OPTIONS,
 };
 
@@ -75,20 +73,20 @@ const JOB_FORM = {
 };
 
 /** @param {Settings} settings */
-function describeShell({ call, timeout, approve }) {
+function describeShell({ options, timeout, approve }) {
   const carried = ON_WINDOWS
     ? 'The directory carries'
     : 'The directory, variables and functions carry';
   const deadline =
     timeout < NO_TIMEOUT ? ` Any other command is stopped after ${timeout / 1000} s.` : '';
-  const canType = !ON_WINDOWS && (!call.policy || approve);
+  const canType = !ON_WINDOWS && (!options.policy || approve);
   return [
-    `Runs a command in ${shellName(call)} and returns its exit code and output.`,
+    `Runs a command in ${shellName(options)} and returns its exit code and output.`,
     `${carried} over to later commands, except from a background job.`,
     `A command that outlasts "wait" goes on as a job: see shell_job. Send a server with "background".${deadline}`,
     `Stdin has no input, and there is no editor. ${canType ? 'To answer prompts, send "tty".' : 'Prompts cannot be answered.'}`,
-    ...describeGuards(call, approve !== undefined),
-    ...(call.confine
+    ...describeGuards(options, approve !== undefined),
+    ...(options.confine
       ? ['For what the sandbox blocks, or to let the user open a server, send "access".']
       : []),
   ].join('\n');
@@ -118,26 +116,28 @@ function waitForJob({ until, input }) {
  * @param {number} wait
  * @param {string | undefined} until
  * @param {Context} [context]
- * @returns {import('../shell.js').Turn}
+ * @returns {import('../shell.js').ToolCall}
  */
-const toTurn = (wait, until, context) => ({
+const toToolCall = (wait, until, context) => ({
   wait: Math.min(wait, context?.maxWait ?? Infinity),
   until,
   signals: signalsIn(context),
-  hasJobTool: true,
-  hasAccessField: true,
+  isFromAgentTools: true,
   askForAccess: context?.askForAccess,
 });
 
-/** @param {InstanceType<typeof Shell>} shell */
-function toTools(shell) {
+/**
+ * @param {InstanceType<typeof Shell>} shell
+ * @param {Settings['options']['tty']} terminalSize For a command that the model sends with `tty`.
+ */
+function toTools(shell, terminalSize = {}) {
   const { settings } = shell;
   const close = () => shell.close();
   return {
     shell: defineTool({
       name: 'shell',
       description: describeShell(settings),
-      form: settings.call.confine
+      form: settings.options.confine
         ? { fields: { ...COMMAND_FORM.fields, access: ACCESS } }
         : COMMAND_FORM,
       close,
@@ -146,11 +146,11 @@ function toTools(shell) {
         const { command, background: isBackground, tty: hasTerminal, cwd, description } = input;
         const isEndless = isBackground && !input.timeout;
         const timeout = isEndless ? NO_TIMEOUT : timeoutFor(settings, input.timeout);
-        const options = { cwd, intent: description };
-        const turn = toTurn(input.wait ?? waitForCommand(input), input.until, context);
+        const options = { cwd, intent: description, tty: hasTerminal ? terminalSize : undefined };
+        const call = toToolCall(input.wait ?? waitForCommand(input), input.until, context);
         return shell.run(
           { command, timeout, options, isBackground, hasTerminal, access: input.access },
-          turn,
+          call,
         );
       },
     }),
@@ -162,8 +162,8 @@ function toTools(shell) {
       silence: '[no new output]',
       /** @param {Checked<import('../../../tool.js').JobInput>} input */
       run: (input, context) =>
-        shell.attend(input, {
-          ...toTurn(input.wait ?? waitForJob(input), input.until, context),
+        shell.followJob(input, {
+          ...toToolCall(input.wait ?? waitForJob(input), input.until, context),
           tail: input.tail,
         }),
     }),
@@ -181,13 +181,9 @@ function openAgentShell(options, firstId) {
   const { tty, ...given } = /** @type {Parameters<typeof toSettings>[0]} */ (
     check.checkOptions(options, AGENT_OPTIONS, 'createAgentShell')
   );
-  const defaults = {
-    maxOutput: agents.maxOutput,
-    runOutput: runOutputOf(given),
-    lineNumbers: true,
-  };
-  const shell = new Shell(toSettings({ ...defaults, ...given }, tty), firstId);
-  const agentShell = { tools: toTools(shell), close: () => shell.close() };
+  const defaults = { maxOutput: agents.maxOutput, lineNumbers: true };
+  const shell = new Shell(toSettings(given, defaults), firstId);
+  const agentShell = { tools: toTools(shell, tty), close: () => shell.close() };
   shells.set(agentShell, shell);
   return agentShell;
 }

@@ -5,7 +5,7 @@
 const check = require('../../core/checks.js');
 const { checkTool, signalsIn } = require('../define.js');
 const { COMMAND, readForm } = require('../form.js');
-const { invalid, toText } = require('../reply.js');
+const { invalid, notRun, toText } = require('../reply.js');
 const { shellOf } = require('./agent-shell.js');
 
 /**
@@ -41,11 +41,11 @@ function toAnthropicBash(agentShell) {
         await shell.restart();
         if (!command) return 'Restarted, in the first directory. All that was running is stopped.';
       }
-      if (shell.isClosed) return toText({ outcome: { kind: 'closed' }, notes: [] });
+      if (shell.isClosed) return toText(notRun('closed'));
       const read = readForm({ fields: { command: COMMAND } }, { command });
       if (read.problem !== undefined) return toText(invalid(read.problem));
-      const order = { command: read.value.command, timeout: shell.settings.timeout };
-      return toText(await shell.run(order, { signals: signalsIn(context) }));
+      const request = { command: read.value.command, timeout: shell.settings.timeout };
+      return toText(await shell.run(request, { signals: signalsIn(context) }));
     },
   };
 }

@@ -4,7 +4,7 @@
 
 const check = require('../../core/checks.js');
 const { checkTool } = require('../define.js');
-const { fromHabit } = require('../form.js');
+const { readLeniently } = require('../form.js');
 const { isFailure } = require('../outcome.js');
 const { Elicitation } = require('./elicitation.js');
 
@@ -75,7 +75,7 @@ function toZod({ type, items, properties = {}, required = [] }) {
   if (kind !== 'object') return z[kind]();
   const fields = Object.entries(properties).map(([name, field]) => {
     const plain = toZod(field);
-    const meant = (/** @type {unknown} */ value) => fromHabit(value, kindOf(field.type));
+    const meant = (/** @type {unknown} */ value) => readLeniently(value, kindOf(field.type));
     const optional = z.preprocess(meant, plain.optional()).optional();
     return [name, (required.includes(name) ? plain : optional).describe(field.description)];
   });

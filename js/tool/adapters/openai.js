@@ -85,7 +85,7 @@ async function runCommand(shell, action) {
   const { command, timeoutMs, maxOutputLength = Infinity } = read.value;
   const { settings } = shell;
   const timeout = timeoutFor(settings, timeoutMs);
-  const { maxOutput = Infinity, runOutput } = settings.call;
+  const { maxOutput = Infinity, runOutput } = settings.options;
   const options = {
     maxOutput: Math.min(maxOutputLength, maxOutput),
     runOutput: typeof runOutput === 'number' ? Math.min(maxOutputLength, runOutput) : runOutput,

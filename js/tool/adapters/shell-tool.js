@@ -8,16 +8,15 @@ const { NO_TIMEOUT, SESSION_OPTIONS } = require('../../core/options.js');
 const { defineTool, signalsIn } = require('../define.js');
 const { describeGuards, shellName } = require('../description.js');
 const { COMMAND, field } = require('../form.js');
-const { checkMaxTimeout, runOutputOf, timeoutFor, toSettings } = require('../settings.js');
+const { TOOL_OPTIONS, timeoutFor, toSettings } = require('../settings.js');
 const { Shell } = require('../shell.js');
 
 /** @typedef {import('../settings.js').Settings} Settings */
 
-const TOOL_OPTIONS = {
+const SHELL_TOOL_OPTIONS = {
   name: check.filledOsString,
   description: check.filledOsString,
-  maxTimeout: checkMaxTimeout,
-  runOutput: SESSION_OPTIONS.maxOutput,
+  ...TOOL_OPTIONS,
   ...SESSION_OPTIONS,
 };
 
@@ -29,13 +28,13 @@ const BACKGROUND = {
 };
 
 /** @param {Settings} settings */
-const describeTool = ({ call }) =>
+const describeTool = ({ options }) =>
   [
-    `Runs a command in ${shellName(call)} and returns its exit status, stdout and stderr.`,
+    `Runs a command in ${shellName(options)} and returns its exit status, stdout and stderr.`,
     'Each call starts a new shell in the same directory: cd and variables do not carry over. Nobody is there to answer, so prompts and editors fail.',
     'At the timeout, the command and all that it started are stopped.',
-    BACKGROUND[call.background ?? 'wait'],
-    ...describeGuards(call),
+    BACKGROUND[options.background ?? 'wait'],
+    ...describeGuards(options),
   ].join('\n');
 
 /** @param {Settings} settings */
@@ -64,17 +63,12 @@ function hostDirectory() {
 function createShellTool(options) {
   const { name, description, ...given } =
     /** @type {Parameters<typeof toSettings>[0] & { name?: string, description?: string }} */ (
-      check.checkOptions(options, TOOL_OPTIONS, 'createShellTool')
+      check.checkOptions(options, SHELL_TOOL_OPTIONS, 'createShellTool')
     );
-  const settings = toSettings({
-    background: 'release',
-    timeout: DEFAULTS.timeout,
-    runOutput: runOutputOf(given),
-    ...given,
-  });
+  const settings = toSettings(given, { background: 'release', timeout: DEFAULTS.timeout });
   // Given with each call and not to the session, so that each has a confinement to itself.
-  const { confine, ...call } = settings.call;
-  const shell = new Shell({ ...settings, call });
+  const { confine, ...shared } = settings.options;
+  const shell = new Shell({ ...settings, options: shared });
 
   const tool = defineTool({
     name: name ?? 'shell',
@@ -85,19 +79,19 @@ function createShellTool(options) {
     async run({ command, timeout, intent }, context) {
       /** @type {unknown[]} */
       const faults = [];
-      /** @type {import('../command.js').Order} */
-      const order = {
+      /** @type {import('../started-command.js').CommandRequest} */
+      const request = {
         command,
         timeout: timeoutFor(settings, timeout),
-        options: { intent, confine, cwd: call.cwd ? undefined : hostDirectory() },
+        options: { intent, confine, cwd: shared.cwd ? undefined : hostDirectory() },
         isOneShot: true,
         splitsStreams: true,
         onFault: (error) => faults.push(error),
       };
-      const reply = await shell.run(order, { signals: signalsIn(context) });
+      const reply = await shell.run(request, { signals: signalsIn(context) });
       if (faults.length > 0) throw faults[0];
       const { outcome } = reply;
-      if (outcome.kind === 'timedOut') outcome.canBeRaised = order.timeout < settings.maxTimeout;
+      if (outcome.kind === 'timedOut') outcome.canBeRaised = request.timeout < settings.maxTimeout;
       return reply;
     },
   });

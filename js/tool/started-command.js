@@ -2,16 +2,16 @@
 
 // One of the model's commands, from its start to its end. It is a job if it outlasts its call.
 
+const { anyOf, untilAborted } = require('../core/abort.js');
+const { warnOf } = require('../core/callbacks.js');
 const { writeTo } = require('../core/job.js');
 const { takeReading, waitForNews } = require('../core/reading.js');
 const { notStarted, toResult } = require('../core/result.js');
-const { anyOf, untilAborted } = require('../core/abort.js');
-const { warnOf } = require('../core/callbacks.js');
 const { endOf } = require('./outcome.js');
 
 /**
  * A command as an adapter asks for it.
- * @typedef {object} Order
+ * @typedef {object} CommandRequest
  * @property {string} command
  * @property {number} timeout
  * @property {import('../core/engine-session.js').CallOptions} [options] For this call alone.
@@ -32,7 +32,7 @@ const SETTLING = { afterOutput: 100, afterShell: 40 };
 /** In milliseconds: the pause for the next prompt, and the time for all lines however short the `wait`. */
 const TYPING = { longestPause: 1000, leastTime: 2000 };
 
-class Command {
+class StartedCommand {
   /** @type {import('../core/result.js').Report | undefined} There once it has ended. */
   report;
   /** Its line, redacted and short. There once it is a job. */
@@ -41,10 +41,9 @@ class Command {
   isEndTold = false;
   /** Whether the model has been told that it runs on after its shell's exit. */
   hasOutlivedShell = false;
-  /** How many calls are waiting for it. They will tell of its end themselves. */
-  attendants = 0;
 
   #job;
+  #waitingCalls = 0;
   /** @type {Set<string>} */
   #kindsTold = new Set();
   #areLogsTaken = false;
@@ -53,13 +52,13 @@ class Command {
 
   /**
    * @param {InstanceType<typeof import('../core/engine.js').EngineJob>} job
-   * @param {{ id: number, order: Order, cwd: string }} facts
+   * @param {{ id: number, request: CommandRequest, cwd: string }} facts
    * @param {(result: import('../../index.js').Result) => void} onEnd Comes before `ended`.
    */
-  constructor(job, { id, order, cwd }, onEnd) {
+  constructor(job, { id, request, cwd }, onEnd) {
     this.#job = job;
     this.id = id;
-    this.order = order;
+    this.request = request;
     this.cwd = cwd;
     this.ended = this.#awaitReport(onEnd);
   }
@@ -70,6 +69,21 @@ class Command {
 
   get isShellDone() {
     return this.#job.isShellDone;
+  }
+
+  /** Whether no call is waiting for it, which would tell of its end itself. */
+  get isUnwatched() {
+    return this.#waitingCalls === 0;
+  }
+
+  /**
+   * Counts as watched until `work` settles.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  watchDuring(work) {
+    this.#waitingCalls++;
+    return work().finally(() => this.#waitingCalls--);
   }
 
   /** For one that has ended: what has not been read, which stays unread. */
@@ -144,7 +158,7 @@ class Command {
    */
   async wait(terms) {
     const { wait, signal } = terms;
-    const { hasTerminal } = this.order;
+    const { hasTerminal } = this.request;
     const hasAppeared = await waitForNews(this.#job, { ...terms, hasTerminal });
     if (wait === 0) return hasAppeared;
     if (!this.isShellDone) {
@@ -169,7 +183,7 @@ class Command {
     }
     const { leftovers } = (await this.ended).result;
     // What any other command leaves running is a job.
-    return this.order.isOneShot ? { ...reading, leftovers } : reading;
+    return this.request.isOneShot ? { ...reading, leftovers } : reading;
   }
 
   /**
@@ -208,10 +222,10 @@ class Command {
     return /** @type {string | undefined} */ (failure);
   }
 
-  /** @param {ConstructorParameters<typeof Command>[2]} onEnd */
+  /** @param {ConstructorParameters<typeof StartedCommand>[2]} onEnd */
   async #awaitReport(onEnd) {
     const report = await this.#job.report().catch((error) => {
-      if (this.order.onFault) this.order.onFault(error);
+      if (this.request.onFault) this.request.onFault(error);
       else warnOf('onOutput', error);
       return notStarted('the host failed while it took the output, and stopped the command');
     });
@@ -221,4 +235,4 @@ class Command {
   }
 }
 
-module.exports = { Command };
+module.exports = { StartedCommand };
