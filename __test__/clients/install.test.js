@@ -1,9 +1,10 @@
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const needs = require('../support/needs');
-const { CLIENTS, contentsOf, MASK, newUser, TOKEN } = require('./support');
+const { CLI, CLIENTS, contentsOf, MASK, newUser, TOKEN } = require('./support');
 
 const skip = needs.posixShell || needs.program('bash') || needs.program('git');
 
@@ -173,6 +174,19 @@ describe('install and uninstall', { skip }, () => {
     assert.equal(user.read(zshenv), 'export A=1');
   });
 
+  test('finish when nobody reads their report, as under `| head`', async (t) => {
+    const user = newUser(t);
+    for (const [action, state] of [
+      ['install', /^Claude Code, for .*: installed/],
+      ['uninstall', /^Claude Code: not installed/],
+    ]) {
+      const child = user.start(process.execPath, [CLI, action, 'claude']);
+      child.stdout.destroy();
+      assert.deepEqual([await once(child, 'close'), child.output], [[0, null], '']);
+      assert.match(succeeds(user.cli('doctor')), state);
+    }
+  });
+
   test('a wrong or missing client is refused with the right names', (t) => {
     for (const args of ['install', 'install emacs', 'uninstall emacs']) {
       const { status, stderr } = newUser(t).cli(args);
@@ -203,6 +217,15 @@ describe('doctor', { skip }, () => {
       succeeds(user.cli('doctor'));
     });
   }
+
+  test('fails when the program may not be run, and install mends that too', (t) => {
+    const user = newUser(t);
+    succeeds(user.cli('install gemini'));
+    fs.chmodSync(user.installed('aioson-shell'), 0o644);
+    assert.equal(user.cli('doctor').status, 1);
+    succeeds(user.cli('install gemini'));
+    succeeds(user.cli('doctor'));
+  });
 
   test('fails when the settings have lost their entries', (t) => {
     const user = newUser(t);

@@ -17,6 +17,8 @@ pub const PROGRAM: &str = "~/.local/share/aioson-sandbox/aioson-shell";
 pub const OPTIONS_LINK: &str = "options";
 
 pub const PRIVATE: u32 = 0o600;
+/// The bits of a mode that let a file be run.
+const RUN_BITS: u32 = 0o111;
 
 pub fn home() -> Result<PathBuf> {
     let home = std::env::home_dir().filter(|home| home.is_absolute());
@@ -43,6 +45,10 @@ pub fn this_program() -> Result<PathBuf> {
     std::env::current_exe().map_err(|error| format!("cannot find this program's file: {error}"))
 }
 
+pub fn is_program(path: &Path) -> bool {
+    (path.metadata()).is_ok_and(|it| it.is_file() && it.permissions().mode() & RUN_BITS != 0)
+}
+
 /// For `map_err`.
 pub fn cannot(action: &str, path: &Path) -> impl Fn(io::Error) -> String {
     move |error| format!("cannot {action} {}: {error}", path.display())
@@ -56,11 +62,12 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     }
 }
 
-/// Replaces a file in one step. An existing file keeps its mode, and a link to it stays a link.
+/// Replaces a file in one step. An existing file keeps its mode, though a program gets its run bits back,
+/// and a link to it stays a link.
 pub fn replace(path: &Path, bytes: &[u8], mode_if_new: u32) -> Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let mode = fs::metadata(&target).map_or(mode_if_new, |file| file.permissions().mode());
-    stage(&target, bytes, mode)
+    stage(&target, bytes, mode | (mode_if_new & RUN_BITS))
         .and_then(|staged| Ok(staged.persist(&target).map(drop)?))
         .map_err(cannot("write", path))
 }

@@ -1,6 +1,6 @@
 //! `doctor`: looks at what is installed for this project and for the user, and tries it.
 
-use super::list::print_list;
+use super::print::{print_line, print_list};
 use super::records::Records;
 use super::{program, version};
 use crate::clients::{self, Client, Note, Scope};
@@ -29,7 +29,7 @@ pub fn doctor() -> Result<bool> {
             }
         }
         if scopes.is_empty() {
-            println!("{}: not installed", client.title);
+            print_line(&format!("{}: not installed", client.title));
         }
         for scope in scopes {
             let findings = examine(client, &scope)?;
@@ -39,7 +39,11 @@ pub fn doctor() -> Result<bool> {
             } else {
                 "BROKEN"
             };
-            println!("{}, {}: {verdict}", client.title, scope.describe());
+            print_line(&format!(
+                "{}, {}: {verdict}",
+                client.title,
+                scope.describe()
+            ));
             print_list("Broken", &findings.broken);
             print_list(
                 "Tried with a made-up secret, and working",
@@ -47,7 +51,7 @@ pub fn doctor() -> Result<bool> {
             );
             print_list("Warnings", &findings.warnings);
             print_list("Not covered", client.not_covered);
-            println!();
+            print_line("");
         }
     }
     Ok(is_well)

@@ -2,7 +2,7 @@
 
 mod action;
 mod doctor;
-mod list;
+mod print;
 mod program;
 mod records;
 mod version;
@@ -10,7 +10,7 @@ mod version;
 pub use self::doctor::doctor;
 
 use self::action::Action;
-use self::list::print_list;
+use self::print::{print_line, print_list};
 use self::records::{EditedFile, Install, Records};
 use crate::clients::{Client, Note, Scope};
 use crate::error::Result;
@@ -57,7 +57,9 @@ pub fn install(client: &Client, scope: &Scope, is_dry_run: bool) -> Result<()> {
     }
     let subject = format!("{}, {}", client.title, scope.describe());
     if actions.is_empty() {
-        println!("Already installed in {subject}. Nothing was changed.");
+        print_line(&format!(
+            "Already installed in {subject}. Nothing was changed."
+        ));
     } else {
         carry_out(&format!("Installing in {subject}"), &actions, is_dry_run)?;
         steps.push(format!("Restart {} if it is running.", client.title));
@@ -88,7 +90,7 @@ pub fn uninstall(client: &Client, scope: &Scope, is_dry_run: bool) -> Result<()>
         records.save()?;
     }
     if actions.is_empty() {
-        println!("Not installed in {subject}. Nothing was changed.");
+        print_line(&format!("Not installed in {subject}. Nothing was changed."));
     } else {
         carry_out(
             &format!("Uninstalling from {subject}"),
@@ -129,13 +131,13 @@ fn left_alone(edit: &Edit) -> impl Fn(String) -> String {
 
 fn carry_out(title: &str, actions: &[Action], is_dry_run: bool) -> Result<()> {
     let remark = is_dry_run.then_some(" (a dry run, which changes nothing)");
-    println!("{title}{}:", remark.unwrap_or_default());
+    print_line(&format!("{title}{}:", remark.unwrap_or_default()));
     for action in actions {
         let line = action.describe();
         if !is_dry_run {
             action.take()?;
         }
-        println!("  {line}");
+        print_line(&format!("  {line}"));
     }
     Ok(())
 }

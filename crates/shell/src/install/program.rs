@@ -17,7 +17,7 @@ pub fn to_install(client: &Client) -> Result<Vec<Action>> {
     let (this, installed) = (files::this_program()?, files::installed_program()?);
     let mut actions = Vec::new();
     let bytes = fs::read(&this).map_err(cannot("read", &this))?;
-    if fs::read(&installed).ok().as_ref() != Some(&bytes) {
+    if !files::is_program(&installed) || fs::read(&installed).ok().as_ref() != Some(&bytes) {
         actions.push(Action::Write(installed.clone(), bytes, EXECUTABLE));
     }
     let mut links = vec![(OPTIONS_LINK, options::folder()?)];

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::files::is_program;
 use crate::options::ClientLimits;
 
 /// Set for every command. A shell that finds it is nested: its output is data, and no model's yet.
@@ -163,10 +164,7 @@ fn on_path(program: &OsStr) -> Option<OsString> {
 }
 
 fn is_another_program(path: &Path) -> bool {
-    let Ok(file) = path.metadata() else {
-        return false;
-    };
-    let this = std::env::current_exe().and_then(std::fs::metadata);
-    let is_this = this.is_ok_and(|this| (this.dev(), this.ino()) == (file.dev(), file.ino()));
-    file.is_file() && file.mode() & 0o111 != 0 && !is_this
+    let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
+    let this = std::env::current_exe().ok();
+    is_program(path) && identity(path) != this.and_then(|this| identity(&this))
 }
