@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::budget::Budget;
 use crate::syntax;
+use crate::syntax::tree::range_in;
 
 pub struct Outline<'a> {
     /// In order, and without those inside substitutions and functions' bodies.
@@ -38,13 +39,14 @@ pub fn outline(line: &str, is_bash: bool) -> Option<Outline<'_>> {
         return None;
     }
     // The script's texts are parts of the line, but live only as long as the budget.
-    let span = |part: &str| {
-        let start = part.as_ptr().addr() - line.as_ptr().addr();
-        start..start + part.len()
+    let in_line = |parts: &[&str]| {
+        parts
+            .iter()
+            .map(|part| &line[range_in(line, part)])
+            .collect()
     };
-    let in_line = |parts: &[&str]| parts.iter().map(|part| &line[span(part)]).collect();
     let commands = script.own_commands.iter().map(|command| SimpleCommand {
-        span: span(command.text),
+        span: range_in(line, command.text),
         assignments: in_line(&command.assignments),
         words: in_line(&command.words),
         is_nested: command.is_nested,

@@ -7,7 +7,7 @@ use std::mem;
 use crate::budget::{Budget, Stop};
 use crate::command::Syntax;
 use crate::syntax::tree::{
-    Assignment, Chain, Command, Compound, Document, Effect, List, Operand, Piece, Pipeline,
+    Assignment, Chain, CommandNode, Compound, Document, Effect, List, Operand, Piece, Pipeline,
     Redirection, Target, Token, Value, Word, is_name,
 };
 use crate::syntax::{self, Failure};
@@ -152,10 +152,10 @@ impl<'a> Walk<'a, '_> {
         Ok(())
     }
 
-    fn command(&mut self, command: &'a Command<'a>) -> Walked {
+    fn command(&mut self, command: &'a CommandNode<'a>) -> Walked {
         let (compound, redirections) = match command {
-            Command::Simple(tokens) => return self.simple(tokens),
-            Command::Compound(compound, redirections) => (compound, redirections),
+            CommandNode::Simple(tokens) => return self.simple(tokens),
+            CommandNode::Compound(compound, redirections) => (compound, redirections),
         };
         for redirection in redirections {
             self.redirection(redirection)?;
@@ -432,7 +432,7 @@ fn only_assigns(chain: &Chain) -> bool {
     let [Pipeline { commands, .. }] = &chain.pipelines[..] else {
         return false;
     };
-    let [Command::Simple(tokens)] = &commands[..] else {
+    let [CommandNode::Simple(tokens)] = &commands[..] else {
         return false;
     };
     let cannot_fail = |piece: &Piece| match piece {

@@ -5,11 +5,11 @@
 use crate::budget::Budget;
 use crate::command::Command;
 use crate::syntax;
-use crate::syntax::tree::{self, Compound, List, Redirection, Token};
+use crate::syntax::tree::{CommandNode, Compound, List, Redirection, Token};
 use crate::wrappers::{self, Inner};
 
 /// Programs that feed each other. Each is its name, as `git` is of `/usr/bin/git`, and its arguments.
-type Pipeline = Vec<Vec<String>>;
+type Programs = Vec<Vec<String>>;
 
 /// A script inside so many others, as in `sh -c 'sh -c …'`, is not opened.
 const DEEPEST_SCRIPT: usize = 4;
@@ -23,7 +23,7 @@ const DEEPEST_SCRIPT: usize = 4;
 /// let line = Command::Line("cat >notes; CI=1 time make all 2>&1 | tail", Syntax::Bash);
 /// assert_eq!(printers(line), [[vec!["make", "all"], vec!["tail"]]]);
 /// ```
-pub fn printers(command: Command) -> Vec<Pipeline> {
+pub fn printers(command: Command) -> Vec<Programs> {
     match command {
         Command::Line(line, _) => of_script(line, 0),
         Command::Words(words) => of_words(words, 0),
@@ -31,13 +31,13 @@ pub fn printers(command: Command) -> Vec<Pipeline> {
 }
 
 /// Simple lines read alike in all shells, so bash's syntax serves for each.
-fn of_script(script: &str, depth: usize) -> Vec<Pipeline> {
+fn of_script(script: &str, depth: usize) -> Vec<Programs> {
     let budget = Budget::new(&|| false);
     let script = syntax::parse(script, true, &budget);
     script.map_or_else(|_| Vec::new(), |script| of_list(&script.list, depth))
 }
 
-fn of_list(list: &List, depth: usize) -> Vec<Pipeline> {
+fn of_list(list: &List, depth: usize) -> Vec<Programs> {
     let mut found = Vec::new();
     for pipeline in list.iter().flat_map(|chain| &chain.pipelines) {
         let mut stages: Vec<_> = (pipeline.commands.iter())
@@ -52,9 +52,9 @@ fn of_list(list: &List, depth: usize) -> Vec<Pipeline> {
     found
 }
 
-fn of_command(command: &tree::Command, depth: usize) -> Vec<Pipeline> {
+fn of_command(command: &CommandNode, depth: usize) -> Vec<Programs> {
     match command {
-        tree::Command::Simple(tokens) => {
+        CommandNode::Simple(tokens) => {
             let mut words = Vec::new();
             for token in tokens {
                 match token {
@@ -65,10 +65,10 @@ fn of_command(command: &tree::Command, depth: usize) -> Vec<Pipeline> {
             }
             of_words(&words, depth)
         }
-        tree::Command::Compound(_, redirections) if redirections.iter().any(writes_file) => {
+        CommandNode::Compound(_, redirections) if redirections.iter().any(writes_file) => {
             Vec::new()
         }
-        tree::Command::Compound(compound, _) => match compound {
+        CommandNode::Compound(compound, _) => match compound {
             Compound::Choice(_, lists) => lists.iter().flat_map(|it| of_list(it, depth)).collect(),
             Compound::Group(body)
             | Compound::While(_, body)
@@ -85,7 +85,7 @@ fn writes_file(redirection: &Redirection) -> bool {
     text.starts_with('>') && !text.starts_with(">&") && !text.contains("/dev/std")
 }
 
-fn of_words(mut words: &[String], depth: usize) -> Vec<Pipeline> {
+fn of_words(mut words: &[String], depth: usize) -> Vec<Programs> {
     while let [path, arguments @ ..] = words {
         let name = wrappers::program_name(path);
         match wrappers::inner(&name, arguments) {

@@ -2,9 +2,10 @@
 
 use super::misplaced::{Fault, Misplaced};
 use super::places;
-use super::values::{Mask, Masks, range_in};
+use super::values::{Mask, Masks};
 use crate::budget::Budget;
 use crate::command::{Command, Syntax};
+use crate::syntax::tree::range_in;
 
 /// How the prompts of shells end: `app$`, `root#`, `host%`.
 const SHELL_PROMPTS: [char; 4] = ['$', '#', '%', '❯'];
@@ -48,21 +49,17 @@ fn refuse_code(input: &str, reader: &Reader, masks: &Masks) -> Result<(), Mispla
         input
     };
     let check = |command| {
-        let budget = Budget::new(&|| false);
         let checked = match command {
-            Command::Words(words) => places::check_words(words, input, masks, &budget),
+            Command::Words(words) => places::check_words(words, input, masks),
             Command::Line(line, syntax) => {
-                places::in_line(line, syntax, input, masks, &budget).map(drop)
+                places::in_line(line, syntax, input, masks, &Budget::new(&|| false)).map(drop)
             }
         };
-        // A line in another shell's language says nothing of its input.
-        checked.or_else(|misplaced| {
-            if misplaced.is_unreadable() {
-                Ok(())
-            } else {
-                Err(misplaced)
-            }
-        })
+        match checked {
+            // A line in another shell's language says nothing of its input.
+            Err(misplaced) if misplaced.is_unreadable() => Ok(()),
+            checked => checked,
+        }
     };
     check(reader.command)?;
 

@@ -50,7 +50,7 @@ pub fn restore_line(line: &str, syntax: Syntax, masks: &Masks) -> Result<Line, M
 
 /// For a program and its arguments, which no shell reads.
 pub fn restore_words(words: &[String], masks: &Masks) -> Result<Vec<Vec<u8>>, Misplaced> {
-    places::check_words(words, "", masks, &Budget::new(&|| false))?;
+    places::check_words(words, "", masks)?;
     words
         .iter()
         .map(|word| {

@@ -7,12 +7,12 @@ use super::judge::Judge;
 use super::misplaced::{Fault, Misplaced};
 use super::programs::{self, Role, UNKNOWN};
 use super::quoting::{HereDocument, Place, Quoting, default_in, is_like_bash};
-use super::values::{Masks, range_in};
+use super::values::Masks;
 use crate::budget::{Budget, Stop};
 use crate::command::Syntax;
 use crate::syntax::tree::{
-    Chain, Command, Compound, Document, Effect, Operand, Piece, Quotes, Redirection, Target, Token,
-    Word, is_name_byte, start_of,
+    Chain, CommandNode, Compound, Document, Effect, Operand, Piece, Quotes, Redirection, Target,
+    Token, Word, is_name_byte, range_in, start_of,
 };
 use crate::syntax::{self, Failure};
 
@@ -66,12 +66,8 @@ pub fn in_line<'a>(
     )
 }
 
-pub fn check_words(
-    words: &[String],
-    input: &str,
-    masks: &Masks,
-    budget: &Budget,
-) -> Result<(), Misplaced> {
+pub fn check_words(words: &[String], input: &str, masks: &Masks) -> Result<(), Misplaced> {
+    let budget = &Budget::new(&|| false);
     let walked = Walk::new(Syntax::Bash, masks, budget, &[], 0).run(words, input);
     settle(walked.map(drop), &[&words.join(" "), input], masks)
 }
@@ -157,16 +153,16 @@ impl<'a, 't> Walk<'a, 't> {
         Ok(printed)
     }
 
-    fn command(&mut self, command: &Command<'a>, input: &str) -> Walked<String> {
+    fn command(&mut self, command: &CommandNode<'a>, input: &str) -> Walked<String> {
         let mut redirected = None;
         match command {
-            Command::Compound(compound, redirections) => {
+            CommandNode::Compound(compound, redirections) => {
                 for redirection in redirections {
                     redirected = self.redirection(redirection)?.or(redirected);
                 }
                 self.compound(compound, redirected.as_deref().unwrap_or(input))
             }
-            Command::Simple(tokens) => {
+            CommandNode::Simple(tokens) => {
                 let mut words = Vec::new();
                 for token in tokens {
                     match token {
@@ -212,8 +208,7 @@ impl<'a, 't> Walk<'a, 't> {
             }
             Compound::Condition(operands) => {
                 for operand in operands {
-                    let (Operand::Text(word) | Operand::Sum(word) | Operand::Name(word)) = operand;
-                    let text = self.word(word)?;
+                    let text = self.word(operand.word())?;
                     match operand {
                         Operand::Text(_) => {}
                         Operand::Sum(_) => self.judge.compute(&text)?,

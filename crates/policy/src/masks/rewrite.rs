@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::misplaced::{Fault, Misplaced};
 use super::quoting::{Place, Quoting};
-use super::values::{Masks, range_in};
+use super::values::Masks;
+use crate::syntax::tree::range_in;
 
 const VARIABLE_PREFIX: &str = "__aioson_mask_";
 

@@ -1,13 +1,12 @@
 //! The masks of a command, with their values.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use super::misplaced::{Fault, Misplaced};
-use crate::syntax::tree::is_name_byte;
+use crate::syntax::tree::{is_name_byte, range_in};
 
 /// No shell, format or query language gives these a meaning that runs anything.
-pub const PLAIN_PUNCTUATION: &str = "._~+/=:@-";
+const PLAIN_PUNCTUATION: &str = "._~+/=:@-";
 
 #[derive(Default)]
 pub struct Masks {
@@ -114,10 +113,4 @@ impl Masks {
             None => Ok(()),
         }
     }
-}
-
-/// Where `part`, which is a slice of `whole`, lies in it.
-pub fn range_in(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }

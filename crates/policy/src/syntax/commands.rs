@@ -5,7 +5,7 @@ use super::here_documents::skip_lines;
 use super::redirections::{names_descriptor, redirection};
 use super::scanner::{CONTINUATION, Parsed, Scanner, ends_word};
 use super::tree::{
-    Assignment, Chain, Command, Compound, Effect, List, Piece, Pipeline, Redirection, Target,
+    Assignment, Chain, CommandNode, Compound, Effect, List, Piece, Pipeline, Redirection, Target,
     Token, Value, Word, Written, is_name, is_name_byte, start_of,
 };
 use super::words;
@@ -112,27 +112,27 @@ fn pipeline<'a>(scanner: &mut Scanner<'a>, follows_or: bool) -> Parsed<Pipeline<
     })
 }
 
-fn is_timed_alike(command: &Command) -> bool {
+fn is_timed_alike(command: &CommandNode) -> bool {
     match command {
-        Command::Simple(tokens) => tokens.iter().any(|token| matches!(token, Token::Word(_))),
-        Command::Compound(compound, _) => matches!(compound, Compound::Group(_)),
+        CommandNode::Simple(tokens) => tokens.iter().any(|token| matches!(token, Token::Word(_))),
+        CommandNode::Compound(compound, _) => matches!(compound, Compound::Group(_)),
     }
 }
 
 /// Adds the `2>&1` that `|&` stands for.
-fn merge_errors(command: &mut Command) {
+fn merge_errors(command: &mut CommandNode) {
     let redirection = Redirection {
         text: "2>&1".into(),
         target: Target::Descriptor,
     };
     match command {
-        Command::Simple(tokens) => tokens.push(Token::Redirection(redirection)),
-        Command::Compound(_, redirections) => redirections.push(redirection),
+        CommandNode::Simple(tokens) => tokens.push(Token::Redirection(redirection)),
+        CommandNode::Compound(_, redirections) => redirections.push(redirection),
     }
 }
 
 /// Reads a command and the blanks after it.
-fn command<'a>(scanner: &mut Scanner<'a>) -> Parsed<Command<'a>> {
+fn command<'a>(scanner: &mut Scanner<'a>) -> Parsed<CommandNode<'a>> {
     scanner.budget.spend_piece()?;
     let opener = scanner
         .take_keyword(OPENERS)
@@ -145,10 +145,10 @@ fn command<'a>(scanner: &mut Scanner<'a>) -> Parsed<Command<'a>> {
     while let Some(redirection) = redirection(scanner)? {
         redirections.push(redirection);
     }
-    Ok(Command::Compound(compound, redirections))
+    Ok(CommandNode::Compound(compound, redirections))
 }
 
-fn simple<'a>(scanner: &mut Scanner<'a>) -> Parsed<Command<'a>> {
+fn simple<'a>(scanner: &mut Scanner<'a>) -> Parsed<CommandNode<'a>> {
     if is_closed(scanner) {
         return Err(scanner.missing("a command"));
     }
@@ -177,14 +177,14 @@ fn simple<'a>(scanner: &mut Scanner<'a>) -> Parsed<Command<'a>> {
         (_, 0) => Err(scanner.missing("a command")),
         (Some(name), 1) if scanner.sees("(") => {
             let function = scanner.nested(|scanner| function(scanner, name))?;
-            Ok(Command::Compound(function, Vec::new()))
+            Ok(CommandNode::Compound(function, Vec::new()))
         }
         _ => {
             if scanner.around.substitution.is_none() {
                 note_own_command(scanner, start, &tokens);
             }
             tokens.shrink_to_fit();
-            Ok(Command::Simple(tokens))
+            Ok(CommandNode::Simple(tokens))
         }
     }
 }

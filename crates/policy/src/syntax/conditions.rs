@@ -21,11 +21,7 @@ pub fn condition<'a>(scanner: &mut Scanner<'a>) -> Parsed<Vec<Operand<'a>>> {
     if !scanner.is_bash {
         scanner.budget.spend_text(scanner.since(start))?;
         let operators_in = |text: &str| text.matches(['&', '|', '<', '>', '(', '\n']).count();
-        let in_words: usize = operands
-            .iter()
-            .map(|(Operand::Text(word) | Operand::Sum(word) | Operand::Name(word))| word.raw)
-            .map(operators_in)
-            .sum();
+        let in_words: usize = operands.iter().map(|it| operators_in(it.word().raw)).sum();
         if operators_in(scanner.since(start)) > in_words {
             scanner.doubt("it has operators in `[[`, which only bash knows");
         }

@@ -90,13 +90,8 @@ pub fn expansions<'a>(
     let mut effects = Vec::new();
     loop {
         scanner.budget.go_on()?;
-        let start = scanner.rest;
-        scanner.take_until(b"\\$`");
-        while scanner.eat("\\") {
-            scanner.take_char();
-            scanner.take_until(b"\\$`");
-        }
-        visit(Piece::Quoted(scanner.since(start), Quotes::Double));
+        let text = scanner.take_until_unescaped(b"\\$`");
+        visit(Piece::Quoted(text, Quotes::Double));
         if scanner.rest.is_empty() {
             return Ok(effects);
         }

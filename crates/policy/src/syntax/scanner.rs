@@ -116,6 +116,17 @@ impl<'a> Scanner<'a> {
         self.take_while(|byte| !stops.contains(&byte))
     }
 
+    /// The same, but a stop that follows a backslash is taken too. `stops` must have the backslash.
+    pub fn take_until_unescaped(&mut self, stops: &[u8]) -> &'a str {
+        let start = self.rest;
+        self.take_until(stops);
+        while self.eat("\\") {
+            self.take_char();
+            self.take_until(stops);
+        }
+        self.since(start)
+    }
+
     /// Takes the first of `choices` that comes next.
     pub fn take_any(&mut self, choices: &[&str]) -> Option<&'a str> {
         let choice = choices.iter().find(|choice| self.sees(choice))?;

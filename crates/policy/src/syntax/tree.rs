@@ -1,5 +1,7 @@
 //! What a line was read as. It keeps what decides which programs run, and how each text is quoted.
 
+use std::ops::Range;
+
 pub struct Script<'a> {
     pub list: List<'a>,
     /// The here-documents, which come later in the line than their redirections.
@@ -34,10 +36,10 @@ pub struct Chain<'a> {
 pub struct Pipeline<'a> {
     /// Whether a `||` comes anywhere before it in its chain.
     pub follows_or: bool,
-    pub commands: Vec<Command<'a>>,
+    pub commands: Vec<CommandNode<'a>>,
 }
 
-pub enum Command<'a> {
+pub enum CommandNode<'a> {
     Simple(Vec<Token<'a>>),
     Compound(Compound<'a>, Vec<Redirection<'a>>),
 }
@@ -81,6 +83,13 @@ pub enum Operand<'a> {
     Sum(Word<'a>),
     /// After `-v`.
     Name(Word<'a>),
+}
+
+impl<'a> Operand<'a> {
+    pub fn word(&self) -> &Word<'a> {
+        let (Self::Text(word) | Self::Sum(word) | Self::Name(word)) = self;
+        word
+    }
 }
 
 pub struct Assignment<'a> {
@@ -232,4 +241,10 @@ pub fn is_digits(text: &str) -> bool {
 pub fn start_of(text: &str, passes: impl Fn(u8) -> bool) -> &str {
     let length = text.bytes().position(|byte| !passes(byte));
     &text[..length.unwrap_or(text.len())]
+}
+
+/// Where `part`, which is a slice of `whole`, lies in it.
+pub fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
 }

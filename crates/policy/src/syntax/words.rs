@@ -375,13 +375,7 @@ pub fn sum<'a>(scanner: &mut Scanner<'a>) -> Parsed<Sum<'a>> {
 /// The rest of a substitution in backquotes. It ends at the next one, even in quotes.
 fn backquoted<'a>(scanner: &mut Scanner<'a>) -> Parsed<Effect<'a>> {
     scanner.budget.spend_piece()?;
-    let start = scanner.rest;
-    scanner.take_until(b"`\\");
-    while scanner.eat("\\") {
-        scanner.take_char();
-        scanner.take_until(b"`\\");
-    }
-    let inside = scanner.since(start);
+    let inside = scanner.take_until_unescaped(b"`\\");
     scanner.expect("`")?;
     if inside.contains(UNSAFE_IN_BACKQUOTES) {
         scanner.doubt("shells differ on what is in its backquotes; write $(…)");
