@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aioson_engine::output::{Log, LogFolder, Pipeline, PipelineSettings};
+use aioson_engine::policy::printers;
 use aioson_engine::secrets::{CallSecrets, Secrets};
 use aioson_engine::spec::{Command, Request};
 use aioson_summary::{Context, Purpose, Status, label};
@@ -93,11 +94,7 @@ impl Guard {
         let captured = pipeline.into_captured(Context {
             status,
             label: &|| label(&secrets.rules().redact(line)),
-            purpose: &|| {
-                Purpose::of(&aioson_engine::policy::printers(&Command::Line(
-                    line.into(),
-                )))
-            },
+            purpose: &|| Purpose::of(&printers(&Command::Line(line.into()))),
         });
         captured.truncation.iter().for_each(logs::prune);
         Ok(logs::with_note(captured.text, captured.truncation.as_ref()))

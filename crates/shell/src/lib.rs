@@ -5,6 +5,12 @@
 //! - `install` has `install`, `uninstall` and `doctor`, which edit files through `settings`.
 //! - `clients` has a file for each client, with all that is particular to it.
 //! - `options` reads the user's options and key.
+//!
+//! ```sh
+//! aioson-shell -c 'cat .env'                    # as bash would, but masked
+//! aioson-shell --aioson hook gemini <event.json # one event of a client's
+//! aioson-shell --aioson install gemini --dry-run
+//! ```
 
 #![cfg(unix)]
 
@@ -49,12 +55,15 @@ pub fn run(mut arguments: impl Iterator<Item = OsString>) -> ExitCode {
         );
     }));
     let (done, status_of_error) = match &arguments[..] {
-        [own, word, rest @ ..] if own == OWN_COMMAND && word == "shell" => (
-            stand_in::run_for_node(Call::of_shell("bash", rest.into())),
+        [own, word, rest @ ..] if own == OWN_COMMAND && word == "shell" => {
+            let call = Call::of_shell("bash", rest.into());
+            (stand_in::run(call, stand_in::take_line_to_node()), NOT_RUN)
+        }
+        [own, rest @ ..] if own == OWN_COMMAND => (own_command(rest), 1),
+        _ => (
+            read_call(&name, arguments).and_then(|call| stand_in::run(call, None)),
             NOT_RUN,
         ),
-        [own, rest @ ..] if own == OWN_COMMAND => (own_command(rest), 1),
-        _ => (read_call(&name, arguments).and_then(stand_in::run), NOT_RUN),
     };
     done.unwrap_or_else(|error| {
         eprintln!("aioson-sandbox: {error}");

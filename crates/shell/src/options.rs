@@ -16,7 +16,7 @@ const OPTIONS_FILE: &str = "options.json";
 const KEY_FILE: &str = "key";
 const VERSION: u64 = 1;
 
-pub struct Options {
+struct OptionsFile {
     redact: RedactOptions,
     max_output: usize,
     run_output: RunOutput,
@@ -24,7 +24,7 @@ pub struct Options {
 
 /// What the stand-in and the hooks go by.
 pub struct Preferences {
-    options: Options,
+    options: OptionsFile,
     /// Masks get their names from it. Its file has it in hexadecimal.
     key: NameKey,
 }
@@ -53,7 +53,7 @@ impl Preferences {
     /// With no file the options are the defaults. With no key, one is made.
     pub fn load() -> Result<Self> {
         let folder = folder_in_use()?;
-        let (options, file) = (Options::read(&folder)?, folder.join(KEY_FILE));
+        let (options, file) = (OptionsFile::read(&folder)?, folder.join(KEY_FILE));
         let text = match files::read(&file)? {
             Some(text) => text,
             None => {
@@ -65,6 +65,15 @@ impl Preferences {
         };
         let key = parse_key(&text, &file)?;
         Ok(Self { options, key })
+    }
+
+    /// Fails as [`Self::load`] would after an install, and writes nothing.
+    pub fn check() -> Result<()> {
+        let key_file = folder()?.join(KEY_FILE);
+        if let Some(text) = files::read(&key_file)? {
+            parse_key(&text, &key_file)?;
+        }
+        OptionsFile::read(&folder()?).map(drop)
     }
 
     /// A store that knows only what the options list, and the key: with that, a model could test
@@ -105,20 +114,11 @@ impl ClientLimits {
     };
 }
 
-impl Options {
-    /// Fails as [`Preferences::load`] would after an install, and writes nothing.
-    pub fn check() -> Result<()> {
-        let key_file = folder()?.join(KEY_FILE);
-        if let Some(text) = files::read(&key_file)? {
-            parse_key(&text, &key_file)?;
-        }
-        Self::read(&folder()?).map(drop)
-    }
-
+impl OptionsFile {
     fn read(folder: &Path) -> Result<Self> {
         let file = folder.join(OPTIONS_FILE);
         let value = match files::read(&file)? {
-            Some(text) => json::value_of(text.trim_start_matches('\u{feff}')),
+            Some(text) => json::value_of(&text),
             None => Ok(serde_json::json!({ "version": VERSION })),
         };
         (value.and_then(|value| Self::of(&value)))

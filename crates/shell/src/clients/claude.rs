@@ -15,7 +15,7 @@ use crate::guard::{ABOUT_MASKS, Guard};
 use crate::options::ClientLimits;
 use crate::settings::json::Entry;
 use crate::settings::{Change, Edit};
-use crate::stand_in::{Call, Script, users_shell};
+use crate::stand_in::{Call, WrappedLine, users_shell};
 use crate::trial::{PRINT_SECRET, Probe, Trial, UNKNOWN_MASK};
 
 pub const CLIENT: Client = Client {
@@ -101,18 +101,13 @@ fn edits(scope: &Scope) -> Result<Vec<Edit>> {
     let settings = scope
         .project()
         .map_or("settings.json", |_| PERSONAL_SETTINGS);
-    let on = |event, matcher| Entry::Hook {
-        event,
-        matcher,
-        command: hook(),
-    };
     let entries = vec![
         Entry::Variable {
             name: PREFIX_VARIABLE,
             value: prefix()?,
         },
-        on("PreToolUse", "Write|Edit|NotebookEdit"),
-        on("PostToolUse", "Read|Grep"),
+        Entry::hook("PreToolUse", "Write|Edit|NotebookEdit", hook()),
+        Entry::hook("PostToolUse", "Read|Grep", hook()),
     ];
     let mut edits = vec![Edit::new(folder.join(settings), Change::Json(entries))];
 
@@ -224,7 +219,7 @@ fn read_call(arguments: Vec<OsString>) -> Result<Call> {
         return Ok(Call::untouched("/bin/sh".into(), arguments));
     }
     Ok(Call {
-        wrapped: unwrap(&text),
+        wrapped: find_line(&text),
         limits: LIMITS,
         temporary_folder: folder_of_saved_directory(&text).unwrap_or_else(std::env::temp_dir),
         ..Call::filtered(users_shell(), arguments)
@@ -232,10 +227,10 @@ fn read_call(arguments: Vec<OsString>) -> Result<Call> {
 }
 
 /// The script is `… && eval 'the line' < /dev/null && pwd -P >| file`.
-fn unwrap(script: &str) -> Option<Script> {
+fn find_line(script: &str) -> Option<WrappedLine> {
     let head = &script[..script.rfind(AFTER_LINE)?];
     let end = head.strip_suffix(" < /dev/null").unwrap_or(head).len();
-    Script::with_line_after(script, "&& eval ", end)
+    WrappedLine::with_line_after(script, "&& eval ", end)
 }
 
 /// In Claude Code's sandbox `TMPDIR` may be read-only, but the script can always write here.

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::files::{self, PROGRAM};
 use crate::guard::Guard;
 use crate::settings::{Change, Edit, json, toml};
-use crate::stand_in::{Call, INSIDE, Script, users_shell};
+use crate::stand_in::{Call, INSIDE, WrappedLine, users_shell};
 use crate::trial::{PRINT_SECRET, Probe, Trial, UNKNOWN_MASK};
 
 pub const CLIENT: Client = Client {
@@ -78,11 +78,7 @@ fn edits(scope: &Scope) -> Result<Vec<Edit>> {
     };
     // The second is for a Codex that another agent's command has started.
     let variables = vec![set("BASH_ENV", BASH_ENV), set(INSIDE, "")];
-    let hook = json::Entry::Hook {
-        event: "PreToolUse",
-        matcher: "apply_patch|Bash",
-        command: hook(),
-    };
+    let hook = json::Entry::hook("PreToolUse", "apply_patch|Bash", hook());
     let zshenv = files::folder_from("ZDOTDIR", "")?.join(".zshenv");
     Ok(vec![
         Edit::new(folder.join("config.toml"), Change::Toml(variables)),
@@ -165,15 +161,15 @@ fn read_call(arguments: Vec<OsString>) -> Result<Call> {
         return Err("codex-shell takes a shell and its arguments".into());
     };
     Ok(Call {
-        wrapped: unwrap(&script.to_string_lossy()),
+        wrapped: find_line(&script.to_string_lossy()),
         ..Call::filtered(shell.clone(), arguments[1..].to_vec())
     })
 }
 
 /// A script that restores the user's login shell ends in `exec '/bin/bash' -c 'the line'`.
-fn unwrap(script: &str) -> Option<Script> {
+fn find_line(script: &str) -> Option<WrappedLine> {
     let is_codexs = script.starts_with("__CODEX_") || script.starts_with("if . '");
-    Script::with_line_after(script, "' -c ", script.len()).filter(|_| is_codexs)
+    WrappedLine::with_line_after(script, "' -c ", script.len()).filter(|_| is_codexs)
 }
 
 const PATCH: &str = "*** Begin Patch";

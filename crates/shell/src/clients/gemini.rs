@@ -54,12 +54,10 @@ fn settings_file(scope: &Scope) -> Result<PathBuf> {
 }
 
 fn edits(scope: &Scope) -> Result<Vec<Edit>> {
-    let on = |event, matcher| Entry::Hook {
-        event,
-        matcher,
-        command: hook(),
-    };
-    let hooks = vec![on("BeforeTool", WRITERS), on("AfterTool", READERS)];
+    let hooks = vec![
+        Entry::hook("BeforeTool", WRITERS, hook()),
+        Entry::hook("AfterTool", READERS, hook()),
+    ];
     Ok(vec![Edit::new(settings_file(scope)?, Change::Json(hooks))])
 }
 

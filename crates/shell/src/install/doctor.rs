@@ -6,7 +6,7 @@ use super::{program, version};
 use crate::clients::{self, Client, Note, Scope};
 use crate::error::Result;
 use crate::files;
-use crate::options::Options;
+use crate::options::Preferences;
 use crate::settings::Edit;
 use crate::trial::Trial;
 
@@ -80,7 +80,7 @@ fn examine(client: &Client, scope: &Scope) -> Result<Findings> {
             Note::Step(step) => findings.warnings.push(step),
         }
     }
-    findings.broken.extend(Options::check().err());
+    findings.broken.extend(Preferences::check().err());
 
     let trial = Trial::new()?;
     for probe in (client.probes)(scope, &trial)? {

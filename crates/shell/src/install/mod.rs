@@ -15,7 +15,7 @@ use self::records::{EditedFile, Install, Records};
 use crate::clients::{Client, Note, Scope};
 use crate::error::Result;
 use crate::files;
-use crate::options::Options;
+use crate::options::Preferences;
 use crate::settings::{self, Edit};
 
 /// A new file of a project is as readable as its others. The user's own are private, as clients make them.
@@ -48,7 +48,7 @@ pub fn install(client: &Client, scope: &Scope, is_dry_run: bool) -> Result<()> {
             Note::Step(step) => steps.push(step),
         }
     }
-    Options::check()?;
+    Preferences::check()?;
 
     if !is_dry_run {
         // The record comes first, so that `uninstall` can take back an install that stopped halfway.

@@ -18,6 +18,16 @@ pub enum Entry {
     },
 }
 
+impl Entry {
+    pub fn hook(event: &'static str, matcher: &'static str, command: String) -> Self {
+        Self::Hook {
+            event,
+            matcher,
+            command,
+        }
+    }
+}
+
 /// An empty text is `null`.
 pub fn value_of(text: &str) -> Result<Value> {
     Ok(parse(text)?.to_serde_value().unwrap_or_default())

@@ -21,7 +21,7 @@ pub struct Call {
     /// Otherwise the real shell simply takes this process's place.
     pub is_filtered: bool,
     /// Where the model's own line is, if a client has put it into a script.
-    pub wrapped: Option<Script>,
+    pub wrapped: Option<WrappedLine>,
     pub limits: ClientLimits,
     /// The logs' folder is made in it.
     pub temporary_folder: PathBuf,
@@ -57,6 +57,11 @@ impl Call {
             is_filtered: false,
             ..Self::filtered(shell, arguments)
         }
+    }
+
+    /// The real shell and its arguments.
+    pub fn words(&self) -> Vec<OsString> {
+        [std::slice::from_ref(&self.shell), &self.arguments].concat()
     }
 
     /// What the model wrote. There is none if the shell runs a file or its stdin.
@@ -115,13 +120,13 @@ impl Flags {
 }
 
 /// A client's script, which holds the model's line as one quoted word.
-pub struct Script {
+pub struct WrappedLine {
     text: String,
     word: Range<usize>,
     line: String,
 }
 
-impl Script {
+impl WrappedLine {
     /// The word follows the first `opening`, and ends at `end`.
     pub fn with_line_after(text: &str, opening: &str, end: usize) -> Option<Self> {
         let word = text.find(opening)? + opening.len()..end;

@@ -26,7 +26,7 @@ const OTHER_SIGNALS: [c_int; 3] = [libc::SIGUSR1, libc::SIGUSR2, libc::SIGALRM];
 static TO_WORKER: AtomicI32 = AtomicI32::new(-1);
 
 #[derive(Clone, Copy)]
-pub enum Status {
+pub enum ShellStatus {
     Code(u8),
     Signal(u8),
 }
@@ -96,7 +96,7 @@ pub enum Then {
     Stays,
 }
 
-impl Status {
+impl ShellStatus {
     pub fn send(self, then: Then, mut to_front: &File) {
         let (signal, code) = match self {
             Self::Code(code) => (0, code),

@@ -1,11 +1,11 @@
 //! The stand-in for bash: it runs the real shell as a job of the engine.
 //!
 //! `call` reads the arguments, `front` explains the two processes, `request` describes the job, `worker`
-//! follows it, and `display` decides what is printed.
+//! follows it, and `printer` decides what is printed.
 
 mod call;
-mod display;
 mod front;
+mod printer;
 mod request;
 mod worker;
 
@@ -14,23 +14,15 @@ use std::io::Read;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
-pub use self::call::{Call, INSIDE, REAL_SHELL, Script, users_shell};
-pub use self::front::NOT_RUN;
+pub use self::call::{Call, INSIDE, REAL_SHELL, WrappedLine, users_shell};
+pub use self::front::{NOT_RUN, take_line_to_node};
 
-use self::front::{Role, Status, Then};
+use self::front::{Role, ShellStatus, Then};
 use crate::error::Result;
 use crate::files::cannot;
 
-pub fn run(call: Call) -> Result<ExitCode> {
-    run_while_open(call, None)
-}
-
-/// For `aioson-sandbox shell`, where a client that kills the stand-in kills Node.
-pub fn run_for_node(call: Call) -> Result<ExitCode> {
-    run_while_open(call, front::take_line_to_node())
-}
-
-fn run_while_open(call: Call, line_to_node: Option<File>) -> Result<ExitCode> {
+/// `line_to_node` is for `aioson-sandbox shell`, where a client that kills the stand-in kills Node.
+pub fn run(call: Call, line_to_node: Option<File>) -> Result<ExitCode> {
     if !call.is_filtered {
         let error = Command::new(&call.shell).args(&call.arguments).exec();
         return Err(cannot("run", call.shell.as_ref())(error));
@@ -50,7 +42,7 @@ fn run_while_open(call: Call, line_to_node: Option<File>) -> Result<ExitCode> {
             drop(line_to_node);
             if let Err(error) = worker::run(call, &socket) {
                 eprintln!("aioson-sandbox: {error}");
-                Status::Code(NOT_RUN).send(Then::Exits, &socket);
+                ShellStatus::Code(NOT_RUN).send(Then::Exits, &socket);
             }
             Ok(ExitCode::SUCCESS)
         }

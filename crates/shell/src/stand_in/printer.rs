@@ -16,7 +16,7 @@ pub struct Piece {
     pub truncation: Option<Truncation>,
 }
 
-pub struct Display {
+pub struct Printer {
     target: File,
     /// Whether a summary replaces what came before it. See `ClientLimits`.
     starts_over: bool,
@@ -27,7 +27,7 @@ pub struct Display {
     truncation: Option<Truncation>,
 }
 
-impl Display {
+impl Printer {
     pub fn new(target: File, settings: Settings, reads_start_of_file: bool) -> Self {
         let is_new_file = || {
             target

@@ -20,27 +20,13 @@ const LARGEST_FILE: u64 = 4 << 20;
 /// Also returns the store of secrets that the job is to use.
 pub fn prepare(mut call: Call) -> Result<(Request, Arc<Secrets>)> {
     let preferences = Preferences::load()?;
-    let words = |call: &Call| -> Vec<OsString> {
-        [&call.shell]
-            .into_iter()
-            .chain(&call.arguments)
-            .cloned()
-            .collect()
-    };
-    let as_text = || {
-        Command::Words(
-            words(&call)
-                .iter()
-                .map(|it| it.to_string_lossy().into())
-                .collect(),
-        )
-    };
-    let mut request = Request::new(call.line().map_or_else(as_text, Command::Line));
-    let store = preferences.new_store()?;
-    if let Some(line) = call
-        .line()
-        .filter(|line| named_masks(line).next().is_some())
-    {
+    let (line, store) = (call.line(), preferences.new_store()?);
+    let as_text = |word: &OsString| word.to_string_lossy().into();
+    let mut request = Request::new(match line.clone() {
+        Some(line) => Command::Line(line),
+        None => Command::Words(call.words().iter().map(as_text).collect()),
+    });
+    if let Some(line) = line.filter(|line| named_masks(line).next().is_some()) {
         name_secrets_around(&line, &store)?;
         let restored = restore_line(&line, call.shell.to_str(), &store).map_err(|advice| {
             format!("{advice} Only a secret that is in a variable, a dotenv file or a file that the line names can be put back.")
@@ -51,7 +37,7 @@ pub fn prepare(mut call: Call) -> Result<(Request, Arc<Secrets>)> {
         }
     }
 
-    request.run_by = Some(words(&call));
+    request.run_by = Some(call.words());
     request.mode = Mode {
         until: Until::OutputClosed,
         stdin: Stdin::Inherited,

@@ -12,8 +12,8 @@ use aioson_engine::job::{Ask, Event, Host, Job, Plan};
 use aioson_engine::spec::{Both, Edits, Fact, Outcome, Reading, Seen, StreamLayout};
 
 use super::call::Call;
-use super::display::{Display, Piece};
-use super::front::{ENDING_SIGNALS, NOT_RUN, Status, Then, stop_catching_signals};
+use super::front::{ENDING_SIGNALS, NOT_RUN, ShellStatus, Then, stop_catching_signals};
+use super::printer::{Piece, Printer};
 use super::request;
 use crate::error::Result;
 use crate::files::this_program;
@@ -55,11 +55,11 @@ pub fn run(call: Call, front: &File) -> Result<()> {
         Arc::new(move |event| events.send(event)),
     );
     listen_to(front.try_clone().map_err(failed)?, sender).map_err(failed)?;
-    let display = |target| Display::new(target, settings, limits.reads_start_of_file);
+    let printer = |target| Printer::new(target, settings, limits.reads_start_of_file);
     let worker = Worker {
         job,
         front,
-        displays: [stdout, stderr].map(display),
+        printers: [stdout, stderr].map(printer),
         shell: Shell::Running,
         next_look: None,
         earliest_look: Instant::now() + if is_typed_at { SHORT_PAUSE } else { LONG_PAUSE },
@@ -107,7 +107,7 @@ fn listen_to(mut front: File, sender: Sender<Message>) -> io::Result<()> {
 #[derive(Clone, Copy)]
 enum Shell {
     Running,
-    Exited(Status),
+    Exited(ShellStatus),
     /// The front has its status.
     Reported,
 }
@@ -115,7 +115,7 @@ enum Shell {
 struct Worker<'a> {
     job: Job,
     front: &'a File,
-    displays: [Display; 2],
+    printers: [Printer; 2],
     shell: Shell,
     /// When to read the job's output next. There is none until it has something new.
     next_look: Option<Instant>,
@@ -177,7 +177,7 @@ impl Worker<'_> {
         let pieces = pieces_of(reading.text, reading.edits);
         match self.shell {
             Shell::Exited(status) => self.conclude(pieces, [None, None], status, Then::Stays),
-            _ => self.print(pieces, |display, piece| display.show(piece)),
+            _ => self.print(pieces, Printer::show),
         }
         self.job.ask(Ask::Peek(0, self.seen));
     }
@@ -189,11 +189,11 @@ impl Worker<'_> {
         for notice in &outcome.notices {
             if let Fact::Failed { message, .. } = &notice.fact {
                 eprintln!("aioson-sandbox: {message}");
-                status = Status::Code(NOT_RUN);
+                status = ShellStatus::Code(NOT_RUN);
             }
         }
         match self.shell {
-            Shell::Reported => self.print(last, |display, piece| display.show(piece)),
+            Shell::Reported => self.print(last, Printer::show),
             _ => {
                 let whole = pieces_of(outcome.text, outcome.edits).map(Some);
                 self.conclude(last, whole, status, Then::Exits)
@@ -205,13 +205,13 @@ impl Worker<'_> {
         &mut self,
         last: [Piece; 2],
         whole: [Option<Piece>; 2],
-        status: Status,
+        status: ShellStatus,
         then: Then,
     ) {
-        let failed = !matches!(status, Status::Code(0));
+        let failed = !matches!(status, ShellStatus::Code(0));
         let mut whole = whole.into_iter();
-        self.print(last, |display, piece| {
-            display.conclude(piece, whole.next().flatten(), failed)
+        self.print(last, |printer, piece| {
+            printer.conclude(piece, whole.next().flatten(), failed)
         });
         self.shell = Shell::Reported;
         stop_catching_signals();
@@ -223,10 +223,10 @@ impl Worker<'_> {
     fn print(
         &mut self,
         pieces: [Piece; 2],
-        mut print: impl FnMut(&mut Display, Piece) -> io::Result<()>,
+        mut print: impl FnMut(&mut Printer, Piece) -> io::Result<()>,
     ) {
-        for (display, piece) in self.displays.iter_mut().zip(pieces) {
-            if print(display, piece).is_err() && matches!(self.shell, Shell::Running) {
+        for (printer, piece) in self.printers.iter_mut().zip(pieces) {
+            if print(printer, piece).is_err() && matches!(self.shell, Shell::Running) {
                 self.job.stop();
             }
         }
@@ -241,10 +241,10 @@ fn pieces_of(text: Both<String>, Edits { truncated, .. }: Edits) -> [Piece; 2] {
     .map(|(text, truncation)| Piece { text, truncation })
 }
 
-fn status_of(code: Option<i64>, signal: Option<&str>) -> Status {
+fn status_of(code: Option<i64>, signal: Option<&str>) -> ShellStatus {
     match (code, signal.and_then(aioson_supervisor::signal_number)) {
-        (Some(code), _) => Status::Code(code as u8),
-        (None, Some(number)) => Status::Signal(number as u8),
-        (None, None) => Status::Code(NOT_RUN),
+        (Some(code), _) => ShellStatus::Code(code as u8),
+        (None, Some(number)) => ShellStatus::Signal(number as u8),
+        (None, None) => ShellStatus::Code(NOT_RUN),
     }
 }
