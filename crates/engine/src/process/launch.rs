@@ -9,7 +9,7 @@ use aioson_protocol::Deadline;
 use aioson_protocol::confinement::Confine;
 use aioson_protocol::limits::Limits;
 
-use super::Standby;
+use super::system::standby::Standby;
 use crate::spec::{Stdin, TerminalSize};
 
 pub struct Launch<'a> {
@@ -45,7 +45,7 @@ pub enum Confined {
     Alone(Box<Confine>, Option<std::os::fd::OwnedFd>),
     /// Together with the other calls of its session.
     #[cfg(unix)]
-    Within(std::sync::Arc<super::unix::CleanupProcess>),
+    Within(std::sync::Arc<super::unix::cleanup_process::CleanupProcess>),
 }
 
 pub enum Invocation<'a> {

@@ -16,10 +16,11 @@ use unix as system;
 use windows as system;
 
 pub use launch::{Confined, Invocation, Launch};
-pub use system::{InputPipe, OutputPipe, Standby, check_length, console_encoding};
+pub use system::standby::Standby;
+pub use system::{InputPipe, OutputPipe, check_length, console_encoding};
 pub use tree::{Status, Tree};
 #[cfg(unix)]
-pub use unix::CleanupProcess;
+pub use unix::cleanup_process::CleanupProcess;
 
 use crate::error::Error;
 

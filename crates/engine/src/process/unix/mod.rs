@@ -2,11 +2,11 @@
 
 mod attributes;
 mod calls;
-mod cleanup_process;
+pub mod cleanup_process;
 mod length;
 mod link;
 mod pipe;
-mod standby;
+pub mod standby;
 mod supervisor;
 mod terminal;
 
@@ -17,11 +17,9 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use aioson_protocol::{Purpose, Start, clock};
 
-pub use cleanup_process::CleanupProcess;
 pub use length::check_length;
 pub use link::Link;
 pub use pipe::{InputPipe, OutputPipe};
-pub use standby::Standby;
 
 use self::link::Source;
 use super::launch::{Confined, Invocation, Launch, Pipes};

@@ -9,6 +9,7 @@ mod job_object;
 mod limits;
 mod link;
 mod pipe;
+pub mod standby;
 mod watcher;
 
 use std::os::windows::process::CommandExt;
@@ -26,14 +27,6 @@ use self::job_object::JobObject;
 use super::launch::{Launch, Pipes};
 use crate::error::Error;
 use crate::spec::Stdin;
-
-/// There is no supervisor to park.
-#[derive(Clone, Default)]
-pub struct Standby(());
-
-impl Standby {
-    pub fn close(&self) {}
-}
 
 pub async fn start(launch: Launch<'_>) -> Result<(Link, Pipes<InputPipe, OutputPipe>), Error> {
     if launch.terminal.is_some() {
