@@ -44,3 +44,26 @@ proptest! {
         prop_assert_eq!(whole, capture(chunked(&bytes, &sizes), 1000, Style::Failures).text);
     }
 }
+
+/// Large chunks are redacted on a second thread, and a small one among them waits for it.
+#[test]
+fn a_flood_gives_the_summary_of_a_trickle() {
+    let line = |number| match number % 9973 {
+        0 => format!("error: case {number} failed with password=Zx{number}q\n"),
+        _ => format!("\x1b[32mok\x1b[0m {number} - adds an item\n"),
+    };
+    let text: String = (1..200_000).map(line).collect();
+    let captured =
+        |sizes: &[usize]| capture(chunked(text.as_bytes(), sizes), 5120, Style::Failures);
+    let trickle = captured(&[1000]);
+    assert!(
+        trickle
+            .text
+            .contains("case 9973 failed with password=[REDACTED]")
+    );
+    for sizes in [&[65_536][..], &[65_536, 65_536, 20_000, 7]] {
+        let flood = captured(sizes);
+        assert_eq!(flood.text, trickle.text);
+        assert_eq!(flood.truncation, trickle.truncation);
+    }
+}

@@ -13,7 +13,7 @@ use crate::rows::Rows;
 const PICTURES: u32 = 0x2400;
 const DELETE_PICTURE: char = '\u{2421}';
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cleaner {
     /// An escape sequence whose end has not come yet.
     unfinished: Vec<u8>,

@@ -17,7 +17,7 @@ const SAMPLE: usize = 32;
 const MOST_STRAY_FRAMES: usize = 8;
 const RETURN_PICTURE: &str = "␍";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Redraws {
     /// The unfinished line.
     line: Vec<u8>,

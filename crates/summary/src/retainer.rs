@@ -12,6 +12,7 @@ const SEARCHED_HEAD: usize = 512 * 1024;
 /// The tail gives up its oldest text in blocks of this size, so at places that chunking cannot move.
 const BLOCK: usize = 128 * 1024;
 
+#[derive(Clone)]
 pub struct Retainer {
     head_capacity: usize,
     /// Empty until the stream is longer than its head.

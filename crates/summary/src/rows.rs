@@ -26,7 +26,7 @@ const PAID_PER_MOVE: usize = 512;
 const PAID_PER_BYTE_DRAWN: usize = 256;
 const MOST_UNPAID: usize = 8 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rows {
     /// The lines that were taken back. There are none while the cursor is at the bottom.
     rows: VecDeque<Row>,
@@ -44,7 +44,7 @@ pub struct Rows {
     changed_from: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Row {
     /// Lines that were drawn over here, and that were no states of the display.
     messages: Vec<u8>,

@@ -6,7 +6,7 @@ use crate::retained::{Retained, Segment};
 /// The middle of a stream is saved in pages of this size.
 pub const PAGE: usize = 2048;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Store {
     /// The head, and then a page in each slot.
     bytes: Vec<u8>,

@@ -10,6 +10,7 @@ use crate::retained::count_line_ends;
 use crate::retainer::Retainer;
 use crate::settings::{Context, Settings, Status, Style};
 
+#[derive(Clone)]
 pub struct Summarizer {
     settings: Settings,
     /// Where this text starts in the whole stream's.

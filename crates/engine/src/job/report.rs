@@ -42,7 +42,10 @@ impl Reporter<'_> {
             .code
             .filter(|_| matches!(ending.cause, Cause::Exited));
         let ok = exit_code == Some(0);
-        self.look_at_files(&pipelines);
+        // A readable job's last reading has just done so.
+        if !self.plan.request.mode.is_readable() {
+            self.look_at_files(&pipelines);
+        }
         let context = Context {
             status: if ok {
                 Status::Succeeded
@@ -98,11 +101,11 @@ impl Reporter<'_> {
             .map(|pipeline| pipeline.read(last_word, context));
         (reading.text, reading.edits) = self.combine(&mut captured);
         reading.last_lines = captured[0].last_lines.take();
-        let shows_replaced_bytes = |(pipeline, text): (&Pipeline, &String)| {
+        let shows_replaced_bytes = |(pipeline, text): (&mut Pipeline, &String)| {
             pipeline.has_replaced_bytes() && text.contains(char::REPLACEMENT_CHARACTER)
         };
         let texts = [&reading.text.stdout, &reading.text.stderr];
-        if pipelines.iter().zip(texts).any(shows_replaced_bytes) {
+        if pipelines.iter_mut().zip(texts).any(shows_replaced_bytes) {
             reading.notices.push(Fact::NotUtf8.into());
         }
         for text in texts {
@@ -229,8 +232,8 @@ impl Reporter<'_> {
     }
 
     /// A line of unread output that reports a failure.
-    pub fn unread_failure(&self, pipelines: &[Pipeline; 2]) -> Option<String> {
-        let line = pipelines.iter().find_map(Pipeline::unread_failure)?;
+    pub fn unread_failure(&self, pipelines: &mut [Pipeline; 2]) -> Option<String> {
+        let line = pipelines.iter_mut().find_map(Pipeline::unread_failure)?;
         Some(label(&self.redact(&line)))
     }
 

@@ -68,7 +68,7 @@ impl Requests<'_> {
             Ask::Peek(id, seen) => peeks.push((id, seen)),
             Ask::FindFailure(id) => {
                 let pipelines = self.streams.pipelines();
-                let line = pipelines.and_then(|it| self.reporter.unread_failure(&it));
+                let line = pipelines.and_then(|mut it| self.reporter.unread_failure(&mut it));
                 (self.events)(Event::Failure(id, line));
             }
             Ask::Write(id, bytes) => self.write(id, bytes),
@@ -112,7 +112,7 @@ impl Requests<'_> {
     fn peek(&self, mut seen: Seen, version: u64, is_waiting: bool) -> Peek {
         seen.version = version;
         seen.waiting_for_input = is_waiting;
-        let Some(pipelines) = self.streams.pipelines() else {
+        let Some(mut pipelines) = self.streams.pipelines() else {
             return Peek {
                 seen,
                 ..Peek::default()

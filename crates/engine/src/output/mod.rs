@@ -11,6 +11,7 @@
 mod captured;
 mod lines;
 mod pipeline;
+mod relay;
 mod screen;
 mod sinks;
 mod stages;

@@ -1,6 +1,6 @@
 //! One stream's stages, joined to its summary and its sinks.
 
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
 use aioson_redact::{LastWord, Rules};
@@ -9,13 +9,17 @@ use aioson_text::decode::Legacy;
 use aioson_text::into_string;
 
 use super::captured::{Captured, mask_late};
-use super::sinks::{Live, Log, Unread};
+use super::relay::Relay;
+use super::sinks::{Kept, Live, Log, Unread};
 use super::stages::Stages;
 use crate::secrets::{CallSecrets, Version};
 use crate::spec::TerminalSize;
 
-/// Chunks of this size come too fast to look at the files before each.
+/// A chunk of this size is part of a flood: more is waiting behind it.
 const FLOODING: usize = 16 * 1024;
+/// A shorter stream has ended before a second thread could pay for itself.
+const SHORTEST_FOR_TWO_THREADS: u64 = 256 * 1024;
+/// A flood's chunks come too fast to look at the files before each.
 const LOOK_INTERVAL_IN_A_FLOOD: Duration = Duration::from_millis(10);
 
 /// A pipeline's way is chosen once, from these.
@@ -54,10 +58,9 @@ pub struct Pipeline {
     log_version: Version,
     looked_at_files: Instant,
     budget: usize,
-    stages: Stages,
-    summarizer: Summarizer,
-    log: Option<Log>,
-    unread: Option<Unread>,
+    is_screen: bool,
+    relay: Relay,
+    kept: Kept,
     live: Live,
 }
 
@@ -70,18 +73,23 @@ impl Pipeline {
             log_version: secrets.version(),
             looked_at_files: Instant::now(),
             budget: summary.budget,
-            stages: Stages::new(secrets.clone(), settings.terminal, settings.fallback),
+            is_screen,
+            relay: Relay::new(Stages::new(
+                secrets.clone(),
+                settings.terminal,
+                settings.fallback,
+            )),
             secrets,
-            summarizer: Summarizer::new(summary),
-            log: settings.log,
-            unread: settings
-                .is_readable
-                .then(|| Unread::new(summary, is_screen)),
+            kept: Kept {
+                summarizer: Summarizer::new(summary),
+                log: settings.log,
+                unread: (settings.is_readable).then(|| Unread::new(summary, is_screen)),
+            },
             live: match settings.is_live {
                 false => Live::Nothing,
                 true if is_screen => Live::of_screen(),
                 true if summary.plain => Live::Cleaned,
-                true => Live::Redacted,
+                true => Live::Redacted(Vec::new()),
             },
         }
     }
@@ -90,14 +98,37 @@ impl Pipeline {
     pub fn push(&mut self, bytes: &[u8]) -> &[u8] {
         self.total_bytes += bytes.len() as u64;
         self.look_at_files(bytes);
-        self.stages.push(bytes);
-        self.pass_on(false)
+        let is_flood = bytes.len() >= FLOODING && self.total_bytes > SHORTEST_FOR_TWO_THREADS;
+        // A listener's text and a terminal's replies cannot wait for the next chunk.
+        let may_lag = matches!(self.live, Live::Nothing) && !self.is_screen;
+        if is_flood && may_lag && self.relay.push(bytes, |text| self.kept.push(text)) {
+            return &[];
+        }
+        let mut stages = self.relay.stages(|text| self.kept.push(text));
+        stages.push(bytes);
+        self.kept.push(stages.decided());
+        if let Some(unread) = self
+            .kept
+            .unread
+            .as_mut()
+            .filter(|_| stages.has_cleared_screen())
+        {
+            unread.note_cleared_screen();
+        }
+        self.live.text(&mut stages, &self.kept.summarizer)
     }
 
     /// Returns the last of the text to be shown live.
     pub fn finish(&mut self) -> &[u8] {
-        self.stages.finish();
-        self.pass_on(true)
+        let mut stages = self.relay.stages(|text| self.kept.push(text));
+        stages.finish();
+        self.kept.push_last(stages.decided());
+        self.live.text(&mut stages, &self.kept.summarizer)
+    }
+
+    /// Once all that they have decided is kept.
+    fn stages(&mut self) -> MutexGuard<'_, Stages> {
+        self.relay.stages(|text| self.kept.push(text))
     }
 
     /// Live text cannot be taken back, so it is redacted with what the files hold now.
@@ -114,42 +145,27 @@ impl Pipeline {
         self.total_bytes > 0
     }
 
-    fn pass_on(&mut self, is_last: bool) -> &[u8] {
-        if let Some(unread) = &mut self.unread {
-            unread.push(&self.stages, &self.summarizer);
-        }
-        self.summarizer.push(self.stages.decided());
-        if is_last {
-            self.summarizer.finish();
-        }
-        if let Some(log) = &mut self.log {
-            log.take_back(self.summarizer.taken_back());
-            log.push(self.summarizer.newly_cleaned(), self.summarizer.overflows());
-        }
-        self.live.text(&self.stages, &self.summarizer)
-    }
-
     /// What the terminal has to say to the program.
     pub fn take_reply(&mut self) -> Option<String> {
-        self.stages.take_reply()
+        self.is_screen.then(|| self.stages().take_reply())?
     }
 
     /// Whether some bytes were not UTF-8, and were replaced.
-    pub fn has_replaced_bytes(&self) -> bool {
-        self.stages.has_replaced_bytes()
+    pub fn has_replaced_bytes(&mut self) -> bool {
+        self.stages().has_replaced_bytes()
     }
 
     /// Takes what is new since the last read.
     pub fn read(&mut self, last_word: LastWord, context: Context) -> Captured {
+        self.stages().refresh_rules();
+        let (provisional, counts) = self.stages().provisional(last_word);
         let late = self.late_rules();
-        let Some(unread) = &mut self.unread else {
+        let Some(unread) = &mut self.kept.unread else {
             return Captured::default();
         };
-        self.stages.refresh_rules();
-        let (provisional, counts) = self.stages.provisional(last_word);
         let (bytes, mut redactions) = unread.count_since_last_read(self.total_bytes, counts);
         let mut summary = unread
-            .take(&provisional, &self.summarizer)
+            .take(&provisional, &self.kept.summarizer)
             .into_summary(context);
         if let Some(known) = late {
             mask_late(&mut summary, &known, self.budget, &mut redactions);
@@ -157,40 +173,43 @@ impl Pipeline {
         if summary.omitted > 0 {
             self.mend_log();
         }
-        Captured::new(summary, bytes, redactions, self.log.as_mut())
+        Captured::new(summary, bytes, redactions, self.kept.log.as_mut())
     }
 
     /// A line of the unread text that reports a failure. It stays unread.
-    pub fn unread_failure(&self) -> Option<String> {
-        let unread = self.unread.as_ref()?;
-        let (provisional, _) = self.stages.provisional(LastWord::Withheld);
-        let line = unread.failure(&provisional)?;
+    pub fn unread_failure(&mut self) -> Option<String> {
+        let (provisional, _) = self.stages().provisional(LastWord::Withheld);
+        let line = self
+            .kept
+            .unread
+            .as_ref()?
+            .failure(&provisional, &self.kept.summarizer)?;
         let _ = self.secrets.read_files();
         Some(Arc::new(self.secrets.rules().known_only()).redact(&line))
     }
 
     /// The unread text from `position` on, which is moved to its end, and the provisional text after it.
-    pub fn peek(&self, position: &mut u64, last_word: LastWord) -> (String, String) {
-        let Some(unread) = &self.unread else {
+    pub fn peek(&mut self, position: &mut u64, last_word: LastWord) -> (String, String) {
+        let (provisional, _) = self.stages().provisional(last_word);
+        let Some(unread) = &self.kept.unread else {
             return Default::default();
         };
-        let (provisional, _) = self.stages.provisional(last_word);
         let (decided, provisional) = unread.peek(position, &provisional);
         (into_string(decided), into_string(provisional.to_vec()))
     }
 
     /// As [`Self::read`], for the whole of a finished stream.
     pub fn into_captured(mut self, context: Context) -> Captured {
+        let mut counts = self.stages().counts().clone();
         let late = self.late_rules();
         self.mend_log();
-        let mut counts = self.stages.counts().clone();
         // Ranking can use their memory.
-        drop((self.stages, self.unread));
-        let mut summary = self.summarizer.into_summary(context);
+        drop((self.relay, self.kept.unread));
+        let mut summary = self.kept.summarizer.into_summary(context);
         if let Some(known) = late {
             mask_late(&mut summary, &known, self.budget, &mut counts);
         }
-        Captured::new(summary, self.total_bytes, counts, self.log.as_mut())
+        Captured::new(summary, self.total_bytes, counts, self.kept.log.as_mut())
     }
 
     /// If secrets have become known while the stream ran, the rules for a last pass over its text.
@@ -204,7 +223,7 @@ impl Pipeline {
         let version = self.secrets.version();
         if std::mem::replace(&mut self.log_version, version) != version
             && let Some(known) = self.late_rules()
-            && let Some(log) = &mut self.log
+            && let Some(log) = &mut self.kept.log
         {
             log.mend(&known);
         }

@@ -77,6 +77,11 @@ impl Stages {
         &self.decided
     }
 
+    /// Takes that text, and leaves `buffer` to be filled next.
+    pub fn exchange_decided(&mut self, buffer: Vec<u8>) -> Vec<u8> {
+        std::mem::replace(&mut self.decided, buffer)
+    }
+
     /// Whether the last [`Self::push`] did.
     pub fn has_cleared_screen(&self) -> bool {
         self.has_cleared_screen

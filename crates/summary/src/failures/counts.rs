@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Counts<Key>(HashMap<Key, u32>);
 
 impl<Key: Hash + Eq> Counts<Key> {

@@ -8,6 +8,7 @@ const TABLE_BITS: u32 = 12;
 const START: usize = 8;
 const END: usize = 4;
 
+#[derive(Clone)]
 pub struct Fingerprints(Box<[u64; 1 << TABLE_BITS]>);
 
 impl Fingerprints {

@@ -47,6 +47,7 @@ enum Worth {
     Tally,
 }
 
+#[derive(Clone)]
 pub struct Sampler {
     /// Each saved page's slot in the store. The first to go is the first: the least worth, and of
     /// equals the latest.

@@ -15,6 +15,7 @@ const AT_FIRST: usize = 4_000_000;
 /// After that, the start of each block is still looked at.
 const PER_BLOCK: usize = 300;
 
+#[derive(Clone)]
 pub struct WorkBudget(usize);
 
 impl WorkBudget {

@@ -11,7 +11,7 @@ pub enum Live {
     /// There is no listener.
     Nothing,
     /// The text as it was written, with its secrets masked.
-    Redacted,
+    Redacted(Vec<u8>),
     /// The same without colours and redraws.
     Cleaned,
     /// A terminal's lines: each once the cursor has left it, and again if it is redrawn.
@@ -27,10 +27,13 @@ impl Live {
     }
 
     /// For the piece that has just passed `stages` and `summarizer`. It is valid UTF-8.
-    pub fn text<'a>(&'a mut self, stages: &'a Stages, summarizer: &'a Summarizer) -> &'a [u8] {
+    pub fn text<'a>(&'a mut self, stages: &mut Stages, summarizer: &'a Summarizer) -> &'a [u8] {
         match self {
             Self::Nothing => &[],
-            Self::Redacted => stages.decided(),
+            Self::Redacted(text) => {
+                *text = stages.exchange_decided(std::mem::take(text));
+                text
+            }
             Self::Cleaned => summarizer.newly_cleaned(),
             Self::ScreenLines { shown, news } => {
                 let (mut lines, _) = stages.provisional(LastWord::Withheld);

@@ -5,11 +5,12 @@ use aioson_summary::{Settings, Summarizer, first_failure};
 
 use super::backlog::Backlog;
 use super::shown::Shown;
-use crate::output::stages::{Provisional, Stages};
+use crate::output::stages::Provisional;
 
 pub struct Unread {
     settings: Settings,
-    summarizer: Summarizer,
+    /// `None` until the first read. Most streams have no other, and so are summarized only once.
+    summarizer: Option<Summarizer>,
     has_news: bool,
     backlog: Backlog,
     shown: Shown,
@@ -22,7 +23,7 @@ impl Unread {
     pub fn new(settings: Settings, is_screen: bool) -> Self {
         Self {
             settings,
-            summarizer: Summarizer::new(settings),
+            summarizer: None,
             has_news: false,
             backlog: Backlog::default(),
             shown: if is_screen {
@@ -35,34 +36,45 @@ impl Unread {
         }
     }
 
-    /// Takes in what `stages` have just decided. `whole` has had all the text before it.
-    pub fn push(&mut self, stages: &Stages, whole: &Summarizer) {
-        let news = self.shown.decide(stages.decided());
-        self.summarize(stages.decided(), news, whole);
+    /// `whole` has had all the text before this.
+    pub fn push(&mut self, decided: &[u8], whole: &Summarizer) {
+        let news = self.shown.decide(decided);
+        self.summarize(decided, news, whole);
         self.backlog.push(news);
-        if stages.has_cleared_screen() {
-            self.shown.forget();
-        }
+    }
+
+    /// Whatever is drawn after this is news.
+    pub fn note_cleared_screen(&mut self) {
+        self.shown.forget();
     }
 
     /// A finished summarizer of all that is unread, which from here on counts as read.
     pub fn take(&mut self, provisional: &Provisional, whole: &Summarizer) -> Summarizer {
         let news = self.shown.show(provisional);
         self.summarize(&provisional.text, news, whole);
-        self.summarizer.finish();
+        let unread = self.summarizer.replace(Summarizer::new(self.settings));
+        let mut unread = unread.unwrap_or_else(|| {
+            let mut all = whole.clone();
+            all.push(news);
+            all
+        });
+        unread.finish();
         self.backlog.clear();
         self.has_news = false;
-        std::mem::replace(&mut self.summarizer, Summarizer::new(self.settings))
+        unread
     }
 
     /// `news` is the end of `text`. The first news since a read fixes the number of its first line.
     fn summarize(&mut self, text: &[u8], news: &[u8], whole: &Summarizer) {
+        let Some(summarizer) = &mut self.summarizer else {
+            return;
+        };
         if !self.has_news && !news.is_empty() {
             let already_read = &text[..text.len() - news.len()];
-            self.summarizer.continue_numbering(whole, already_read);
+            summarizer.continue_numbering(whole, already_read);
             self.has_news = true;
         }
-        self.summarizer.push(news);
+        summarizer.push(news);
     }
 
     /// The decided text from `position` on, which is moved to its end, and what is new in `provisional`.
@@ -77,8 +89,8 @@ impl Unread {
     }
 
     /// A line that reports a failure, of the decided text or of what is new in `provisional`.
-    pub fn failure(&self, provisional: &Provisional) -> Option<String> {
-        let decided = self.summarizer.failure_so_far();
+    pub fn failure(&self, provisional: &Provisional, whole: &Summarizer) -> Option<String> {
+        let decided = self.summarizer.as_ref().unwrap_or(whole).failure_so_far();
         decided.or_else(|| first_failure(self.shown.news_in(provisional)))
     }
 
