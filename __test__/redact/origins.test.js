@@ -73,11 +73,17 @@ describe('a chosen password in a secret variable', unix, () => {
   });
 
   test('is masked there too if no name looks like it', async () => {
-    const env = { DB_PASSWORD: ['Wint3r', 'Harbor'].join('-') };
-    const text = await output('echo "7z -p$DB_PASSWORD /login/$DB_PASSWORD $DB_PASSWORD"done', {
-      env,
-    });
-    assert.equal(text, `7z -p${MASK} /login/${MASK} ${MASK}done\n`);
+    for (const DB_PASSWORD of [['Wint3r', 'Harbor'].join('-'), ['hunter', 'xyz'].join('2')]) {
+      const line = 'echo "7z -p$DB_PASSWORD /login/$DB_PASSWORD $DB_PASSWORD"done';
+      const text = await output(line, { env: { DB_PASSWORD } });
+      assert.equal(text, `7z -p${MASK} /login/${MASK} ${MASK}done\n`);
+    }
+  });
+
+  test('is masked after a short flag, wherever that stands', async () => {
+    const input = '-pshopfront\n-pshopfront ["-pshopfront"]\n';
+    const text = await output('cat', { env: { DB_PASSWORD: 'shopfront' }, input });
+    assert.equal(text, input.replaceAll('shopfront', MASK));
   });
 
   test("stays if it is a default, or a user's or a database's name", async () => {
@@ -327,9 +333,11 @@ describe('no 8 characters of a random value come', unix, () => {
   }
 
   test('from far into a dump', async () => {
-    const command = '{ head -c 9001 /dev/zero; seq 2000; echo $API_TOKEN; } | od -c | tail -4';
-    const text = await output(command, { env });
-    assert.ok(!leaks(text, RANDOM) && text.split(MASK).length > 2, text);
+    for (const lines of [2000, 20_000, 400_000]) {
+      const command = `{ head -c 9001 /dev/zero; seq ${lines}; echo $API_TOKEN; } | od -c | tail -4`;
+      const text = await output(command, { env });
+      assert.ok(!leaks(text, RANDOM) && text.split(MASK).length > 2, text);
+    }
   });
 
   test('in an error of the shell that sourced it', async (t) => {

@@ -9,8 +9,9 @@ use crate::rule_id::RuleId;
 use crate::scan::{Finding, Kind, Scan};
 
 const BYTES_PER_ROW: usize = 16;
-/// A row is tried if its offset starts with this many, as in `od`'s first 32 KiB and `xxd`'s first 16 MiB.
-const LEADING_ZEROS: usize = 2;
+/// In digits: from that of `od -Ax` to that of `od` at 8 GiB.
+const SHORTEST_OFFSET: usize = 6;
+const LONGEST_OFFSET: usize = 11;
 /// Of a character's column in `od -c`.
 const CELL: usize = 4;
 
@@ -26,9 +27,10 @@ struct Shown {
 /// `find` gives the secrets in the dumped bytes.
 pub fn scan(scan: &mut Scan, classes: &ClassMap, find: impl Fn(&[u8]) -> Vec<Finding>) {
     let mut read_to = 0;
-    for zeros in classes.runs::<LEADING_ZEROS>(Class::Zero) {
-        if zeros.start >= read_to && byte_before(scan.text, zeros.start) == b'\n' {
-            read_to = read_rows(scan, zeros.start, &find);
+    for offset in classes.runs::<SHORTEST_OFFSET>(Class::HexDigit) {
+        let is_followed = matches!(byte_at(scan.text, offset.end), b' ' | b':');
+        if is_followed && offset.start >= read_to && byte_before(scan.text, offset.start) == b'\n' {
+            read_to = read_rows(scan, offset.start, &find);
         }
     }
 }
@@ -70,14 +72,14 @@ fn read_rows(scan: &mut Scan, first: usize, find: impl Fn(&[u8]) -> Vec<Finding>
     end
 }
 
-/// The bytes of the row at `row`, if it is one. The length of its offset tells the program.
+/// The bytes of the row at `row`, if it is one. What stands around its numbers tells the program.
 fn read_row(text: &[u8], row: usize) -> Option<Vec<Shown>> {
     let after_offset = skip(text, row, |byte| byte.is_ascii_hexdigit());
     let line = &text[..skip(text, after_offset, |byte| byte >= b' ')];
     match (after_offset - row, byte_at(text, after_offset)) {
         (8, b':') => read_pairs_and_text(line, row, after_offset + 1, false),
-        (8, b' ') => read_pairs_and_text(line, row, after_offset + 1, true),
-        (6 | 7, b' ') => read_numbers(line, row, after_offset)
+        (8, b' ') if line.contains(&b'|') => read_pairs_and_text(line, row, after_offset + 1, true),
+        (SHORTEST_OFFSET..=LONGEST_OFFSET, b' ') => read_numbers(line, row, after_offset)
             .or_else(|| read_characters(line, row, after_offset)),
         _ => None,
     }

@@ -57,7 +57,9 @@ pub fn starts_alone(scan: &Scan, position: usize) -> bool {
             .take(LONGEST_INDENT)
             .any(|&byte| byte == b'@'),
         // The value of a short flag, as in `7z -pshopfront`.
-        [flag, '-', ' ', ..] if flag.is_ascii_alphabetic() => false,
+        [flag, '-'] | [flag, '-', ' ' | '\n' | '"' | '\'', ..] if flag.is_ascii_alphabetic() => {
+            false
+        }
         ['-' | '.', further, ..] => further.is_alphanumeric(),
         [last, ..] if last.is_ascii() => last == '_' || !scan.starts_word(position),
         [last, ..] => last.is_alphanumeric(),

@@ -157,11 +157,17 @@ impl Known {
     }
 }
 
-/// No folder or package is called `Wint3r-Harbor`: it is long, and has a capital and a digit.
+/// Folders and packages are not called `Wint3r-Harbor` or `hunter2xyz`, though one may be `shop2024`: these
+/// are long, and have a digit and a capital, or a digit inside a word.
 fn is_unlike_a_name(value: &str) -> bool {
+    let has_inner_digit = |word: &str| {
+        word.trim_matches(char::is_numeric)
+            .contains(char::is_numeric)
+    };
     is_distinctive(value.as_bytes())
-        && value.contains(char::is_uppercase)
         && value.contains(char::is_numeric)
+        && (value.contains(char::is_uppercase)
+            || value.split(['-', '_', '.', '/', ' ']).any(has_inner_digit))
 }
 
 fn is_random(value: &str) -> bool {

@@ -8,16 +8,19 @@ use super::class::{BLOCK, Block, Class};
 use crate::escape::ESC;
 use crate::vector::Avx2;
 
-/// ASCII as a chart of 8 rows and 16 columns: for each column, a bit for each row that is of base64.
-const BASE64_ROWS: u128 = {
+const BASE64_ROWS: u128 = rows_of(Class::Base64);
+const HEX_DIGIT_ROWS: u128 = rows_of(Class::HexDigit);
+const ROW_BITS: u128 = 0x8040_2010_0804_0201;
+
+/// ASCII as a chart of 8 rows and 16 columns: for each column, a bit for each row that is of the class.
+const fn rows_of(class: Class) -> u128 {
     let (mut columns, mut byte) = (0, 0);
     while byte < 0x80 {
-        columns |= (Class::Base64.has(byte) as u128) << (byte % 16 * 8 + byte / 16);
+        columns |= (class.has(byte) as u128) << (byte % 16 * 8 + byte / 16);
         byte += 1;
     }
     columns
-};
-const ROW_BITS: u128 = 0x8040_2010_0804_0201;
+}
 
 pub fn extend(_: Avx2, map: &mut Vec<Block>, blocks: &[[u8; BLOCK]]) {
     // SAFETY: an `Avx2` exists only where the processor has AVX2.
@@ -45,15 +48,15 @@ fn classify(half: &[u8]) -> Block {
         _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), indexes)
     };
 
-    // A shuffle gives 0 for a byte outside ASCII, and otherwise looks at its low four bits.
-    let rows = look_up(BASE64_ROWS, bytes);
     let own_row = look_up(
         ROW_BITS,
         _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), each(7)),
     );
+    // A shuffle gives 0 for a byte outside ASCII, and otherwise looks at its low four bits.
+    let is_in = |rows| _mm256_cmpeq_epi8(_mm256_and_si256(look_up(rows, bytes), own_row), own_row);
     [
-        bits(_mm256_cmpeq_epi8(_mm256_and_si256(rows, own_row), own_row)),
-        bits(is(b'0')),
+        bits(is_in(BASE64_ROWS)),
+        bits(is_in(HEX_DIGIT_ROWS)),
         bits(is(b'@')),
         bits(is(ESC)),
     ]

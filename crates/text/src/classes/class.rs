@@ -6,12 +6,12 @@ use crate::escape::ESC;
 pub enum Class {
     /// Base64's alphabet, and its padding.
     Base64,
-    Zero,
+    HexDigit,
     AtSign,
     Escape,
 }
 
-pub const CLASSES: [Class; 4] = [Class::Base64, Class::Zero, Class::AtSign, Class::Escape];
+pub const CLASSES: [Class; 4] = [Class::Base64, Class::HexDigit, Class::AtSign, Class::Escape];
 pub const BLOCK: usize = u64::BITS as usize;
 
 /// For each class, a bit for each of 64 bytes.
@@ -27,7 +27,9 @@ impl Class {
                 let is_slash_or_digit = byte.wrapping_sub(b'/') <= b'9' - b'/';
                 is_letter | is_slash_or_digit | (byte == b'+') | (byte == b'=')
             }
-            Self::Zero => byte == b'0',
+            Self::HexDigit => {
+                (byte.wrapping_sub(b'0') <= 9) | ((byte | 0x20).wrapping_sub(b'a') <= 5)
+            }
             Self::AtSign => byte == b'@',
             Self::Escape => byte == ESC,
         }

@@ -173,7 +173,7 @@ mod tests {
     proptest! {
         #[test]
         fn both_paths_find_what_a_plain_search_finds(
-            text in "([a-zA-Z0-9+/=]{0,140}|0{0,70}|[ @\x1b\u{e9}]{1,3}){0,12}",
+            text in "([a-zA-Z0-9+/=]{0,140}|[0-9a-fA-F]{0,70}|[ @\x1b\u{e9}]{1,3}){0,12}",
             start in 0..70usize,
         ) {
             check(text.as_bytes(), start.min(text.len()));
