@@ -10,5 +10,7 @@ const setting = `target.'cfg(all())'.runner=${JSON.stringify(runner)}`;
 const args = process.argv.length > 2 ? process.argv.slice(2) : ['--workspace'];
 const { status } = spawnSync('cargo', ['test', '--locked', '--config', setting, ...args], {
   stdio: 'inherit',
+  // So that a commit passes or fails the same each time.
+  env: { PROPTEST_RNG_SEED: '1', ...process.env },
 });
 process.exitCode = status ?? 1;

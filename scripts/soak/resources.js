@@ -83,7 +83,9 @@ const SETTLING_MS = 3000;
 async function countAtRest(before) {
   const deadline = performance.now() + 20_000;
   // The addon keeps the rules of its last few calls, and these calls make them the same each time.
-  for (const letter of 'abcdefgh') await sandboxExec('true', { env: { LETTER: letter } });
+  for (const letter of 'abcdefgh') {
+    await sandboxExec('true', { redact: { secrets: [letter.repeat(12)] } });
+  }
   for (;;) {
     count();
     await delay(SETTLING_MS);

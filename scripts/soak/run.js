@@ -9,7 +9,9 @@ const { countAtRest, killSleepers, leaks } = require('./resources.js');
 const { MIX } = require('./scenarios.js');
 
 const AT_ONCE = 64;
-const WARM_UP_RUNS = 1000;
+/** The warm-up has as many of each scenario, so that the bounded caches of the rare ones are full too. */
+const WARM_UP_MIX = [...new Set(MIX)];
+const WARM_UP_RUNS = 100 * WARM_UP_MIX.length;
 const HANG_MS = 60_000;
 const LATENESS_LIMIT_MS = 2000;
 
@@ -42,10 +44,11 @@ async function watched(name, check) {
 
 /**
  * @param {string} phase
+ * @param {typeof MIX} mix
  * @param {number} runs
  * @param {string} seed
  */
-async function runMix(phase, runs, seed) {
+async function runMix(phase, mix, runs, seed) {
   /** @type {Record<string, number>} */
   const tally = {};
   let next = 0;
@@ -53,7 +56,7 @@ async function runMix(phase, runs, seed) {
     while (next < runs) {
       const tag = `${phase}-${next++}`;
       const random = seeded(`${seed}/${tag}`);
-      const scenario = MIX[random(MIX.length)];
+      const scenario = mix[random(mix.length)];
       tally[scenario.name] = (tally[scenario.name] ?? 0) + 1;
       await watched(`${tag} (${scenario.name})`, () => scenario(tag, random));
     }
@@ -78,12 +81,12 @@ async function main() {
   console.log(`${runs} runs, ${AT_ONCE} at a time, seed ${seed}`);
   console.error('warming up');
 
-  await runMix('warm-up', WARM_UP_RUNS, seed);
+  await runMix('warm-up', WARM_UP_MIX, WARM_UP_RUNS, seed);
   await watched('lateness', timeoutLateness);
   const before = await countAtRest();
   if (before.children + before.sleepers > 0) fault('the warm-up left processes behind');
 
-  console.table(await runMix('run', runs, seed));
+  console.table(await runMix('run', MIX, runs, seed));
   await watched('lateness', checkLateness);
 
   const after = await countAtRest(before);
