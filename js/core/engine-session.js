@@ -47,7 +47,7 @@ class EngineSession {
   constructor({ cwd, env, redact, init, ...defaults }, setUp) {
     assertPatternsCompile(redact);
     this.#defaults = defaults;
-    const { confine, logDir } = defaults;
+    const { confine, logDir, shell } = defaults;
     const whitelist = defaults.policy?.shell_whitelist ?? undefined;
     this.#request = {
       ...setUp,
@@ -56,6 +56,7 @@ class EngineSession {
       redact,
       confine,
       logDir,
+      shell,
       whitelist,
       hostEnv: hostEnvironment(),
     };

@@ -48,7 +48,11 @@ confine: Partial<ConfineOptions> | null,
 /**
  * The `logDir` that its jobs have by default.
  */
-logDir: string | null, redact: Partial<RedactOptions>,
+logDir: string | null,
+/**
+ * The `shell` that they have by default.
+ */
+shell: string | null, redact: Partial<RedactOptions>,
 /**
  * That of its jobs' policy. It limits what carries over, also from a job that was let past it.
  */

@@ -14,6 +14,8 @@ pub struct Inputs {
     pub host_env: BTreeMap<String, String>,
     /// The caller's changes to it, and never what a command exported.
     pub env: EnvChanges,
+    /// As the caller gave it: a name or a path.
+    pub shell: Option<String>,
     pub supervisor: PathBuf,
     /// Whether it is for all the calls of a session.
     pub is_shared: bool,

@@ -50,6 +50,7 @@ pub fn own(paths: &Paths, inputs: &Inputs, readable: &[PathBuf]) -> Option<OwnTm
 fn needed(paths: &Paths, inputs: &Inputs) -> Vec<PathBuf> {
     let mut needed = vec![inputs.cwd.clone()];
     needed.extend(inputs.home());
+    needed.extend(inputs.shell.iter().map(|shell| inputs.cwd.join(shell)));
     let resolved: Vec<_> = needed
         .iter()
         .filter_map(|path| resolve(path).ok())

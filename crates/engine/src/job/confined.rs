@@ -23,6 +23,7 @@ pub fn enter(plan: &Plan, cwd: &Path) -> Result<(Option<ConfinedRun>, Confined),
             cwd: cwd.to_owned(),
             host_env: plan.request.host_env.clone(),
             env: plan.request.options.env.clone(),
+            shell: plan.request.options.shell.clone(),
             supervisor: plan.host.supervisor.to_path_buf(),
             is_shared: false,
         };

@@ -104,6 +104,7 @@ impl Session {
                 cwd: session.first_directory.clone(),
                 host_env: request.host_env,
                 env: request.env,
+                shell: request.shell,
                 supervisor: supervisor.to_owned(),
                 is_shared: true,
             };

@@ -97,6 +97,8 @@ pub struct SessionRequest {
     pub confine: Option<ConfineOptions>,
     /// The `logDir` that its jobs have by default.
     pub log_dir: Option<PathBuf>,
+    /// The `shell` that they have by default.
+    pub shell: Option<String>,
     #[cfg_attr(test, ts(type = "Partial<RedactOptions>"))]
     pub redact: RedactOptions,
     /// That of its jobs' policy. It limits what carries over, also from a job that was let past it.
