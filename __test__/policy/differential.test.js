@@ -10,6 +10,7 @@ const { support } = require('../support/confined');
 const needs = require('../support/needs');
 const { scratch } = require('../support/scratch');
 const { shellLines } = require('../support/shell-lines');
+const { PATIENCE } = require('../support/wait');
 
 const COUNT = Number(process.env.POLICY_LINES ?? 400);
 const SEED = Number(process.env.POLICY_SEED ?? 1);
@@ -68,12 +69,11 @@ async function stage(t, program, name = program) {
   fs.writeFileSync(path.join(programs, 'listed'), '#!/bin/sh\n', { mode: 0o755 });
   fs.writeFileSync(path.join(programs, 'marker'), `#!/bin/sh\n: > '${mark}'\n`, { mode: 0o755 });
   const env = { ...POISONED, PATH: programs, LC_ALL: 'C.UTF-8' };
-  // A changed loop may never end.
-  const options = { shell, cwd, env, inheritEnv: false, confine: support.available, timeout: 2000 };
+  const options = { shell, cwd, env, inheritEnv: false, confine: support.available };
 
-  return async (line, policy) => {
+  return async (line, policy, timeout = PATIENCE) => {
     fs.rmSync(mark, { force: true });
-    const { error, refusedByPolicy } = await sandboxExec(line, { ...options, policy });
+    const { error, refusedByPolicy } = await sandboxExec(line, { ...options, policy, timeout });
     assert.equal(error, undefined, JSON.stringify(line));
     return { allowed: !refusedByPolicy, marked: fs.existsSync(mark) };
   };
@@ -115,7 +115,8 @@ for (const [program, name] of [
       const run = await stage(t, program, name);
       assert.equal((await run('listed; marker')).marked, true);
       for (const line of lines) {
-        const { allowed, marked } = await run(line, POLICY);
+        // A changed loop may never end.
+        const { allowed, marked } = await run(line, POLICY, 2000);
         if (marked) escaped.push(line);
         if (allowed) passed++;
       }

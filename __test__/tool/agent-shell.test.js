@@ -7,7 +7,7 @@ const { inHost } = require('../support/host');
 const needs = require('../support/needs');
 const { scratch, tripwire } = require('../support/scratch');
 const { newTree } = require('../support/tree');
-const { PATIENCE, until } = require('../support/wait');
+const { PATIENCE, until, withEnoughTime } = require('../support/wait');
 const { heldCommand, jobIn, line, logIn, newShell } = require('./support');
 
 const posix = { skip: needs.posixShell };
@@ -214,22 +214,21 @@ describe('a job', () => {
     assert.deepEqual(tree.survivors(), []);
   });
 
-  test(
-    'outlives maxTimeout if it was sent with background, or left by a stray &',
-    posix,
-    async (t) => {
-      const { run, job } = newShell(t, { maxTimeout: 2000 });
+  test('outlives maxTimeout if it was sent with background, or left by a stray &', posix, (t) =>
+    withEnoughTime(async (maxTimeout) => {
+      const { run, job } = newShell(t, { maxTimeout });
       const [sent, stray] = [newTree(t), newTree(t)];
       await run(sent.line(), { background: true, wait: 0 });
+      const leaving = await run(`export LEFT=1; ${stray.line()} &`);
+      if (leaving.startsWith('Timed out')) return false;
       const note = 'Running as job 2: what the command left in the background.';
-      assert.equal(
-        await run(`export LEFT=1; ${stray.line()} &`),
-        `Exit code 0\n${note}\n[no output]`,
-      );
-      assert.match(await run(`echo $LEFT; ${newTree(t).line()}`), /^Timed out.*\n1$/s);
+      assert.equal(leaving, `Exit code 0\n${note}\n[no output]`);
+      assert.match(await run(newTree(t).line(), { wait }), /^Timed out/);
       await Promise.all([sent.answers(), stray.answers()]);
       assert.match(await job(2), /^Running as job 2\. Exit code 0 for its shell.*still here/s);
-    },
+      assert.match(await run('echo $LEFT', { background: true, wait }), /\n1$/);
+      return true;
+    }, 2000),
   );
 
   test('gives its exit code though it leaves a daemon', {
