@@ -115,7 +115,45 @@ describe('a session', () => {
   });
 });
 
+describe('a guess masks only the secret when the file that a command shows has', () => {
+  const salt = VALUE.slice(0, 16);
+  for (const [name, [before, secret, after]] of Object.entries({
+    "a user's name for a password": [
+      'shopfront:\n  user: shopfront\n  password: ',
+      'shopfront',
+      '\nstarting shopfront\n',
+    ],
+    'a made-up token with words in it': [
+      'getAccessToken();\ntoken = "',
+      `${VALUE}AccessToken9R`,
+      '";\nsetAccessToken(token);\n',
+    ],
+    'a hash': [
+      'use argon2id\n"password": "',
+      `$argon2id$v=19$m=64,t=4,p=8$${salt}$${OTHER}${VALUE}`,
+      '"\nuse argon2id\n',
+    ],
+  })) {
+    test(name, { skip: needs.posixShell }, async (t) => {
+      const cwd = project(t, { notes: before + secret + after });
+      const { stdout } = await sessionOf(t, { cwd }).exec('cat notes');
+      assert.equal(stdout, before + MASK + after);
+    });
+  }
+});
+
 describe('a stream', () => {
+  test('learns a word that it has shown before, but not as a field', () => {
+    const text = (value) => `shopfront\npassword: ${value}\ntried ${value}\n`;
+    assert.equal(redactCredentials(text('shopfront')), text(MASK));
+  });
+
+  test('learns the same however it is chunked', async () => {
+    const input = 'user: shopfront\npassword: shopfront\nstarting shopfront\n';
+    const stdout = `user: shopfront\npassword: ${MASK}\nstarting shopfront\n`;
+    assertResult(await sandboxExec(fixture('drip'), { input }), { stdout });
+  });
+
   test('knows a value from where a sure rule masked it', () => {
     const text = (first, rest) => `${first}\nDB_PASSWORD=${rest}\n[ -z ${rest} ]\n`;
     assert.equal(redactCredentials(text(VALUE, VALUE)), text(VALUE, MASK));

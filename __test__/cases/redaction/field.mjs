@@ -1,11 +1,9 @@
 // Seeded redaction cases, of kinds that were once wrong on other people's fixtures, source or bug reports.
 // They are model-written and model-labelled. core.mjs describes their shape.
-import { createHash } from 'node:crypto';
+import { hashed } from './support/random.mjs';
 
 const DIGIT = '0123456789';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
-const UPPER = LOWER.toUpperCase();
-const ALNUM = UPPER + LOWER + DIGIT;
 const WORDS = [
   'harbor',
   'violet',
@@ -21,17 +19,9 @@ const WORDS = [
 
 /** Random strings that depend only on `label`, so adding a case changes no other case. */
 function source(label) {
-  let block = 0;
-  const bytes = (n) =>
-    createHash('shake256', { outputLength: n }).update(`fresh/${label}/${block++}`).digest();
-  const from = (alphabet) => (n) =>
-    Array.from(bytes(n), (b) => alphabet[b % alphabet.length]).join('');
+  const { bytes, from, ...usual } = hashed(`fresh/${label}`);
   const r = {
-    num: (n) => from('123456789')(1) + from(DIGIT)(n - 1),
-    hex: from(`${DIGIT}abcdef`),
-    lower: from(LOWER),
-    alnum: from(ALNUM),
-    password: () => from(UPPER)(1) + r.lower(3) + r.num(2) + r.alnum(14),
+    ...usual,
     words: (n) => Array.from(bytes(n), (b) => WORDS[b % WORDS.length]),
     Word: () => r.words(1)[0].replace(/./, (c) => c.toUpperCase()),
     django: () =>

@@ -84,13 +84,21 @@ fn at_label(scan: &mut Scan, label: usize) {
     let mut position =
         rows::start_before(text, line_start(text, dashes)).max(dashes.saturating_sub(LONGEST_BODY));
     position += memchr::memmem::rfind(&text[position..dashes], b"KEY---").unwrap_or(0);
-    while position < dashes {
-        let run = position..run_end(text, position);
-        if is_key_row(&text[run.clone()], SHORTEST_ROW) {
-            return follow_body(scan, run, false);
-        }
-        position = step(text, run);
+    if let Some(row) = first_row(text, position..dashes) {
+        follow_body(scan, row, false);
     }
+}
+
+/// The first row of a key that starts `within`.
+fn first_row(text: &[u8], mut within: Range<usize>) -> Option<Range<usize>> {
+    while !within.is_empty() {
+        let run = within.start..run_end(text, within.start);
+        if is_key_row(&text[run.clone()], SHORTEST_ROW) {
+            return Some(run);
+        }
+        within.start = step(text, run);
+    }
+    None
 }
 
 /// The fence of a private key that starts at `start`.
@@ -113,27 +121,23 @@ fn fence_at(text: &[u8], start: usize) -> Option<Fence> {
 
 fn after_putty_header(scan: &mut Scan, header: usize) {
     let text = scan.text;
-    let mut position = skip(text, header + "Private-Lines:".len(), |byte| {
+    let position = skip(text, header + "Private-Lines:".len(), |byte| {
         byte == b' ' || byte.is_ascii_digit()
     });
     let limit = next_line(text, next_line(text, position)).min(position + GAP_BYTES);
-    while position < limit {
-        let run = position..run_end(text, position);
-        if is_key_row(&text[run.clone()], SHORTEST_ROW) {
-            let (found, waiting) = (scan.findings.len(), scan.undecided);
-            follow_body(scan, run, false);
-            // The header is the evidence, so it is held back with the rows.
-            scan.findings[found..]
-                .iter_mut()
-                .for_each(|finding| finding.from = header);
-            if scan.undecided != waiting {
-                scan.hold_back(header);
-            }
-            return;
-        }
-        position = step(text, run);
+    let Some(row) = first_row(text, position..limit) else {
+        scan.must_wait(header, limit);
+        return;
+    };
+    let (found, waiting) = (scan.findings.len(), scan.undecided);
+    follow_body(scan, row, false);
+    // The header is the evidence, so it is held back with the rows.
+    for finding in &mut scan.findings[found..] {
+        finding.from = header;
     }
-    scan.must_wait(header, limit);
+    if scan.undecided != waiting {
+        scan.hold_back(header);
+    }
 }
 
 fn in_encoded_key(scan: &mut Scan, position: usize) {

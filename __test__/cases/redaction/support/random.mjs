@@ -1,5 +1,5 @@
 // Seeded made-up values, and the small builders that the redaction case files share.
-import { createHmac } from 'node:crypto';
+import { createHash, createHmac } from 'node:crypto';
 
 const DIGITS = '0123456789';
 const SMALL = 'abcdefghijklmnopqrstuvwxyz';
@@ -11,6 +11,19 @@ const WORDS =
 
 export const base64 = (data) => Buffer.from(data).toString('base64');
 export const base64url = (data) => Buffer.from(data).toString('base64url');
+
+/** A smaller generator, which draws a whole string from one hash of `label`. */
+export function hashed(label) {
+  let block = 0;
+  const bytes = (n) =>
+    createHash('shake256', { outputLength: n }).update(`${label}/${block++}`).digest();
+  const from = (alphabet) => (n) =>
+    Array.from(bytes(n), (byte) => alphabet[byte % alphabet.length]).join('');
+  const [lower, alnum, hex] = [SMALL, ALPHANUMERIC, `${DIGITS}abcdef`].map(from);
+  const num = (n) => from(DIGITS.slice(1))(1) + from(DIGITS)(n - 1);
+  const password = () => from(CAPITALS)(1) + lower(3) + num(2) + alnum(14);
+  return { bytes, from, num, hex, lower, alnum, password };
+}
 
 /** A generator whose values depend on `label` alone. */
 export function random(label) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aioson_text::contains;
+use aioson_text::{contains, is_blank, skip_back};
 
 use super::key::Key;
 use crate::rule_id::RuleId;
@@ -34,7 +34,9 @@ pub enum Layout {
 
     /// A string near the key in code: `strcmp(key, "value")`
     Nearby,
-    /// `key is value`, `key for ann: value`
+    /// `key is value`
+    Stated,
+    /// `key value`, `key for ann is value`, `key for ann: value`
     Sentence,
     /// Alone on a line after `key:`
     NextLine,
@@ -73,11 +75,16 @@ impl Layout {
         )
     }
 
+    /// Whether nothing but an `=` stands between the key and the value.
+    pub fn is_a_pair(self) -> bool {
+        matches!(self, Self::Variable | Self::Pair | Self::Query)
+    }
+
     /// Whether the value is merely close to the key.
     pub fn is_loose(self) -> bool {
         matches!(
             self,
-            Self::Nearby | Self::Sentence | Self::NextLine | Self::LoginArgument
+            Self::Nearby | Self::Stated | Self::Sentence | Self::NextLine | Self::LoginArgument
         )
     }
 
@@ -122,6 +129,15 @@ impl<'a> Cue<'a> {
     /// The byte just before it.
     pub fn opener(&self) -> u8 {
         self.before.last().copied().unwrap_or(b'\n')
+    }
+
+    /// The word before it and its dashes.
+    pub fn previous_word(&self) -> &'a [u8] {
+        let before = self.before;
+        let end = skip_back(before, before.len(), before.len(), |byte| {
+            b" \t-".contains(&byte)
+        });
+        &before[skip_back(before, end, end, |byte| !is_blank(byte))..end]
     }
 
     /// Whether it starts a line of a file, as opposed to a line inside a string.

@@ -3,7 +3,7 @@
 use aioson_text::{ends_ignoring_case, starts_ignoring_case};
 
 use super::vocabulary::*;
-use crate::shape::{WordSet, is_generated, is_number, is_upper_case, words};
+use crate::shape::{WordSet, is_generated, is_number, is_upper_case, last_part, words};
 
 /// The surer the key, the less is asked of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +64,8 @@ impl Key {
         let is_variable = count > 1 && is_upper_case(name);
         let is_noun_first = count > 1 && LEADING_SECRETS.has(list[0]);
         let names_an_owner = last == 1 && (is_noun_first || is_variable) && OWNERS.has(list[last]);
-        if last > 0 && ABOUT_IT.has(list[last]) && !names_an_owner {
+        let is_public_key = last > 0 && PUBLIC.has(list[last - 1]) && KEYS.has(list[last]);
+        if is_public_key || (last > 0 && ABOUT_IT.has(list[last]) && !names_an_owner) {
             // Vault's `secret_id` is the secret half of a login.
             let is_secret_id =
                 ends_ignoring_case(name, "secret_id") || ends_ignoring_case(name, "secret-id");
@@ -72,7 +73,11 @@ impl Key {
         }
 
         let is_about_it = |word: &&[u8]| INTERFACE_WORDS.has(word) || VERDICTS.has(word);
-        let is_switch = count > 1 && (starts_like_a_switch(name) || list.iter().any(is_about_it));
+        // `showPassword`, or `login.forgotPassword`.
+        let has_a_verb = words(last_part(name))
+            .take(1)
+            .any(|word| SWITCHES.has(word));
+        let is_switch = count > 1 && (has_a_verb || list.iter().any(is_about_it));
         let keys = (0..count.min(last + 1)).filter_map(|index| {
             let key = of_word(list, index, is_variable)?;
             let is_qualified = index < last && !LEADING_KEYS.has(list[index]);
@@ -133,14 +138,6 @@ impl<'a> RecentKeys<'a> {
         }
         recent.1
     }
-}
-
-/// `showPassword`, or `login.forgotPassword`.
-fn starts_like_a_switch(name: &[u8]) -> bool {
-    let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    words(last_part)
-        .next()
-        .is_some_and(|first| SWITCHES.has(first))
 }
 
 /// What the word at `index` means among the others.

@@ -2,13 +2,9 @@
 
 use crate::shape::WordSet;
 
-/// The literals to search a text for: in every name that is a key, a word ends with one of them.
-pub fn stems() -> Vec<String> {
-    /// The search needs this many bytes, so `pw` is searched for with each byte that may follow it.
-    const SHORTEST: usize = 3;
-    const FOLLOWERS: &str = "=: \t\r\n\"'\\_-.,>]|12";
-
-    let sets = [
+/// The words that make a key wherever they stand in its name.
+fn key_words() -> impl Iterator<Item = &'static str> {
+    static SETS: [&WordSet; 8] = [
         &PASSWORDS,
         &SHORT_PASSWORDS,
         &LOGINS,
@@ -18,16 +14,19 @@ pub fn stems() -> Vec<String> {
         &WEAK_WORDS,
         &FAINT_WORDS,
     ];
-    let lists = [
-        PASSWORD_ENDINGS,
-        SECRET_ENDINGS,
-        SESSION_ENDINGS,
-        OTHER_STEMS,
-    ];
-    let words: Vec<_> = sets
-        .into_iter()
-        .flat_map(WordSet::words)
-        .chain(lists.into_iter().flatten().copied())
+    let endings = [PASSWORD_ENDINGS, SECRET_ENDINGS, SESSION_ENDINGS].concat();
+    let words = SETS.into_iter().flat_map(WordSet::words);
+    words.chain(endings).chain([TOKEN, AUTHORIZATION, PIN])
+}
+
+/// The literals to search a text for: in every name that is a key, a word ends with one of them.
+pub fn stems() -> Vec<String> {
+    /// The search needs this many bytes, so `pw` is searched for with each byte that may follow it.
+    const SHORTEST: usize = 3;
+    const FOLLOWERS: &str = "=: \t\r\n\"'\\_-.,>]|12";
+
+    let words: Vec<_> = key_words()
+        .chain([PHRASE, CONTRASENA, API_SUFFIX])
         .collect();
     let is_found_by = |word: &str, other: &str| {
         (SHORTEST..word.len()).contains(&other.len()) && word.ends_with(other)
@@ -52,7 +51,6 @@ pub const PIN: &str = "pin";
 pub const CONTRASENA: &str = "contrase";
 /// The end of a variable's name, as in `OPENAI_API`.
 pub const API_SUFFIX: &str = "_API";
-const OTHER_STEMS: &[&str] = &[TOKEN, AUTHORIZATION, PHRASE, PIN, CONTRASENA, API_SUFFIX];
 
 /// A person chose it. These count even when glued to what precedes them, as in `PGPASSWORD`.
 pub const PASSWORD_ENDINGS: &[&str] = &[
@@ -93,7 +91,7 @@ pub static SECRET_PHRASES: WordSet = WordSet::new("pass seed recovery secret mne
 /// Before `pin`, these make it a password.
 pub static SECRET_PINS: WordSet = WordSet::new("card sim hsm so user admin");
 
-pub static SECRETS: WordSet = WordSet::new("segredo secreto geheimnis");
+pub static SECRETS: WordSet = WordSet::new("segredo secreto secrete geheimnis");
 /// A service issued it. These too count when glued to what precedes them.
 pub const SECRET_ENDINGS: &[&str] = &[
     "secret",
@@ -182,7 +180,7 @@ pub static ABOUT_IT: WordSet = WordSet::new(
     store accessor revision cert certificate at on time date expiry expires ttl timeout sock socket oid
     algorithm alg method scheme template view form page title message description placeholder error help
     link issuer audience domain region commit branch request
-    exception factory encoder resolver converter filter handler builder repository validator callback
+    handle exception factory encoder resolver converter filter handler builder repository validator callback
     parser generator strategy mode
     nome arquivo tipo em usuario usuário nombre archivo",
 );
@@ -195,24 +193,7 @@ mod tests {
     #[test]
     fn each_word_is_a_key_in_each_spelling() {
         let value = ["k7Qm", "2xVb", "9RtL", "w4Zp", "H6ns"].concat();
-        let sets = [
-            &PASSWORDS,
-            &SHORT_PASSWORDS,
-            &LOGINS,
-            &SECRETS,
-            &KEYS,
-            &LEADING_KEYS,
-            &WEAK_WORDS,
-            &FAINT_WORDS,
-        ];
-        let lists = [
-            PASSWORD_ENDINGS,
-            SECRET_ENDINGS,
-            SESSION_ENDINGS,
-            &[TOKEN, AUTHORIZATION, PIN],
-        ];
-        let words = sets.into_iter().flat_map(WordSet::words);
-        for word in words.chain(lists.into_iter().flatten().copied()) {
+        for word in key_words() {
             let capitalized = word[..1].to_uppercase() + &word[1..];
             let owner = if word == "passe" { "mot_de" } else { "admin" };
             for name in [

@@ -10,6 +10,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 
+use super::learned::guess;
 use super::value::{Known, Origin, is_left_blank};
 use crate::built_in::{findings_in, findings_in_file};
 use crate::context::{is_distinctive, names_a_secret};
@@ -48,12 +49,13 @@ pub fn known_in_dotenv(path: &Path, text: &str) -> Vec<Arc<Known>> {
 pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Arc<Known>> {
     let names = LazyCell::new(|| names_in(text));
     let mut all = Vec::new();
-    let mut add = |key: &str, value: String, is_sure: bool| {
+    let mut add = |key: &str, value: String, before: &str| {
         let known = Known::among(value, in_file(path, key), |value| names.contains(value));
-        let counts =
-            holds_credentials || (is_sure && (known.is_random || known.is_safe_to_guess()));
-        if counts && all.len() < MOST_IN_A_FILE {
-            all.push(known);
+        if all.len() < MOST_IN_A_FILE {
+            all.extend(match holds_credentials {
+                true => Some(known),
+                false => guess(known, || before.into()),
+            });
         }
     };
     // `db_password.txt` or `.vault-token` may hold nothing but the secret.
@@ -62,7 +64,7 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
     let is_one_value =
         !content.contains(char::is_whitespace) && findings_in(content.as_bytes()).is_empty();
     if is_one_value && content.len() <= BLOCK && names_a_secret(stem, content) {
-        add("", content.to_owned(), true);
+        add("", content.to_owned(), "");
     }
     // Only its name tells this file, whose lines are `host:port:database:user:password`.
     for line in text
@@ -70,7 +72,7 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
         .filter(|line| stem == "pgpass" && !line.starts_with('#'))
     {
         if let Some(password) = line.splitn(5, ':').nth(4) {
-            add("", password.replace("\\:", ":").replace("\\\\", "\\"), true);
+            add("", password.replace("\\:", ":").replace("\\\\", "\\"), "");
         }
     }
     // In these, all that follows `key =` is the value, however it reads.
@@ -86,7 +88,7 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
             .unwrap_or_default();
         let value = value.trim().trim_matches(['"', '\'']);
         if names_a_secret(key, value) && !is_left_blank(value) {
-            add(key, value.to_owned(), true);
+            add(key, value.to_owned(), "");
         }
     }
     let is_settings = holds_credentials || is_named_as_settings(path);
@@ -95,15 +97,13 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
             // A stretch of a long encoded text, such as a source map, is no value that a program reads.
             let is_a_stretch = is_base64(byte_before(block.as_bytes(), finding.secret.start))
                 || is_base64(byte_at(block.as_bytes(), finding.secret.end));
-            if finding.rule == RuleId::EncodedSecret && is_a_stretch {
+            let is_sure = holds_credentials || finding.is_sure || is_told_by_its_format(&finding);
+            if !is_sure || (finding.rule == RuleId::EncodedSecret && is_a_stretch) {
                 continue;
             }
+            let before = block.get(..finding.secret.start).unwrap_or_default();
             for value in readings(block, &finding) {
-                add(
-                    key_of(block, &finding),
-                    value,
-                    finding.is_sure || is_told_by_its_format(&finding),
-                );
+                add(key_of(block, &finding), value, before);
             }
         }
     }
@@ -133,11 +133,12 @@ fn is_named_as_settings(path: &Path) -> bool {
         || (DATA.contains(&extension) && WORDS.iter().any(|word| stem.contains(word)))
 }
 
+/// A hash is left out: no program prints it bare, and its parameters are in other text too.
 fn is_told_by_its_format(finding: &Finding) -> bool {
-    matches!(
-        finding.rule,
-        RuleId::Token(_) | RuleId::PrivateKey | RuleId::EncodedSecret
-    )
+    match finding.rule {
+        RuleId::Token(id) => id != "password-hash",
+        rule => matches!(rule, RuleId::PrivateKey | RuleId::EncodedSecret),
+    }
 }
 
 fn in_file(path: &Path, key: &str) -> Origin {

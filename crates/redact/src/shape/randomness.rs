@@ -96,6 +96,19 @@ pub fn is_scrambled(text: &[u8]) -> bool {
             || (count >= 2 * FEWEST_WORDS && is_terse(LONGEST_MEANS[1]) && is_generated(text)))
 }
 
+/// Whether two long words run together in it, as they hardly ever do by chance: `k7QmAccessToken9R`.
+pub fn has_words_inside(text: &[u8]) -> bool {
+    const SHORTEST: usize = 5;
+    let is_word = |word: &[u8]| {
+        word.len() >= SHORTEST && word[1].is_ascii_lowercase() && randomness(word) <= 0.0
+    };
+    let mut runs = text.split(|byte| !byte.is_ascii_alphabetic());
+    runs.any(|run| {
+        let mut pairs = words(run).zip(words(run).skip(1));
+        pairs.any(|(one, next)| is_word(one) && is_word(next))
+    })
+}
+
 pub fn randomness(text: &[u8]) -> f32 {
     let text = &text[..text.len().min(MEASURED)];
     let per_draw = f32::from(alphabet_size(text)).log2();

@@ -18,6 +18,16 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     })
 }
 
+/// In either case.
+pub fn has_word(text: &[u8], word: &[u8]) -> bool {
+    words(text).any(|own| own.eq_ignore_ascii_case(word))
+}
+
+/// The `password` of `form.password`.
+pub fn last_part(name: &[u8]) -> &[u8] {
+    name.rsplit(|&byte| byte == b'.').next().unwrap_or(name)
+}
+
 pub(super) fn word_end(text: &[u8], start: usize) -> usize {
     if text[start].is_ascii_digit() {
         return skip(text, start, |byte| byte.is_ascii_digit());

@@ -6,7 +6,7 @@ use super::features::{Features, is_spelt_like_words};
 use super::lexicon::{NAMESPACES, ORDINARY_WORDS, TERMS};
 use crate::context::candidate::Layout;
 use crate::context::key::mentions_a_secret;
-use crate::shape::{Makeup, is_generated, is_number, is_upper_case, starts_small, words};
+use crate::shape::{Makeup, has_word, is_generated, is_number, is_upper_case, starts_small, words};
 
 /// What may stand before a name: `&x`, `*x`, `!x`, `@x`, `:x`, `-x`.
 const PREFIX_OPERATORS: &[u8] = b"&*!@$:-+~?/^\\.#=<>";
@@ -24,7 +24,6 @@ const CONTINUATIONS: [&str; 21] = [
 pub fn could_be_code(value: &[u8]) -> bool {
     /// `4i32` and `10px` are numbers, but `45aBcD` is none.
     const LONGEST_SUFFIX: usize = 3;
-    const MOST_KINDS_OF_SYMBOL: usize = 2;
     const SHORTEST_GENERATED_NAME: usize = 7;
 
     // Anything may stand inside a string.
@@ -41,15 +40,25 @@ pub fn could_be_code(value: &[u8]) -> bool {
         }
         run.len() < SHORTEST_GENERATED_NAME || is_spelt_like_words(run) || !is_generated(run)
     };
-    let kinds_of_symbol = b"!@#^~%$"
-        .iter()
-        .filter(|symbol| code.contains(symbol))
-        .count();
     !has_stray_symbol
-        && kinds_of_symbol <= MOST_KINDS_OF_SYMBOL
+        && (code.contains(&b'\\') || !has_crossed_brackets(code))
         && code
             .split(|&byte| !is_word_byte(byte))
             .all(is_name_or_number)
+}
+
+/// `(a]`. A bracket that is left open, or that opened earlier, is no fault.
+fn has_crossed_brackets(code: &[u8]) -> bool {
+    let mut closers = Vec::new();
+    code.iter().any(|&byte| {
+        closers.extend(
+            b"([{"
+                .iter()
+                .position(|&it| it == byte)
+                .map(|kind| b")]}"[kind]),
+        );
+        b")]}".contains(&byte) && closers.pop().is_some_and(|closer| closer != byte)
+    })
 }
 
 /// Whether each number in it is a count or part of a term, as in `pass2` and `x509Token`, and unlike
@@ -180,7 +189,6 @@ pub fn is_member(it: &Features) -> bool {
         || (names_a_secret && !is_dotted_phrase(it))
         || is_operand(it)
         || (it.layout != Layout::Pair && (has_compound_name || (is_long && !is_a_phrase)))
-        || (it.layout == Layout::Spaced && !it.has(Makeup::DIGIT) && !is_a_phrase)
 }
 
 /// `jwt_secret: dev.secret.key` at a file's first level. An object's last member would be indented.
@@ -222,38 +230,21 @@ pub fn is_variable(it: &Features) -> bool {
     if it.quoted || !may_be_code || it.value.contains(&b'-') || !it.is_name() {
         return false;
     }
-    let is_constant = it.is_upper_case() && it.value.contains(&b'_');
-    if is_constant && it.layout != Pair {
-        return true;
-    }
     // `biscuit25` is a password even in `{ password: biscuit25, port: 25 }`. Variables count to 1 or 2.
     let is_numbered_word = match it.digits() {
         0 => false,
         1 => !it.has_several_words() && !it.mentions_a_secret() && it.value.len() > 3,
         _ => !it.value.contains(&b'_') || it.value.last().is_some_and(u8::is_ascii_digit),
     };
-    let is_named_like_its_key = it.digits() == 1
-        && words(it.value)
-            .next()
-            .is_some_and(|word| starts_like(it.cue.name, word));
     // No file of settings ends a line so.
     let ends_a_statement = match it.after {
         [b',', b'\n' | b'\r', ..] => it.cue.has_own_line() && it.layout != Pair,
-        [b';', ..] => it.layout == Spaced && !it.cue.has_own_line(),
+        [b';', ..] => {
+            it.layout == Spaced && (!it.cue.has_own_line() || it.cue.name.contains(&b'.'))
+        }
         _ => false,
     };
-    let is_in_a_function = it.layout == Spaced
-        && (it.cue.name.starts_with(b"self.")
-            || it.cue.name.starts_with(b"this.")
-            || (it.cue.before.ends_with(b"    ") && it.has_several_words()));
-    ends_a_statement
-        || ((!is_numbered_word || is_named_like_its_key) && (is_operand(it) || is_in_a_function))
-}
-
-fn starts_like(name: &[u8], word: &[u8]) -> bool {
-    words(name)
-        .next()
-        .is_some_and(|first| first.eq_ignore_ascii_case(word))
+    ends_a_statement || (!is_numbered_word && is_operand(it))
 }
 
 /// Whether the line goes on as an expression, a statement or a list of arguments does.
@@ -270,17 +261,15 @@ fn is_operand(it: &Features) -> bool {
     let is_last_argument = before.starts_with(b"    ")
         && it.ends_line()
         && (it.mentions_a_secret() || follows_arguments);
-    let is_member_assignment = it.cue.name.contains(&b'.') && it.value.len() <= 2;
     (goes_on && (is_in_a_call || it.mentions_a_secret()) && !it.after.starts_with(b";"))
         || is_last_argument
-        || is_member_assignment
 }
 
 /// The name of a field, a header, a route or a constant: `"X-Api-Key"`, `RESET_PASSWORD`, `SecretStr`.
 pub fn is_name_of_something(it: &Features) -> bool {
-    let is_data = matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query);
-    let name = it.value.strip_prefix(b"#").unwrap_or(it.value);
-    let is_spelt_like_one = Makeup::of(name).has_only(Makeup::NAME)
+    let is_data = it.layout.is_a_pair();
+    let name = it.value;
+    let is_spelt_like_one = it.makeup.has_only(Makeup::NAME)
         || (it.quoted && !it.has(Makeup::DIGIT | Makeup::SYMBOL | Makeup::SPACE));
     let has_a_long_number = words(name).any(|word| word.len() > 1 && word[0].is_ascii_digit());
     if (is_data && !it.quoted)
@@ -297,27 +286,22 @@ pub fn is_name_of_something(it: &Features) -> bool {
             && it.layout == Layout::Spaced
             && !it.is_a_setting();
     }
-    let is_a_phrase = it.key_is_a_password()
-        && name.split(|&byte| byte == b'-').count() > 3
-        && !words(name).any(|word| words(it.cue.name).any(|own| own.eq_ignore_ascii_case(word)));
+    let shared_words = words(name)
+        .filter(|word| has_word(it.cue.name, word))
+        .count();
+    let is_a_phrase =
+        it.key_is_a_password() && name.split(|&byte| byte == b'-').count() > 3 && shared_words == 0;
     if is_a_phrase || is_dotted_phrase(it) {
         return false;
     }
     let is_constant = it.is_upper_case() && !it.has(Makeup::DIGIT);
-    let shares_words_with_its_key = || {
-        let is_shared = |word: &&[u8]| words(it.cue.name).any(|own| own.eq_ignore_ascii_case(word));
-        // `API-nyckel` after `apiKey` is its label.
-        let is_a_label = name[0].is_ascii_uppercase() && !it.key_is_a_password() && it.is_words();
-        words(name).filter(is_shared).count() >= if is_a_label { 1 } else { 2 }
-    };
     // `"my-secret-pw"` is a poor password, but nobody spells one like a class or a header.
     let is_spelt_like_code = !it.quoted
         || name[0].is_ascii_uppercase()
-        || name.len() < it.value.len()
         || it.has(Makeup::BASE64 | Makeup::PUNCTUATION)
         || (is_upper_case(it.cue.name) && !it.cue.quoted && !is_data && !name.contains(&b'-'));
     is_constant
-        || shares_words_with_its_key()
+        || shared_words > 1
         || (is_spelt_like_code && it.mentions_a_secret() && !it.has(Makeup::DIGIT))
         || (!it.quoted && it.ends_in_an_ordinary_word())
 }
@@ -336,7 +320,7 @@ pub fn is_programs_word(it: &Features) -> bool {
     let is_alone =
         it.after.get(1) == Some(&b']') && it.key_is_a_password() && !it.value.contains(&b'.');
     let is_listed = it.starts_a_list && !is_alone && !it.has(Makeup::DIGIT);
-    let is_a_choice = it.quoted && it.is_words() && matches!(it.after, [_, b' ', b'|', ..]);
+    let is_a_choice = it.quoted && matches!(it.after, [_, b' ', b'|', b' ', b'"' | b'\'', ..]);
     // `['name' => 1]` and `password: debug2: next` have another label where the value would be.
     let is_a_label = match it.quoted {
         true => it.starts_a_list && matches!(it.after, [_, b' ', b'=', b'>', ..] | [_, b':', ..]),

@@ -1,15 +1,12 @@
 //! What a value must show, after a key of each strength, to count as a secret.
 
-use aioson_text::{
-    contains, contains_ignoring_case, ends_ignoring_case, is_blank, skip, skip_back,
-    starts_with_any,
-};
+use aioson_text::{contains, contains_ignoring_case, ends_ignoring_case, skip, starts_with_any};
 
 use super::code::could_be_code;
 use super::features::Features;
 use super::lexicon::FUNCTION_WORDS;
 use super::phrases::is_recovery_phrase;
-use super::stand_ins::{is_reference, is_technical_term};
+use super::stand_ins::{is_ordinary_word, is_reference, is_technical_term, is_verdict};
 use crate::context::candidate::Layout;
 use crate::context::key::Strength;
 use crate::shape::{Makeup, is_digest, is_generated, is_upper_case, is_uuid, randomness, words};
@@ -60,8 +57,9 @@ pub fn is_enough_for_a_weak_key(it: &Features) -> bool {
 pub fn is_scrambled_literal(it: &Features) -> bool {
     // Minified code is as terse, but stands on no line or in no string of its own.
     let is_set_off = it.quoted || it.cue.has_own_line() || b" -".contains(&it.cue.opener());
-    let is_marked =
-        starts_with_any(it.value, &["${", "{{", "ENC[", "\\x", "\\u"]) || it.value.contains(&b'"');
+    let is_marked = starts_with_any(it.value, &["${", "{{", "ENC[", "\\x", "\\u"])
+        || it.value.contains(&b'"')
+        || (!it.quoted && contains(it.value, "\\u"));
     it.key_is(Strength::Strong)
         && it.layout.is_assignment()
         && is_set_off
@@ -88,8 +86,19 @@ fn meets_a_password_policy(it: &Features) -> bool {
 
 /// With so loose a tie, only a value that would make no sense as anything else counts.
 pub fn is_enough_for_a_loose_tie(it: &Features) -> bool {
-    (stands_out(it) && !is_code_or_a_link(it) && !is_technical_term(it))
+    ((stands_out(it) || is_stated_password(it)) && !is_code_or_a_link(it) && !is_technical_term(it))
         || (it.layout == Layout::NextLine && is_recovery_phrase(it))
+}
+
+/// `password is hunter2` or `password is "swordfish"`. A word with no quotes may be any adjective.
+fn is_stated_password(it: &Features) -> bool {
+    let is_numbered = it.has(Makeup::DIGIT) && (it.is_number() || !it.value[0].is_ascii_digit());
+    it.layout == Layout::Stated
+        && it.key_is(Strength::Strong)
+        && it.value.len() >= SHORTEST_PASSWORD
+        && it.makeup.has_only(Makeup::NAME | Makeup::SYMBOL)
+        && (is_numbered
+            || (it.quoted && it.key_is_a_password() && !is_ordinary_word(it) && !is_verdict(it)))
 }
 
 fn stands_out(it: &Features) -> bool {
@@ -124,7 +133,8 @@ fn stands_out(it: &Features) -> bool {
 
 /// Punctuation makes these measure as generated: `[a1e2fb7](https://…)`, `(?=[a-z]+)`.
 fn is_code_or_a_link(it: &Features) -> bool {
-    let could_be_a_password = it.makeup.has_all(Makeup::SMALL | Makeup::DIGIT)
+    let could_be_a_password = it.has(Makeup::SMALL)
+        && (it.has(Makeup::DIGIT) || it.key_is_at_least(Strength::Likely))
         && it.has(Makeup::CAPITAL | Makeup::SYMBOL)
         && !could_be_code(it.value);
     // `primary=#3B82F6` sets something else.
@@ -160,7 +170,6 @@ pub fn is_mixed_enough_for_a_likely_key(it: &Features) -> bool {
         && it.digits() < FEWEST_DIGITS_IN_A_PASSWORD
         && (it.has(Makeup::JOINER | Makeup::BASE64) || randomness(it.value) < WORD_LIKE);
     let is_numbered_key = !it.quoted && it.digits() == 1 && it.value.starts_with(it.cue.name);
-    let is_a_question = !it.has(Makeup::DIGIT) && matches!(it.value.last(), Some(b'?' | b'!'));
     /// A longer number is no count, and a time in milliseconds is not in quotes.
     const LONGEST_NUMBER: usize = 11;
     if it.is_number() {
@@ -170,7 +179,6 @@ pub fn is_mixed_enough_for_a_likely_key(it: &Features) -> bool {
         && it.is_mixed()
         && (it.makeup.has_only(alphabet) || meets_a_password_policy(it))
         && !is_a_name
-        && !is_a_question
         && !is_numbered_key
 }
 
@@ -209,18 +217,10 @@ pub fn is_numeric_secret(it: &Features) -> bool {
 pub fn is_word_in_a_setting(it: &Features) -> bool {
     const SHORTEST: usize = 4;
     let is_a_line_of_its_own = it.cue.starts_line() && it.ends_line();
-    // `WELCOME`, unlike the constant or placeholder `DB_PASS`.
-    let is_shouted_password = it.is_a_setting()
-        && it.key_is_a_password()
-        && !it.has_several_words()
-        && !it.mentions_a_secret();
     let is_an_identifier = it.has_several_words()
         && !it.value.contains(&b'-')
         && !(it.is_a_setting() && words(it.value).count() > 2);
-    if it.value.len() < SHORTEST
-        || (it.is_upper_case() && !is_shouted_password)
-        || (is_an_identifier && !it.key_is_a_password())
-    {
+    if it.value.len() < SHORTEST || (is_an_identifier && !it.key_is_a_password()) {
         return false;
     }
     match it.layout {
@@ -234,7 +234,7 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
         // A manual's columns are two spaces apart.
         Layout::Flag => {
             let is_prose =
-                FUNCTION_WORDS.has(it.next_word()) || FUNCTION_WORDS.has(previous_word(it));
+                FUNCTION_WORDS.has(it.next_word()) || FUNCTION_WORDS.has(it.cue.previous_word());
             it.value.len() >= SHORTEST_PASSWORD && !is_prose && !it.after.starts_with(b"  ")
         }
         // At the start of a line, `password expired` is a message, and `requirepass word` is none.
@@ -248,21 +248,11 @@ pub fn is_word_in_a_setting(it: &Features) -> bool {
     }
 }
 
-/// `user: ann password: swordfish`
+/// `user: ann password: swordfish`, outside a list of parameters.
 fn follows_a_user(it: &Features) -> bool {
-    let is_code = it.cue.before.contains(&b'(');
-    !is_code
-        && ["user:", "username:", "login:", "usuario:", "usuário:"]
-            .iter()
-            .any(|label| contains_ignoring_case(it.cue.before, label))
-}
-
-fn previous_word<'a>(it: &Features<'a>) -> &'a [u8] {
-    let before = it.cue.before;
-    let end = skip_back(before, before.len(), before.len(), |byte| {
-        is_blank(byte) || byte == b'-'
-    });
-    &before[skip_back(before, end, end, |byte| !is_blank(byte))..end]
+    let labels = ["user:", "username:", "login:", "usuario:", "usuário:"];
+    let follows = |label: &&str| contains_ignoring_case(it.cue.before, label);
+    !it.cue.before.contains(&b'(') && labels.iter().any(follows)
 }
 
 /// `login.blankPassword=Please enter one`: the line goes on as a sentence.
@@ -285,14 +275,10 @@ pub fn is_inside_a_name(it: &Features) -> bool {
     }
     let is_in_a_path = it.cue.opener() == b'/' && !it.key_is_a_password();
     // Two colons may be from `grep -n`.
-    let colons = previous_word(it)
-        .iter()
-        .filter(|&&byte| byte == b':')
-        .count();
+    let colons = memchr::memchr_iter(b':', it.cue.previous_word()).count();
     let is_in_a_list = b":@".contains(&it.cue.opener()) && (colons > 2 || !it.cue.starts_line());
     let has_more_fields = it.value.contains(&b':') && !it.is_generated();
-    let is_a_location = matches!(it.value, [b'0'..=b'9', ..]) && it.value.contains(&b':');
-    is_in_a_path || is_in_a_list || has_more_fields || is_a_location
+    is_in_a_path || is_in_a_list || has_more_fields
 }
 
 /// `Linux-maven-<digest>` names a cache, and `checksum/secret` holds a digest of one.

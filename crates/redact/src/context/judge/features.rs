@@ -58,8 +58,7 @@ impl<'a> Features<'a> {
 
     /// `PASSWORD=value` or `password=value`, as opposed to a catalogue's `login.password=value`.
     pub fn is_plain_pair(&self) -> bool {
-        let is_a_pair = matches!(self.layout, Layout::Variable | Layout::Pair | Layout::Query);
-        is_a_pair && self.key_is(Strength::Strong) && !self.cue.name.contains(&b'.')
+        self.layout.is_a_pair() && self.key_is(Strength::Strong) && !self.cue.name.contains(&b'.')
     }
 
     pub fn has(&self, classes: Makeup) -> bool {
@@ -69,7 +68,7 @@ impl<'a> Features<'a> {
     /// Drawn by a machine: `k7Qm2xVb9RtLw4Zp`.
     pub fn is_generated(&self) -> bool {
         *self.generated.get_or_init(|| {
-            if self.has(Makeup::NOT_ASCII) {
+            if self.has(Makeup::NOT_ASCII) || !self.has(Makeup::LETTER) {
                 return false;
             }
             if !self.has(Makeup::SPACE) {

@@ -25,18 +25,13 @@ pub static FUNCTION_WORDS: WordSet = WordSet::new(
     "a an the is are was be and or to for of in on at by with as if it that this instead when must will can
     should may not you your please via using use from without after before only its has have than but into
     each which also
-    o os um uma com sem por em na do da de para que sua seu el la los su le les des du votre der die das ein ihr",
+    o os um uma com sem por em na do da de para que sua seu el la los su le les des du votre der die das ein ihr und oder nicht et",
 );
 
 /// What a description of a password has, or a demand on one, and a passphrase does not.
 pub static DESCRIBING_WORDS: WordSet = WordSet::new(
     "use used using needed need needs does enter contains specifies given supplied authenticate authentication
     account server database connect connection encrypt decrypt unlock sign log access no if or when which whether",
-);
-
-/// What a program logs in to.
-pub static SERVICES: WordSet = WordSet::new(
-    "db database mysql mariadb postgres pg mongo mongodb redis smtp mail ftp ldap rabbitmq admin root",
 );
 
 /// What holds settings in code.

@@ -16,9 +16,7 @@ pub use features::Features;
 pub use rules::Verdict;
 
 use self::lexicon::CONSTANTS;
-use self::rules::{
-    ASSIGNED, DOUBTFUL, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS, TOO_LITTLE,
-};
+use self::rules::{EVIDENCE, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS, TOO_LITTLE};
 use super::candidate::{Cue, Layout, Value};
 use super::key::{Key, Strength};
 use crate::shape::{Makeup, words};
@@ -27,7 +25,7 @@ use crate::shape::{Makeup, words};
 pub fn judge(features: &Features) -> &'static Rule {
     let has_a_key = features.layout.is_assignment() || features.layout.is_loose();
     let groups: &[&[Rule]] = match has_a_key {
-        true => &[TOO_LITTLE, STAND_INS, LOOKALIKES, DOUBTFUL, ASSIGNED],
+        true => &[TOO_LITTLE, STAND_INS, LOOKALIKES, EVIDENCE],
         false => &[STAND_INS, KEYLESS],
     };
     let mut rules = groups.iter().copied().flatten();
@@ -42,20 +40,22 @@ pub fn is_sure(it: &Features) -> bool {
     use Layout::*;
     let is_in_data = match it.layout {
         UrlPassword | UrlUser | Bearer | Basic | Authorization | ProgramArgument => return true,
-        Variable | Query | Flag | Enclosed | Column => true,
+        Variable | Query | Enclosed | Column => true,
         Pair => !it.quoted || it.is_a_setting(),
         Colon => {
             it.is_a_setting() || (it.cue.quoted && it.cue.opener() == b'"' && !it.starts_a_list)
         }
         Spaced => it.is_a_setting(),
-        Terse | Directive => it.is_mixed(),
+        Flag | Terse | Directive => it.quoted || it.is_mixed(),
         _ => return false,
     };
     let is_sure_key = it.key_is(Strength::Strong) || (it.key_is(Strength::Likely) && it.is_mixed());
     let is_random_literal = it.key_is_at_least(Strength::Likely)
         && it.is_generated()
         && (it.quoted || !it.has(Makeup::PUNCTUATION));
-    is_random_literal || (is_sure_key && is_in_data)
+    // The parameters of a hash such as `$argon2id$v=19$…` are in other text too.
+    let is_a_hash = it.value[0] == b'$' && memchr::memchr_iter(b'$', it.value).count() > 2;
+    !is_a_hash && (is_random_literal || (is_sure_key && is_in_data))
 }
 
 /// Whether an environment variable's name says that `value` is a secret.

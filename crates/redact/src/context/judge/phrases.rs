@@ -3,7 +3,7 @@
 use aioson_text::ends_ignoring_case;
 
 use super::features::Features;
-use super::lexicon::{DESCRIBING_WORDS, FUNCTION_WORDS, ORDINARY_WORDS, SERVICES};
+use super::lexicon::{DESCRIBING_WORDS, FUNCTION_WORDS, ORDINARY_WORDS};
 use crate::context::candidate::Layout;
 use crate::context::key::{Key, Strength, mentions_a_secret};
 use crate::context::vocabulary::VERDICTS;
@@ -33,10 +33,12 @@ pub fn is_passphrase(it: &Features) -> bool {
     if words(it.value).any(names_a_secret) || has_any(&VERDICTS) {
         return false;
     }
+    // No form has `DB_PASSWORD` for a label.
+    let is_a_variable = it.key_is_a_password() && is_upper_case(it.cue.name);
     let starts_small = starts_small(it.value);
     if is_plain_pair
         || (takes_a_phrase(it.cue.name) && starts_small)
-        || (it.quoted && (is_a_services_password(it) || has_a_symbol_in_a_word(it.value)))
+        || (it.quoted && (is_a_variable || has_a_symbol_in_a_word(it.value)))
         || (it.key_is_a_password() && is_chosen_words(it))
     {
         return true;
@@ -57,14 +59,6 @@ pub fn is_passphrase(it: &Features) -> bool {
         false if starts_small => it.quoted || it.key_is_a_password() || pieces().count() > 2,
         false => is_long && !it.has(Makeup::DIGIT | Makeup::NOT_ASCII),
     }
-}
-
-/// `DB_PASSWORD`, which no form or catalogue has for a label.
-fn is_a_services_password(it: &Features) -> bool {
-    let first = words(it.cue.name).next();
-    it.key_is_a_password()
-        && is_upper_case(it.cue.name)
-        && first.is_some_and(|word| SERVICES.has(word))
 }
 
 /// `a b#c$d`. An `@` may be an address's, and a `%` a format's.

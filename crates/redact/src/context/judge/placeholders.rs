@@ -34,7 +34,11 @@ pub fn is_blanked(it: &Features) -> bool {
 }
 
 pub fn is_placeholder(it: &Features) -> bool {
-    let value = it.value.strip_prefix(b"\\").unwrap_or(it.value);
+    // The shell may escape a variable, or leave its quotes for one: `"'$NAME'"`.
+    let value = match it.value {
+        [b'\\', rest @ ..] | [b'\'', rest @ .., b'\''] => rest,
+        value => value,
+    };
     let addresses_the_reader = ["your", "sua_", "seu_", "tu_"]
         .iter()
         .any(|start| starts_ignoring_case(value, start));
@@ -141,12 +145,10 @@ fn has_substitution(value: &[u8]) -> bool {
 /// `{name}-token` or `{value!r}`
 fn has_format_field(value: &[u8]) -> bool {
     value.split(|&byte| byte == b'{').skip(1).any(|rest| {
-        let end = skip(rest, 0, |byte| {
-            byte.is_ascii_lowercase() || b"_.".contains(&byte)
-        });
-        let constant = &rest[..skip(rest, 0, is_word_byte)];
-        let is_constant = is_upper_case(constant) && constant.contains(&b'_');
-        let end = if is_constant { constant.len() } else { end };
-        end >= SHORTEST_FIELD && matches!(rest[end..], [b'}' | b'[', ..] | [b'!', _, b'}', ..])
+        let (name, rest) = rest.split_at(skip(rest, 0, |byte| is_word_byte(byte) || byte == b'.'));
+        let is_a_name = Makeup::of(name).has_only(Makeup::SMALL | Makeup::JOINER)
+            || (name.iter().any(|byte| b"_.".contains(byte)) && could_be_code(name));
+        matches!(rest, [b'!', b'r' | b's', b'}', ..])
+            || (name.len() >= SHORTEST_FIELD && is_a_name && matches!(rest, [b'}' | b'[', ..]))
     })
 }

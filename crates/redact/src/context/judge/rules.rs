@@ -43,6 +43,7 @@ pub const TOO_LITTLE: &[Rule] = &[
         applies: |it| it.layout.is_loose() && !evidence::is_enough_for_a_loose_tie(it),
         examples: &[
             "the password is swordfish",
+            "the password is \"invalid\"",
             "say('password', 'utf8')",
             "password.encode('latin1')",
             "fix the token ([2498e2e](https://example.com/{hex}))",
@@ -357,18 +358,8 @@ pub const LOOKALIKES: &[Rule] = &[
     },
 ];
 
-/// What `TOO_LITTLE` let through, and is no lookalike.
-pub const DOUBTFUL: &[Rule] = &[
-    Rule {
-        name: "generated-after-faint-key",
-        verdict: Mask,
-        applies: |it| it.key_is(Faint),
-        examples: &[
-            "GET /a?sig={hex}",
-            "key = \"{hex}\"",
-            "/callback?code={random}",
-        ],
-    },
+/// For a value that is enough for its key, and is no lookalike.
+pub const EVIDENCE: &[Rule] = &[
     Rule {
         name: "stands-out-near-key",
         verdict: Mask,
@@ -376,6 +367,8 @@ pub const DOUBTFUL: &[Rule] = &[
         examples: &[
             "if (token !== '{random}')",
             "smtp.login(\"ann\", \"Flamengo@1981\")",
+            "the password is hunter2",
+            "a senha é \"flamengo\"",
             "Senha temporária: Flamengo@1981",
             "login: ann / Flamengo@1981",
             "<apiToken>\n  {random}\n</apiToken>",
@@ -383,25 +376,16 @@ pub const DOUBTFUL: &[Rule] = &[
         ],
     },
     Rule {
-        name: "generated-after-weak-key",
-        verdict: Mask,
-        applies: |it| it.key_is(Weak),
-        examples: &[
-            "STRIPE_KEY={random}",
-            "FIRST_PASS={random}",
-            "APP_KEY=Flamengo@1981",
-        ],
-    },
-];
-
-/// For a likely or strong key, and a value that is plainly its own.
-pub const ASSIGNED: &[Rule] = &[
-    Rule {
         name: "generated",
         verdict: Mask,
         applies: |it| it.is_generated(),
         examples: &[
             "token: {random}",
+            "STRIPE_KEY={random}",
+            "FIRST_PASS={random}",
+            "GET /a?sig={hex}",
+            "key = \"{hex}\"",
+            "/callback?code={random}",
             "id,api_key\n7,{random}",
             "- name: DB_PASSWORD\n  value: {random}",
         ],
@@ -495,8 +479,8 @@ pub const ASSIGNED: &[Rule] = &[
     Rule {
         name: "paired",
         verdict: Mask,
-        applies: |it| matches!(it.layout, Variable | Pair | Query) && it.value.len() > 1,
-        examples: &["secret=xyz", "SENHA_ADMIN=Flamengo@1981"],
+        applies: |it| it.layout.is_a_pair() && it.value.len() > 1,
+        examples: &["secret=xyz", "APP_KEY=Flamengo@1981"],
     },
     Rule {
         name: "mixed",

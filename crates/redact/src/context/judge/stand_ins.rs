@@ -7,7 +7,9 @@ use super::lexicon::{FILE_EXTENSIONS, ORDINARY_WORDS, REFERENCE_SCHEMES, TERMS, 
 use crate::context::candidate::Layout;
 use crate::context::key::Strength;
 use crate::context::vocabulary::VERDICTS;
-use crate::shape::{Makeup, WordSet, is_number, randomness, starts_small, words};
+use crate::shape::{
+    Makeup, WordSet, has_word, is_number, last_part, randomness, starts_small, words,
+};
 
 pub fn is_path(it: &Features) -> bool {
     let value = it.value;
@@ -77,7 +79,7 @@ pub fn is_quantity(it: &Features) -> bool {
     let is_hex = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
     let major = skip(value, 0, |byte| byte.is_ascii_digit());
     match value {
-        [b'0', b'x', digits @ ..] => value.len() <= LONGEST_NUMBER && is_hex(digits),
+        [b'0', b'x', digits @ .., _] => value.len() <= LONGEST_NUMBER && is_hex(digits),
         [b'#', digits @ ..] => matches!(digits.len(), 3 | 6 | 8) && is_hex(digits),
         _ if major == 0 || major == value.len() => false,
         // People choose their birthdays: `10/05/1985`.
@@ -140,24 +142,21 @@ pub fn is_verdict(it: &Features) -> bool {
 /// `PASSWORD = "password"`, or `FIELD_API_KEY = "apiKey"`.
 pub fn repeats_its_key(it: &Features) -> bool {
     let name = it.cue.name;
-    // `ACCESS_KEY = "accesskey"`
-    let letters = name.iter().filter(|byte| byte.is_ascii_alphabetic());
-    let is_run_together = it.quoted
-        && letters
-            .map(u8::to_ascii_lowercase)
-            .eq(it.value.iter().copied());
-    if it.value == name || (is_run_together && it.layout == Layout::Spaced) {
+    // `ACCESS_KEY = "accesskey"` or `OAuthToken: "oauth_token"`
+    let letters = |text: &[u8]| words(text).collect::<Vec<_>>().concat();
+    let is_respelt = it.quoted
+        && (it.layout == Layout::Spaced || it.has(Makeup::JOINER))
+        && it.makeup.has_only(Makeup::SMALL | Makeup::JOINER)
+        && letters(name).eq_ignore_ascii_case(&letters(it.value));
+    if it.value == name || is_respelt {
         return true;
     }
     if it.value.len() > 2 * name.len() || !it.is_words() {
         return false;
     }
-    let is_in = |text: &[u8], word: &[u8]| words(text).any(|own| own.eq_ignore_ascii_case(word));
-    let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    let is_data =
-        matches!(it.layout, Layout::Variable | Layout::Pair | Layout::Query) && !it.quoted;
-    let has_all_of_the_key = words(last_part).all(|word| is_in(it.value, word));
-    words(it.value).all(|word| is_in(name, word)) && (has_all_of_the_key || !is_data)
+    let is_data = it.layout.is_a_pair() && !it.quoted;
+    let has_all_of_the_key = words(last_part(name)).all(|word| has_word(it.value, word));
+    words(it.value).all(|word| has_word(name, word)) && (has_all_of_the_key || !is_data)
 }
 
 /// Words in another script or with accents, escaped or not, or another language's word for a password.

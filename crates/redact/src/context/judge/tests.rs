@@ -10,8 +10,7 @@ fn all_rules() -> impl Iterator<Item = &'static Rule> {
         STAND_INS,
         KEYLESS,
         LOOKALIKES,
-        DOUBTFUL,
-        ASSIGNED,
+        EVIDENCE,
         &[NO_EVIDENCE],
     ]
     .into_iter()

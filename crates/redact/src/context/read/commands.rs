@@ -9,6 +9,7 @@ use aioson_text::{
 
 use super::name::is_name_byte;
 use super::next_line::{is_list_item, item_start};
+use super::reach::skip_ahead;
 use super::value::{opens_quote, quoted};
 use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
@@ -74,7 +75,7 @@ pub fn triggers() -> impl Iterator<Item = (&'static str, Read)> {
 
 fn at_program(reading: &mut ContextScan, start: usize) {
     let text = reading.text();
-    let end = skip(&text[..text.len().min(start + REACH)], start, is_name_byte);
+    let end = skip_ahead(text, start, REACH, is_name_byte);
     if !b" \t\"'\r\n".contains(&byte_at(text, end)) || !reading.scan.starts_word(start) {
         return;
     }
@@ -211,8 +212,9 @@ fn in_sql(reading: &mut ContextScan, start: usize) {
     const LONGEST_PHRASE: usize = 64;
     let text = reading.text();
     let cue = Cue::keyless(&text[start..start + "identified".len()], start);
-    let near = &text[..text.len().min(start + LONGEST_PHRASE)];
-    let quote = skip(near, start, |byte| is_word_byte(byte) || byte == b' ');
+    let quote = skip_ahead(text, start, LONGEST_PHRASE, |byte| {
+        is_word_byte(byte) || byte == b' '
+    });
     let phrase = text[start..quote].trim_ascii_end();
     // "Identified by" is also English, so it must be in capitals or follow a quoted user.
     let is_sql = is_upper_case(cue.name)
@@ -224,7 +226,10 @@ fn in_sql(reading: &mut ContextScan, start: usize) {
         let end = skip(text, password, |byte| {
             byte > b' ' && !b";\"'".contains(&byte)
         });
-        reading.offer(&cue, Layout::ProgramArgument, Value::bare(password..end));
+        // A password with a dash would need quotes, while ASN.1 has `IDENTIFIED BY id-sha1`.
+        if !text[password..end].contains(&b'-') {
+            reading.offer(&cue, Layout::ProgramArgument, Value::bare(password..end));
+        }
     }
 }
 
@@ -237,9 +242,7 @@ fn in_pgpass(reading: &mut ContextScan, colon: usize) {
     if byte_at(text, port_end) != b':' {
         return;
     }
-    let end = skip(&text[..text.len().min(colon + REACH)], colon, |byte| {
-        byte >= b' '
-    });
+    let end = skip_ahead(text, colon, REACH, |byte| byte >= b' ');
     let mut fields = text[end.min(port_end + 1)..end].splitn(3, |&byte| byte == b':');
     let is_a_name = |field: &[u8]| {
         !field.is_empty()
@@ -262,7 +265,7 @@ fn in_pgpass(reading: &mut ContextScan, colon: usize) {
 /// Bundler names a login after its host: `BUNDLE_GEMS__EXAMPLE__COM=user:secret`.
 fn in_bundler_setting(reading: &mut ContextScan, start: usize) {
     let text = reading.text();
-    let end = skip(&text[..text.len().min(start + REACH)], start, is_word_byte);
+    let end = skip_ahead(text, start, REACH, is_word_byte);
     let name = &text[start..end];
     if is_upper_case(name) && contains(name, "__") && b"=:".contains(&byte_at(text, end)) {
         let value = skip(text, end + 1, is_blank);

@@ -25,7 +25,7 @@ fn after_bearer(reading: &mut ContextScan, word: usize) {
     let end = word + "bearer".len();
     let start = match text[end..].starts_with(b"%20") {
         true => end + "%20".len(),
-        false => skip(text, end, is_blank),
+        false => skip(text, end, |byte| byte == b' '),
     };
     if start > end && reading.scan.starts_word(word) {
         let cue = Cue {

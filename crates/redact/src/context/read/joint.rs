@@ -2,14 +2,15 @@
 
 use aioson_text::{
     byte_at, byte_before, contains_ignoring_case, is_blank, is_line_end, is_one_of, is_word_byte,
-    skip, skip_back,
+    skip,
 };
 
 use super::name::{Name, REACH};
+use super::reach::skip_ahead;
 use super::value::{is_quoted, opens_quote};
 use crate::context::candidate::Layout;
 use crate::context::vocabulary::VERDICTS;
-use crate::shape::{is_upper_case, words};
+use crate::shape::{is_upper_case, last_part, words};
 
 pub const BOX_BAR: &str = "│";
 
@@ -26,11 +27,7 @@ pub struct Joint {
 }
 
 pub fn after_blanks(text: &[u8], position: usize) -> usize {
-    skip(
-        &text[..text.len().min(position + REACH)],
-        position,
-        is_blank,
-    )
+    skip_ahead(text, position, REACH, is_blank)
 }
 
 pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
@@ -68,6 +65,7 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         }
         [b'=', b'>', ..] | [b'<', b'-', ..] => before_string(Layout::Spaced, 2),
         [b':' | b'?', b'=', ..] => spaced(Layout::Spaced, 2),
+        [b'+' | b'.', b'=', ..] => before_string(Layout::Nearby, 2),
         [b':', b':', b'=', ..] => spaced(Layout::Spaced, 3),
         [b':', b':', b':', b'=', ..] => spaced(Layout::Spaced, 4),
         [b':', b':', ..] => None,
@@ -92,7 +90,8 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         [b'(', ..] if is_glued && is_a_setter(cue.name) => before_string(Layout::Spaced, 1),
         rest if rest.starts_with(DEFAULT) => before_string(in_list(name)?, DEFAULT.len()),
         [b',', ..] => before_string(in_list(name)?, 1),
-        [b'|', b'|', ..] | [b'?', b'?', ..] if is_a_variable(cue.name) => {
+        // The default of `process.env.DB_PASSWORD`.
+        [b'|', b'|', ..] | [b'?', b'?', ..] if is_upper_case(last_part(cue.name)) => {
             before_string(Layout::Spaced, 2)
         }
         _ if at == after => None,
@@ -110,7 +109,7 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
 fn after_emphasis(text: &[u8], name: &Name, position: usize) -> usize {
     let is_mark = |byte: u8| b"*`".contains(&byte);
     match is_mark(name.cue.opener()) {
-        true => skip(&text[..text.len().min(position + 3)], position, is_mark),
+        true => skip_ahead(text, position, 3, is_mark),
         false => position,
     }
 }
@@ -141,11 +140,7 @@ fn kind_of_pair(text: &[u8], name: &Name) -> Layout {
     let cue = &name.cue;
     // `    SECRET_KEY=settings['key'],` is an argument of a call.
     let is_an_argument = || {
-        let end = skip(
-            &text[..text.len().min(name.end + REACH)],
-            name.end,
-            |byte| !is_line_end(byte),
-        );
+        let end = skip_ahead(text, name.end, REACH, |byte| !is_line_end(byte));
         cue.before.ends_with(b"  ") && byte_before(text, end) == b','
     };
     if b"?&".contains(&cue.opener()) {
@@ -176,8 +171,7 @@ fn after_empty_pair(text: &[u8], name: &Name, equals: usize) -> Option<Joint> {
 
 /// Code compares a `password` with its value, but a `token` or a `grant_password` with all sorts.
 fn compared(name: &Name) -> Layout {
-    let last_part = name.cue.name.rsplit(|&byte| byte == b'.').next();
-    match last_part.is_some_and(|part| is_one_of(part, &["password", "senha"])) {
+    match is_one_of(last_part(name.cue.name), &["password", "senha"]) {
         true => Layout::Spaced,
         false => Layout::Nearby,
     }
@@ -185,17 +179,8 @@ fn compared(name: &Name) -> Layout {
 
 /// `dataSource.setPassword`
 fn is_a_setter(name: &[u8]) -> bool {
-    let method = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
-    words(method)
-        .next()
-        .is_some_and(|verb| is_one_of(verb, &["set", "with"]))
-}
-
-/// `process.env.DB_PASSWORD`
-fn is_a_variable(name: &[u8]) -> bool {
-    name.rsplit(|&byte| byte == b'.')
-        .next()
-        .is_some_and(is_upper_case)
+    let verb = words(last_part(name)).next();
+    verb.is_some_and(|verb| is_one_of(verb, &["set", "with"]))
 }
 
 /// The key and its value are neighbours: in `["--password", "value"]`, `getenv("PASSWORD", "value")` or
@@ -214,11 +199,9 @@ fn in_list(name: &Name) -> Option<Layout> {
 /// In `key: &str = "value"`, the first thing after the colon is a type.
 fn after_type(text: &[u8], start: usize) -> Option<Joint> {
     const LONGEST_TYPE: usize = 32;
-    let end = skip(
-        &text[..text.len().min(start + LONGEST_TYPE)],
-        start,
-        |byte| is_word_byte(byte) || b"&[]<>?".contains(&byte),
-    );
+    let end = skip_ahead(text, start, LONGEST_TYPE, |byte| {
+        is_word_byte(byte) || b"&[]<>?".contains(&byte)
+    });
     let (layout, value) = (Layout::Spaced, end + " = ".len());
     (text[end..].starts_with(b" = ") && opens_quote(text, value)).then_some(Joint { layout, value })
 }
@@ -256,7 +239,7 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
         };
         return is_last || is_quoted(text, value) || next > end + 1 || is_judged();
     }
-    let previous = last_word(cue.before);
+    let previous = cue.previous_word();
     let is_setting =
         is_one_of(previous, &["set", "setx", "setenv", "-x", "-gx"]) || previous == b"ENV";
     let is_macro = previous == b"#define" && opens_quote(text, value);
@@ -267,10 +250,4 @@ fn is_directive(text: &[u8], name: &Name, value: usize) -> bool {
                 .iter()
                 .any(|word| contains_ignoring_case(cue.before, word)));
     is_setting || is_macro || is_sql
-}
-
-#[inline]
-fn last_word(text: &[u8]) -> &[u8] {
-    let end = skip_back(text, text.len(), REACH, is_blank);
-    &text[skip_back(text, end, REACH, |byte| !is_blank(byte))..end]
 }

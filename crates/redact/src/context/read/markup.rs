@@ -9,6 +9,7 @@ use aioson_text::{
 
 use super::joint::after_blanks;
 use super::name::{LONGEST_NAME, Name, REACH, is_name_byte};
+use super::reach::skip_ahead;
 use super::value::{self, JUDGED};
 use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
@@ -57,8 +58,9 @@ fn in_element(reading: &mut ContextScan, name: &Name) {
     let start = tag_end + 1;
     if text[start..].starts_with(CDATA) {
         let start = start + CDATA.len();
-        let near = &text[..text.len().min(start + JUDGED)];
-        let end = skip(near, start, |byte| byte != b']' && !is_line_end(byte));
+        let end = skip_ahead(text, start, JUDGED, |byte| {
+            byte != b']' && !is_line_end(byte)
+        });
         reading.offer(&name.cue, Layout::Enclosed, Value::quoted(start..end));
     } else if is_line_end(byte_at(text, start)) {
         reading.expect(&name.cue, Awaited::Value);
@@ -161,9 +163,7 @@ fn is_name_of_pair(before: &[u8]) -> bool {
 
 pub fn expect_sibling(reading: &mut ContextScan, cue: &Cue, start: usize) {
     let text = reading.text();
-    let end = skip(&text[..text.len().min(start + REACH)], start, |byte| {
-        byte != b'\n'
-    });
+    let end = skip_ahead(text, start, REACH, |byte| byte != b'\n');
     let progress = read_sibling(reading, cue, start..end);
     if matches!(progress, LineOutcome::NotYet) && byte_at(text, end) == b'\n' {
         reading.expect(cue, Awaited::Sibling);

@@ -12,6 +12,7 @@ mod name;
 mod nearby;
 mod netrc;
 mod next_line;
+mod reach;
 mod table;
 mod url;
 mod value;

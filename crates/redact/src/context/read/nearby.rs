@@ -1,11 +1,10 @@
 //! Values that are merely near a key: a string in the same expression, or a word of the same sentence.
 
-use aioson_text::{
-    ByteSet, byte_at, byte_before, is_blank, is_line_end, is_one_of, skip, skip_back,
-};
+use aioson_text::{ByteSet, byte_at, byte_before, is_blank, is_line_end, skip, skip_back};
 
 use super::joint::{Joint, after_blanks};
 use super::name::{LONGEST_NAME, Name, is_name_byte, name_end};
+use super::reach::skip_ahead;
 use super::value::{self, JUDGED};
 use crate::context::awaited::Awaited;
 use crate::context::candidate::{Cue, Layout, Value};
@@ -38,9 +37,9 @@ const LONGEST_WORD: usize = 13;
 
 static ENDS_A_WORD: ByteSet = ByteSet::controls_and(b" :,;");
 /// In a sentence, the value may come after these.
-static ANNOUNCERS: WordSet = WordSet::new("is was = == -> => - – é e eh era es est ist lautet");
-/// It may also come after these and `to`.
-static CHANGES: WordSet = WordSet::new("set changed reset updated alterada trocada cambiada");
+static ANNOUNCERS: WordSet = WordSet::new("be now to = == -> => - – e era será agora para");
+/// So it may after these, which leave no doubt when they follow the key.
+static VERBS: WordSet = WordSet::new("is was é eh es est ist lautet");
 
 /// `strcmp(password, "value")`, `token = wrap("value")`, `"value".equals(secret)`
 pub fn in_code(reading: &mut ContextScan, name: &Name, assigned: Option<Joint>) {
@@ -159,8 +158,8 @@ pub fn in_sentence(reading: &mut ContextScan, name: &Name) {
     let text = reading.text();
     let near = &text[..text.len().min(name.after + REACH)];
     let mut end = name.after;
-    let mut previous: &[u8] = &[];
     let mut is_announced = !name.cue.quoted;
+    let mut layout = Layout::Sentence;
     for count in 0..MOST_WORDS {
         let start = skip(near, end, is_blank);
         if start == end {
@@ -173,41 +172,42 @@ pub fn in_sentence(reading: &mut ContextScan, name: &Name) {
                 && byte_at(text, end) == b' '
                 && word.iter().all(u8::is_ascii_lowercase)
         };
-        if is_announced
-            && !is_a_plain_word()
-            && value::offer(reading, &name.cue, Layout::Sentence, start)
-        {
+        if is_announced && !is_a_plain_word() && value::offer(reading, &name.cue, layout, start) {
             return;
         }
+        let is_a_verb = VERBS.has(word);
+        let announces = is_a_verb || ANNOUNCERS.has(word);
+        layout = if is_a_verb && count == 0 {
+            Layout::Stated
+        } else {
+            Layout::Sentence
+        };
         if byte_at(text, end) == b':' {
             // A service's secret is not announced at the end of a long message.
-            let is_a_label =
-                key.author == Author::Person || count < 3 || is_announced || ANNOUNCERS.has(word);
+            let is_a_label = key.author == Author::Person || count < 3 || is_announced || announces;
             // `:symbol`, `https://` and the `h1:` of a checksum are no labels.
             let is_glued = byte_at(text, end + 1) > b' '
                 && (word.len() <= "h1".len() || text[end..].starts_with(b"://"));
             if is_a_label && !is_glued && !ABOUT_IT.has(word) {
-                after_label(reading, name, end + 1);
+                after_label(reading, name, layout, end + 1);
             }
             return;
         }
         if word.ends_with(b".") || (count == 0 && ABOUT_IT.has(word)) {
             return;
         }
-        let is_a_change = is_one_of(word, &["to", "para"]) && (count == 0 || CHANGES.has(previous));
         // Routers put the number of an encoding first: `password 7 value`.
         let is_an_encoding = count == 0 && matches!(word, [b'0'..=b'9']);
-        is_announced = is_a_change || is_an_encoding || ANNOUNCERS.has(word);
-        previous = word;
+        is_announced = is_an_encoding || announces;
     }
 }
 
-fn after_label(reading: &mut ContextScan, name: &Name, label_end: usize) {
+fn after_label(reading: &mut ContextScan, name: &Name, layout: Layout, label_end: usize) {
     let start = after_blanks(reading.text(), label_end);
     if is_line_end(byte_at(reading.text(), start)) {
         reading.expect(&name.cue, Awaited::Value);
     } else {
-        value::offer(reading, &name.cue, Layout::Sentence, start);
+        value::offer(reading, &name.cue, layout, start);
     }
 }
 
@@ -224,9 +224,7 @@ fn after_login_label(reading: &mut ContextScan, label: usize) {
 /// `credentials: ann / value`
 pub fn after_user(reading: &mut ContextScan, cue: &Cue, layout: Layout, user: usize) {
     let text = reading.text();
-    let user_end = skip(&text[..text.len().min(user + LONGEST_NAME)], user, |byte| {
-        byte > b' '
-    });
+    let user_end = skip_ahead(text, user, LONGEST_NAME, |byte| byte > b' ');
     if text[user_end..].starts_with(b" / ") {
         value::offer(reading, cue, layout, user_end + " / ".len());
     }

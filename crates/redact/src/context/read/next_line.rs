@@ -6,6 +6,7 @@ use aioson_text::{byte_at, contains, is_blank, is_line_end, skip};
 
 use super::joint::{Joint, after_blanks};
 use super::name::{LONGEST_NAME, Name, is_name_byte};
+use super::reach::skip_ahead;
 use super::{markup, value};
 use crate::context::awaited::{Awaited, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
@@ -38,8 +39,7 @@ pub fn expect_value(reading: &mut ContextScan, name: &Name, assigned: Option<Joi
         }
         return;
     };
-    let near = &text[..text.len().min(joint.value + LONGEST_NAME)];
-    let wrapper_end = skip(near, joint.value, is_name_byte);
+    let wrapper_end = skip_ahead(text, joint.value, LONGEST_NAME, is_name_byte);
     let awaits_a_value = match &text[joint.value..] {
         [b'{', ..] => return markup::expect_sibling(reading, &name.cue, joint.value + 1),
         [b'<', b'<', ..] | [b'"', b'"', b'"', ..] => true,

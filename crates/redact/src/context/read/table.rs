@@ -10,6 +10,7 @@ use aioson_text::{
 use super::cells::{cell_under, cells, numbered_cells, trimmed};
 use super::joint::{BOX_BAR, after_blanks};
 use super::name::{Name, REACH, is_name_byte};
+use super::reach::skip_ahead;
 use super::value;
 use crate::context::awaited::{Awaited, Column, Divider, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
@@ -34,6 +35,13 @@ pub fn at_header(reading: &mut ContextScan, name: &Name) {
     if is_in_a_list && in_sql(reading, name) {
         return;
     }
+    // A table of settings has a key and its value in each row: `api_key,value`.
+    if name.cue.before.is_empty() && byte_at(text, name.after) == b',' {
+        let near = &text[..text.len().min(next + value::JUDGED)];
+        let end = skip(near, next + 1, |byte| byte > b' ' && byte != b',');
+        let cell = trimmed(text, next + 1..end);
+        reading.offer(&name.cue, Layout::NextLine, Value::bare(cell));
+    }
     let is_last = is_line_end(byte_at(text, next));
     let is_spaced = next > name.after + 1 || text[name.after..next].contains(&b'\t');
     let is_marked = starts_with_any(&text[next..], &MARKS);
@@ -52,9 +60,7 @@ pub fn at_header(reading: &mut ContextScan, name: &Name) {
         return;
     }
     let start = name.cue.start - name.cue.before.len();
-    let end = skip(&text[..text.len().min(next + 2 * REACH)], next, |byte| {
-        !is_line_end(byte)
-    });
+    let end = skip_ahead(text, next, 2 * REACH, |byte| !is_line_end(byte));
     if let Some(column) = column_of(&text[start..end], name.cue.before.len())
         && is_line_end(byte_at(text, end))
     {
@@ -120,11 +126,7 @@ fn in_sql(reading: &mut ContextScan, name: &Name) -> bool {
     let is_in_list = |byte: u8| is_name_byte(byte) || b", `\"[]".contains(&byte);
     let before = name.cue.before;
     let opening = skip_back(before, before.len(), REACH, is_in_list);
-    let closing = skip(
-        &text[..text.len().min(name.end + 2 * REACH)],
-        name.end,
-        is_in_list,
-    );
+    let closing = skip_ahead(text, name.end, 2 * REACH, is_in_list);
     if !before[..opening].ends_with(b"(") || byte_at(text, closing) != b')' {
         return false;
     }

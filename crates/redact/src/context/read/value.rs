@@ -118,7 +118,7 @@ fn rest_of_setting(text: &[u8], cue: &Cue, layout: Layout, word: &Value) -> Opti
 pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<Value> {
     let position = after_wrapper(text, after_yaml_properties(text, layout, position));
     // In `"KEY="+key` the quote closes the string that the key is in.
-    if !cue.quoted && cue.opener() == b'"' && text.get(position..)?.starts_with(b"\"+") {
+    if !cue.quoted && cue.before.contains(&b'"') && text.get(position..)?.starts_with(b"\"+") {
         return None;
     }
     if opens_quote(text, position) {
@@ -290,7 +290,9 @@ fn bare_end(text: &[u8], cue: &Cue, layout: Layout, start: usize) -> usize {
         };
     }
     match layout {
-        Layout::Sentence => skip_back(text, end, end - start, |byte| b".:".contains(&byte)),
+        Layout::Stated | Layout::Sentence => {
+            skip_back(text, end, end - start, |byte| b".:".contains(&byte))
+        }
         _ => end,
     }
 }
