@@ -317,8 +317,8 @@ export interface Session {
   readonly cwd: string;
 
   /**
-   * As {@link sandboxExec}. A change of directory and the variables that the command exported or
-   * unset carry over to later calls. The options `cwd` and `env` are for this call alone.
+   * As {@link sandboxExec}. The shell's directory, variables and, under bash and zsh, functions
+   * carry over to later calls. The options `cwd` and `env` are for this call alone.
    */
   exec(command: string | readonly string[], options?: SessionCallOptions): Promise<Result>;
 

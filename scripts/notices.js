@@ -1,6 +1,7 @@
 'use strict';
 
 // The licence notices of all that is compiled into a platform's binaries.
+// `cargo-about` could write them, but `npm test` packs a release, and would first have to compile it.
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');

@@ -84,7 +84,7 @@ const FLAGS = {
     only: 'mcp',
     option: 'runOutput',
     value: VALUES.bytes,
-    help: `The same for builds, tests and servers (default ${DEFAULTS.agents.runOutput})`,
+    help: `Budget for a build, test or server (default ${DEFAULTS.agents.runOutput})`,
   },
   summary: {
     option: 'summary',
