@@ -4,7 +4,7 @@
 
 use std::arch::x86_64::*;
 
-use super::grams::{BIT_SHIFTS, BLOCK_GRAMS, Grams, HASHED_BITS, MULTIPLIER, WORD_SHIFT};
+use super::grams::{BIT_SHIFTS, BLOCK_GRAMS, Grams, MULTIPLIER, WORD_SHIFT};
 use crate::vector::Avx2;
 
 /// Four grams must fit in half a register, which holds 16 bytes.
@@ -36,7 +36,8 @@ fn fill_masks<const STRIDE: usize>(grams: &Grams, text: &[u8], masks: &mut [u32]
 #[target_feature(enable = "avx2")]
 fn look_up(grams: &Grams, eight: __m256i) -> u32 {
     let each = |value: u32| _mm256_set1_epi32(value.cast_signed());
-    let product = _mm256_mullo_epi32(_mm256_and_si256(eight, each(HASHED_BITS)), each(MULTIPLIER));
+    let hashed = _mm256_and_si256(eight, each(grams.hashed_bits));
+    let product = _mm256_mullo_epi32(hashed, each(MULTIPLIER));
     let last_index = each(grams.words().len() as u32 - 1);
     let indexes = _mm256_and_si256(
         _mm256_srli_epi32::<{ WORD_SHIFT as i32 }>(product),

@@ -11,23 +11,27 @@ const MOST_WORDS: usize = 1 << (32 - WORD_SHIFT);
 /// The top of a hash chooses the word, and the two groups of five bits below that choose its bits.
 pub const WORD_SHIFT: u32 = 19;
 pub const BIT_SHIFTS: [u32; 2] = [14, 9];
-/// These bits ignore case. An outer byte may be unknown, so it keeps five, which leaves it 32 values.
-/// An inner one keeps a sixth, which tells letters from digits.
-pub const HASHED_BITS: u32 = 0x1f5f_5f1f;
+/// The bits of a gram that are hashed. They ignore case, and tell letters from digits and blanks.
+pub const FINE_BITS: u32 = 0x5f5f_5f5f;
+/// An outer byte may be unknown, and is then entered with each value. With these bits that takes half the
+/// room, but `j` cannot be told from a line feed there.
+pub const COARSE_BITS: u32 = 0x1f5f_5f1f;
 /// 2^32 divided by the golden ratio, which spreads similar grams far apart.
 pub const MULTIPLIER: u32 = 0x9e37_79b1;
 /// How many grams are looked up together: one for each bit of a mask.
 pub const BLOCK_GRAMS: usize = 32;
 
 pub struct Grams {
+    pub hashed_bits: u32,
     /// Their number is a power of two.
     words: Box<[u32]>,
 }
 
 impl Grams {
-    pub fn of(grams: &[u32]) -> Self {
+    pub fn of(grams: &[u32], hashed_bits: u32) -> Self {
         let words = (WORDS_PER_GRAM * grams.len()).clamp(FEWEST_WORDS, MOST_WORDS);
         let mut this = Self {
+            hashed_bits,
             words: vec![0; words.next_power_of_two()].into(),
         };
         for &gram in grams {
@@ -50,7 +54,7 @@ impl Grams {
 
     #[inline]
     fn place(&self, gram: u32) -> (usize, u32) {
-        let hash = (gram & HASHED_BITS).wrapping_mul(MULTIPLIER);
+        let hash = (gram & self.hashed_bits).wrapping_mul(MULTIPLIER);
         let [first, second] = BIT_SHIFTS.map(|shift| 1 << ((hash >> shift) % 32));
         (
             (hash >> WORD_SHIFT) as usize & (self.words.len() - 1),

@@ -13,7 +13,7 @@ mod grams;
 
 use std::ops::Range;
 
-use self::grams::{BLOCK_GRAMS, Grams};
+use self::grams::{BLOCK_GRAMS, COARSE_BITS, FINE_BITS, Grams};
 #[cfg(target_arch = "x86_64")]
 use crate::vector::Avx2;
 
@@ -23,6 +23,10 @@ const HEAD: usize = 8;
 const FOLD: u8 = 0x20;
 /// Most are empty, so that most places need no comparing.
 const BUCKETS_PER_LITERAL: usize = 4;
+/// A shorter literal shares each of its grams with a byte that is unknown.
+const WITH_OWN_GRAMS: usize = 5;
+/// With more of those, [`FINE_BITS`] would crowd the table.
+const MOST_SHORT_FOR_FINE_BITS: usize = 64;
 /// How many blocks are looked up before their hits are followed.
 const BATCH: usize = 64;
 /// How far past a block its lookup may read.
@@ -108,13 +112,19 @@ impl Literals {
         let buckets = (BUCKETS_PER_LITERAL * (literals.len() + 1)).next_power_of_two();
         // A literal of n bytes has n - 3 grams, so a stride of that length always lands on one.
         let stride = (shortest - 3).clamp(2, longest_stride);
+        let short = literals.iter().filter(|it| it.len() < WITH_OWN_GRAMS);
+        let hashed_bits = if short.count() > MOST_SHORT_FOR_FINE_BITS {
+            COARSE_BITS
+        } else {
+            FINE_BITS
+        };
         let grams: Vec<_> = literals
             .iter()
-            .flat_map(|it| grams_of(it, stride))
+            .flat_map(|it| grams_of(it, stride, hashed_bits))
             .collect();
         let mut this = Self {
             stride,
-            grams: Grams::of(&grams),
+            grams: Grams::of(&grams, hashed_bits),
             #[cfg(target_arch = "x86_64")]
             avx2: None,
             key_mask: u64::from_ne_bytes([!FOLD; HEAD]) >> (8 * (HEAD - shortest)),
@@ -212,14 +222,16 @@ impl Literals {
 }
 
 /// The grams that the search may land on where `literal` is.
-fn grams_of(literal: &[u8], stride: usize) -> Vec<u32> {
+fn grams_of(literal: &[u8], stride: usize, hashed_bits: u32) -> Vec<u32> {
     let gram = |offset: usize| eight_at(literal, offset) as u32;
-    if literal.len() >= 5 {
+    if literal.len() >= WITH_OWN_GRAMS {
         return (0..stride).map(gram).collect();
     }
     // A shorter one shares a gram with whatever is before it, or after it: `?key` and `key?`.
-    let before = (0..32).map(|unknown| gram(0) << 8 | unknown);
-    let after = (0..if literal.len() == 3 { 32 } else { 1 }).map(|unknown| gram(0) | unknown << 24);
+    let unknowns = (0..=0xff).filter(|byte| byte & hashed_bits == *byte);
+    let before = unknowns.clone().map(|unknown| gram(0) << 8 | unknown);
+    let after = unknowns.take(if literal.len() == 3 { usize::MAX } else { 1 });
+    let after = after.map(|unknown| gram(0) | unknown << 24);
     before.chain(after).collect()
 }
 
@@ -240,8 +252,8 @@ mod tests {
     proptest! {
         #[test]
         fn both_paths_find_what_a_plain_search_finds(
-            literals in (3..9usize).prop_flat_map(|shortest| {
-                prop::collection::vec(prop::string::string_regex(&format!("[ab]{{{shortest},11}}|[ab@]{{{shortest}}}")).unwrap(), 1..6)
+            literals in (3..9usize, prop::sample::select(&[6, 6, 300][..])).prop_flat_map(|(shortest, most)| {
+                prop::collection::vec(prop::string::string_regex(&format!("[ab]{{{shortest},11}}|[ab@]{{{shortest}}}")).unwrap(), 1..most)
             }),
             text in "[abAB]{0,700}|[abcAB@`\u{e9}]{9000}",
         ) {
