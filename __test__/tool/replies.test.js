@@ -86,6 +86,7 @@ describe('the budget', posix, () => {
     for (const command of [
       'cat out',
       'cat out; false',
+      'cat out | mystery; false',
       'make | tail -n 600',
       'grep -v zzz out',
       'for file in out; do sed -n 1,600p $file; done',

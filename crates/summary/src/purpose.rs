@@ -28,8 +28,9 @@ const BYSTANDERS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const READERS: &[&str] = &[
-    "awk", "bat", "cat", "cut", "dmesg", "get-content", "head", "journalctl", "less", "more", "nl",
-    "sed", "sort", "tac", "tail", "tr", "type", "uniq", "zcat",
+    "awk", "bat", "bzcat", "cat", "column", "cut", "dmesg", "expand", "fmt", "fold", "get-content",
+    "head", "iconv", "journalctl", "less", "more", "nl", "paste", "sed", "sort", "tac", "tail", "tr",
+    "type", "uniq", "xzcat", "zcat", "zstdcat",
 ];
 #[rustfmt::skip]
 const LOOKUPS: &[&str] = &[
@@ -119,6 +120,8 @@ impl Purpose {
             }
             (_, Self::Reading | Self::Lookup) => Self::Reading,
             (Self::Run, _) | (_, Self::Run) => Self::Run,
+            // `cat app.log | column -t`
+            (Self::Reading, _) => Self::Reading,
             _ => Self::Unknown,
         }
     }
