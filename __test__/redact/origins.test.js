@@ -122,6 +122,18 @@ describe('a dotenv file counts', unix, () => {
     );
   });
 
+  test('with a setting that was commented out, but not with a remark or an example', async (t) => {
+    const remarks = '# The password: 8 letters\n# API_KEY=yourkeyhere\n';
+    const cwd = project(t, { '.env': `${remarks}# API_TOKEN=${RANDOM}\n#${dotenv}` });
+    const text = await output('cut -d= -f2 .env', { cwd });
+    assert.equal(text, `# The password: 8 letters\nyourkeyhere\n${MASK}\n${MASK}\n`);
+  });
+
+  test("and so does the project's own .npmrc", async (t) => {
+    const cwd = project(t, { '.npmrc': `//registry.test/:_authToken=${RANDOM}\n` });
+    assert.equal(await output('cat', { cwd, input: RANDOM }), MASK);
+  });
+
   test('among hundreds of other files', async (t) => {
     const others = Array.from({ length: 600 }, (_, index) => [`file${index}`, '']);
     const cwd = project(t, { ...Object.fromEntries(others), '.env.qa': dotenv, app });
@@ -190,6 +202,13 @@ describe('a file that the line names', unix, () => {
       assert.equal(await output(field, { cwd }), `${MASK}\n`);
     });
   }
+
+  test('may be under a folder that only the shell knows', async (t) => {
+    const cwd = project(t, { 'a/c.yml': `password: ${CHOSEN[1]}\n` });
+    for (const path of ['"$PWD/a/c.yml"', '"$(pwd)/a/c.yml"', '$D/c.yml']) {
+      assert.equal(await output(`D=a; cut -d" " -f2 ${path}`, { cwd }), `${MASK}\n`, path);
+    }
+  });
 
   test('may hold nothing but the secret', async (t) => {
     const cwd = project(t, { 'db_password.txt': `${CHOSEN[1]}\n`, 'commit.txt': `${RANDOM}\n` });

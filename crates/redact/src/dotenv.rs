@@ -44,7 +44,7 @@ pub fn entries(text: &str) -> Vec<(String, String)> {
 
 /// The name, and the line from where its value starts.
 fn split(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start();
+    let line = without_comment_mark(line.trim_start());
     let line = line
         .strip_prefix("export")
         .filter(|rest| rest.starts_with([' ', '\t']))
@@ -55,6 +55,21 @@ fn split(line: &str) -> Option<(&str, &str)> {
     let is_a_url = line[line.len() - value.len() - 1..].starts_with("://");
     (!name.is_empty() && name.chars().all(is_name) && !is_a_url)
         .then_some((name, value.trim_start()))
+}
+
+/// A setting that was commented out, as in `# DB_PASSWORD=hunter2`, may be valid still. It is one word
+/// with a digit in its value, unlike a remark or the example `# DB_PASSWORD=yourpassword`.
+fn without_comment_mark(line: &str) -> &str {
+    let setting = line.trim_start_matches(['#', ' ']);
+    let is_whole = |value: &str| value.matches(['"', '\'', '`']).count().is_multiple_of(2);
+    match setting.trim_end().split_once('=') {
+        Some((_, value))
+            if value.contains(char::is_numeric) && !value.contains(' ') && is_whole(value) =>
+        {
+            setting
+        }
+        _ => line,
+    }
 }
 
 /// What is between the quotes that `text` starts with, and what follows them.

@@ -21,7 +21,11 @@ pub fn paths_in(line: &str, variable: &dyn Fn(&str) -> Option<String>) -> Vec<Pa
     let words = ends.iter().flat_map(|text| {
         // A path with blanks in it is quoted.
         let quoted = ['"', '\''].map(|quote| text.split(quote).skip(1).step_by(2));
-        text.split(is_boundary).chain(quoted.into_iter().flatten())
+        // What `$(pwd)/config.json` starts with is not known, and is mostly a folder nearby.
+        let after_substitutions =
+            (text.split(")/").skip(1)).filter_map(move |rest| rest.split(is_boundary).next());
+        let words = text.split(is_boundary).chain(after_substitutions);
+        words.chain(quoted.into_iter().flatten())
     });
     let mut seen = BTreeSet::new();
     let mut words: Vec<_> = words
@@ -40,7 +44,8 @@ pub fn paths_in(line: &str, variable: &dyn Fn(&str) -> Option<String>) -> Vec<Pa
         .collect()
 }
 
-/// For `~/x`, `$NAME/x` and `${NAME}/x`.
+/// For `~/x`, `$NAME/x` and `${NAME}/x`. If only the line itself knows the variable, `x` is tried as a
+/// relative path.
 fn expanded(word: &str, variable: &dyn Fn(&str) -> Option<String>) -> Option<PathBuf> {
     let (first, rest) = word.split_once('/').unwrap_or((word, ""));
     let name = match first.strip_prefix('$') {
@@ -48,6 +53,8 @@ fn expanded(word: &str, variable: &dyn Fn(&str) -> Option<String>) -> Option<Pat
         None if first == "~" => "HOME",
         None => return Some(word.into()),
     };
-    let value = variable(name).filter(|value| !value.is_empty())?;
-    Some(Path::new(&value).join(rest).components().collect())
+    // The shell sets `PWD` anew.
+    let value = variable(name).filter(|_| name != "PWD").unwrap_or_default();
+    let path: PathBuf = Path::new(&value).join(rest).components().collect();
+    (!path.as_os_str().is_empty()).then_some(path)
 }

@@ -153,12 +153,7 @@ impl Places {
             let found = project_files.map(|found| {
                 found.get_or_init(|| search_project(first_directory, home.as_deref()))
             });
-            places.distant.extend(
-                found
-                    .into_iter()
-                    .flatten()
-                    .map(|path| (path.clone(), FileKind::Dotenv)),
-            );
+            (places.distant).extend(found.into_iter().flatten().cloned().map(with_kind));
         }
         places
     }
@@ -171,11 +166,7 @@ impl Places {
             .iter()
             .filter(|folder| self.reads_named_folders && !self.folders.contains(*folder));
         for folder in self.folders.iter().chain(named_folders) {
-            files.extend(
-                dotenv_files_in(folder)?
-                    .into_iter()
-                    .map(|path| (path, FileKind::Dotenv)),
-            );
+            files.extend(secret_files_in(folder)?.into_iter().map(with_kind));
         }
         if extent == Extent::All {
             let nearby: BTreeSet<_> = files.iter().cloned().collect();
@@ -188,17 +179,7 @@ impl Places {
         }
         for path in named_files {
             if !files.iter().any(|(file, _)| *file == path) {
-                let is_dotenv = path
-                    .file_name()
-                    .is_some_and(|name| is_dotenv(&name.to_string_lossy()));
-                files.push((
-                    path,
-                    if is_dotenv {
-                        FileKind::Dotenv
-                    } else {
-                        FileKind::Other
-                    },
-                ));
+                files.push(with_kind(path));
             }
         }
         files.truncate(MOST_FILES);
@@ -288,8 +269,26 @@ fn list(
     ))
 }
 
-fn dotenv_files_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
-    let (mut files, has_more) = list(folder, |name, is_folder| !is_folder && is_dotenv(name))?;
+fn with_kind(path: PathBuf) -> (PathBuf, FileKind) {
+    let kind = kind_of(&path.file_name().unwrap_or_default().to_string_lossy());
+    (path, kind)
+}
+
+/// A project may have a `.npmrc` or the like of its own.
+fn kind_of(name: &str) -> FileKind {
+    if is_dotenv(name) {
+        FileKind::Dotenv
+    } else if CREDENTIAL_FILES.iter().any(|(path, _)| *path == name) {
+        FileKind::Credentials
+    } else {
+        FileKind::Other
+    }
+}
+
+/// Its dotenv and credential files.
+fn secret_files_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let is_wanted = |name: &str, is_folder: bool| !is_folder && kind_of(name) != FileKind::Other;
+    let (mut files, has_more) = list(folder, is_wanted)?;
     if has_more {
         files.extend(USUAL_DOTENV_FILES.map(|name| folder.join(name)));
     }
@@ -339,7 +338,7 @@ fn search_project(first_directory: &Path, home: Option<&Path>) -> Vec<PathBuf> {
                 list(&folder, |name, is_folder| is_folder && is_searched(name)).unwrap_or_default();
             waiting.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
         }
-        found.extend(dotenv_files_in(&folder).unwrap_or_default());
+        found.extend(secret_files_in(&folder).unwrap_or_default());
     }
     found.truncate(MOST_FILES / 2);
     found
