@@ -87,7 +87,10 @@ function effects({ exitCode, stdout }, folder) {
 underEachShell(({ name, find, start }) => {
   async function compare(t, line) {
     const [bare, { session }, cwd] = [scratch(t), start(t), scratch(t)];
-    const expected = await sandboxExec(line, { ...BARE_ENV, shell: find(t), cwd: bare });
+    const expected = await sandboxExec([find(t) ?? '/bin/sh', '-c', line], {
+      ...BARE_ENV,
+      cwd: bare,
+    });
     const actual = await session.exec(line, { cwd });
     await session.close();
     assert.deepEqual({ line, ...effects(actual, cwd) }, { line, ...effects(expected, bare) });
@@ -118,7 +121,8 @@ underEachShell(({ name, find, start }) => {
       'eval f d',
     ]) {
       test(`the shell's own variables are as they would be after ${setter}`, (t) => {
-        const before = 'f() { return ${2-0}; }; echo : >lib; true & job=$!; [[ ab =~ b ]]';
+        // Without `wait`, zsh 5.9 itself now and then crashes, when the job ends while it loads a module.
+        const before = 'f() { return ${2-0}; }; echo : >lib; true & job=$!; wait; [[ ab =~ b ]]';
         const shown =
           '"$_" $? "${PIPESTATUS[*]}${pipestatus[*]}" "$BASH_REMATCH$MATCH" $(($! - job))';
         return compare(t, `${before}; false | true; ${setter}; echo ${shown}`);
