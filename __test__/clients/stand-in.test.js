@@ -41,6 +41,23 @@ describe('the stand-in for bash', { skip }, () => {
     }
   });
 
+  test('masks a secret that the line itself assigns', (t) => {
+    for (const line of [
+      'export DB_PASSWORD=$(cat); echo $DB_PASSWORD',
+      'DB_PASSWORD="$(cat)" sh -c \'echo $DB_PASSWORD\'',
+      `DB_PASSWORD='${PASSWORD}' sh -c 'echo $DB_PASSWORD'`,
+    ]) {
+      const { stdout } = newUser(t).run(STAND_IN, ['-c', line], { input: PASSWORD });
+      assert.match(stdout, /^\[REDACTED:\w{6}\]\n$/, line);
+    }
+  });
+
+  test('says once that bytes were not UTF-8', (t) => {
+    const { stdout, stderr } = newUser(t).run(STAND_IN, ['-c', "printf 'a\\347o\\nb\\343\\n'"]);
+    assert.equal(stdout, 'a\ufffdo\nb\ufffd\n');
+    assert.match(stderr, /^\n\[Some bytes were not UTF-8.*\]\n$/);
+  });
+
   test('is also `aioson-sandbox shell`', (t) => {
     const user = withSecrets(t);
     assert.equal(user.cli('shell --path').stdout, `${STAND_IN}\n`);

@@ -273,3 +273,17 @@ underEachShell(
   },
   ['bash', 'zsh'],
 );
+
+underEachShell(
+  ({ start }) => {
+    test('a function that asks for its own file carries over with a notice', async (t) => {
+      const { session, write } = start(t);
+      write('sub/lib.sh', 'root() { dirname "${BASH_SOURCE[0]}"; }; other() { :; }');
+      const { stdout, stderr } = await session.exec('. sub/lib.sh; root');
+      assert.equal(stdout, 'sub\n');
+      assert.match(stderr, /BASH_SOURCE no longer names the file.*: root\./);
+      assertResult(await session.exec('other; cd sub'), quiet());
+    });
+  },
+  ['bash'],
+);

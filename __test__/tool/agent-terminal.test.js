@@ -17,6 +17,11 @@ async function prompting(t, command, options) {
 }
 
 describe('a command with a terminal', { skip: needs.linux }, () => {
+  test('says that bytes were not UTF-8', async (t) => {
+    const reply = await newShell(t).run("printf 'a\\347o\\n'", { tty: true, wait });
+    assert.match(reply, /^Exit code 0\nSome bytes were not UTF-8/);
+  });
+
   test('returns at its prompt, and takes an answer', async (t) => {
     const { prompt, type } = await prompting(t, GREET);
     assert.equal(prompt, 'Running as job 1, waiting for input\n[output]\nName: ');

@@ -178,7 +178,7 @@ what: string, } | { "kind": "outputHeld", pid: number, command: string, exitCode
  */
 program: ProgramFault | null, } | { "kind": "notUtf8" } | { "kind": "maskSource", mask: string, source: string, isWhole: boolean, } | { "kind": "maskIsPlaceholder", mask: string, };
 
-export type Loss = "stopped" | "unreported" | "tooLarge" | "runsAtStart" | "whitelist" | "setting" | "options" | "functions";
+export type Loss = "stopped" | "unreported" | "tooLarge" | "runsAtStart" | "whitelist" | "setting" | "options" | "functions" | "sourceFile";
 
 export type ProgramFault = "notFound" | "cannotRun";
 

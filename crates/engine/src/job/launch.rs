@@ -7,14 +7,16 @@ use tokio::time::{Instant, sleep_until};
 
 use super::ending::Cause;
 use super::plan::Plan;
+use super::reported_secrets::ReportedSecrets;
 use super::{confined, environment};
 use crate::confinement::ConfinedRun;
 use crate::error::Error;
 use crate::masks::Restored;
 use crate::policy::{self, Admission};
 use crate::process::{self, Invocation, Launch, Pipes, Tree};
+use crate::secrets::with_reports;
 use crate::session::Shell;
-use crate::spec::{Command, DEFAULT_SHELL, Request, Stdin, StreamLayout};
+use crate::spec::{Command, DEFAULT_SHELL, Request, ShellFamily, Stdin, StreamLayout};
 
 pub struct Launched {
     pub tree: Tree,
@@ -22,6 +24,8 @@ pub struct Launched {
     pub confined_run: Option<ConfinedRun>,
     /// For a line in a session.
     pub shell: Option<Shell>,
+    /// For a line that assigns a substitution to a secret's name.
+    pub reported: Option<ReportedSecrets>,
 }
 
 /// Starts the command, unless it is refused, stopped or out of time first.
@@ -76,7 +80,18 @@ async fn start(
             ("LINES", None),
         ]);
     }
-    let (invocation, private_variables) = invocation(request, restored.as_ref());
+    let (mut invocation, private_variables) = invocation(request, restored.as_ref());
+    let family = ShellFamily::of(options.shell.as_deref());
+    let reporting_line = match &request.command {
+        Command::Line(line) if cfg!(unix) => with_reports(line, family),
+        _ => None,
+    };
+    // A session rewrites its line as it wraps it, and so does a front end that has its own words.
+    if let (Invocation::Line { line, .. }, Some(reporting), None) =
+        (&mut invocation, &reporting_line, &plan.session)
+    {
+        *line = reporting;
+    }
     let mut launch = Launch {
         invocation,
         cwd,
@@ -111,12 +126,20 @@ async fn start(
         }
         None => None,
     };
+    #[cfg(unix)]
+    let reported = (reporting_line.as_ref())
+        .map(|_| ReportedSecrets::open(&mut launch))
+        .transpose()
+        .map_err(Error::cannot("open the command's pipes"))?;
+    #[cfg(windows)]
+    let reported = None;
     let (tree, pipes) = process::start(launch).await?;
     Ok(Launched {
         tree,
         pipes,
         confined_run,
         shell,
+        reported,
     })
 }
 

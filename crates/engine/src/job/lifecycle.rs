@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use aioson_redact::known_in_variables;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
@@ -17,7 +18,7 @@ use super::report::Reporter;
 use super::requests::Requests;
 use super::streams::Streams;
 use crate::output::{Log, Pipeline, PipelineSettings};
-use crate::secrets::CallSecrets;
+use crate::secrets::{CallSecrets, literals_in};
 use crate::session::Shell;
 use crate::spec::{Loss, Stdin, Until};
 
@@ -53,6 +54,7 @@ pub async fn run(mut plan: Plan, inbox: Inbox, events: &Events) {
     };
     // Only now, while the command is starting on another core.
     secrets.store().add_variables(plan.request.variables());
+    secrets.add_guesses(&known_in_variables(&literals_in(&plan.request.command)));
     match launched {
         Ok(launched) => tend(&plan, &secrets, launched, input, inbox, events).await,
         Err(cause) => {
@@ -79,11 +81,16 @@ async fn tend(
         pipes,
         confined_run,
         shell,
+        reported,
     } = launched;
     let (request, has_terminal) = (&plan.request, plan.request.options.tty.is_some());
     let (to_feed, feeds) = mpsc::unbounded_channel();
     let listener = request.has_listener.then(|| Listener::new(events));
-    let streams = Streams::new(listener, to_feed, shell.as_ref());
+    let learn_secrets = || {
+        shell.iter().for_each(Shell::learn_secrets);
+        reported.iter().for_each(|it| _ = it.learn(secrets.store()));
+    };
+    let streams = Streams::new(listener, to_feed, &learn_secrets);
     let prompts = Prompts::new(&tree, &streams, has_terminal);
     let job = Requests {
         tree: &tree,
@@ -126,8 +133,13 @@ async fn tend(
             shell.attend().await;
         }
     };
+    let attend_reports = async {
+        if let Some(reported) = &reported {
+            reported.attend(secrets.store()).await;
+        }
+    };
     let chores = async {
-        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, feed_input, attend_shell, job.serve(inbox.asked));
+        tokio::join!(biased; stop_when_asked, tree.follow(), read_output, feed_input, attend_shell, attend_reports, job.serve(inbox.asked));
         std::future::pending().await
     };
     tokio::select! {

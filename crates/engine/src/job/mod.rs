@@ -17,6 +17,8 @@ mod plan;
 mod prompt;
 mod queue;
 mod report;
+#[cfg_attr(windows, path = "reported_secrets_windows.rs")]
+mod reported_secrets;
 mod requests;
 mod streams;
 mod typed_line;

@@ -11,7 +11,6 @@ use super::messages::{Feed, Stream, turns_true};
 use super::open_line::OpenLine;
 use crate::output::Pipeline;
 use crate::process::OutputPipe;
-use crate::session::Shell;
 
 /// A pipe's own capacity.
 const CHUNK: usize = 64 * 1024;
@@ -30,8 +29,8 @@ pub struct Streams<'a> {
     listener: Option<Listener<'a>>,
     /// For a terminal's replies.
     input: mpsc::UnboundedSender<Feed>,
-    /// A session's, which may have reported a secret that the next chunk holds.
-    shell: Option<&'a Shell>,
+    /// Takes in what the shell has reported, which may be a secret that the next chunk holds.
+    learn_secrets: &'a dyn Fn(),
     progress: watch::Sender<Progress>,
     /// Turns true when only what is already written counts.
     cutoff: watch::Sender<bool>,
@@ -50,13 +49,13 @@ impl<'a> Streams<'a> {
     pub fn new(
         listener: Option<Listener<'a>>,
         input: mpsc::UnboundedSender<Feed>,
-        shell: Option<&'a Shell>,
+        learn_secrets: &'a dyn Fn(),
     ) -> Self {
         Self {
             pipelines: RefCell::default(),
             listener,
             input,
-            shell,
+            learn_secrets,
             progress: watch::Sender::default(),
             cutoff: watch::Sender::default(),
             open_line: RefCell::default(),
@@ -175,9 +174,7 @@ impl<'a> Streams<'a> {
 
     /// `advance` returns the text that is to be shown live.
     fn pass_on(&self, stream: Stream, advance: impl FnOnce(&mut Pipeline) -> &[u8]) {
-        if let Some(shell) = self.shell {
-            shell.learn_secrets();
-        }
+        (self.learn_secrets)();
         let Some(mut pipelines) = self.pipelines() else {
             return;
         };

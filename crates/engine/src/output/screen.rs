@@ -45,6 +45,8 @@ enum Step<'a> {
 pub struct Update {
     pub scrolled_off: String,
     pub was_cleared: bool,
+    /// Some of its bytes were not UTF-8.
+    pub has_replaced_bytes: bool,
 }
 
 /// What is on the screen.
@@ -84,7 +86,7 @@ impl Screen {
                 .max_utf8_buffer_length(bytes.len())
                 .unwrap_or(0),
         );
-        let _ = self.decoder.decode_to_string(bytes, &mut text, false);
+        let (.., has_replaced_bytes) = self.decoder.decode_to_string(bytes, &mut text, false);
         if let Some(start) = text
             .rfind('\x1b')
             .filter(|&start| begins_a_question(&text[start..]))
@@ -94,7 +96,10 @@ impl Screen {
 
         let mut steps = self.parse(&text);
         self.skip_excess_work(&mut steps);
-        let mut update = Update::default();
+        let mut update = Update {
+            has_replaced_bytes,
+            ..Update::default()
+        };
         for step in steps {
             match step {
                 Step::Play(Function::Print(text)) => self.print(&text, &mut update),

@@ -26,6 +26,7 @@ pub struct Stages {
     version: Version,
     decided: Vec<u8>,
     has_cleared_screen: bool,
+    screen_replaced_bytes: bool,
 }
 
 impl Stages {
@@ -43,6 +44,7 @@ impl Stages {
             version,
             decided: Vec::new(),
             has_cleared_screen: false,
+            screen_replaced_bytes: false,
         }
     }
 
@@ -52,6 +54,7 @@ impl Stages {
             Some(screen) => {
                 let update = screen.push(bytes);
                 self.has_cleared_screen = update.was_cleared;
+                self.screen_replaced_bytes |= update.has_replaced_bytes;
                 self.filter.note_written(bytes);
                 self.filter
                     .push(update.scrolled_off.as_bytes(), &mut self.decided);
@@ -109,7 +112,7 @@ impl Stages {
 
     /// Whether some bytes were not UTF-8, and were replaced.
     pub fn has_replaced_bytes(&self) -> bool {
-        self.filter.has_replaced_bytes()
+        self.screen_replaced_bytes || self.filter.has_replaced_bytes()
     }
 
     /// What the terminal has to say to the program.

@@ -4,9 +4,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use aioson_policy::{Outline, SimpleCommand, masks};
-use aioson_redact::holds_secret;
 
 use super::state::{Definition, Definitions, Kind};
+use crate::secrets::may_name_a_secret;
 use crate::spec::ShellFamily;
 
 /// They run text that the line does not show.
@@ -47,8 +47,6 @@ const HOOKS: [&str; 3] = ["command_not_found_handle", "chpwd", "zshexit"];
 const READ_UNNAMED: [&str; 5] = ["CDPATH", "EXECIGNORE", "GLOBIGNORE", "PATH", "TIMEFORMAT"];
 /// Definitions of this size take a shell well under a millisecond, so they are always sent.
 const ALWAYS_SENT_BYTES: usize = 8 * 1024;
-/// Stands for a value that is not known yet, to ask whether a name alone marks a secret.
-const RANDOM_VALUE: &str = "q7Rk2Vx9mT4bZp6Wc3Ly8Hd5";
 
 pub struct Line<'a> {
     pub text: &'a str,
@@ -222,7 +220,7 @@ impl<'a> Line<'a> {
         let names_secret = |command: &SimpleCommand| {
             let words = command.assignments.iter().chain(&command.words);
             let mut names = words.filter_map(|word| names_in(word).next());
-            names.any(|name| holds_secret(name, RANDOM_VALUE))
+            names.any(may_name_a_secret)
         };
         let commands = self.outline.iter().flat_map(|outline| &outline.commands);
         commands.filter(move |command| match program(command) {

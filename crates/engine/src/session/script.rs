@@ -7,6 +7,7 @@
 
 use super::line::Line;
 use super::state::{Definitions, Kind};
+use crate::secrets::with_reports;
 use crate::spec::ShellFamily;
 
 /// The pipe that takes the reports. dash can name no descriptor above 9.
@@ -167,13 +168,6 @@ const RUN: &str = r#"
     eval "$__aioson_setup"; unset __aioson_setup;
     eval "$__aioson_command""#;
 
-pub fn suits(family: ShellFamily) -> bool {
-    matches!(
-        family,
-        ShellFamily::Posix | ShellFamily::Bash | ShellFamily::Zsh
-    )
-}
-
 impl Input {
     /// The part of the script that takes it.
     pub fn take(&self, is_long: bool) -> String {
@@ -281,7 +275,8 @@ pub fn restore_old_directory(family: ShellFamily, path: &[u8]) -> Vec<u8> {
 
 /// The line as its shell is to run it.
 pub fn command(family: ShellFamily, line: &Line) -> String {
-    let mut command = with_early_reports(family, line);
+    let command = with_early_reports(family, line);
+    let mut command = with_reports(&command, family).unwrap_or(command);
     if family == ShellFamily::Zsh && line.may_set_trap() && line.can_be_followed() {
         // zsh would run the command's ERR trap for our `eval` too.
         command += &format!("\n{WATCH_ZSH}").replace("OPTIONS", OPTIONS_OF_ZSH);

@@ -238,6 +238,9 @@ impl State {
                 continue;
             }
             used += needed;
+            if kind == Kind::Function && aioson_text::contains(&new.text, "BASH_SOURCE") {
+                losses.push((Loss::SourceFile, name.clone()));
+            }
             // A default that `init` merely had is not the caller's wish.
             new.is_from_init = author == Author::Init && !WITH_DEFAULTS.contains(&name.as_str());
             definitions.insert((kind, name), new);

@@ -40,7 +40,7 @@ const GATHER_FOR: Duration = Duration::from_millis(1);
 /// Refuses a command that is too long even for a session.
 pub fn check_length(command: &Command, shell: Option<&str>) -> Result<(), Error> {
     match command {
-        Command::Line(line) if script::suits(ShellFamily::of(shell)) => {
+        Command::Line(line) if ShellFamily::of(shell).is_like_sh() => {
             if line.len() > LONGEST_COMMAND {
                 return Err(Error::too_long(
                     "command",
@@ -80,7 +80,7 @@ impl Wrapper {
         words.extend(family.flags().iter().map(OsString::from));
         let mut unsent = Vec::new();
         let reporting = reporting(line, launch);
-        if script::suits(family) {
+        if family.is_like_sh() {
             let old_directory = launch.env.iter().find(|(name, _)| name == "OLDPWD");
             let mut setup = old_directory.map_or_else(Vec::new, |(_, path)| {
                 script::restore_old_directory(family, path.as_bytes())

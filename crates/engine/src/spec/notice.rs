@@ -84,6 +84,8 @@ pub enum Loss {
     Options,
     /// Those that sh may have read from a file.
     Functions,
+    /// The file that a function came from, for one that asks for it.
+    SourceFile,
 }
 
 impl Loss {
@@ -115,6 +117,10 @@ impl Loss {
             Self::Functions => write!(
                 out,
                 "Under sh, variables carry over, but functions and aliases do not. If this command loaded any, load them in each command that needs them."
+            ),
+            Self::SourceFile => write!(
+                out,
+                "In later commands BASH_SOURCE no longer names the file of these functions, so source it in each command that calls them: {what}."
             ),
             Self::Setting => write!(
                 out,

@@ -37,6 +37,11 @@ impl ShellFamily {
         }
     }
 
+    /// Whether it reads what POSIX asks of `sh`.
+    pub fn is_like_sh(self) -> bool {
+        matches!(self, Self::Posix | Self::Bash | Self::Zsh)
+    }
+
     /// What goes between the shell's name and the command.
     pub fn flags(self) -> &'static [&'static str] {
         match self {

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use aioson_engine::masks::restore_line;
-use aioson_engine::secrets::Secrets;
-use aioson_engine::spec::{Command, Millis, Mode, OutputUse, Request, Stdin, Until};
+use aioson_engine::secrets::{Secrets, with_reports};
+use aioson_engine::spec::{Command, Millis, Mode, OutputUse, Request, ShellFamily, Stdin, Until};
 use aioson_text::mask::named_masks;
 
 use super::call::{Call, INSIDE};
@@ -26,15 +26,23 @@ pub fn prepare(mut call: Call) -> Result<(Request, Arc<Secrets>)> {
         Some(line) => Command::Line(line),
         None => Command::Words(call.words().iter().map(as_text).collect()),
     });
-    if let Some(line) = line.filter(|line| named_masks(line).next().is_some()) {
-        name_secrets_around(&line, &store)?;
-        let restored = restore_line(&line, call.shell.to_str(), &store).map_err(|advice| {
+    let mut script = None;
+    if let Some(line) = (line.as_ref()).filter(|line| named_masks(line).next().is_some()) {
+        name_secrets_around(line, &store)?;
+        let restored = restore_line(line, call.shell.to_str(), &store).map_err(|advice| {
             format!("{advice} Only a secret that is in a variable, a dotenv file or a file that the line names can be put back.")
         })?;
-        if let Some((script, variables)) = restored.map(|it| it.for_own_shell()) {
-            call.set_line(&script);
+        if let Some((text, variables)) = restored.map(|it| it.for_own_shell()) {
+            script = Some(text);
             request.host_env_bytes.extend(variables);
         }
+    }
+    // A line that is not UTF-8 would not be written back as it was.
+    let whole = (script.as_ref().or(line.as_ref()))
+        .filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
+    let family = ShellFamily::of(call.shell.to_str());
+    if let Some(script) = whole.and_then(|text| with_reports(text, family)).or(script) {
+        call.set_line(&script);
     }
 
     request.run_by = Some(call.words());
@@ -45,6 +53,7 @@ pub fn prepare(mut call: Call) -> Result<(Request, Arc<Secrets>)> {
         ..Mode::default()
     };
     request.options = preferences.for_engine(call.limits);
+    request.options.shell = call.shell.to_str().map(Into::into);
     request.options.timeout = Millis(f64::INFINITY);
     request.options.log_dir = logs::folder_in(&call.temporary_folder);
     request.options.env.insert(INSIDE.into(), Some("1".into()));

@@ -1,7 +1,7 @@
 //! Starts the job, and follows it until nothing can write any more.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
@@ -65,6 +65,7 @@ pub fn run(call: Call, front: &File) -> Result<()> {
         earliest_look: Instant::now() + if is_typed_at { SHORT_PAUSE } else { LONG_PAUSE },
         seen: Seen::default(),
         last_reading: Reading::default(),
+        not_utf8: NotUtf8::Unseen,
     };
     worker.follow(&messages)
 }
@@ -112,6 +113,14 @@ enum Shell {
     Reported,
 }
 
+/// The note on bytes that were not UTF-8 follows the first text that has any.
+#[derive(PartialEq)]
+enum NotUtf8 {
+    Unseen,
+    Seen,
+    Told,
+}
+
 struct Worker<'a> {
     job: Job,
     front: &'a File,
@@ -122,6 +131,7 @@ struct Worker<'a> {
     earliest_look: Instant,
     seen: Seen,
     last_reading: Reading,
+    not_utf8: NotUtf8,
 }
 
 impl Worker<'_> {
@@ -146,6 +156,12 @@ impl Worker<'_> {
     }
 
     fn handle(&mut self, event: Event) -> Result<()> {
+        if let Event::Reading(_, reading) | Event::LastReading(reading) = &event
+            && self.not_utf8 == NotUtf8::Unseen
+            && (reading.notices.iter()).any(|it| matches!(it.fact, Fact::NotUtf8))
+        {
+            self.not_utf8 = NotUtf8::Seen;
+        }
         match event {
             Event::Peek(_, peek) => {
                 self.seen = peek.seen;
@@ -229,6 +245,10 @@ impl Worker<'_> {
             if print(printer, piece).is_err() && matches!(self.shell, Shell::Running) {
                 self.job.stop();
             }
+        }
+        if self.not_utf8 == NotUtf8::Seen {
+            self.not_utf8 = NotUtf8::Told;
+            let _ = writeln!(io::stderr(), "\n[{}]", Fact::NotUtf8);
         }
     }
 }
