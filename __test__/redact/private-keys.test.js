@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { generateKeyPairSync } = require('node:crypto');
 const { describe, test } = require('node:test');
+const { inspect } = require('node:util');
 const { redactCredentials } = require('../..');
 const { fence, keyRows, numbers } = require('../support/samples');
 
@@ -98,5 +99,23 @@ test('public keys and certificates stay, even beside a private key', () => {
       redactCredentials([text, KEYS['EC as SEC 1'], text].join('\n')),
       [text, '[REDACTED]', text].join('\n'),
     );
+  }
+});
+
+test('only the private members of a JSON Web Key are masked, however it is printed', () => {
+  const fields = (key, print) => Object.entries(key).map(print);
+  const printers = [
+    (key) => inspect(key),
+    (key) => fields(key, ([name, value]) => `${name}: ${value}\n`).join(''),
+    (key) => `{${fields(key, ([name, value]) => `'${name}': '${value}'`).join(', ')}}`,
+  ];
+  for (const { privateKey } of [rsa, ec, ed25519]) {
+    const key = privateKey.export({ format: 'jwk' });
+    const secrets = ['d', 'p', 'q', 'dp', 'dq', 'qi'].flatMap((name) => key[name] ?? []);
+    for (const text of printers.map((print) => print(key))) {
+      const output = redactCredentials(text);
+      assert.ok(secrets.every((secret) => !output.includes(secret.slice(-12))));
+      assert.match(output, /kty'?: '?(RSA|EC|OKP)/);
+    }
   }
 });

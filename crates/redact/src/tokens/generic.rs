@@ -6,7 +6,7 @@ use super::format::{Family, Format};
 const JWT: &str =
     r"(?:[\w&&[^1]]|1[\w&&[^I]])[\w-]{12,}={0,2}\.\.?[\w-]{3,}(?:={0,2}\.[\w-]+)*={0,2}";
 
-/// Each private member of a JSON Web Key, up to its value: in JSON, in a string of JSON, and in Python.
+/// Each private member of a JSON Web Key, up to its value: in JSON, a string of JSON, Python, Node and YAML.
 macro_rules! jwk_members {
     ($($name:literal)*) => {
         &[$(
@@ -14,6 +14,9 @@ macro_rules! jwk_members {
             concat!('"', $name, r#"": ""#),
             concat!('"', $name, r#"\":\""#),
             concat!("'", $name, "': '"),
+            concat!($name, ": '"),
+            concat!($name, ": \""),
+            concat!($name, ": "),
         )*]
     };
 }
@@ -43,6 +46,8 @@ pub const FAMILY: Family = Family { name: "Generic formats and webhooks", rules:
         path!(36), &["*{U}@{U}/IncomingWebhook/{h32}/{U}/{u46}"]),
     Format::prefixed("zapier-webhook", &["hooks.zapier.com/hooks/catch/"],
         r"\d+/\w{5,}|\w{12,}", &["*{d8}/{d1}{l3}{d1}{l2}"]),
+    Format::prefixed("make-webhook", &["hook.eu1.make.com/", "hook.eu2.make.com/", "hook.us1.make.com/", "hook.us2.make.com/"],
+        alnum!(24), &["*{l32}"]),
     Format::prefixed("rpc-endpoint", &["infura.io/v3/", "infura.io/ws/v3/", "alchemy.com/v2/"], url!(20), &["*{h32}"]),
     Format::prefixed("google-chat-webhook", &["chat.googleapis.com/v1/spaces/"],
         r"[\w-]+/messages\?key=[\w-]+&token=[\w%=-]+", &["*{u11}/messages?key={u39}&token={u43}%3D"]),

@@ -34,4 +34,5 @@ pub const FAMILY: Family = Family { name: "Hosting and databases", rules: &[
     Format::prefixed("clickhouse-cloud", &["4b1d"], r"[[:alnum:]]{38}\b", &["*{a38}"]),
     Format::prefixed("settlemint", &["sm_pat_", "sm_aat_", "sm_sat_"], alnum!(16), &["*{a16}"]),
     Format::prefixed("zuplo", &["zpka_"], alnum!(20), &["*{h32}_{h8}"]),
+    Format::prefixed("fauna", &["fnA"], r"[A-H][\w-]{6}A[AC][\w-]{28,}", &["*D{u6}AC{u28}"]),
 ] };

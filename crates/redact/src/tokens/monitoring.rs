@@ -23,4 +23,5 @@ pub const FAMILY: Family = Family { name: "Monitoring", rules: &[
     Format::prefixed("logfire", &["pylf_v1_", "pylf_v2_"], url!(12), &["*us_{a44}"]),
     Format::prefixed("elastic-cloud", &["essu_"], base64!(24), &["*{b90}=="]),
     Format::prefixed("rootly", &["rootly_"], hex!(16), &["*{h64}"]),
+    Format::prefixed("ubidots", &["BBFF-"], alnum!(24), &["*{a30}"]),
 ] };

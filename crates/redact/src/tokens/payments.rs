@@ -33,4 +33,5 @@ pub const FAMILY: Family = Family { name: "Payments and commerce", rules: &[
     Format::prefixed("shippo", &["shippo_live_", "shippo_test_"], hex!(8), &["*{h40}"]),
     Format::prefixed("easypost", &["EZAK", "EZTK"], r"[[:alnum:]]{54}\b", &["*{a54}"]),
     Format::prefixed("duffel", &["duffel_live_", "duffel_test_"], url!(12), &["*{u43}"]),
+    Format::prefixed("covalent", &["ckey_", "cqt_"], word!(26), &["*{a28}"]),
 ] };

@@ -30,4 +30,5 @@ pub const FAMILY: Family = Family { name: "Work tools", rules: &[
     Format::marked("maxmind", "[[:alnum:]]{6}_[[:alnum:]]{29}", &["_mmk"], r"\b", &["{a6}_{a29}*"]),
     Format::prefixed("airtable", &["pat"], r"[[:alnum:]]{14}\.[0-9a-f]{16}\w*", &["*{a14}.{h64}"]),
     Format::prefixed("canva", &["cnvca"], url!(40), &["*{u51}"]),
+    Format::prefixed("clickup", &["pk_"], r"\d{2,12}_[A-Z0-9]{20}\w*", &["*{d8}_{B32}"]),
 ] };
