@@ -1,5 +1,6 @@
 // Values that are masked because the caller or a variable's name says so, whatever they look like.
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { describe, test } = require('node:test');
 const { redactCredentials, sandboxExec } = require('../..');
 const { fixture } = require('../support/commands');
@@ -253,4 +254,23 @@ describe("inheritEnv: 'non-secret'", () => {
     const env = await inherited(t, { FIXTURE_TOKEN: VALUE });
     assert.deepEqual(env, { ...harmless, FIXTURE_TOKEN: '[REDACTED]' });
   });
+});
+
+for (const flags of ['-bc', '-xc', '-cx', '-tx1 -c']) {
+  test(`a value goes from each line of od ${flags}`, { skip: needs.program('od') }, () => {
+    for (const input of [`is ${VALUE}\n`, `it is now: ${VALUE} ...\n`]) {
+      const dump = execFileSync('od', flags.split(' '), { input, encoding: 'utf8' });
+      const output = redactCredentials(dump, { secrets: [VALUE] });
+      assert.doesNotMatch(output.replaceAll('[REDACTED]', ''), /[QVRLZH]|516d|6d51|3648/);
+      assert.match(output, / i +[st] /);
+    }
+  });
+}
+
+test("a variable's password is known although marks stand around it", async () => {
+  for (const DB_PASSWORD of ['(bluetiger)', '[bluetiger]', '%bluetiger%', '{bluetiger']) {
+    const command = `"${process.execPath}" -p process.env.DB_PASSWORD`;
+    const { stdout } = await sandboxExec(command, { env: { DB_PASSWORD } });
+    assert.equal(stdout.trim(), '[REDACTED]');
+  }
 });

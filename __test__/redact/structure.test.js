@@ -11,6 +11,7 @@ describe('the rows of a CSV stay masked after', () => {
     'a short row': 'cal',
     'a row with a cell to spare': 'dee,Leeds,UK,,admin',
     'a cell of three lines': 'eve,"12 High St,\nFlat ""B"",\nLeeds",,admin',
+    'a cell of many lines': `eve,"${'High St\n'.repeat(200)}",,admin`,
     'a quote that is never closed': 'fay,"Leeds,,admin',
     'a comment': '# guests',
   })) {
@@ -27,6 +28,48 @@ describe('the rows of a CSV stay masked after', () => {
         );
       });
     }
+  }
+});
+
+/** `print` makes a text with two passwords in it. */
+function assertMasksBoth(print) {
+  assert.equal(
+    redactCredentials(print('Flamengo@1981', 'hunter22')),
+    print('[REDACTED]', '[REDACTED]'),
+  );
+}
+
+for (const [program, prefix] of Object.entries({
+  'a diff that adds it': () => '+',
+  'a diff that removes it': () => '-',
+  'a diff that changes it': (index) => ' -+'[index],
+  grep: () => 'db/users.csv:',
+  'grep -n': (index) => `db/users.csv:${index + 9}:`,
+  'cat -n': (index) => `     ${index + 1}\t`,
+})) {
+  test(`a column is masked in the output of ${program}`, () => {
+    for (const rows of [
+      (first, second) => ['id,user,password', `1,ann,${first}`, `2,bob,${second}`],
+      (first, second) => ['password\tuser', `${first}\tann`, `${second}\tbob`],
+    ]) {
+      const prefixed = (row, index) => `${prefix(index)}${row}\n`;
+      assertMasksBoth((first, second) => rows(first, second).map(prefixed).join(''));
+    }
+  });
+}
+
+test("a diff's table ends with its file", () => {
+  const text = '+user,password\ndiff --git a/b.csv b/b.csv\n+ann,Leeds\n';
+  assert.equal(redactCredentials(text), text);
+});
+
+test('a table of one column is masked past its empty and plain rows', () => {
+  assertMasksBoth((first, second) => `password\nnone\n${first}\n\nlocked\n${second}\n`);
+});
+
+test('a column is masked after a cell that is too long to hold', () => {
+  for (const cell of ['note '.repeat(4000), 'x'.repeat(50_000), `"${'a, b '.repeat(9000)}"`]) {
+    assertMasksBoth((first, second) => `id,note,password\n1,${cell},${first}\n2,b,${second}\n`);
   }
 });
 
@@ -62,6 +105,19 @@ describe('a Kubernetes Secret', () => {
   test('hides each line of a block of text', () => {
     const manifest = (line) => `kind: Secret\nstringData:\n  notes: |\n    ${line}\ntype: Opaque\n`;
     assert.equal(redactCredentials(manifest('open sesame')), manifest('[REDACTED]'));
+  });
+
+  test('hides stringData of any size that comes before its kind', () => {
+    for (const count of [1, 900]) {
+      const manifest = (value) =>
+        `stringData:\n${`  greeting: ${value}\n`.repeat(count)}  notes: |\n    ${value}\nkind: Secret\n`;
+      assert.equal(redactCredentials(manifest('open sesame now')), manifest('[REDACTED]'));
+    }
+  });
+
+  test('is told from its schema', () => {
+    const text = 'stringData:\n  description: Plain text\n  type: object\ntype:\n  type: string\n';
+    assert.equal(redactCredentials(text), text);
   });
 
   test('is told from other data that ends the text', () => {

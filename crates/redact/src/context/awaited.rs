@@ -5,6 +5,7 @@
 
 use super::candidate::Cue;
 use super::key::Key;
+use super::read::Prefix;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Awaited {
@@ -32,6 +33,7 @@ pub enum Awaited {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Column {
+    pub prefix: Prefix,
     pub divider: Divider,
     pub index: usize,
     pub count: usize,
@@ -39,6 +41,22 @@ pub struct Column {
     pub has_owner: bool,
     /// The cell whose quotes the last line left open.
     pub open_cell: Option<usize>,
+    /// The cell that the next text starts in: 0, except in a row that was too long to hold.
+    pub first_cell: usize,
+}
+
+impl Column {
+    pub fn new(divider: Divider, index: usize, count: usize, has_owner: bool) -> Self {
+        Self {
+            prefix: Prefix::None,
+            divider,
+            index,
+            count,
+            has_owner,
+            open_cell: None,
+            first_cell: 0,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +75,7 @@ const LONGEST_NAME: usize = 48;
 pub struct Expectation {
     pub awaited: Awaited,
     /// How many lines in a row may pass that hold nothing of it.
-    pub patience: u8,
+    pub patience: u16,
     key: Option<Key>,
     name: [u8; LONGEST_NAME],
     name_length: usize,
@@ -87,9 +105,11 @@ impl Expectation {
 }
 
 impl Awaited {
-    pub fn patience(self) -> u8 {
+    pub fn patience(self) -> u16 {
         match self {
             Self::Value | Self::FormValue => 2,
+            // The lines of another column's text.
+            Self::Column(it) if it.open_cell.is_some_and(|open| open != it.index) => 1000,
             // Blank lines, rules, and rows that lack cells.
             Self::Column(_) => 20,
             // Fields such as a type and a description.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aioson_text::classes::{Class, ClassMap};
-use aioson_text::{byte_at, byte_before, next_line, skip};
+use aioson_text::{byte_at, byte_before, next_line, skip, skip_back};
 
 use crate::rule_id::RuleId;
 use crate::scan::{Finding, Kind, Scan};
@@ -41,12 +41,22 @@ fn read_rows(scan: &mut Scan, first: usize, find: impl Fn(&[u8]) -> Vec<Finding>
     let (mut places, mut end) = (Vec::new(), first);
     while let Some(row) = read_row(text, end).filter(|row| !row.is_empty()) {
         places.extend(row);
-        end = next_line(text, end);
-        if !places.len().is_multiple_of(BYTES_PER_ROW) {
-            break;
-        }
-        if scan.must_wait(first, end) {
+        let is_last = !places.len().is_multiple_of(BYTES_PER_ROW);
+        // Lines of other forms may follow even the last row of `od`. One short row may be any line of numbers.
+        let has_more = !is_last
+            || (places.len() > BYTES_PER_ROW
+                && byte_at(text, skip(text, end, |byte| byte.is_ascii_hexdigit())) == b' ')
+            || byte_at(text, skip(text, end, |byte| byte == b'0')) == b' ';
+        let last_line = other_forms(text, end)
+            .last()
+            .filter(|_| has_more)
+            .unwrap_or(end);
+        end = next_line(text, last_line);
+        if has_more && scan.must_wait(first, end) {
             return end;
+        }
+        if is_last {
+            break;
         }
     }
     if places.is_empty() {
@@ -58,10 +68,10 @@ fn read_rows(scan: &mut Scan, first: usize, find: impl Fn(&[u8]) -> Vec<Finding>
         for row in places[finding.secret].chunk_by(|one, other| one.row == other.row) {
             let (head, tail) = (&row[0], &row[row.len() - 1]);
             let beside = head.text.zip(tail.text).map(|(head, tail)| head..tail + 1);
-            for part in beside
-                .into_iter()
-                .chain(Some(head.column.start..tail.column.end))
-            {
+            let columns = head.column.start..tail.column.end;
+            let below =
+                other_forms(text, head.row).map(|line| under(text, head.row, &columns, line));
+            for part in below.chain(beside).chain(Some(columns.clone())) {
                 scan.add(Finding {
                     known: finding.known.clone(),
                     ..Finding::new(RuleId::EncodedSecret, Kind::Whole, part.start, part)
@@ -70,6 +80,24 @@ fn read_rows(scan: &mut Scan, first: usize, find: impl Fn(&[u8]) -> Vec<Finding>
         }
     }
     end
+}
+
+/// The starts of the lines, with no offset, that show the bytes of `row` again, as with `od -bc`.
+fn other_forms(text: &[u8], row: usize) -> impl Iterator<Item = usize> {
+    const MOST_FORMS: usize = 4;
+    let lines = std::iter::successors(Some(row), |&line| Some(next_line(text, line)));
+    let has_no_offset = |line: &usize| text[*line..].starts_with(&[b' '; SHORTEST_OFFSET]);
+    lines.skip(1).take(MOST_FORMS).take_while(has_no_offset)
+}
+
+/// The cells of `line` that stand under `columns` of `row`. They are aligned to the right, and may be wider.
+fn under(text: &[u8], row: usize, columns: &Range<usize>, line: usize) -> Range<usize> {
+    let (is_space, is_shown) = (|byte| byte == b' ', |byte| byte > b' ');
+    let left = skip_back(text, columns.start, columns.start - row, is_space) - row;
+    let cells = &text[line..skip(text, line, |byte| byte >= b' ')];
+    let cell_at = |offset: usize| skip(cells, offset.min(cells.len()), is_space);
+    let start = skip_back(cells, cell_at(left), cells.len(), is_shown);
+    line + start..line + skip(cells, cell_at(columns.end - 1 - row), is_shown)
 }
 
 /// The bytes of the row at `row`, if it is one. What stands around its numbers tells the program.

@@ -38,13 +38,21 @@ pub fn could_be_code(value: &[u8]) -> bool {
         if digits > 0 {
             return run.len() - digits <= LONGEST_SUFFIX || run.starts_with(b"0x");
         }
-        run.len() < SHORTEST_GENERATED_NAME || is_spelt_like_words(run) || !is_generated(run)
+        run.len() < SHORTEST_GENERATED_NAME
+            || is_spelt_like_words(run)
+            || !is_generated(run)
+            || has_a_long_term(run)
     };
     !has_stray_symbol
         && (code.contains(&b'\\') || !has_crossed_brackets(code))
         && code
             .split(|&byte| !is_word_byte(byte))
             .all(is_name_or_number)
+}
+
+/// Such a name measures as generated: `pbkdf2_hmac`.
+pub fn has_a_long_term(name: &[u8]) -> bool {
+    words(name).any(|word| word.len() > 3 && TERMS.has(word))
 }
 
 /// `(a]`. A bracket that is left open, or that opened earlier, is no fault.
@@ -306,7 +314,8 @@ pub fn is_name_of_something(it: &Features) -> bool {
         || (!it.quoted && it.ends_in_an_ordinary_word())
 }
 
-/// A string that a program is given as a name: `"@acme/api-key"`, `"--password="`, `["create", "read"]`.
+/// A string that a program is given as a name: `"@acme/api-key"`, `"--password="`, `["create", "read"]`,
+/// or a form's `"#login-password"` and `"new-password"`.
 pub fn is_programs_word(it: &Features) -> bool {
     let is_spelt = |name: &[u8]| {
         Makeup::of(name).has_only(Makeup::TOKEN) && !name.iter().any(u8::is_ascii_uppercase)
@@ -316,6 +325,16 @@ pub fn is_programs_word(it: &Features) -> bool {
         [b'-', b'-', name @ ..] => is_spelt(name),
         _ => false,
     };
+    let is_of_a_form = match it.value {
+        [b'#', id @ ..] => {
+            is_spelt(id)
+                && !it.has(Makeup::DIGIT)
+                && it.has_several_words()
+                && it.mentions_a_secret()
+        }
+        value => matches!(value, b"new-password" | b"current-password"),
+    } && it.quoted
+        && !it.is_plain_pair();
     // A form's dump has a password alone in a list.
     let is_alone =
         it.after.get(1) == Some(&b']') && it.key_is_a_password() && !it.value.contains(&b'.');
@@ -326,7 +345,18 @@ pub fn is_programs_word(it: &Features) -> bool {
         true => it.starts_a_list && matches!(it.after, [_, b' ', b'=', b'>', ..] | [_, b':', ..]),
         false => it.value.strip_suffix(b":").is_some_and(is_spelt) && !it.next_word().is_empty(),
     };
-    (is_a_package_or_flag || is_listed || is_a_choice || is_a_label) && !it.is_generated()
+    (is_a_package_or_flag || is_of_a_form || is_listed || is_a_choice || is_a_label)
+        && !it.is_generated()
+}
+
+/// How Python names an object in a module: `acme.auth.v3:Password`.
+pub fn is_entry_point(it: &Features) -> bool {
+    let (module, rest) = it.value.split_at(skip(it.value, 0, |byte| byte != b':'));
+    matches!(rest, [b':', b'A'..=b'z', ..])
+        && it.layout == Layout::Spaced
+        && rest[1..].iter().all(|&byte| is_word_byte(byte))
+        && Makeup::of(module).has_only(Makeup::SMALL | Makeup::DIGIT | Makeup::JOINER)
+        && module.split(|&byte| byte == b'.').count() > 2
 }
 
 /// How Java and Android print an object: `android.os.BinderProxy@2d3a1f0`.

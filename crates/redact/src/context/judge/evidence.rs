@@ -69,12 +69,18 @@ pub fn is_scrambled_literal(it: &Features) -> bool {
         && !is_reference(it)
 }
 
-/// As a regular expression has: `[a-z]`.
+/// As a regular expression has: `[a-z]` or `[\x00\x01]`.
 fn has_a_range(value: &[u8]) -> bool {
     value.contains(&b'[')
-        && ["a-z", "A-Z", "0-9"]
+        && ["a-z", "A-Z", "0-9", "[\\x"]
             .iter()
             .any(|range| contains(value, range))
+}
+
+/// A lexer has a `Token`, and `PAT` is also short for a pattern.
+pub fn is_set_of_characters(it: &Features) -> bool {
+    (!it.key_is(Strength::Strong) && it.has(Makeup::PUNCTUATION) && has_a_range(it.value))
+        || (it.key_is(Strength::Weak) && contains(it.value, "abcdefghijklmnopqrstuvwxyz"))
 }
 
 /// `Flamengo@1981`: both cases, a digit and a symbol, as password policies demand.

@@ -15,7 +15,7 @@ mod tests;
 pub use features::Features;
 pub use rules::Verdict;
 
-use self::lexicon::CONSTANTS;
+use self::lexicon::{CONSTANTS, ORDINARY_WORDS};
 use self::rules::{EVIDENCE, KEYLESS, LOOKALIKES, NO_EVIDENCE, Rule, STAND_INS, TOO_LITTLE};
 use super::candidate::{Cue, Layout, Value};
 use super::key::{Key, Strength};
@@ -101,15 +101,22 @@ pub fn is_distinctive(value: &[u8]) -> bool {
     (it.is_generated() || is_chosen || is_a_phrase) && !is_a_stand_in
 }
 
-/// Whether a setting's value is `null`, `xxxx`, `${OTHER}` or `<your key>`. A password may start with
-/// `$`, so `$ecret` is none of those.
+/// Whether a setting's value is `null`, `xxxx`, `${OTHER}` or `<your key>`. A password may be one word
+/// with marks around it, so `$ecret` and `(bluetiger)` are none of those.
 pub fn is_unfilled(value: &[u8]) -> bool {
     if value.is_empty() || CONSTANTS.has(value) {
         return true;
     }
     let it = alone(value);
-    let may_be_a_password =
-        value[0] == b'$' && it.has(Makeup::SMALL) && !it.has(Makeup::PUNCTUATION);
+    let is_a_label = |word: &[u8]| CONSTANTS.has(word) || ORDINARY_WORDS.has(word);
+    let may_be_a_password = it.has(Makeup::SMALL)
+        && match value {
+            [b'$', ..] => !it.has(Makeup::PUNCTUATION),
+            [b'(' | b'[' | b'{' | b'<' | b'%' | b'@', next, ..] if next.is_ascii_alphanumeric() => {
+                !it.has(Makeup::SPACE) && !it.mentions_a_secret() && !words(value).any(is_a_label)
+            }
+            _ => false,
+        };
     placeholders::is_blanked(&it) || (placeholders::is_placeholder(&it) && !may_be_a_password)
 }
 

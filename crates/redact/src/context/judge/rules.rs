@@ -83,6 +83,12 @@ pub const STAND_INS: &[Rule] = &[
         examples: &["password=********", "api_key: xxxx-xxxx"],
     },
     Rule {
+        name: "public-key",
+        verdict: Spare,
+        applies: stand_ins::is_public_key,
+        examples: &["deploy_key = \"ssh-rsa AAAA{random} ann@laptop\""],
+    },
+    Rule {
         name: "scrambled",
         verdict: Mask,
         applies: evidence::is_scrambled_literal,
@@ -279,6 +285,21 @@ pub const LOOKALIKES: &[Rule] = &[
         examples: &[
             "\"api-key\": \"@acme/api-key\"",
             "apiKey: [\"create\", \"read\"]",
+        ],
+    },
+    Rule {
+        name: "entry-point",
+        verdict: Spare,
+        applies: code::is_entry_point,
+        examples: &["v3password = acme1.loading._plugins.v3:Password"],
+    },
+    Rule {
+        name: "set-of-characters",
+        verdict: Spare,
+        applies: evidence::is_set_of_characters,
+        examples: &[
+            r"my $Token = qr/[\x21\x23-\x27\x2A\x2B\x2D]/;",
+            "NAME_PAT = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._!'",
         ],
     },
     Rule {

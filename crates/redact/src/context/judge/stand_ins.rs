@@ -1,7 +1,8 @@
 //! What stands where a secret could, whatever the syntax: a path, an address, a setting.
 
-use aioson_text::{contains, contains_ignoring_case, skip, starts_ignoring_case};
+use aioson_text::{contains, contains_ignoring_case, skip, starts_ignoring_case, starts_with_any};
 
+use super::code::has_a_long_term;
 use super::features::Features;
 use super::lexicon::{FILE_EXTENSIONS, ORDINARY_WORDS, REFERENCE_SCHEMES, TERMS, TRANSLATED};
 use crate::context::candidate::Layout;
@@ -47,6 +48,12 @@ fn is_file_name(it: &Features) -> bool {
     FILE_EXTENSIONS.has(extension) && !may_be_a_password && !may_be_a_phrase
 }
 
+/// `ssh-rsa AAAA…`
+pub fn is_public_key(it: &Features) -> bool {
+    starts_with_any(it.value, &["ssh-", "ecdsa-sha2-"])
+        && it.value[skip(it.value, 0, |byte| byte != b' ')..].starts_with(b" AAAA")
+}
+
 /// A URL or another reference to where the secret is kept. Credentials inside a URL have their own reader.
 pub fn is_reference(it: &Features) -> bool {
     let scheme_end = skip(it.value, 0, |byte| {
@@ -68,12 +75,12 @@ pub fn is_email_address(it: &Features) -> bool {
         && domain.last().is_some_and(u8::is_ascii_lowercase)
 }
 
-/// A version, a date, a duration, a rate, a colour or a number as code writes it.
+/// A version, a date, a duration, a rate, a colour, an icon's code or a number as code writes it.
 pub fn is_quantity(it: &Features) -> bool {
     const LONGEST_NUMBER: usize = 20;
     static UNITS: WordSet = WordSet::new(
         "s ms us ns m h d w y sec min hour hours day days second seconds minute minutes b k kb mb gb bit bits
-        px em rem t z x u l ul ull n f i",
+        byte bytes char chars digit digits px em rem t z x u l ul ull n f i",
     );
     let value = &it.value[skip(it.value, 0, |byte| b"^~>=<v+-".contains(&byte))..];
     let is_hex = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
@@ -81,6 +88,7 @@ pub fn is_quantity(it: &Features) -> bool {
     match value {
         [b'0', b'x', digits @ .., _] => value.len() <= LONGEST_NUMBER && is_hex(digits),
         [b'#', digits @ ..] => matches!(digits.len(), 3 | 6 | 8) && is_hex(digits),
+        [b'\\', digits @ ..] => digits.len() == 4 && is_hex(digits),
         _ if major == 0 || major == value.len() => false,
         // People choose their birthdays: `10/05/1985`.
         _ if it.key_is(Strength::Strong) && it.key_is_a_password() && it.is_a_date() => false,
@@ -108,11 +116,8 @@ pub fn is_technical_term(it: &Features) -> bool {
         let is_lone_letter = || previous.len() == 1 && it.has_several_words() && word != b"509";
         !is_number(word) || (TERMS.has(previous) && !is_lone_letter())
     });
-    // Several terms in a row measure as generated: `pbkdf2_sha256`.
     is_all_terms
-        && (it.is_name()
-            || (it.makeup.has_only(Makeup::NAME)
-                && words(it.value).any(|word| word.len() > 3 && TERMS.has(word))))
+        && (it.is_name() || (it.makeup.has_only(Makeup::NAME) && has_a_long_term(it.value)))
 }
 
 /// `string`, `Optional.`, `String!` or `required|min:8`
@@ -134,9 +139,9 @@ pub fn is_verdict(it: &Features) -> bool {
     let is_words = it
         .makeup
         .has_only(Makeup::LETTER | Makeup::JOINER | Makeup::NOT_ASCII);
-    is_words
-        && words(it.value).any(|word| VERDICTS.has(word))
-        && words(it.value).filter(|word| !VERDICTS.has(word)).count() <= MOST_OTHER_WORDS
+    let has_one = words(it.value).any(|word| VERDICTS.has(word))
+        && words(it.value).filter(|word| !VERDICTS.has(word)).count() <= MOST_OTHER_WORDS;
+    is_words && (has_one || VERDICTS.has(it.value))
 }
 
 /// `PASSWORD = "password"`, or `FIELD_API_KEY = "apiKey"`.
@@ -184,7 +189,15 @@ pub fn is_translation(it: &Features) -> bool {
             && last_escape.is_none()
             && (is_latin || !it.has(Makeup::SPACE))
             && !stems.any(|stem| contains(value, stem));
-        return !(is_numbered || is_chosen || (is_latin && it.is_mixed()));
+        // Chinese, Japanese and Thai, with three bytes to a letter, write a whole message with no space.
+        let is_one_word = last_escape.is_none() && value.iter().all(|&byte| byte < 0xe0);
+        // `Кот7abc` and `Кот#abc`, but not `Пароль*` or `Па&роль`.
+        let has_a_symbol = value[..value.len() - 1]
+            .iter()
+            .any(|it| b"!@#$^*".contains(it));
+        let is_mixed =
+            it.is_mixed() && (is_latin || (is_one_word && (it.has(Makeup::DIGIT) || has_a_symbol)));
+        return !(is_numbered || is_chosen || is_mixed);
     }
     // After any other key, a word is spared anyway.
     let is_text = it.key_is(Strength::Strong)

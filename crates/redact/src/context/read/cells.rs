@@ -57,7 +57,9 @@ pub fn trimmed(row: &[u8], cell: Range<usize>) -> Range<usize> {
 /// The cells of a line with their columns, and the column whose quotes it leaves open.
 pub fn numbered_cells(row: &[u8], column: Column) -> (Vec<(usize, Range<usize>)>, Option<usize>) {
     let has_odd_quotes = |cell: &[u8]| memchr::memchr_iter(b'"', cell).count() % 2 == 1;
-    let mut found: Vec<_> = cells(row, column.divider).enumerate().collect();
+    let mut found: Vec<_> = (column.first_cell..)
+        .zip(cells(row, column.divider))
+        .collect();
     // A whole row shows that the quote before it was a stray one.
     let is_whole = found.len() == column.count && !has_odd_quotes(row);
     if let Some(open) = column.open_cell.filter(|_| !is_whole) {

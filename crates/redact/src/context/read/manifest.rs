@@ -46,11 +46,6 @@ impl<'a> Field<'a> {
     fn holds_data(&self) -> bool {
         matches!(self.name, b"data" | b"stringData")
     }
-
-    fn offer(&self, reading: &mut ContextScan, start: usize) {
-        let cue = Cue::keyless(self.name, start);
-        reading.offer(&cue, Layout::Manifest, Value::quoted(self.value.clone()));
-    }
 }
 
 fn unquoted(text: &[u8], value: Range<usize>) -> Range<usize> {
@@ -119,7 +114,8 @@ pub fn read_line(
         return LineOutcome::Next(Awaited::Manifest { depth, in_data });
     }
     if in_data {
-        field.offer(reading, line.start);
+        let cue = Cue::keyless(field.name, line.start);
+        reading.offer(&cue, Layout::Manifest, Value::quoted(field.value));
     }
     goes_on
 }
@@ -139,15 +135,17 @@ fn at_data(reading: &mut ContextScan, position: usize) {
     else {
         return;
     };
-    let first = next_line(text, start);
-    let (mut line, mut has_secret_look) = (first, false);
-    let is_sure = loop {
+    let is_plain = data.name == b"stringData";
+    let (mut line, mut has_secret_look) = (next_line(text, start), is_plain);
+    let is_a_secret = loop {
         if reading.scan.must_wait(start, line) {
             return;
         }
         let row = reading.line_from(line);
         let is_cut = next_line(text, line) == text.len() && !text.ends_with(b"\n");
+        let indent = skip(&text[row.clone()], 0, |byte| b" -+".contains(&byte));
         match Field::of(text, row.clone()) {
+            _ if is_plain && line < text.len() && (indent > data.depth || row.is_empty()) => {}
             Some(entry)
                 if entry.depth > data.depth && is_encoded(&text[entry.value.clone()], is_cut) =>
             {
@@ -158,33 +156,19 @@ fn at_data(reading: &mut ContextScan, position: usize) {
                 break true;
             }
             None if text[row].trim_ascii_start() == b"}," => {}
-            _ if is_cut || line == text.len() => break false,
+            // The text ended, or was too long to hold, before its kind came.
+            _ if is_cut || line == text.len() => break has_secret_look,
             _ => return,
         }
         line = next_line(text, line);
     };
-    // The text ended, or was too long to hold, before its kind came. So base64 is taken for a Secret's.
-    if !is_sure {
-        if !has_secret_look {
-            return;
-        }
+    if is_a_secret {
         let (depth, in_data) = (data.depth, true);
         reading.expect(
             &Cue::keyless(data.name, position),
             Awaited::Manifest { depth, in_data },
         );
     }
-    let end = line;
-    line = first;
-    while line < end {
-        if let Some(entry) =
-            Field::of(text, reading.line_from(line)).filter(|it| it.depth > data.depth)
-        {
-            entry.offer(reading, line);
-        }
-        line = next_line(text, line);
-    }
-    reading.scan.keep_together(start..text.len().min(end + 1));
 }
 
 fn is_encoded(value: &[u8], is_cut: bool) -> bool {

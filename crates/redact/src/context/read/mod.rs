@@ -12,6 +12,7 @@ mod name;
 mod nearby;
 mod netrc;
 mod next_line;
+mod prefix;
 mod reach;
 mod table;
 mod url;
@@ -20,6 +21,7 @@ mod wrapped;
 
 pub use assignment::at_key;
 pub use later_lines::LaterLines;
+pub use prefix::Prefix;
 pub use url::before_host;
 
 use super::context_scan::Read;

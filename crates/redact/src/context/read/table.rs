@@ -3,18 +3,20 @@
 use std::ops::Range;
 
 use aioson_text::{
-    ByteSet, byte_at, contains, contains_ignoring_case, is_blank, is_line_end, skip, skip_back,
-    starts_ignoring_case, starts_with_any,
+    ByteSet, byte_at, byte_before, contains, contains_ignoring_case, is_blank, is_line_end, skip,
+    skip_back, starts_ignoring_case, starts_with_any,
 };
 
 use super::cells::{cell_under, cells, numbered_cells, trimmed};
 use super::joint::{BOX_BAR, after_blanks};
 use super::name::{Name, REACH, is_name_byte};
+use super::prefix::Prefix;
 use super::reach::skip_ahead;
 use super::value;
 use crate::context::awaited::{Awaited, Column, Divider, LineOutcome};
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::ContextScan;
+use crate::context::key::Strength;
 use crate::shape::{WordSet, is_generated, words};
 
 const MARKS: [&str; 5] = [BOX_BAR, "|", "\t", ",", ";"];
@@ -48,23 +50,37 @@ pub fn at_header(reading: &mut ContextScan, name: &Name) {
     if !(is_last || is_spaced || is_marked) || name.cue.before.len() == REACH {
         return;
     }
+    let before = name.cue.before;
+    let start = name.cue.start - before.len();
+    let prefix = Prefix::of(&text[start..name.end]);
+    let width = prefix.width(before);
     // A line of a log has a time or a pair before the key, and no row of titles has.
     static IN_NO_HEADER: ByteSet = ByteSet::of(b":=[]{}<>@");
-    if name
-        .cue
-        .before
+    if before[width..]
         .iter()
         .rev()
         .any(|&byte| IN_NO_HEADER.has(byte))
     {
         return;
     }
-    let start = name.cue.start - name.cue.before.len();
     let end = skip_ahead(text, next, 2 * REACH, |byte| !is_line_end(byte));
-    if let Some(column) = column_of(&text[start..end], name.cue.before.len())
-        && is_line_end(byte_at(text, end))
-    {
-        reading.expect(&name.cue, Awaited::Column(column));
+    if !is_line_end(byte_at(text, end)) {
+        return;
+    }
+    let titles = &text[start + width..end];
+    let is_sure = name
+        .cue
+        .key
+        .is_some_and(|key| key.strength == Strength::Strong);
+    let column = if is_sure && titles == name.cue.name {
+        Some(Column::new(Divider::Mark("\t"), 0, 1, false))
+    } else {
+        column_of(titles, before.len() - width)
+    };
+    // `-password  Sets it` is a line of a manual, and no diff of a table.
+    let is_a_flag = |it: &Column| text[start] == b'-' && matches!(it.divider, Divider::Spaces(_));
+    if let Some(column) = column.filter(|it| !is_a_flag(it)) {
+        reading.expect(&name.cue, Awaited::Column(Column { prefix, ..column }));
     }
 }
 
@@ -99,13 +115,8 @@ fn column_of(line: &[u8], offset: usize) -> Option<Column> {
     // One title alone is a table only if it is in a box.
     let is_boxed = count > 2 && matches!(divider, Divider::Mark("|" | BOX_BAR));
     let is_a_table = (titles > 1 || is_boxed) && (!may_be_a_list || (has_owner && titles == count));
-    is_a_table.then_some(Column {
-        divider,
-        index: index?,
-        count,
-        has_owner: has_owner && !(may_be_a_list && (count < 3 || is_blank(line[0]))),
-        open_cell: None,
-    })
+    has_owner &= !(may_be_a_list && (count < 3 || is_blank(line[0])));
+    is_a_table.then_some(Column::new(divider, index?, count, has_owner))
 }
 
 fn is_title(cell: &[u8]) -> bool {
@@ -134,13 +145,7 @@ fn in_sql(reading: &mut ContextScan, name: &Name) -> bool {
     let index = commas(&before[opening..]);
     let count = index + 1 + commas(&text[name.end..closing]);
     let rest = after_blanks(text, closing + 1);
-    let column = |divider| Column {
-        divider,
-        index,
-        count,
-        has_owner: true,
-        open_cell: None,
-    };
+    let column = |divider| Column::new(divider, index, count, true);
     if starts_ignoring_case(&text[rest..], "from stdin") {
         reading.expect(&name.cue, Awaited::Column(column(Divider::Mark("\t"))));
     } else if contains_ignoring_case(before, "insert ") {
@@ -155,14 +160,27 @@ fn in_sql(reading: &mut ContextScan, name: &Name) -> bool {
 pub fn read_row(
     reading: &mut ContextScan,
     cue: &Cue,
-    line: Range<usize>,
+    mut line: Range<usize>,
     column: Column,
 ) -> LineOutcome {
     let text = reading.text();
-    let goes_on = LineOutcome::Next(Awaited::Column(column));
+    let going_on = |open_cell, first_cell| {
+        LineOutcome::Next(Awaited::Column(Column {
+            open_cell,
+            first_cell,
+            ..column
+        }))
+    };
+    let goes_on = going_on(None, 0);
     if column.divider == Divider::Tuple {
         let has_more = read_tuples(reading, cue, line.start, column);
         return if has_more { goes_on } else { LineOutcome::Done };
+    }
+    if column.prefix == Prefix::Sign && text[line.clone()].starts_with(b"diff ") {
+        return LineOutcome::Done;
+    }
+    if is_line_end(byte_before(text, line.start)) {
+        line.start += column.prefix.width(&text[line.clone()]);
     }
     // The tabs before empty cells at the end are part of the row.
     let row = &text[line.start..skip(text, line.end, is_blank)];
@@ -183,8 +201,12 @@ pub fn read_row(
     }
     let (cells, open_cell) = numbered_cells(row, column);
     let count = cells.last().map_or(0, |(index, _)| index + 1);
-    let is_cut_short = count < column.count && line.start + row.len() == text.len();
-    let fits = count == column.count || is_cut_short || open_cell.is_some();
+    let row_end = line.start + row.len();
+    let is_divided = !is_line_end(byte_at(text, row_end));
+    let is_cut_short = count < column.count && row_end == text.len();
+    // Any line would fit a table of one column, so only a secret keeps that open.
+    let fits = column.count > 1
+        && (count == column.count || is_cut_short || is_divided || open_cell.is_some());
     let mut offer = |layout, cell: Range<usize>| {
         let cell = trimmed(row, cell);
         let value = Value::bare(line.start + cell.start..line.start + cell.end);
@@ -201,13 +223,17 @@ pub fn read_row(
             offer(layout, cell);
         }
         // A quote that is never closed must not keep the table open for ever.
-        if open_cell.is_some() && !row.contains(&b'"') {
+        if open_cell.is_some() && !is_divided && !row.contains(&b'"') {
             return LineOutcome::NotYet;
         }
-        return LineOutcome::Next(Awaited::Column(Column {
+        return going_on(
             open_cell,
-            ..column
-        }));
+            if is_divided && open_cell.is_none() {
+                count.saturating_sub(1)
+            } else {
+                0
+            },
+        );
     }
     if let Divider::Spaces(offset) = column.divider {
         let Some(cell) = cell_under(row, offset) else {
@@ -221,7 +247,7 @@ pub fn read_row(
     let mut is_masked = false;
     for (_, cell) in cells
         .into_iter()
-        .filter(|(index, _)| count > 1 && places.contains(index))
+        .filter(|(index, _)| (count > 1 || column.count == 1) && places.contains(index))
     {
         is_masked |= offer(Layout::NextLine, cell);
     }

@@ -7,6 +7,7 @@ use aioson_text::{
     starts_with_any,
 };
 
+use super::name::REACH;
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::ContextScan;
 use crate::context::key::Strength;
@@ -44,6 +45,11 @@ pub fn offer(reading: &mut ContextScan, cue: &Cue, layout: Layout, position: usi
     let Some(value) = read(near, cue, layout, position) else {
         return false;
     };
+    if let Some(whole) = rest_of_string(near, cue, layout, &value)
+        && reading.offer(cue, Layout::Variable, Value::bare(whole))
+    {
+        return true;
+    }
     if let Some(phrase) = rest_of_setting(near, cue, layout, &value)
         && reading.offer(cue, layout, Value::bare(phrase))
     {
@@ -57,6 +63,30 @@ pub fn offer(reading: &mut ContextScan, cue: &Cue, layout: Layout, position: usi
             .flatten();
         whole.map_or(range, |value| value.range)
     })
+}
+
+/// A string that sets one variable holds nothing else: `["KEY=a b(c)", …]`, `set "KEY=a b(c)"`.
+fn rest_of_string(text: &[u8], cue: &Cue, layout: Layout, word: &Value) -> Option<Range<usize>> {
+    const OPENERS: [&str; 8] = ["[", ",", "-", "-e", "--env", "set", "SET", "export"];
+    let quote = cue.opener();
+    if layout != Layout::Pair || word.quoted || !b"\"'".contains(&quote) || !is_upper_case(cue.name)
+    {
+        return None;
+    }
+    let opening = skip_back(cue.before, cue.before.len() - 1, REACH, |byte| {
+        byte == b'\\'
+    });
+    let lead = cue.before[..opening].trim_ascii_end();
+    let is_an_item = lead.is_empty() || OPENERS.iter().any(|it| lead.ends_with(it.as_bytes()));
+    if !is_an_item || lead.ends_with(b"-c\",") {
+        return None;
+    }
+    let end = quoted(text, cue.start.checked_sub(cue.before.len() - opening)?)?.end;
+    let value = text.get(word.range.start..end)?;
+    // `KEY=a psql -h db`, `KEY=a;USER=b` and `KEY=a\nb` are a command, a list and a file.
+    let has_a_pair = value[word.range.len().min(value.len())..].contains(&b'=');
+    let has_more = has_a_pair || contains(value, " -") || contains(value, "\\n");
+    (!has_more && !is_line_end(byte_at(text, end))).then_some(word.range.start..end)
 }
 
 /// In a file of settings a value with no quotes runs to the line's end or its comment, spaces and all:
@@ -126,6 +156,11 @@ pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<V
         return inside.map(Value::quoted);
     }
     let rest = text.get(position..)?;
+    // PHP's `print_r` leaves a string's quotes out: `[key] => value`.
+    if cue.before.trim_ascii_start() == b"[" && text[..position].ends_with(b"] => ") {
+        let end = skip(text, position, |byte| !is_line_end(byte));
+        return Some(Value::quoted(position..end));
+    }
     // The shell runs what is between backticks, while Markdown and Go quote it.
     if rest.starts_with(b"`") && !matches!(layout, Layout::Variable | Layout::Pair | Layout::Flag) {
         let end = skip(text, position + 1, |byte| byte > b' ' && byte != b'`');
