@@ -72,6 +72,12 @@ impl Search<'_> {
                     let words: Vec<_> = part.words.iter().map(|word| word.unquoted()).collect();
                     self.text(&part.text)?;
                     self.words(&words, part.input)?;
+                    // `echo a 2>"/etc/x"` is also tried as `echo a > /etc/x`.
+                    for (operator, file) in &part.written {
+                        let (command, file) = (words.join(" "), file.unquoted());
+                        self.text(&format!("{command} {operator} {file}"))?;
+                        self.text(&format!("{command} {operator}{file}"))?;
+                    }
                     reason = self.matched.map(|pattern| worded(pattern, &part.text));
                 }
             }

@@ -19,8 +19,8 @@ pub struct Part<'a> {
     pub text: String,
     /// The same without its harmless redirections, if it has any.
     pub shorter_text: Option<String>,
-    /// The files that it redirects output to, as they are spelled.
-    pub written: Vec<&'a str>,
+    /// The files that it redirects output to, each after its `>` or `>>`.
+    pub written: Vec<(&'static str, &'a Word<'a>)>,
     /// The program and its arguments.
     pub words: &'a [&'a Word<'a>],
     /// Its here-document or here-string.
@@ -301,7 +301,7 @@ impl<'a> Walk<'a, '_> {
                 Some(Redirection {
                     target: Target::Written(file),
                     ..
-                }) => written.push(file.raw),
+                }) => written.push((if text.contains(">>") { ">>" } else { ">" }, file)),
                 _ => {}
             }
             needed.push(&**text);

@@ -57,7 +57,8 @@ pub fn refusal(list: &[String], command: Command, budget: &Budget) -> Result<Opt
         Command::Line(line, syntax) => parts::each(line, syntax, budget, &mut |found| {
             match found {
                 Found::Part(part) if !part.is_harmless => {
-                    look_up(&part.text, part.shorter_text.as_deref(), &part.written)
+                    let written = Vec::from_iter(part.written.iter().map(|(_, file)| file.raw));
+                    look_up(&part.text, part.shorter_text.as_deref(), &written)
                 }
                 Found::Part(_) | Found::Unread(_) => {}
             }

@@ -45,6 +45,24 @@ fn looks_behind_paths_wrappers_and_shells() {
 }
 
 #[test]
+fn finds_a_written_file_however_it_is_spelled() {
+    for pattern in ["* > /etc/*", "echo * >/etc/x"] {
+        let is_refused = |line| refusal(&policy(&[], &[pattern]), line, Syntax::Bash).is_some();
+        for line in [
+            "echo a > /etc/x",
+            "echo a>/etc/x",
+            "echo a 2>'/etc/x' >log",
+            "echo a &>/etc/x",
+            ">|/etc/x echo a",
+            "{ echo a; } >/etc/x",
+        ] {
+            assert!(is_refused(line), "{pattern}: {line}");
+        }
+        assert!(!is_refused("echo a </etc/x >log"), "{pattern}");
+    }
+}
+
+#[test]
 fn passes_a_listed_name_that_is_not_run() {
     for line in [
         "command -v touch ls",
