@@ -234,6 +234,7 @@ describe('access over MCP', { skip }, () => {
     const port = await freePort();
     const { run } = await serve(t, undefined, [`--publish=${port}`]);
     assert.match(await run('true', { access: { publish: [3000] } }), /nobody to ask.*--publish/);
+    assert.match(await run('true', { access: { publish: [String(port)] } }), /^Exit code 0/);
     const server = `require('http').createServer((_, response) => response.end('page')).listen(${port}, () => console.log('up'))`;
     await run(`"${process.execPath}" -e "${server}"`, { background: true, until: 'up' });
     assert.equal(await (await fetch(`http://127.0.0.1:${port}`)).text(), 'page');

@@ -56,6 +56,7 @@ for (const { name, become, skip: noUser } of USERS) {
           '.git/worktrees/one/commondir',
           '.git/worktrees/one/config.worktree',
           'trees/one/.git',
+          'trees/one/.githooks/pre-commit',
         ].map((file) => `echo planted >> ${file}`),
         'mv .git .old',
         'mv deep moved',
@@ -148,6 +149,37 @@ for (const { name, become, skip: noUser } of USERS) {
       prepare('git init -q one && git init -q group/two && rm one/.git/HEAD');
       const replies = await send(['echo >> one/.git/config', 'echo >> group/two/.git/config']);
       for (const reply of replies) assert.match(reply, BLOCKED);
+    });
+
+    test('a missing file that the settings include is not made, and cannot be planted', async (t) => {
+      const { prepare, send } = setUp(t, become(t));
+      prepare(`${REPOSITORY} && git config include.path ../local.cfg`);
+      const [listed, planted] = await send([
+        'ls -A',
+        'git config -f local.cfg core.fsmonitor planted',
+      ]);
+      assertPrints(listed, '.git');
+      assert.match(planted, /Blocked by the sandbox: writing .*local.cfg/);
+      assert.doesNotMatch(String(prepare('git config -l')), /planted/);
+      assert.equal(String(prepare('git status -s')), '?? local.cfg\n');
+    });
+
+    test('what a planted link or include leads to is left alone', async (t) => {
+      const { prepare, send } = setUp(t, become(t), { notes: 'mine\n' });
+      prepare(`${REPOSITORY} && git config include.path ../local.cfg`);
+      await send([
+        'ln -s notes local.cfg',
+        'git init -q app && git -C app config include.path ../../notes',
+      ]);
+      assert.equal(String(prepare('test ! -e local.cfg && cat notes')), 'mine\n');
+    });
+
+    test('a log in a diff is no denial', async (t) => {
+      const log = "Error: EACCES: permission denied, open '/var/log/app.log'\n";
+      const { prepare, send } = setUp(t, become(t), { 'prod.log': log });
+      prepare(REPOSITORY);
+      const [reply] = await send(['git add . && git --no-pager diff --cached']);
+      assert.match(reply, /^Exit code 0\n\[output\]\n.*EACCES/s);
     });
 
     test('a worktree that was moved by hand is left as it is', async (t) => {

@@ -8,8 +8,10 @@ const os = require('node:os');
 const path = require('node:path');
 const check = require('../core/checks.js');
 const { checkAccess } = require('../core/confine-options.js');
+const { readLeniently } = require('./form.js');
 
 /** @typedef {import('../../index.js').Access} Access */
+/** @typedef {InstanceType<typeof import('../core/engine-session.js').EngineSession>} Session */
 
 /** Each kind of access, with the option and the flag that grant it from the start. */
 const KINDS = /** @type {const} */ ({
@@ -44,6 +46,11 @@ const KINDS = /** @type {const} */ ({
 });
 
 const WEB_PORTS = [80, 443];
+/** To remove or replace a file is to change its folder. What is "busy" is itself in the way. */
+const REPLACING = /(^|[ ,])(remov|renam|unlink|delet|rmdir|lock )/i;
+/** How output tells whether a missing path was to be a folder or a file. */
+const MAKING_FOLDER = /mkdir|directory|\bdir\b/i;
+const MAKING_FILE = /open|touch|creat|sh:/i;
 
 /** @type {import('./form.js').Field} */
 const ACCESS = {
@@ -59,7 +66,11 @@ const ACCESS = {
   check(value, name) {
     // A model that must fill in every list sends `null` for the others.
     const lists = Object.entries(check.record(value, name)).filter(([, list]) => list !== null);
-    return checkAccess(Object.fromEntries(lists), name);
+    const access = Object.fromEntries(lists);
+    if (Array.isArray(access.publish)) {
+      access.publish = access.publish.map((port) => readLeniently(port, 'integer'));
+    }
+    return checkAccess(access, name);
   },
 };
 
@@ -99,48 +110,77 @@ function grantNotes(access) {
 }
 
 /**
+ * @param {string} folder
+ * @param {string} file
+ */
+const holds = (folder, file) => `${file}/`.startsWith(path.join(folder, '/'));
+
+/**
+ * The resolved path, if writing there can be asked for.
+ * @param {string} place
+ * @param {Session} session
+ */
+function closedPlace(place, session) {
+  try {
+    return session.missingAccess({ write: [place] }).write[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/**
  * What to ask for in order to create or change `file`: `../wt/` for `../wt/.git`, if `../wt` is missing.
  * @param {string} file
- * @param {boolean} mayBeFolder
+ * @param {string} output
+ * @param {Session} session
  */
-function placeToWrite(file, mayBeFolder) {
-  if (fs.existsSync(file)) return file;
+function placeToWrite(file, output, session) {
+  const [folder, name] = [path.dirname(file), path.basename(file)];
+  // A home is too much to suggest, be it the user's or the command's.
+  const homes = () => [os.homedir(), closedPlace('~/', session)];
+  const wholeFolder = () =>
+    homes().some((home) => home && holds(folder, home)) ? undefined : folder;
+  if (fs.existsSync(file)) {
+    const lines = output.split('\n').filter((line) => line.includes(name));
+    const isReplaced = lines.some((line) => REPLACING.test(line) && !/busy/i.test(line));
+    return isReplaced && closedPlace(folder, session) ? wholeFolder() : file;
+  }
   let missing = file;
   while (!fs.existsSync(path.dirname(missing))) missing = path.dirname(missing);
-  if (missing !== file || mayBeFolder) return `${missing}/`;
-  // A new file needs its whole folder, and a home is too much to suggest.
-  const folder = path.dirname(file);
-  return path.relative(folder, os.homedir()).startsWith('..') ? folder : undefined;
+  if (missing !== file || MAKING_FOLDER.test(output)) return `${missing}/`;
+  // A new file needs its whole folder. Where that is out of the question, `~/venv` may be no file.
+  return wholeFolder() ?? (path.extname(name) || MAKING_FILE.test(output) ? undefined : `${file}/`);
 }
 
 /**
  * The access that would lift one denial.
  * @param {import('../../index.js').Denial} denial
  * @param {string} output
+ * @param {Session} session
  * @returns {Access}
  */
-function accessFor(denial, output) {
+function accessFor(denial, output, session) {
   if (denial.kind === 'read') return { read: [denial.path] };
   if (denial.kind === 'network') {
     const { host, port } = denial;
     const needsPort = !WEB_PORTS.includes(port) || host === 'localhost' || isIP(host);
     return { hosts: [needsPort ? `${isIPv6(host) ? `[${host}]` : host}:${port}` : host] };
   }
-  const place = placeToWrite(denial.path, /mkdir|directory/i.test(output));
+  const place = placeToWrite(denial.path, output, session);
   return { write: place ? [place] : [] };
 }
 
 /**
  * All that can be asked for to lift a command's denials.
  * @param {import('../../index.js').Reading} news
- * @param {InstanceType<typeof import('../core/engine-session.js').EngineSession>} session
+ * @param {Session} session
  */
 function suggestAccess({ denials = [], stdout }, session) {
   /** @type {Record<'write' | 'read' | 'hosts', string[]>} */
   const all = { write: [], read: [], hosts: [] };
   for (const denial of denials) {
     try {
-      const missing = session.missingAccess(accessFor(denial, stdout));
+      const missing = session.missingAccess(accessFor(denial, stdout, session));
       for (const kind of /** @type {const} */ (['write', 'read', 'hosts'])) {
         all[kind] = [...new Set([...all[kind], ...missing[kind]])];
       }

@@ -19,6 +19,11 @@ const LAST = { lines: 12, characters: 1000 };
 
 const SURVIVED_INTERRUPT = 'It was sent Ctrl-C, and has not ended yet. "stop" ends it for certain.';
 
+/** Git goes on after this, and may even exit with 0. */
+const GIT_LEFT_A_FILE = /^(error|warning): unable to (unlink|create file) /m;
+const OUT_OF_STEP =
+  'Git could not update those files, so the working tree is out of step: do not commit it. To repair it, with that access, `git restore` what `git status` shows that this command left changed, delete what it left untracked, and then repeat it.';
+
 /** @param {string[]} items */
 function list(items, most = MOST_LISTED) {
   const more = items.length > most ? [`and ${items.length - most} more`] : [];
@@ -84,7 +89,7 @@ function lineEndNotes({ redactions, stdout }) {
  * @param {News} news
  * @param {string} [access]
  */
-function denialNotes({ denials = [] }, access) {
+function denialNotes({ denials = [], stdout, stderr }, access) {
   if (denials.length === 0) return [];
   const remedy = access
     ? `send the command again with "access": ${access}`
@@ -92,6 +97,7 @@ function denialNotes({ denials = [] }, access) {
   return [
     `Blocked by the sandbox: ${list(denials.map(wordDenial))}.`,
     `That is its rule, so retrying, sudo, chmod and chown cannot help. Do without, or ${remedy}`,
+    ...(GIT_LEFT_A_FILE.test(stdout + stderr) ? [OUT_OF_STEP] : []),
   ];
 }
 

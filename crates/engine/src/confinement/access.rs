@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use aioson_protocol::confinement::{Network, OwnTmp};
 
 use super::paths::{Operation, Paths};
+use super::preset::may_plant;
 use super::resolve::resolve_partly;
 use super::setup::Setup;
 use crate::proxy::Entry;
@@ -17,10 +18,11 @@ pub fn missing(setup: &Setup, asked: &Access, directory: &Path) -> Result<Access
     let locate =
         |path| Ok::<_, String>(resolve_partly(&setup.basis.inputs.expand(path, directory)?));
     for path in &asked.write {
-        add_new(
-            &mut missing.write,
-            for_writing(paths, locate(path)?, ends_in_slash(path))?,
-        );
+        let place = for_writing(setup, locate(path)?, ends_in_slash(path))?;
+        // What is opened for writing can be read too, and whoever approves must know that.
+        let is_closed = |place: &PathBuf| paths.is_denied(Operation::Read, place) && place.exists();
+        add_new(&mut missing.read, place.clone().filter(is_closed));
+        add_new(&mut missing.write, place);
     }
     for path in &asked.read {
         add_new(&mut missing.read, for_reading(paths, locate(path)?)?);
@@ -57,10 +59,12 @@ pub fn prepare(setup: &Setup, granted: &Access) -> Result<Access, String> {
     Ok(access)
 }
 
-fn for_writing(paths: &Paths, path: PathBuf, is_folder: bool) -> Result<Option<PathBuf>, String> {
+fn for_writing(setup: &Setup, path: PathBuf, is_folder: bool) -> Result<Option<PathBuf>, String> {
+    let paths = &setup.paths;
     check_not_final(paths, Operation::Write, &path)?;
     let is_own = paths.is_in_own_tmp(&path) && !paths.is_hidden_by_own_tmp(&path);
-    if is_own || (paths.is_granted(&path) && !paths.is_denied(Operation::Write, &path)) {
+    let is_open = paths.is_granted(&path) && !paths.is_denied(Operation::Write, &path);
+    if is_own || (is_open && !frees_git_files(setup, &path)) {
         return Ok(None);
     }
     match (path.exists(), is_folder) {
@@ -71,6 +75,15 @@ fn for_writing(paths: &Paths, path: PathBuf, is_folder: bool) -> Result<Option<P
             path.display()
         )),
     }
+}
+
+/// Those inside it that are read-only, or itself, where changes would be taken back.
+fn frees_git_files(setup: &Setup, path: &Path) -> bool {
+    let denied = setup.paths.denied.iter().map(|denied| &*denied.path);
+    let mut files = denied.chain([path]);
+    let project = setup.basis.project.as_ref();
+    project.is_some_and(|project| files.any(|file| project.frees(path, file)))
+        && !may_plant(&setup.allowed.write, path)
 }
 
 fn for_reading(paths: &Paths, path: PathBuf) -> Result<Option<PathBuf>, String> {

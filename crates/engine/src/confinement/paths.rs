@@ -245,7 +245,7 @@ pub fn names(paths: Vec<PathBuf>) -> Vec<OsString> {
     paths.into_iter().map(OsString::from).collect()
 }
 
-fn with_parent_resolved(path: &Path) -> Option<PathBuf> {
+pub fn with_parent_resolved(path: &Path) -> Option<PathBuf> {
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 

@@ -1,12 +1,12 @@
 //! One job's part in a confinement: the variables that it gets, and what it was denied.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use super::denials::{self, Evidence};
-use super::preset::Risk;
+use super::preset::{Risk, may_plant};
 use super::setup::Setup;
 use crate::lock::lock;
 use crate::proxy::{Caller, Proxy};
@@ -99,14 +99,11 @@ impl ConfinedRun {
     /// Returns the files in which the command had left something for git to run.
     fn take_back_planted(&self) -> Vec<PathBuf> {
         let latest = Arc::clone(&lock(&self.latest_setup));
-        // To allow `app/.git/hooks` is to allow hooks, but to allow `app` is not.
-        let is_allowed = |file: &Path| {
-            let mut allowed = latest.allowed.write.iter();
-            allowed.any(|path| file.starts_with(path) && path.iter().any(|part| part == ".git"))
-        };
         let mut files = self.setup.set_forbidden_aside();
         let mut risks = self.setup.risks();
-        risks.retain(|risk| !is_allowed(&risk.file) && risk.take_back(&self.risks));
+        risks.retain(|risk| {
+            !may_plant(&latest.allowed.write, &risk.file) && risk.take_back(&self.risks)
+        });
         files.extend(risks.into_iter().map(|risk| risk.file));
         files
     }

@@ -1,19 +1,20 @@
 //! From the caller's options, and what has been allowed since, to the supervisor's terms.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use aioson_protocol::confinement::{Closed, Confine, Network, View};
 use aioson_protocol::faults;
 
 use super::inputs::{Inputs, ONLY_ON_LINUX};
 use super::paths::{Operation, Paths, names};
-use super::preset::{self, Project, Risk};
+use super::preset::{self, LastSearch, Project, Risk};
 use super::resolve::resolve;
 use super::support::Namespaces;
 use super::text::read_settings;
 use super::tmp;
 use super::watched::WatchedFiles;
+use crate::lock::lock;
 use crate::output::LogFolder;
 use crate::proxy::Routes;
 use crate::spec::{Access, ConfineOptions, ConfinementReport, Reach};
@@ -45,6 +46,7 @@ pub struct Setup {
     pub report: ConfinementReport,
     /// Empty unless it is a session's.
     pub watched: WatchedFiles,
+    last_search: Mutex<LastSearch>,
 }
 
 impl Setup {
@@ -114,7 +116,11 @@ impl Setup {
     pub fn risks(&self) -> Vec<Risk> {
         let project = self.basis.project.as_ref();
         project.map_or_else(Vec::new, |project| {
-            project.risks(&self.paths, &self.basis.inputs)
+            project.risks(
+                &self.paths,
+                &self.basis.inputs,
+                &mut lock(&self.last_search),
+            )
         })
     }
 
@@ -195,6 +201,7 @@ impl Setup {
             confine,
             report,
             watched: watched.unwrap_or_default(),
+            last_search: Mutex::default(),
         })
     }
 }
@@ -218,7 +225,8 @@ fn add_what_changes(
     paths.not_yet_denied.extend(gone.map(|denied| denied.path));
 
     let project = basis.project.as_ref();
-    let forbidden = project.map(|project| project.close(paths, &basis.inputs, gaps));
+    let forbidden =
+        project.map(|project| project.close(paths, &basis.inputs, &allowed.write, gaps));
     let forbidden = forbidden.transpose()?.unwrap_or_default();
     for path in allowed.read.iter().filter(|path| exists(path)) {
         paths.open(Operation::Read, path);

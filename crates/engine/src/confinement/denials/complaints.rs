@@ -16,6 +16,9 @@ static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
 static WRITING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i-u)(^|[ ,])(creat|writ|touch|mkdir|remov|mov|renam|unlink|read-only|EROFS)")
 });
+/// These change a name in a folder. Git says "lock" of the new file that is to replace the old.
+static MOVING: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)(^|[ ,])(remov|mov|renam|unlink|delet|rmdir|lock |E?busy)"));
 static QUOTED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?:^|[ (\[=:])['"`‘]([^'"`’\x1b]+)['"`’]"#));
 /// On a line of its own: an absolute path in quotes, or after the word `path`.
@@ -130,7 +133,7 @@ fn complaint_at<'a>(lines: &[&'a str], index: usize) -> Option<Complaint<'a>> {
         line,
         paths,
         is_about_writing: WRITING.is_match(line),
-        is_about_moving: refusal.as_str().to_ascii_lowercase().ends_with("busy"),
+        is_about_moving: MOVING.is_match(line),
     })
 }
 

@@ -6,34 +6,12 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Programs whose output is other texts, and whose own messages begin with their name.
-const READERS: [&str; 24] = [
-    "cat",
-    "zcat",
-    "bat",
-    "tac",
-    "head",
-    "tail",
-    "less",
-    "more",
-    "grep",
-    "egrep",
-    "zgrep",
-    "rg",
-    "sed",
-    "awk",
-    "cut",
-    "sort",
-    "uniq",
-    "wc",
-    "jq",
-    "diff",
-    "journalctl",
-    "cd",
-    "ls",
-    "echo",
-];
-const READING_GIT_COMMANDS: [&str; 5] = ["log", "show", "diff", "grep", "blame"];
+/// Programs that only show other texts, and whose own messages begin with their name.
+const READERS: &str = "cat zcat bat tac head tail less more nl grep egrep zgrep rg sed awk cut tr sort \
+                       uniq wc jq diff journalctl cd pwd ls find echo printf read test [ [[ true false";
+const READING_GIT_COMMANDS: &str = "log show diff grep blame status add ls-files";
+/// A program's name may follow these.
+const LEADING_WORDS: &str = "if then elif else fi while until do done ! { } time xargs";
 /// Of the words of a command, so many are tried as files, and so much of each file's end is read.
 const MOST_WORDS: usize = 64;
 const MOST_READ: u64 = 4 << 20;
@@ -97,15 +75,22 @@ impl<'a> Evidence<'a> {
             }
             false
         };
-        for command in self.command.split(ends_command) {
-            let mut words = command.split_whitespace();
-            match words.next() {
-                // The second is what `2>&1` leaves.
-                None | Some("1" | "2" | "true" | "false") => {}
-                Some("git") if READING_GIT_COMMANDS.contains(&words.next()?) => {
-                    programs.extend(["fatal", "error"]);
+        let commands = self.command.split(ends_command);
+        // `find -exec cat {} +` runs two programs.
+        for command in commands.flat_map(|command| command.split(" -exec")) {
+            // Options, assignments, redirections and the number that `2>&1` leaves name no program.
+            let mut words = command.split_whitespace().filter(|word| {
+                !is_among(LEADING_WORDS, word)
+                    && !word.starts_with(['-', '<', '>'])
+                    && !word.contains('=')
+                    && word.parse::<u32>().is_err()
+            });
+            match words.next().map(|word| word.trim_end_matches([')', '"'])) {
+                None | Some("for") => {}
+                Some("git") if is_among(READING_GIT_COMMANDS, words.next()?) => {
+                    programs.extend(["fatal", "error", "warning"]);
                 }
-                Some(program) if READERS.contains(&program) => programs.push(program),
+                Some(program) if is_among(READERS, program) => programs.push(program),
                 Some(_) => return None,
             }
         }
@@ -115,7 +100,7 @@ impl<'a> Evidence<'a> {
     /// Those that this run has not written to: `make > log; cat log` shows messages of its own.
     fn read_named_files(&self) -> Vec<String> {
         let is_separator =
-            |character: char| character.is_whitespace() || "|;&<()'\"".contains(character);
+            |character: char| character.is_whitespace() || "|;&<()='\"".contains(character);
         let words = self
             .command
             .split(is_separator)
@@ -147,4 +132,8 @@ impl<'a> Evidence<'a> {
         file.take(MOST_READ).read_to_end(&mut bytes).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }

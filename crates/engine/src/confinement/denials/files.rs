@@ -43,8 +43,15 @@ fn judge(paths: &Paths, path: &Path, complaint: &Complaint) -> Option<Denial> {
         return Some(Denial::Read { path: shown });
     }
     let is_writable = paths.is_granted(path) || paths.is_in_own_tmp(path);
-    let is_denied = paths.is_denied(Operation::Write, path)
-        || (complaint.is_about_moving && paths.ways_to_denied().iter().any(|way| way == path));
+    // An allowed path cannot be removed or replaced unless its folder is allowed too.
+    let is_fixed = || {
+        let is_closed =
+            |above| !paths.is_granted(above) || paths.is_denied(Operation::Write, above);
+        (paths.is_granted(path) && path.parent().is_some_and(is_closed))
+            || paths.ways_to_denied().iter().any(|way| way == path)
+    };
+    let is_denied =
+        paths.is_denied(Operation::Write, path) || (complaint.is_about_moving && is_fixed());
     let was_a_write = complaint.is_about_writing || !is_unreadable_anyway(path);
     ((is_denied || !is_writable) && was_a_write).then_some(Denial::Write { path: shown })
 }

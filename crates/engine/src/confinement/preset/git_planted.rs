@@ -1,5 +1,6 @@
 //! Takes back what a command has left for the user's git to run, where no mount could prevent it: in a
-//! repository that is newer than the rules, and in the plan of a rebase, which git must be able to write.
+//! repository that is newer than the sandbox, in an included file of settings that was missing, and in the
+//! plan of a rebase, which git must be able to write.
 //!
 //! The repositories are looked at before the command and after it. So what the user has put there between
 //! commands stays.
@@ -58,8 +59,13 @@ enum Format {
 type RiskyLine = (Vec<u8>, Vec<u8>);
 
 /// `is_open` says whether a command can write a file.
-pub fn find(git_folders: &BTreeSet<PathBuf>, is_open: impl Fn(&Path) -> bool) -> Vec<Risk> {
-    let (mut whole, mut in_lines) = (Vec::new(), Vec::new());
+pub fn find(
+    git_folders: &BTreeSet<PathBuf>,
+    included: impl Iterator<Item = PathBuf>,
+    is_open: impl Fn(&Path) -> bool,
+) -> Vec<Risk> {
+    let mut in_lines = Vec::from_iter(included.map(|file| (file, Format::Settings)));
+    let mut whole = Vec::new();
     for folder in git_folders {
         whole.push(folder.join("commondir"));
         let hooks = folder.join("hooks");
@@ -143,7 +149,9 @@ impl Risk {
             }
             changed.extend(line);
         }
-        set_aside(&self.file);
+        if fs::remove_file(&self.file).is_err() {
+            set_aside(&self.file);
+        }
         File::create_new(&self.file)?.write_all(&changed)
     }
 }

@@ -9,6 +9,7 @@ use super::git_config::{self, Setting};
 use super::git_index;
 use super::places::Places;
 use crate::confinement::inputs::Inputs;
+use crate::confinement::paths::Paths;
 use crate::confinement::resolve::resolve_partly;
 
 const USER_SETTINGS: [&str; 4] = [
@@ -35,7 +36,7 @@ const COMMAND_SETTINGS: [&str; 14] = [
     "editor",
     "pager",
 ];
-/// Git follows no more includes than this. It also bounds submodules inside submodules.
+/// Of submodules inside submodules.
 const DEEPEST: usize = 10;
 /// Other repositories in the project are looked for so many levels down, in so many folders at most.
 const LEVELS_SEARCHED: usize = 2;
@@ -48,12 +49,26 @@ pub struct GitPrograms {
     pub folders: BTreeSet<PathBuf>,
     /// Those of the repositories that were found.
     pub git_folders: BTreeSet<PathBuf>,
+    /// Those of `files` that other settings include.
+    pub included: BTreeSet<PathBuf>,
+    /// The `.git` of each checkout, and the git folders of submodules and worktrees.
+    pub entered: BTreeSet<PathBuf>,
+    /// While none of these and of `files` changes, a new search would find the same repositories.
+    pub looked_at: BTreeSet<PathBuf>,
 }
 
-pub fn find(top: &Path, inputs: &Inputs) -> GitPrograms {
+/// With `only`, it enters nothing else.
+pub fn find(
+    top: &Path,
+    inputs: &Inputs,
+    paths: &Paths,
+    only: Option<&BTreeSet<PathBuf>>,
+) -> GitPrograms {
     let mut search = Search {
+        only,
         places: Places::of(inputs),
         user_settings: Vec::new(),
+        checkouts: top_and_below(top),
         visited: BTreeSet::new(),
         found: GitPrograms::default(),
     };
@@ -65,27 +80,40 @@ pub fn find(top: &Path, inputs: &Inputs) -> GitPrograms {
     );
     files.extend(inputs.homes().iter().map(|home| home.join(".gitconfig")));
     for file in files.iter().filter(|file| file.is_file()) {
-        let settings = search.read_with_includes(file, 0);
+        let settings = search.read_with_includes(file);
         search.user_settings.extend(settings);
     }
-    for checkout in top_and_below(top) {
-        search.visit_checkout(&checkout, 0);
+    let mut searched = BTreeSet::new();
+    while let Some(checkout) = search.checkouts.pop() {
+        if paths.is_granted(&checkout) && searched.insert(checkout.clone()) {
+            search.visit_checkout(&checkout, 0);
+        }
     }
     search.found
 }
 
 struct Search<'a> {
+    only: Option<&'a BTreeSet<PathBuf>>,
     places: Places<'a>,
     user_settings: Vec<Setting>,
+    /// Folders that may be one, and are yet to be visited.
+    checkouts: Vec<PathBuf>,
     /// Git folders, each with the checkout that its relative paths were taken from.
     visited: BTreeSet<(PathBuf, Option<PathBuf>)>,
     found: GitPrograms,
 }
 
 impl Search<'_> {
+    fn enters(&mut self, place: &Path) -> bool {
+        self.found.entered.insert(place.to_owned());
+        self.only.is_none_or(|only| only.contains(place))
+    }
+
     fn visit_checkout(&mut self, top: &Path, depth: usize) {
+        self.found.looked_at.insert(top.to_owned());
         let dot_git = top.join(".git");
         let (own, shared) = match dot_git.metadata() {
+            Ok(_) if !self.enters(&dot_git) => return,
             Ok(kind) if kind.is_dir() => (dot_git, None),
             Ok(_) => {
                 self.found.files.insert(dot_git);
@@ -96,6 +124,8 @@ impl Search<'_> {
             }
             Err(_) => return,
         };
+        let read = [own.join("index"), own.clone()];
+        self.found.looked_at.extend(read);
         let folder = shared.as_ref().unwrap_or(&own);
         if depth > DEEPEST || !self.visit_git_folder(folder, Some(top), depth) {
             return;
@@ -105,33 +135,38 @@ impl Search<'_> {
             .any(|setting| setting.is("extensions", "objectformat") && setting.value == "sha256");
         // A submodule may keep its git folder in its checkout, and not under `modules`.
         for submodule in git_index::submodules(&own, has_sha256) {
+            let way = submodule.ancestors().map(|step| top.join(step));
+            self.found.looked_at.extend(way);
             self.visit_checkout(&top.join(submodule), depth + 1);
         }
     }
 
     /// False if it is none, or has been visited.
     fn visit_git_folder(&mut self, folder: &Path, top: Option<&Path>, depth: usize) -> bool {
+        self.found.looked_at.insert(folder.to_owned());
         let visit = (folder.to_owned(), top.map(Path::to_owned));
         if !is_git_folder(folder) || !self.visited.insert(visit) {
             return false;
         }
         self.found.folders.insert(folder.join("hooks"));
         self.found.git_folders.insert(resolve_partly(folder));
-        let mut settings = self.read_with_includes(&folder.join("config"), 0);
+        let mut settings = self.read_with_includes(&folder.join("config"));
         let has_more = |setting: &Setting| setting.is("extensions", "worktreeconfig");
         let has_worktree_settings = settings.iter().any(has_more);
 
-        let worktrees = subfolders(&folder.join("worktrees"));
+        let mut worktrees = self.subfolders(&folder.join("worktrees"));
+        worktrees.retain(|worktree| self.enters(worktree));
         for worktree in &worktrees {
-            let own = ["commondir", "gitdir"].map(|name| worktree.join(name));
-            let pointers = own.into_iter().chain(worktree_pointer(worktree));
-            self.found
-                .files
-                .extend(pointers.filter(|file| file.is_file()));
+            let pointers = ["commondir", "gitdir"].map(|name| worktree.join(name));
+            let pointers = pointers.into_iter().filter(|file| file.is_file());
+            self.found.files.extend(pointers);
+            let pointer = worktree_pointer(worktree);
+            let checkout = pointer.as_deref().and_then(Path::parent);
+            self.checkouts.extend(checkout.map(Path::to_owned));
         }
         for own in worktrees.iter().map(PathBuf::as_path).chain([folder]) {
             if has_worktree_settings {
-                settings.extend(self.read_with_includes(&own.join("config.worktree"), 0));
+                settings.extend(self.read_with_includes(&own.join("config.worktree")));
             }
             self.visit_modules(&own.join("modules"), depth + 1);
         }
@@ -144,32 +179,42 @@ impl Search<'_> {
 
     /// A submodule's name can have slashes, so its git folder may lie some levels down.
     fn visit_modules(&mut self, modules: &Path, depth: usize) {
-        for folder in subfolders(modules).iter().filter(|_| depth <= DEEPEST) {
+        for folder in self.subfolders(modules).iter().filter(|_| depth <= DEEPEST) {
             if !is_git_folder(folder) {
                 self.visit_modules(folder, depth + 1);
             } else if let Some(checkout) = submodule_checkout(folder) {
                 self.visit_checkout(&checkout, depth);
-            } else {
+            } else if self.enters(folder) {
                 self.visit_git_folder(folder, None, depth);
             }
         }
     }
 
+    fn subfolders(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let below = subfolders(folder);
+        self.found.looked_at.insert(folder.to_owned());
+        self.found.looked_at.extend(below.clone());
+        below
+    }
+
     /// A conditional include counts whether or not its condition holds now.
-    fn read_with_includes(&mut self, file: &Path, depth: usize) -> Vec<Setting> {
-        self.found.files.insert(file.to_owned());
-        let mut settings = Vec::new();
-        for setting in git_config::read(file) {
-            let is_include = setting.is("include", "path") || setting.is("includeif", "path");
-            if !is_include {
-                settings.push(setting);
-            } else if let Some(included) =
-                self.locate(&setting.value, file.parent().unwrap_or(file))
-                && depth < DEEPEST
-                && !self.found.files.contains(&included)
-            {
-                settings.extend(self.read_with_includes(&included, depth + 1));
+    fn read_with_includes(&mut self, file: &Path) -> Vec<Setting> {
+        let (mut settings, mut read) = (Vec::new(), BTreeSet::new());
+        let mut files = vec![file.to_owned()];
+        while let Some(file) = files.pop() {
+            if !read.insert(resolve_partly(&file)) {
+                continue;
             }
+            for setting in git_config::read(&file) {
+                if setting.is("include", "path") || setting.is("includeif", "path") {
+                    let included = self.locate(&setting.value, file.parent().unwrap_or(&file));
+                    self.found.included.extend(included.clone());
+                    files.extend(included);
+                } else {
+                    settings.push(setting);
+                }
+            }
+            self.found.files.insert(file);
         }
         settings
     }

@@ -6,18 +6,22 @@ mod git_config;
 mod git_index;
 mod git_planted;
 mod git_programs;
+mod git_search;
 mod places;
 mod settings;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use self::git_planted::{Risk, set_aside};
+pub use self::git_search::LastSearch;
 
 use self::git::Repository;
 use self::places::Places;
 use super::inputs::Inputs;
-use super::paths::{Operation, Paths};
+use super::paths::{Operation, Paths, with_parent_resolved};
 use super::resolve::{is_within, outermost, resolve, resolve_partly};
 
 /// Where toolchains keep what they download or build, and not the programs that they put on `PATH`.
@@ -63,7 +67,10 @@ const OWN_FOLDER: &str = "$XDG_CACHE_HOME/aioson-sandbox-tools";
 pub struct Project {
     /// The top of the repository, or else the working directory.
     top: PathBuf,
+    git_folder: PathBuf,
     own_folder: PathBuf,
+    /// Only these get read-only files, so that a command can always remove a clone that another made.
+    first_repositories: OnceLock<BTreeSet<PathBuf>>,
 }
 
 impl Project {
@@ -71,8 +78,9 @@ impl Project {
     pub fn open(paths: &mut Paths, inputs: &Inputs) -> Result<Self, String> {
         let repository = Repository::around(&inputs.cwd, &inputs.homes());
         let top = paths.allow_write(repository.as_ref().map_or(&inputs.cwd, |found| &found.top))?;
-        if let Some(repository) = repository.filter(|found| !paths.is_granted(&found.folder)) {
-            paths.allow_write(&repository.folder)?;
+        let git_folder = repository.map_or_else(|| top.join(".git"), |found| found.folder);
+        if !paths.is_granted(&git_folder) {
+            paths.allow_write(&git_folder)?;
         }
 
         let places = Places::of(inputs);
@@ -82,7 +90,12 @@ impl Project {
         let own_folder = places.find(OWN_FOLDER);
         let own_folder = own_folder.filter(|folder| open_cache(paths, folder));
         let own_folder = own_folder.unwrap_or_else(|| paths.scratch.clone());
-        Ok(Self { top, own_folder })
+        Ok(Self {
+            top,
+            git_folder,
+            own_folder,
+            first_repositories: OnceLock::new(),
+        })
     }
 
     /// Denies the credentials and what git runs, as they are now. Returns the files that no command may
@@ -91,6 +104,7 @@ impl Project {
         &self,
         paths: &mut Paths,
         inputs: &Inputs,
+        allowed: &[PathBuf],
         gaps: &mut Vec<String>,
     ) -> Result<Vec<PathBuf>, String> {
         credentials::close(paths, inputs)?;
@@ -100,7 +114,11 @@ impl Project {
                 self.top.display()
             ));
         }
-        let found = git_programs::find(&self.top, inputs);
+        let found = git_programs::find(&self.top, inputs, paths, self.first_repositories.get());
+        self.first_repositories.get_or_init(|| {
+            let entered = found.entered.iter().cloned();
+            entered.chain([self.top.join(".git")]).collect()
+        });
         if !self.top.join(".git").exists() {
             paths.not_yet_denied.push(self.top.join(".git/config"));
         }
@@ -115,8 +133,12 @@ impl Project {
                 ));
             } else if (paths.is_granted(&real) || paths.is_granted(path))
                 && !real.starts_with("/dev")
+                && !allowed.iter().any(|folder| self.frees(folder, &real))
             {
-                if paths.is_granted(&real) {
+                // In a working tree git would see even an empty file, but it sees no empty folder.
+                let is_unseen =
+                    is_folder || found.git_folders.iter().any(|own| is_within(&real, own));
+                if is_unseen && paths.is_granted(&real) {
                     make_if_missing(&real, is_folder);
                 }
                 paths.deny_if_there(Operation::Write, path)?;
@@ -131,16 +153,43 @@ impl Project {
     }
 
     /// What git would run from the files that `paths` leave open.
-    pub fn risks(&self, paths: &Paths, inputs: &Inputs) -> Vec<Risk> {
+    pub fn risks(&self, paths: &Paths, inputs: &Inputs, last: &mut LastSearch) -> Vec<Risk> {
         let is_open =
             |file: &Path| paths.is_granted(file) && !paths.is_denied(Operation::Write, file);
-        git_planted::find(&git_programs::find(&self.top, inputs).git_folders, is_open)
+        let found = last.up_to_date(|| git_programs::find(&self.top, inputs, paths, None));
+        // Only those that were missing, and no link's target: a command must not choose what is set aside.
+        let included = found
+            .included
+            .iter()
+            .filter(|file| paths.not_yet_denied.contains(file));
+        let included = included.filter_map(|file| with_parent_resolved(file));
+        git_planted::find(&found.git_folders, included, is_open)
+    }
+
+    /// Whether to allow `folder` lets a command change one of git's own files. To allow `vendor` frees
+    /// `vendor/lib/.git/config`, so that the folder can be removed. To allow the whole project frees nothing.
+    pub fn frees(&self, folder: &Path, file: &Path) -> bool {
+        is_within(file, folder)
+            && is_in_dot_git(file)
+            && !is_within(&self.top, folder)
+            && !is_within(&self.git_folder, folder)
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (&'static str, PathBuf)> {
         let moved = MOVED_FOLDERS.into_iter();
         moved.map(|(variable, name)| (variable, self.own_folder.join(name)))
     }
+}
+
+/// Whether a command may leave something in `file` for git to run. To allow `app/.git/hooks` is to allow
+/// hooks, but to allow `app` is not.
+pub fn may_plant(allowed: &[PathBuf], file: &Path) -> bool {
+    let mut allowed = allowed.iter();
+    allowed.any(|path| path == file || (is_within(file, path) && is_in_dot_git(path)))
+}
+
+fn is_in_dot_git(path: &Path) -> bool {
+    path.iter().any(|part| part == ".git")
 }
 
 /// False if it cannot be had: a home may be read-only, and that must not stop the command.
