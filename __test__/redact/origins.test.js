@@ -203,6 +203,16 @@ describe('a file that the line names', unix, () => {
     });
   }
 
+  test('may be a module, which has no extension there', async (t) => {
+    const cwd = project(t, {
+      'config.json': JSON.stringify({ password: CHOSEN[1] }),
+      'app/settings.py': `DB_PASSWORD = "${CHOSEN[1]}"\n`,
+    });
+    assert.equal(await output(`node -p "require('./config').password"`, { cwd }), `${MASK}\n`);
+    const line = 'cat; : "from app.settings import DB_PASSWORD"';
+    assert.equal(await output(line, { cwd, input: CHOSEN[1] }), MASK);
+  });
+
   test('may be under a folder that only the shell knows', async (t) => {
     const cwd = project(t, { 'a/c.yml': `password: ${CHOSEN[1]}\n` });
     for (const path of ['"$PWD/a/c.yml"', '"$(pwd)/a/c.yml"', '$D/c.yml']) {

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 const EACH_END: usize = 8 * 1024;
 const MOST_WORDS: usize = 64;
 const LONGEST_WORD: usize = 1024;
+/// In a program given on the line, a module follows these, without its file's extension.
+const IMPORT_WORDS: [&str; 3] = ["require", "import", "from"];
 
 /// In the line's order, with `~` and variables expanded. If there are too many, plain words go first.
 pub fn paths_in(line: &str, variable: &dyn Fn(&str) -> Option<String>) -> Vec<PathBuf> {
@@ -17,13 +19,12 @@ pub fn paths_in(line: &str, variable: &dyn Fn(&str) -> Option<String>) -> Vec<Pa
     let tail_start = aioson_text::floor_char(line.as_bytes(), line.len().saturating_sub(EACH_END));
     let ends = [&line[..head_end], &line[tail_start.max(head_end)..]];
 
-    let is_boundary = |char: char| char.is_whitespace() || ";|&<>()=,'\"`".contains(char);
     let words = ends.iter().flat_map(|text| {
         // A path with blanks in it is quoted.
         let quoted = ['"', '\''].map(|quote| text.split(quote).skip(1).step_by(2));
         // What `$(pwd)/config.json` starts with is not known, and is mostly a folder nearby.
         let after_substitutions =
-            (text.split(")/").skip(1)).filter_map(move |rest| rest.split(is_boundary).next());
+            (text.split(")/").skip(1)).filter_map(|rest| rest.split(is_boundary).next());
         let words = text.split(is_boundary).chain(after_substitutions);
         words.chain(quoted.into_iter().flatten())
     });
@@ -38,10 +39,30 @@ pub fn paths_in(line: &str, variable: &dyn Fn(&str) -> Option<String>) -> Vec<Pa
         words.retain(|word| word.contains(['.', '/', '$']));
         words.truncate(MOST_WORDS);
     }
-    words
+    let named = words
         .into_iter()
-        .filter_map(|word| expanded(word, variable))
-        .collect()
+        .filter_map(|word| expanded(word, variable));
+    let modules = ends.into_iter().flat_map(modules_in).take(MOST_WORDS);
+    named.chain(modules).collect()
+}
+
+fn is_boundary(char: char) -> bool {
+    char.is_whitespace() || ";|&<>()=,'\"`".contains(char)
+}
+
+/// The files that `require('./config')` or `from app.settings import x` may mean.
+fn modules_in(text: &str) -> impl Iterator<Item = PathBuf> {
+    let words = || text.split(is_boundary).filter(|word| !word.is_empty());
+    let imported = (words().zip(words().skip(1)))
+        .filter(|(verb, name)| IMPORT_WORDS.contains(verb) && name.len() <= LONGEST_WORD);
+    imported.flat_map(|(_, name)| {
+        let files = if name.starts_with('.') {
+            vec![format!("{name}.json"), format!("{name}.js")]
+        } else {
+            vec![format!("{}.py", name.replace('.', "/"))]
+        };
+        files.into_iter().map(PathBuf::from)
+    })
 }
 
 /// For `~/x`, `$NAME/x` and `${NAME}/x`. If only the line itself knows the variable, `x` is tried as a
