@@ -94,6 +94,8 @@ describe('the budget', posix, () => {
       'STATUS=22 curl -f localhost',
       'npm ls',
       'make --help=all',
+      'npx tsc --listFilesOnly',
+      'npx gcc -S -o - a.c',
       'mvn dependency:tree',
     ]) {
       await assertWhole(run, command, text);

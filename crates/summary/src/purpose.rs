@@ -29,7 +29,7 @@ const BYSTANDERS: &[&str] = &[
 #[rustfmt::skip]
 const READERS: &[&str] = &[
     "awk", "bat", "bzcat", "cat", "column", "cut", "dmesg", "expand", "fmt", "fold", "get-content",
-    "head", "iconv", "journalctl", "less", "more", "nl", "paste", "sed", "sort", "tac", "tail", "tr",
+    "gunzip", "head", "iconv", "journalctl", "less", "more", "nl", "paste", "sed", "sort", "tac", "tail", "tr",
     "type", "uniq", "xzcat", "zcat", "zstdcat",
 ];
 #[rustfmt::skip]
@@ -70,13 +70,15 @@ const RUN_VERBS: &[&str] = &[
     "update", "upgrade", "verify", "vet", "watch",
 ];
 /// With one of these words, a program is asked for something other than a run. They also count at the
-/// end of a goal's name, as in `dependency:tree`.
+/// end of a goal's name, as in `dependency:tree`. A lone `-` is stdout, as in `gcc -S -o - a.c`.
 #[rustfmt::skip]
 const ASKS_FOR_TEXT: &[&str] = &[
-    "--capture=no", "--collect-only", "--dry-run", "--json", "--just-print", "--list",
-    "--no-capture", "--nocapture", "--print-config", "--show-output", "--showConfig", "-E", "help",
-    "info", "list", "logs", "ls", "show", "tree", "view", "why",
+    "--capture=no", "--collect-only", "--dry-run", "--json", "--just-print", "--no-capture",
+    "--nocapture", "--print-config", "--show-output", "--showConfig", "-", "-E", "help", "info", "list",
+    "logs", "ls", "show", "tree", "view", "why",
 ];
+/// So it is with an option that starts so, such as `--listFilesOnly` or `-dumpspecs`.
+const ASKING_OPTIONS: &[&str] = &["dump", "explain", "help", "list"];
 /// Each starts the program that follows these words.
 #[rustfmt::skip]
 const LAUNCHERS: &[&[&str]] = &[
@@ -146,7 +148,10 @@ fn of_program(words: &[String]) -> Option<Purpose> {
     };
     let asks_for_text = |word: &String| {
         let last = word.rsplit(':').next().unwrap_or(word);
-        ASKS_FOR_TEXT.contains(&last) || word.starts_with("--help")
+        let option = word.trim_start_matches('-');
+        let is_option = option.len() < word.len();
+        ASKS_FOR_TEXT.contains(&last)
+            || (is_option && ASKING_OPTIONS.iter().any(|start| option.starts_with(start)))
     };
     Some(match name {
         "cat" if arguments.is_empty() => return None,
