@@ -9,6 +9,9 @@ use crate::syntax::tree::range_in;
 pub struct Outline<'a> {
     /// In order, and without those inside substitutions and functions' bodies.
     pub commands: Vec<SimpleCommand<'a>>,
+    /// Where each `$(…)` and pair of backquotes is, but for those in functions' bodies, here-documents and
+    /// backquotes. One may be inside another, which then comes first.
+    pub substitutions: Vec<Range<usize>>,
     /// The names of the functions that it defines.
     pub functions: Vec<&'a str>,
 }
@@ -51,8 +54,12 @@ pub fn outline(line: &str, is_bash: bool) -> Option<Outline<'_>> {
         words: in_line(&command.words),
         is_nested: command.is_nested,
     });
+    let mut substitutions =
+        Vec::from_iter(script.substitutions.iter().map(|it| range_in(line, it)));
+    substitutions.sort_by_key(|span| span.start);
     Some(Outline {
         commands: commands.collect(),
+        substitutions,
         functions: in_line(&script.functions),
     })
 }

@@ -5,7 +5,7 @@
 
 use aioson_policy::outline;
 use aioson_redact::holds_secret;
-use aioson_text::is_word_byte;
+use aioson_text::{floor_char, is_word_byte};
 
 use crate::spec::{Command, ShellFamily};
 
@@ -14,55 +14,75 @@ pub const REPORTS: i32 = 8;
 /// Stands for a value that is not known yet, to ask whether a name alone marks a secret.
 const RANDOM_VALUE: &str = "q7Rk2Vx9mT4bZp6Wc3Ly8Hd5";
 
-/// A substitution with the text and the status of `VALUE`. If the command has put a file at our number,
-/// nothing is written. If nobody reads any more, only the inner subshell dies.
-const REPORTING: &str = r#"$(__aioson_secret=VALUE; { set -- "$?"; ([ -p /dev/fd/8 ] && printf '%s=%s\000' NAME "$__aioson_secret" >&8) || :; printf %s "$__aioson_secret"; exit "$1"; } 2>/dev/null)"#;
+/// A name and the start of its value are looked for within so many bytes before a substitution.
+const LONGEST_LEAD: usize = 256;
+
+/// Goes before a substitution, and with a `)` after it has the same text and status. The trap runs even
+/// under `set -e`. If the command has put a file at our number, nothing is written. If nobody reads any
+/// more, only the inner subshell dies.
+const REPORTING: &str = r#"$(trap '{ ([ -p /dev/fd/8 ] && PRINTF "NAME=%s\000" "$__aioson_secret" >&8) || :; PRINTF %s "$__aioson_secret"; } 2>/dev/null' EXIT; __aioson_secret="#;
 
 /// Whether a variable of this name may hold a secret.
 pub fn may_name_a_secret(name: &str) -> bool {
     holds_secret(name, RANDOM_VALUE)
 }
 
-/// The names and values of the words like `DB_PASSWORD='hunter2'`.
+/// The names and values of the words like `DB_PASSWORD='hunter2'`, before a program or among its arguments.
 pub fn literals_in(command: &Command) -> Vec<(&str, &str)> {
-    match command {
-        Command::Words(words) => words.iter().filter_map(|word| assigned(word)).collect(),
-        Command::Line(line) => assignments_in(line, true)
-            .into_iter()
-            .filter_map(|(name, value)| Some((name, literal(value)?)))
-            .collect(),
-    }
+    let line = match command {
+        Command::Words(words) => return words.iter().filter_map(|word| assigned(word)).collect(),
+        Command::Line(line) => line,
+    };
+    let outline = line.contains('=').then(|| outline(line, true)).flatten();
+    let commands = outline.into_iter().flat_map(|outline| outline.commands);
+    let words = commands.flat_map(|command| command.assignments.into_iter().chain(command.words));
+    (words.filter_map(assigned))
+        .filter_map(|(name, value)| Some((name, literal(value)?)))
+        .collect()
 }
 
 /// `line`, with each substitution that is assigned to a secret's name made to report to [`REPORTS`].
 /// `None` if it has no such substitution.
 pub fn with_reports(line: &str, family: ShellFamily) -> Option<String> {
-    // The line's own use of that number comes first. An ERR trap would run for our assignment too.
-    let would_change = ["8>", "8<", " ERR"].iter().any(|it| line.contains(it));
-    if would_change || !family.is_like_sh() {
+    if !line.contains('=') || !family.is_like_sh() || would_notice_reports(line) {
         return None;
     }
-    let mut assignments = assignments_in(line, family != ShellFamily::Posix);
-    assignments.retain(|(_, value)| is_substitution(value));
-    assignments.sort_by_key(|(_, value)| value.as_ptr());
+    // In zsh, `command` finds only programs.
+    let printf = if family == ShellFamily::Zsh {
+        "builtin printf"
+    } else {
+        "command printf"
+    };
     let (mut rewritten, mut copied) = (String::new(), 0);
-    for (name, value) in assignments {
-        let start = value.as_ptr().addr() - line.as_ptr().addr();
-        let quote = if value.starts_with('"') { "\"" } else { "" };
-        let (before, after) = REPORTING.split_once("VALUE")?;
-        let after = after.replace("NAME", name);
-        rewritten.extend([&line[copied..start], quote, before, value, &after, quote]);
-        copied = start + value.len();
+    for span in outline(line, family != ShellFamily::Posix)?.substitutions {
+        let substitution = &line[span.clone()];
+        // Our trap command would have changed `$?` by then.
+        if span.start >= copied
+            && !substitution.contains("$?")
+            && let Some(name) = name_before(line, span.start)
+        {
+            let opening = REPORTING.replace("PRINTF", printf).replace("NAME", name);
+            rewritten.extend([&line[copied..span.start], &opening, substitution, ")"]);
+            copied = span.end;
+        }
     }
     (copied > 0).then(|| rewritten + &line[copied..])
 }
 
-/// Before a program or among its arguments, as for `env` and `docker run -e`. Values are as written.
-fn assignments_in(line: &str, is_bash: bool) -> Vec<(&str, &str)> {
-    let outline = line.contains('=').then(|| outline(line, is_bash)).flatten();
-    let commands = outline.into_iter().flat_map(|outline| outline.commands);
-    let words = commands.flat_map(|command| command.assignments.into_iter().chain(command.words));
-    words.filter_map(assigned).collect()
+/// Whether the line opens descriptor 8 itself, or sets an ERR trap, which would run for our assignment too.
+fn would_notice_reports(line: &str) -> bool {
+    let words = || line.split(|it: char| !it.is_ascii_alphanumeric() && !"_<>".contains(it));
+    words().any(|word| word.starts_with("8>") || word.starts_with("8<"))
+        || (words().any(|word| word == "trap") && words().any(|word| word == "ERR"))
+}
+
+/// The secret's name that starts the word at `position`, as in `"API_TOKEN=${API_TOKEN:-` before `$(…)`.
+fn name_before(line: &str, position: usize) -> Option<&str> {
+    let lead = &line[floor_char(line.as_bytes(), position.saturating_sub(LONGEST_LEAD))..position];
+    let word = lead
+        .rsplit(|it: char| it.is_whitespace() || ";&|()".contains(it))
+        .next()?;
+    assigned(word.trim_start_matches('"')).map(|(name, _)| name)
 }
 
 fn assigned(word: &str) -> Option<(&str, &str)> {
@@ -78,12 +98,4 @@ fn literal(value: &str) -> Option<&str> {
         None => inside('"').map_or((value, "'\"$`\\"), |text| (text, "\"$`\\")),
     };
     (!text.contains(|char| special.contains(char))).then_some(text)
-}
-
-/// `$(…)` or backquotes, which may be in double quotes. `$((…))` is arithmetic.
-fn is_substitution(value: &str) -> bool {
-    let quoted = value.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-    let value = quoted.unwrap_or(value);
-    (value.starts_with("$(") && !value.starts_with("$((") && value.ends_with(')'))
-        || (value.starts_with('`') && value.ends_with('`'))
 }

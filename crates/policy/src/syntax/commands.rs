@@ -419,8 +419,10 @@ fn function<'a>(scanner: &mut Scanner<'a>, name: &'a str) -> Parsed<Compound<'a>
     scanner.doubt(format_args!("it defines the function {name}"));
     skip_lines(scanner)?;
     let commands_before = scanner.own_commands.len();
+    let substitutions_before = scanner.substitutions.len();
     let body = group_of_one(scanner);
     scanner.own_commands.truncate(commands_before);
+    scanner.substitutions.truncate(substitutions_before);
     scanner.functions.push(name);
     body
 }

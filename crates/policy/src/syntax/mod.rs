@@ -32,6 +32,7 @@ pub fn parse<'a>(
         list,
         documents: scanner.documents,
         own_commands: scanner.own_commands,
+        substitutions: scanner.substitutions,
         functions: scanner.functions,
         doubt: scanner.doubt,
         quoting_doubt: scanner.quoting_doubt,

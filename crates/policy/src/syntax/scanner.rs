@@ -56,6 +56,7 @@ pub struct Scanner<'a> {
     pub awaited: Vec<Awaited>,
     pub documents: Vec<Document<'a>>,
     pub own_commands: Vec<Written<'a>>,
+    pub substitutions: Vec<&'a str>,
     pub functions: Vec<&'a str>,
     /// The lengths of `rest` before and after the blanks that were last skipped.
     last_blanks: (usize, usize),
@@ -81,6 +82,7 @@ impl<'a> Scanner<'a> {
             awaited: Vec::new(),
             documents: Vec::new(),
             own_commands: Vec::new(),
+            substitutions: Vec::new(),
             functions: Vec::new(),
             last_blanks: NO_BLANKS,
             doubt: None,

@@ -8,6 +8,8 @@ pub struct Script<'a> {
     pub documents: Vec<Document<'a>>,
     /// The simple commands that are in no substitution and no function's body, in order.
     pub own_commands: Vec<Written<'a>>,
+    /// Each `$(…)` and pair of backquotes that is in no function's body, here-document or backquotes.
+    pub substitutions: Vec<&'a str>,
     /// The names of the functions that it defines.
     pub functions: Vec<&'a str>,
     /// Why a shell may read the line in another way.

@@ -161,7 +161,10 @@ fn expansion<'a>(
 ) -> Parsed<Option<Value<'a>>> {
     let start = scanner.rest;
     let value = if scanner.eat("`") {
+        let substitutions_before = scanner.substitutions.len();
         effects.push(backquoted(scanner)?);
+        scanner.substitutions.truncate(substitutions_before);
+        note_substitution(scanner, start);
         Value::Unknown
     } else if scanner.eat("$((") {
         let sum = sum(scanner)?;
@@ -172,6 +175,7 @@ fn expansion<'a>(
         scanner.budget.spend_piece()?;
         effects.push(Effect::Runs(scanner.substitution()?));
         scanner.expect(")")?;
+        note_substitution(scanner, start);
         Value::Unknown
     } else if scanner.eat("${") {
         let (value, is_known) = scanner.nested(|scanner| braced(scanner, effects))?;
@@ -370,6 +374,12 @@ pub fn sum<'a>(scanner: &mut Scanner<'a>) -> Parsed<Sum<'a>> {
     let text = scanner.since(start);
     scanner.expect("))")?;
     Ok(Sum { text, effects })
+}
+
+fn note_substitution<'a>(scanner: &mut Scanner<'a>, start: &'a str) {
+    if !scanner.around.is_in_document {
+        scanner.substitutions.push(scanner.since(start));
+    }
 }
 
 /// The rest of a substitution in backquotes. It ends at the next one, even in quotes.
