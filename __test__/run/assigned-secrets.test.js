@@ -40,6 +40,8 @@ const UNCHANGED = [
   'trap "echo end" EXIT; API_TOKEN=$(trap "echo b" EXIT; echo a); echo $API_TOKEN',
   'printf() { echo mine; }; API_TOKEN=$(echo ab); echo $API_TOKEN',
   'show=`API_TOKEN=$(echo ab) printenv API_TOKEN`; echo $show',
+  ': ab; API_TOKEN=$(echo $_); echo ${#API_TOKEN}',
+  'API_TOKEN="`echo \\"a\\"`"; echo $API_TOKEN',
   'PASS=1; PASS=$((PASS + 1)); echo $PASS',
   'exec 8>notes; API_TOKEN=$(echo ab); cat notes',
   'API_TOKEN=$(echo oops >&2) true',

@@ -68,6 +68,8 @@ async function mcp({ operands, verbatim, flags }) {
   const { tools, close } = openAgentShell(options, randomInt(FIRST_IDS.lowest, FIRST_IDS.highest));
   const instructions = loginNote ? `${INSTRUCTIONS}\n${loginNote}` : INSTRUCTIONS;
   const messages = readMessages();
+  // The SDK adds a listener for each reply that waits to be read.
+  process.stdout.setMaxListeners(0);
   const transport = new StdioServerTransport(messages, process.stdout, { maxBufferSize: Infinity });
   function createServer() {
     const server = new McpServer({ name, version }, { instructions });

@@ -56,9 +56,8 @@ pub fn with_reports(line: &str, family: ShellFamily) -> Option<String> {
     let (mut rewritten, mut copied) = (String::new(), 0);
     for span in outline(line, family != ShellFamily::Posix)?.substitutions {
         let substitution = &line[span.clone()];
-        // Our trap command would have changed `$?` by then.
         if span.start >= copied
-            && !substitution.contains("$?")
+            && !would_change(substitution)
             && let Some(name) = name_before(line, span.start)
         {
             let opening = REPORTING.replace("PRINTF", printf).replace("NAME", name);
@@ -74,6 +73,14 @@ fn would_notice_reports(line: &str) -> bool {
     let words = || line.split(|it: char| !it.is_ascii_alphanumeric() && !"_<>".contains(it));
     words().any(|word| word.starts_with("8>") || word.starts_with("8<"))
         || (words().any(|word| word == "trap") && words().any(|word| word == "ERR"))
+}
+
+/// Whether it asks about the last command, which would be our `trap`, or is in backquotes with a `\"`,
+/// which reads in another way once it is out of its double quotes.
+fn would_change(substitution: &str) -> bool {
+    let asks_of_last_command = ["$?", "$_", "PIPESTATUS", "pipestatus"];
+    (asks_of_last_command.iter()).any(|it| substitution.contains(it))
+        || (substitution.starts_with('`') && substitution.contains("\\\""))
 }
 
 /// The secret's name that starts the word at `position`, as in `"API_TOKEN=${API_TOKEN:-` before `$(…)`.
