@@ -213,6 +213,18 @@ describe('a file that the line names', unix, () => {
     assert.equal(await output(line, { cwd, input: CHOSEN[1] }), MASK);
   });
 
+  test('may be settings written as code, with a short password too', async (t) => {
+    for (const password of [CHOSEN[1], 'lua7']) {
+      const cwd = project(t, {
+        'settings.py': `DATABASES = {\n    'PASSWORD': '${password}',\n}\n`,
+        'db.config.js': `module.exports = {\n  password: '${password}',\n};\n`,
+      });
+      const field = `node -p "require('./db.config').password"`;
+      assert.equal(await output(field, { cwd }), `${MASK}\n`);
+      assert.equal(await output(`cut -s -d"'" -f4 settings.py`, { cwd }), `${MASK}\n`);
+    }
+  });
+
   test('may be under a folder that only the shell knows', async (t) => {
     const cwd = project(t, { 'a/c.yml': `password: ${CHOSEN[1]}\n` });
     for (const path of ['"$PWD/a/c.yml"', '"$(pwd)/a/c.yml"', '$D/c.yml']) {

@@ -140,6 +140,17 @@ for (const [syntax, password] of [
   ['["PASSWORD=§;USER=ann"]', 'hunter2'],
   ['token § expired', 'abc123'],
   ['password § was rejected', 'hunter2'],
+  ['password: §', 'Açãopepper'],
+  ['password = "§"', 'Praia river orange'],
+  ["invalid password '§'", 'julia_2008'],
+  ['login failed: wrong password "§" for ann', 'swordfish'],
+  ['curl -u ann:"§" example.com', 'hunter2'],
+  ["curl --user 'ann':'§' example.com", 'open se$ame'],
+  ['postgres://app:§@db/shop', `9/${'k7Qm2xVb'}9RtLw4Zp`],
+  ['postgres://app:§@db/shop', `/${'k7Qm2xVb'}9RtLw4Zp`],
+  ['"Server=db;Password = §;"', 'hunter22'],
+  ['password: §', 'Swordfish?'],
+  ['\tPassword §', 'Hunter2'],
 ]) {
   test(`a literal that reads like something else: ${JSON.stringify(syntax)}, ${password}`, () => {
     const [before, after] = syntax.split('§');
@@ -153,6 +164,16 @@ for (const [syntax, password] of [
 test('the code, file names and descriptions that those resemble stay', () => {
   for (const line of [
     'password: String(128)',
+    '\tPassword *uint16',
+    '\tmachine  string\n\tlogin    string\n\tpassword string',
+    'fun open(password: CharArray?, secret: SecretKey? = null)',
+    'byte[] secret = secret256;',
+    'SENHA=sua-senha-secreta',
+    'Senha: criptografada com bcrypt',
+    '"password": "Salasõna"',
+    '"password": "Şifrə"',
+    'password: "Minimum eight characters"',
+    'missing secret "registry-2"',
     'password = urandom(24)',
     'secret = Buffer(2048)',
     'PRIVATE_KEY=example.com.key',

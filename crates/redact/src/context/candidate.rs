@@ -153,6 +153,8 @@ impl<'a> Cue<'a> {
             [.., b'-', b'>'] => false,
             // A pointer's type, as in `Key *rsa.PrivateKey`
             [.., b'A'..=b'z', b' ', b'*'] if prefix == self.before => false,
+            // An array's type, as in `byte[] key`
+            [.., b'a'..=b'z', b'[', b']'] => false,
             // A line's number from `cat -n`
             [.., b'0'..=b'9'] => {
                 is_number(prefix.trim_ascii_start())

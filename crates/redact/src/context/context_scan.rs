@@ -78,7 +78,7 @@ impl<'a> ContextScan<'a> {
                 from: cue.start,
                 kind: kind_of_mask(text, cue, layout, &value),
                 secret: whole(),
-                is_sure: is_sure(&features),
+                is_sure: is_sure(&features, self.is_settings),
             });
         }
         is_masked

@@ -48,11 +48,14 @@ pub fn known_in_dotenv(path: &Path, text: &str) -> Vec<Arc<Known>> {
 /// under a sure key or in a known format.
 pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Arc<Known>> {
     let names = LazyCell::new(|| names_in(text));
+    let is_settings = holds_credentials || is_named_as_settings(path);
     let mut all = Vec::new();
     let mut add = |key: &str, value: String, before: &str| {
         let known = Known::among(value, in_file(path, key), |value| names.contains(value));
         if all.len() < MOST_IN_A_FILE {
-            all.extend(match holds_credentials {
+            // Settings leave no doubt that a short value is the password.
+            let is_short_setting = is_settings && known.is_masked_bare() && known.is_short();
+            all.extend(match holds_credentials || is_short_setting {
                 true => Some(known),
                 false => guess(known, || before.into()),
             });
@@ -91,7 +94,6 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
             add(key, value.to_owned(), "");
         }
     }
-    let is_settings = holds_credentials || is_named_as_settings(path);
     for block in blocks(text) {
         for finding in findings_in_file(block.as_bytes(), is_settings) {
             // A stretch of a long encoded text, such as a source map, is no value that a program reads.
@@ -110,7 +112,7 @@ pub fn known_in_file(path: &Path, text: &str, holds_credentials: bool) -> Vec<Ar
     all
 }
 
-/// As `config.json`, `application-prod.yml` and `my.cnf` are. `pt-BR.json` and `config.js` are not.
+/// As `application-prod.yml`, `my.cnf` and `local_settings.py` are. `pt-BR.json` and `database.js` are not.
 fn is_named_as_settings(path: &Path) -> bool {
     const ALWAYS: [&str; 4] = ["ini", "cnf", "conf", "cfg"];
     const DATA: [&str; 5] = ["json", "yml", "yaml", "toml", "properties"];
@@ -130,6 +132,8 @@ fn is_named_as_settings(path: &Path) -> bool {
         .to_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
     ALWAYS.contains(&extension)
+        || stem.ends_with("config")
+        || stem.ends_with("settings")
         || (DATA.contains(&extension) && WORDS.iter().any(|word| stem.contains(word)))
 }
 

@@ -136,9 +136,8 @@ impl Known {
         self.reach != Reach::BesideKey
     }
 
-    /// A guess can be wrong, and `boot` or `1024` would then be masked all over the text. A fixture's
-    /// `client_secret` or `not-a-real-secret` is a name, which the code around it uses too.
-    pub(super) fn is_safe_to_guess(&self) -> bool {
+    /// A guess can be wrong, and `boot` or `1024` would then be masked all over the text.
+    pub(super) fn is_short(&self) -> bool {
         const SHORTEST_GUESS: usize = 6;
         const SHORTEST_MIXED_GUESS: usize = 5;
         let is_mixed = Makeup::of(self.value.as_bytes()).has_all(Makeup::ALPHANUMERIC);
@@ -147,13 +146,18 @@ impl Known {
         } else {
             SHORTEST_GUESS
         };
+        self.value.chars().count() < shortest
+    }
+
+    /// A fixture's `client_secret` or `not-a-real-secret` is a name, which the code around it uses too.
+    pub(super) fn is_safe_to_guess(&self) -> bool {
         let is_words = self
             .value
             .bytes()
             .all(|byte| byte.is_ascii_alphabetic() || b"_-".contains(&byte));
         let is_a_secrets_name =
             is_words && self.value.contains(['_', '-']) && names_a_secret(&self.value, "x");
-        self.is_masked_bare() && self.value.chars().count() >= shortest && !is_a_secrets_name
+        self.is_masked_bare() && !self.is_short() && !is_a_secrets_name
     }
 }
 

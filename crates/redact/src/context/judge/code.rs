@@ -107,13 +107,41 @@ pub fn is_expression(it: &Features) -> bool {
             let is_compound = !byte_at(path, 0).is_ascii_digit()
                 && path.iter().any(|byte| b"._".contains(byte))
                 && is_numbered_like_a_name(path);
-            is_applied || (operators > 0 && (is_compound || !path.iter().any(u8::is_ascii_digit)))
+            let is_a_name =
+                is_compound || !path.iter().any(u8::is_ascii_digit) || is_sized_type(path);
+            is_applied || (operators > 0 && is_a_name)
         }
     };
     is_code
         && could_be_code(value)
         && (!it.is_a_setting() || can_end_a_line(value))
         && !is_word_and_number(it, path, rest)
+}
+
+/// `uint16` or `float64`
+fn is_sized_type(name: &[u8]) -> bool {
+    let (kind, bits) = name.split_at(skip(name, 0, |byte| byte.is_ascii_lowercase()));
+    TERMS.has(kind) && matches!(bits, b"8" | b"16" | b"32" | b"64")
+}
+
+/// The type of a field: Kotlin's `key: SecretKey? = null`, or Go's `Secret X509Secret` after a tab.
+pub fn is_fields_type(it: &Features) -> bool {
+    let name = it.value.strip_suffix(b"?").unwrap_or(it.value);
+    let is_declared = match it.layout {
+        Layout::Colon => {
+            name.len() < it.value.len()
+                && !it.has(Makeup::DIGIT)
+                && !it.is_a_setting()
+                && (it.mentions_a_secret() || it.ends_in_an_ordinary_word())
+        }
+        Layout::Directive => it.cue.before.ends_with(b"\t") && has_its_keys_last_word(it),
+        _ => false,
+    };
+    is_declared
+        && !it.quoted
+        && it.value[0].is_ascii_uppercase()
+        && name.iter().all(u8::is_ascii_alphanumeric)
+        && !it.starts_like_a_password()
 }
 
 /// `Summer(2024)` is a password, while `String(128)` and `urandom(24)` are calls.
@@ -227,8 +255,12 @@ pub fn is_secrets_name(it: &Features) -> bool {
 
 /// `password: user1Password`
 fn ends_like_its_key(it: &Features) -> bool {
+    starts_small(it.value) && has_its_keys_last_word(it)
+}
+
+fn has_its_keys_last_word(it: &Features) -> bool {
     let last_words = words(it.value).last().zip(words(it.cue.name).last());
-    starts_small(it.value) && last_words.is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
+    last_words.is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
 }
 
 /// A name where code would pass one on: `connect(password=blob)`, `password = entered_text`.

@@ -7,7 +7,7 @@ use aioson_text::{byte_at, is_blank, is_line_end, skip};
 use super::lexicon::{ORDINARY_WORDS, PASSWORD_OPENERS};
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::key::{Author, Strength, mentions_a_secret};
-use crate::shape::{Makeup, is_generated, is_number, is_scrambled, words};
+use crate::shape::{Makeup, is_generated, is_number, is_scrambled, last_part, words};
 
 /// A shorter value cannot be told from a word by its letters.
 const SHORTEST_GENERATED: usize = 10;
@@ -54,6 +54,11 @@ impl<'a> Features<'a> {
 
     pub fn key_is_a_password(&self) -> bool {
         self.cue.key.is_some_and(|key| key.author == Author::Person)
+    }
+
+    /// `password` or `db.senha`, but not `forgotPassword`, which a catalogue of labels has too.
+    pub fn key_is_only_password(&self) -> bool {
+        self.key_is_a_password() && words(last_part(self.cue.name)).count() == 1
     }
 
     /// `PASSWORD=value` or `password=value`, as opposed to a catalogue's `login.password=value`.

@@ -17,7 +17,8 @@ pub static ORDINARY_WORDS: WordSet = WordSet::new(
     done skipped passed todo tbd include omit basic bearer plain type schema validator joi yup body form
     config settings model widget column date datetime timestamp description example header request response
     current candidate other raw user username email login id length generated random stored saved given placeholder
-    short long weak strong active inactive seconds minutes hours days here credential",
+    short long weak strong active inactive seconds minutes hours days here credential
+    criptografada criptografado cifrada armazenada gerada opcional",
 );
 
 /// What sentences are held together with.
@@ -49,9 +50,9 @@ pub static TERMS: WordSet = WordSet::new(
 /// How other languages write "password" and "secret", or how those words start.
 pub const TRANSLATED: &str = "
     senha contrase contrasinal palavra clave segredo secreto segreto passwort kennwort geheim wachtwoord wagwoord
-    salasana salaisuus adgangskode kodeord passord losenord hemlig hemmelig heslo geslo lozinka zaporka parol
+    salas salaisuus adgangskode kodeord passord losenord hemlig hemmelig heslo geslo lozinka zaporka parol
     pasahitz cyfrinair nenosiri nywila pasvorto sandi laluan sekret tajn sleutel jeton
-    hasł jelsz şifre lösenord slaptaž lykilor fjalëkal mật парол лозинк κωδικ";
+    hasł jelsz şifr şîfr šifr açars aðgangs loynior lösenord slaptaž lykilor fjalëkal mật парол лозинк κωδικ";
 
 pub static FILE_EXTENSIONS: WordSet = WordSet::new(
     "pem key crt p12 jks json txt yml yaml js ts py rs go rb php html md gpg png svg xml",

@@ -35,12 +35,13 @@ pub fn judge(features: &Features) -> &'static Rule {
 }
 
 /// Whether a value that was masked may be masked elsewhere too. Code has too many strings that only
-/// look like passwords, so there it must be random.
-pub fn is_sure(it: &Features) -> bool {
+/// look like passwords, so there it must be random, unless the code `is_settings`.
+pub fn is_sure(it: &Features, is_settings: bool) -> bool {
     use Layout::*;
     let is_in_data = match it.layout {
         UrlPassword | UrlUser | Bearer | Basic | Authorization | ProgramArgument => return true,
         Variable | Query | Enclosed | Column => true,
+        Pair | Colon | Spaced if is_settings && it.quoted && !it.starts_a_list => true,
         Pair => !it.quoted || it.is_a_setting(),
         Colon => {
             it.is_a_setting() || (it.cue.quoted && it.cue.opener() == b'"' && !it.starts_a_list)

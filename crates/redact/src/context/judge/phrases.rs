@@ -57,7 +57,11 @@ pub fn is_passphrase(it: &Features) -> bool {
     match is_prose {
         true => it.quoted && is_long && starts_small && !has_any(&ORDINARY_WORDS),
         false if starts_small => it.quoted || it.key_is_a_password() || pieces().count() > 2,
-        false => is_long && !it.has(Makeup::DIGIT | Makeup::NOT_ASCII),
+        false => {
+            let is_no_label = it.key_is_only_password() && !has_any(&DESCRIBING_WORDS);
+            (is_long || (is_no_label && it.quoted && pieces().count() > 2))
+                && !it.has(Makeup::DIGIT | Makeup::NOT_ASCII)
+        }
     }
 }
 

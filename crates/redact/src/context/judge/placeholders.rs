@@ -41,7 +41,8 @@ pub fn is_placeholder(it: &Features) -> bool {
     };
     let addresses_the_reader = ["your", "sua_", "seu_", "tu_"]
         .iter()
-        .any(|start| starts_ignoring_case(value, start));
+        .any(|start| starts_ignoring_case(value, start))
+        || (starts_with_any(value, &["sua-", "seu-"]) && it.mentions_a_secret());
     if addresses_the_reader
         && it.is_name()
         && it.digits() <= 1

@@ -214,8 +214,10 @@ pub const KEYLESS: &[Rule] = &[
             let is_stand_in =
                 it.value.len() <= LONGEST_STAND_IN && it.is_words() && it.mentions_a_secret();
             let is_prose = !it.quoted && FUNCTION_WORDS.has(it.value);
+            // A record with the fields of a `.netrc` has `password string`.
+            let is_a_type = it.cue.name == b"password" && stand_ins::is_ordinary_word(it);
             it.layout == ProgramArgument
-                && (is_ports || is_stand_in || is_prose || it.value[0] == b'-')
+                && (is_ports || is_stand_in || is_prose || is_a_type || it.value[0] == b'-')
         },
         examples: &["docker run mysql -p3306:3306", "curl -u user:password"],
     },
@@ -265,6 +267,12 @@ pub const LOOKALIKES: &[Rule] = &[
             "password: !Ref Database",
             "secret: &[u8]",
         ],
+    },
+    Rule {
+        name: "type",
+        verdict: Spare,
+        applies: code::is_fields_type,
+        examples: &["val secretKey: SecretKey? = null", "\tSecret Bug4Secret"],
     },
     Rule {
         name: "member",

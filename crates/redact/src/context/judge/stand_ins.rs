@@ -1,6 +1,6 @@
 //! What stands where a secret could, whatever the syntax: a path, an address, a setting.
 
-use aioson_text::{contains, contains_ignoring_case, skip, starts_ignoring_case, starts_with_any};
+use aioson_text::{contains_ignoring_case, skip, starts_ignoring_case, starts_with_any};
 
 use super::code::has_a_long_term;
 use super::features::Features;
@@ -179,16 +179,18 @@ pub fn is_translation(it: &Features) -> bool {
     let mut stems = TRANSLATED.split_ascii_whitespace();
     let last_escape = value.windows(2).rposition(|pair| pair == b"\\u");
     if it.has(Makeup::NOT_ASCII) || last_escape.is_some() {
-        // `Солнышко1981` and `coração` are passwords, but `Пароль`, `hasło` and `密码` are labels.
+        // `Солнышко1981` and `Coração` are passwords, but `Пароль`, `hasło` and `密码` are labels.
         let after_escapes = last_escape.map_or(0, |escape| escape + r"\u0000".len());
         let is_numbered = it.ends_in_a_number() && after_escapes + 1 < value.len();
         let foreign_bytes = value.iter().filter(|byte| !byte.is_ascii()).count();
         let is_latin = last_escape.is_none() && 2 * foreign_bytes <= value.len();
-        let is_chosen = (it.key_is_a_password() || (is_latin && !it.has(Makeup::SPACE)))
-            && starts_small(value)
+        let is_latin_word = is_latin && !it.has(Makeup::SPACE);
+        let small = String::from_utf8_lossy(value).to_lowercase();
+        let is_chosen = (it.key_is_a_password() || is_latin_word)
+            && (starts_small(value) || (is_latin_word && it.key_is_only_password()))
             && last_escape.is_none()
             && (is_latin || !it.has(Makeup::SPACE))
-            && !stems.any(|stem| contains(value, stem));
+            && !stems.any(|stem| small.contains(stem));
         // Chinese, Japanese and Thai, with three bytes to a letter, write a whole message with no space.
         let is_one_word = last_escape.is_none() && value.iter().all(|&byte| byte < 0xe0);
         // `Кот7abc` and `Кот#abc`, but not `Пароль*` or `Па&роль`.

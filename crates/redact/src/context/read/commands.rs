@@ -191,6 +191,12 @@ fn offer_password(reading: &mut ContextScan, cue: &Cue, takes: Takes, start: usi
     /// With no password, a user this long is an API key.
     const SHORTEST_KEY: usize = 16;
     let text = reading.text();
+    if let Takes::UserAnd(separator) = takes
+        && let Some(value) = quoted_after_user(text, start, separator)
+    {
+        reading.offer(cue, Layout::ProgramArgument, value);
+        return;
+    }
     let Some(mut value) = argument_at(text, start) else {
         return;
     };
@@ -205,6 +211,17 @@ fn offer_password(reading: &mut ContextScan, cue: &Cue, takes: Takes, start: usi
         };
     }
     reading.offer(cue, Layout::ProgramArgument, value);
+}
+
+/// A password with quotes of its own: `ann:"secret"` or `'ann':'secret'`.
+fn quoted_after_user(text: &[u8], start: usize, separator: u8) -> Option<Value> {
+    let user_end = skip_ahead(text, start, REACH, |byte| byte > b' ' && byte != separator);
+    let is_quote = |byte: &&u8| b"\"'".contains(byte);
+    let is_in_quotes = text[start..user_end].iter().filter(is_quote).count() % 2 == 1;
+    if is_in_quotes || byte_at(text, user_end) != separator {
+        return None;
+    }
+    argument_at(text, user_end + 1).filter(|value| value.quoted)
 }
 
 /// `IDENTIFIED BY 'secret'`, perhaps with a plugin's name between.

@@ -73,6 +73,8 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         [b'=', ..] if is_glued => glued(kind_of_pair(text, name), 1),
         // The last of a union's members, as in `mode: "a" | "password" = "a"`.
         [b'=', ..] if cue.quoted && cue.before.ends_with(b"| \"") => None,
+        // A connection string may have blanks too: `Server=db;Password = value;`.
+        [b'=', ..] if cue.opener() == b';' && cue.before.contains(&b'=') => spaced(Layout::Pair, 1),
         [b'=', ..] => spaced(Layout::Spaced, 1),
         [b'%', b'3', b'D' | b'd', ..] if is_glued => glued(Layout::Query, 3),
         // The shell's `${KEY:-default}`.

@@ -10,7 +10,7 @@ use crate::context::awaited::Awaited;
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::{ContextScan, Read};
 use crate::context::key::{Author, Strength};
-use crate::context::vocabulary::ABOUT_IT;
+use crate::context::vocabulary::{ABOUT_IT, VERDICTS};
 use crate::shape::WordSet;
 
 pub const TRIGGERS: &[(&str, Read)] = &[
@@ -159,7 +159,14 @@ pub fn in_sentence(reading: &mut ContextScan, name: &Name) {
     let near = &text[..text.len().min(name.after + REACH)];
     let mut end = name.after;
     let mut is_announced = !name.cue.quoted;
-    let mut layout = Layout::Sentence;
+    // An error quotes what it was given: `invalid password 'value'`.
+    let is_quoted_in_error = key.author == Author::Person
+        && VERDICTS.has(name.cue.previous_word())
+        && value::opens_quote(text, after_blanks(text, end));
+    let mut layout = match is_quoted_in_error {
+        true => Layout::Stated,
+        false => Layout::Sentence,
+    };
     for count in 0..MOST_WORDS {
         let start = skip(near, end, is_blank);
         if start == end {

@@ -13,7 +13,7 @@ use super::value;
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::{ContextScan, Read};
 use crate::context::key::{Author, Key, Strength};
-use crate::shape::is_number;
+use crate::shape::{is_base64, is_generated, is_number};
 
 const LONGEST_CREDENTIALS: usize = 900;
 
@@ -128,7 +128,11 @@ fn is_in_path(user: &[u8], password: &[u8]) -> bool {
         port,
         b"$PORT" | b"%s" | b"%d" | [b'$' | b'{' | b'<', .., b'}' | b'>']
     );
-    let could_be_a_port = port.is_empty() || is_number(port) || is_a_placeholder;
+    // Random base64 may start with `/` or `9/`.
+    let is_drawn = port.len() < "80".len()
+        && password.iter().all(|&byte| is_base64(byte))
+        && is_generated(password);
+    let could_be_a_port = (port.is_empty() || is_number(port) || is_a_placeholder) && !is_drawn;
     let has_host_before = memchr(b'@', password).is_some_and(|at| password[at..].contains(&b'/'));
     (user.iter().any(|byte| b"/?#[".contains(byte)) && !contains(user, MASK_START))
         || (port.len() < password.len() && could_be_a_port)
