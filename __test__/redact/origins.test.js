@@ -177,12 +177,15 @@ describe('a dotenv file counts', unix, () => {
       const fs = require('node:fs');
       (async () => {
         await Promise.all([1, 2, 3].map(() => sandboxExec('true')));
-        // The first tries may find no thread ready, or a descriptor that a job has only now closed.
+        // The first tries may find no thread ready. Or they find descriptors that a job has only now
+        // closed, and then they run, and must know the secret.
         const held = [];
-        let error;
+        let error, stdout;
         for (let tries = 0; tries < 100 && !/secrets/.test(error); tries++) {
+          try { fs.unlinkSync('ran'); } catch {}
           try { for (;;) held.push(fs.openSync('/dev/null')); } catch {}
-          ({ error } = await sandboxExec('touch ran'));
+          ({ error, stdout } = await sandboxExec('touch ran; echo ${password}'));
+          require('node:assert').ok(['', '${MASK}\\n'].includes(stdout));
         }
         held.forEach((descriptor) => fs.closeSync(descriptor));
         console.log(error);
