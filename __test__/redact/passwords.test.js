@@ -1,5 +1,6 @@
 // Beside a key that can only name a secret, a password of any usual shape is masked in any syntax, and
 // nothing else is.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote shell scripts
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { redactCredentials } = require('../..');
@@ -76,6 +77,10 @@ const DELIMITED = [
   'name,password,role\nann,"§",admin',
   "ALTER USER ann WITH PASSWORD '§';",
   'db.example.com:5432:shop:ann:§',
+  'Environment="DB_PASSWORD=§"',
+  'postgres://app:§@db:5432/shop',
+  'DATABASE_URL="postgres://app:§@db/shop"',
+  'redis://:§@cache:6379',
 ];
 /** In these a space ends it. */
 const UNSPACED = [
@@ -151,6 +156,13 @@ for (const [syntax, password] of [
   ['"Server=db;Password = §;"', 'hunter22'],
   ['password: §', 'Swordfish?'],
   ['\tPassword §', 'Hunter2'],
+  ['postgres://app:§@db/shop', "it's me"],
+  ['DB_PASSWORD: ${DB_PASSWORD:-§}', 'swordfish'],
+  ['DB_PASSWORD: ${DB_PASSWORD:-§}', 'Maple pepper 42!'],
+  [': "${DB_PASSWORD:=§}"', 'maple_pepper_banana'],
+  ['password: ${db.password:§}', 'swordfish'],
+  ['jdbc:mysql://db/shop?password=§&ssl=true', 'Maria#1985'],
+  ['jdbc:mysql://db/shop?password=§&ssl=true', 'maple.pepper.banana'],
 ]) {
   test(`a literal that reads like something else: ${JSON.stringify(syntax)}, ${password}`, () => {
     const [before, after] = syntax.split('§');
@@ -164,6 +176,11 @@ for (const [syntax, password] of [
 test('the code, file names and descriptions that those resemble stay', () => {
   for (const line of [
     'password: String(128)',
+    'open http://localhost:3000 as ann@example.com/admin',
+    'use ssh://host:port or git@example.com:22/app',
+    "fetch('db://a:b', 'c@d/e')",
+    'echo "${API_KEY:-not set}" ${DB_PASSWORD:-missing} ${DB_PASSWORD:-$OTHER}',
+    'echo ${password:start} ${DB_PASSWORD:from:4}',
     '\tPassword *uint16',
     '\tmachine  string\n\tlogin    string\n\tpassword string',
     'fun open(password: CharArray?, secret: SecretKey? = null)',

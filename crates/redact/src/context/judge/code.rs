@@ -217,22 +217,24 @@ pub fn is_member(it: &Features) -> bool {
         names().any(|name| words(name).count() > 1 && !name.iter().any(u8::is_ascii_digit));
     // `correct.horse.battery` is a passphrase in a file of settings.
     let is_long = names().count() > 2;
-    let is_a_phrase = is_long && (it.is_a_setting() || it.layout == Layout::Column);
+    let is_a_phrase =
+        is_long && (it.is_a_setting() || matches!(it.layout, Layout::Column | Layout::Query));
     // Minifiers name objects with one letter: `t.password=e.code`.
     let is_minified = object.len() == 1 && it.cue.name.get(1) == Some(&b'.');
     NAMESPACES.has(object)
         || is_minified
         || (names_a_secret && !is_dotted_phrase(it))
-        || is_operand(it)
+        || (it.layout != Layout::Query && is_operand(it))
         || (it.layout != Layout::Pair && (has_compound_name || (is_long && !is_a_phrase)))
 }
 
-/// `jwt_secret: dev.secret.key` at a file's first level. An object's last member would be indented.
+/// `jwt_secret: dev.secret.key` at a file's first level, where an object's last member would be
+/// indented, or the same value in a URL's query.
 fn is_dotted_phrase(it: &Features) -> bool {
-    it.layout == Layout::Colon
+    let is_at_first_level =
+        it.layout == Layout::Colon && it.cue.before.is_empty() && it.is_a_setting();
+    (is_at_first_level || it.layout == Layout::Query)
         && !it.quoted
-        && it.cue.before.is_empty()
-        && it.is_a_setting()
         && it.value.split(|&byte| byte == b'.').count() > 2
         && !ends_like_its_key(it)
 }

@@ -64,6 +64,8 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
             glued(kind_of_pair(text, name), 1)
         }
         [b'=', b'>', ..] | [b'<', b'-', ..] => before_string(Layout::Spaced, 2),
+        // The shell's `${KEY:-default}`.
+        [b':', b'-' | b'=', ..] if cue.before.ends_with(b"${") => glued(Layout::Pair, 2),
         [b':' | b'?', b'=', ..] => spaced(Layout::Spaced, 2),
         [b'+' | b'.', b'=', ..] => before_string(Layout::Nearby, 2),
         [b':', b':', b'=', ..] => spaced(Layout::Spaced, 3),
@@ -77,8 +79,6 @@ pub fn after(text: &[u8], name: &Name) -> Option<Joint> {
         [b'=', ..] if cue.opener() == b';' && cue.before.contains(&b'=') => spaced(Layout::Pair, 1),
         [b'=', ..] => spaced(Layout::Spaced, 1),
         [b'%', b'3', b'D' | b'd', ..] if is_glued => glued(Layout::Query, 3),
-        // The shell's `${KEY:-default}`.
-        [b':', b'-', ..] if cue.before.ends_with(b"${") => glued(Layout::Pair, 2),
         [b':', b'*', ..] if after_emphasis(text, name, at + 1) > at + 1 => {
             spaced(Layout::Colon, after_emphasis(text, name, at + 1) - at)
         }

@@ -16,6 +16,8 @@ use crate::context::key::{Author, Key, Strength};
 use crate::shape::{is_base64, is_generated, is_number};
 
 const LONGEST_CREDENTIALS: usize = 900;
+/// A longer run of words between a `://` and an `@` is more likely a sentence.
+const LONGEST_PASSPHRASE_LOGIN: usize = 100;
 
 pub const TRIGGERS: &[(&str, Read)] = &[
     ("%3a%2f%2f", in_encoded_url),
@@ -76,6 +78,9 @@ pub fn before_host(reading: &mut ContextScan, at: usize) {
     if digits_end > at + 1 && b"] )".contains(&byte_at(text, digits_end)) {
         return;
     }
+    if let Some(credentials) = passphrase_login_start(text, at) {
+        return in_url(reading, credentials..at);
+    }
     static ENDS_AN_ADDRESS: ByteSet = ByteSet::controls_and(b" \"'`");
     let start = skip_back(text, at, LONGEST_CREDENTIALS, |byte| {
         !ENDS_AN_ADDRESS.has(byte)
@@ -93,6 +98,45 @@ pub fn before_host(reading: &mut ContextScan, at: usize) {
         Some(credentials) => in_url(reading, credentials..at),
         None => without_scheme(reading, start, last_colon, at),
     }
+}
+
+/// Where the user starts in `db://app:open sesame@db:5432`, whose password should have been escaped.
+/// Words may also lie between two addresses, so this host needs a port or a path, and the first no port.
+fn passphrase_login_start(text: &[u8], at: usize) -> Option<usize> {
+    let host_end = skip(text, at + 1, |byte| {
+        is_word_byte(byte) || b".-".contains(&byte)
+    });
+    let is_a_server = match text[host_end..] {
+        [b'/', ..] => true,
+        [b':', ..] => is_number(&text[host_end + 1..skip(text, host_end + 1, is_word_byte)]),
+        _ => false,
+    };
+    if !is_a_server || host_end == at + 1 {
+        return None;
+    }
+    static ENDS_A_LOGIN: ByteSet = ByteSet::controls_and(b"/\\\"`@");
+    let start = skip_back(text, at, LONGEST_PASSPHRASE_LOGIN, |byte| {
+        !ENDS_A_LOGIN.has(byte)
+    });
+    if !text[..start].ends_with(b"://") {
+        return None;
+    }
+    let colon = skip(text, start, is_name_byte);
+    let password = text.get(colon..at)?.strip_prefix(b":")?;
+    let first_word = password.split(|byte| b" '".contains(byte)).next()?;
+    let closes_a_quote = contains(password, "' ") || contains(password, "',");
+    let is_a_passphrase = first_word.len() < password.len() && !password.ends_with(b" ");
+    let port = &first_word[..skip(first_word, 0, |byte| !b",.;)?#".contains(&byte))];
+    let names_a_port = could_be_a_port(port) || port.eq_ignore_ascii_case(b"port");
+    (is_a_passphrase && !closes_a_quote && !names_a_port).then_some(start)
+}
+
+fn could_be_a_port(text: &[u8]) -> bool {
+    let is_a_placeholder = matches!(
+        text,
+        b"$PORT" | b"%s" | b"%d" | [b'$' | b'{' | b'<', .., b'}' | b'>']
+    );
+    text.is_empty() || is_number(text) || is_a_placeholder
 }
 
 fn in_url(reading: &mut ContextScan, credentials: Range<usize>) {
@@ -124,18 +168,13 @@ fn in_url(reading: &mut ContextScan, credentials: Range<usize>) {
 /// In `host:4873/@scope` and `host/a:b@c` the `@` is in the path, though a password may hold a `/` too.
 fn is_in_path(user: &[u8], password: &[u8]) -> bool {
     let port = &password[..skip(password, 0, |byte| !b"/?#,".contains(&byte))];
-    let is_a_placeholder = matches!(
-        port,
-        b"$PORT" | b"%s" | b"%d" | [b'$' | b'{' | b'<', .., b'}' | b'>']
-    );
     // Random base64 may start with `/` or `9/`.
     let is_drawn = port.len() < "80".len()
         && password.iter().all(|&byte| is_base64(byte))
         && is_generated(password);
-    let could_be_a_port = (port.is_empty() || is_number(port) || is_a_placeholder) && !is_drawn;
     let has_host_before = memchr(b'@', password).is_some_and(|at| password[at..].contains(&b'/'));
     (user.iter().any(|byte| b"/?#[".contains(byte)) && !contains(user, MASK_START))
-        || (port.len() < password.len() && could_be_a_port)
+        || (port.len() < password.len() && could_be_a_port(port) && !is_drawn)
         || has_host_before
 }
 

@@ -10,7 +10,7 @@ use aioson_text::{
 use super::name::REACH;
 use crate::context::candidate::{Cue, Layout, Value};
 use crate::context::context_scan::ContextScan;
-use crate::context::key::Strength;
+use crate::context::key::{Author, Strength};
 use crate::shape::is_upper_case;
 
 /// A value is judged by this many bytes, which bounds the cost of a near miss.
@@ -67,7 +67,10 @@ pub fn offer(reading: &mut ContextScan, cue: &Cue, layout: Layout, position: usi
 
 /// A string that sets one variable holds nothing else: `["KEY=a b(c)", …]`, `set "KEY=a b(c)"`.
 fn rest_of_string(text: &[u8], cue: &Cue, layout: Layout, word: &Value) -> Option<Range<usize>> {
-    const OPENERS: [&str; 8] = ["[", ",", "-", "-e", "--env", "set", "SET", "export"];
+    #[rustfmt::skip]
+    const OPENERS: &[&str] = &[
+        "[", ",", "-", "-e", "--env", "--env=", "Environment=", "env", "set", "SET", "export",
+    ];
     let quote = cue.opener();
     if layout != Layout::Pair || word.quoted || !b"\"'".contains(&quote) || !is_upper_case(cue.name)
     {
@@ -155,6 +158,9 @@ pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<V
         let inside = quoted(text, position).or_else(|| oddly_quoted(text, cue, position));
         return inside.map(Value::quoted);
     }
+    if let Some(default) = default_of_variable(text, cue, position) {
+        return Some(Value::quoted(default));
+    }
     let rest = text.get(position..)?;
     // PHP's `print_r` leaves a string's quotes out: `[key] => value`.
     if cue.before.trim_ascii_start() == b"[" && text[..position].ends_with(b"] => ") {
@@ -181,6 +187,25 @@ pub fn read(text: &[u8], cue: &Cue, layout: Layout, position: usize) -> Option<V
         && !rest.starts_with(MASK_START.as_bytes());
     let start = position + usize::from(is_a_list);
     Some(Value::bare(start..bare_end(text, cue, layout, start)))
+}
+
+/// The literal in the shell's `${KEY:-value}` or Spring's `${KEY:value}`, but not the part `${KEY:from:4}`.
+fn default_of_variable(text: &[u8], cue: &Cue, start: usize) -> Option<Range<usize>> {
+    if !cue.before.ends_with(b"${") {
+        return None;
+    }
+    let end = skip(text, start, |byte| {
+        !b"{}$`\"".contains(&byte) && !is_line_end(byte)
+    });
+    let is_a_setting = is_upper_case(cue.name) || cue.name.contains(&b'.');
+    let is_a_default = match text.get(cue.start + cue.name.len()..start)? {
+        b":-" | b":=" | b"=" => true,
+        b":" if is_a_setting => {
+            byte_at(text, start).is_ascii_alphabetic() && !text[start..end].contains(&b':')
+        }
+        _ => false,
+    };
+    (is_a_default && byte_at(text, end) == b'}').then_some(start..end)
 }
 
 /// Past an anchor or a tag: `&name value`, `!!str value`.
@@ -339,6 +364,8 @@ struct Surroundings<'a> {
     /// In a file of settings, as opposed to a log's line or a string.
     is_own_line: bool,
     is_percent_encoded: bool,
+    /// A person may put any mark in such a value, and then forget to escape it.
+    is_chosen: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -348,6 +375,7 @@ impl<'a> Surroundings<'a> {
             layout,
             is_own_line: cue.has_own_line(),
             is_percent_encoded: text[..start].ends_with(b"%3D"),
+            is_chosen: cue.key.is_some_and(|key| key.author == Author::Person),
         }
     }
 
@@ -369,7 +397,10 @@ impl<'a> Surroundings<'a> {
             [b'\\', b'n' | b'r' | b't' | b'u' | b'"', ..] => !self.is_own_line,
             [mark @ (b';' | b'|'), ..] if self.cue.opener() == *mark => true,
             _ if self.layout == Layout::Variable => false,
-            [b'&' | b'#' | b',' | b';' | b'|', ..] if self.layout == Layout::Query => true,
+            [b'&', ..] if self.layout == Layout::Query => true,
+            [b'#' | b',' | b';' | b'|', ..] if self.layout == Layout::Query && !self.is_chosen => {
+                true
+            }
             [b'%', b'2', b'6', ..] => self.is_percent_encoded,
             [mark @ (b'&' | b';' | b','), after @ ..] => self.is_separator(*mark, after),
             [closer @ (b')' | b']' | b'}' | b'>'), after @ ..] => {
