@@ -176,6 +176,10 @@ for (const [syntax, password] of [
 test('the code, file names and descriptions that those resemble stay', () => {
   for (const line of [
     'password: String(128)',
+    'client_secret = <OAuth2 client secret>',
+    'api_key: <v2 key from the console>',
+    '#define CMD_ENABLE_BEARER 0x4101',
+    '#define AUTH_BEARER 65536',
     'open http://localhost:3000 as ann@example.com/admin',
     'use ssh://host:port or git@example.com:22/app',
     "fetch('db://a:b', 'c@d/e')",

@@ -1,5 +1,7 @@
 //! Tells a token's body from a placeholder, or from an identifier that happens to start like a token.
 
+use aioson_text::skip;
+
 use crate::shape::{is_number, randomness, words};
 
 /// After a provider's prefix, a body is spared only if it is less random than this.
@@ -19,7 +21,22 @@ pub fn is_made_up(body: &[u8]) -> bool {
             .any(|part| part.iter().all(u8::is_ascii_hexdigit))
     };
     let bits: f32 = written.clone().map(randomness).sum();
-    bits < WORD_LIKE && !has_hex() && !written.any(has_run) && !has_long_number()
+    (bits < WORD_LIKE || is_abbreviations(body))
+        && !has_hex()
+        && !written.any(has_run)
+        && !has_long_number()
+}
+
+/// `ecdsa-sha2-nistp256-cert-v01`: short names, some with a number, which would measure as random.
+fn is_abbreviations(body: &[u8]) -> bool {
+    const FEWEST_NAMES: usize = 4;
+    const LONGEST_NAME: usize = 8;
+    let is_name = |name: &[u8]| {
+        let letters = skip(name, 0, |byte| byte.is_ascii_lowercase());
+        letters > 0 && name.len() <= LONGEST_NAME && name[letters..].iter().all(u8::is_ascii_digit)
+    };
+    let names = || body.split(|&byte| byte == b'-');
+    names().count() >= FEWEST_NAMES && names().all(is_name)
 }
 
 /// `aaaaaa` or `abcdef`, which people type when they mean a token.

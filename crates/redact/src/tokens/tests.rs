@@ -183,6 +183,7 @@ fn near_misses_stay() {
         "hf_hub_download hf_DownloadManagerFactoryProvider",
         "sk-learn-compatible-estimator-wrapper task-runner-configuration-for-the-build",
         "sk-ant-api03-xxxxxxxxxxxxxxxxxxxxxxxx sk-proj-your-own-value-goes-here xoxb-your-bot-here",
+        "sk-ssh-ed25519-cert-v01@openssh.com,sk-ecdsa-sha2-nistp256-cert-v01@openssh.com",
         "highp_vec3 highp_default_precision_qualifier_for_vectors",
         "napi_create_threadsafe_function re_compile_fastmap ops_per_second SKIP_SLOW_TESTS",
         "pk_live_{a99} pk_test_{a24} sb_publishable_{u31} phc_{a43} pk.eyJ1Ijoi{u60}.{u22} age1{l58}",

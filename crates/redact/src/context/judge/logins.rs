@@ -86,12 +86,17 @@ pub fn is_bearer_token(it: &Features) -> bool {
     const SHORTEST: usize = 3;
     const SHORTEST_NUMBER: usize = 5;
     const SHORTEST_WORD: usize = 8;
+    const LONGEST_CONSTANT: usize = "0xFFFFFFFF".len();
     let is_edge = |byte: u8| is_line_end(byte) || b"\"'\\".contains(&byte);
-    if it.is_number() {
-        return it.value.len() >= SHORTEST_NUMBER;
-    }
     if it.value.starts_with(b"eyJ") {
         return true;
+    }
+    // The word may end a constant's name: `#define ENABLE_BEARER 0x4101`.
+    if it.cue.opener() == b'_' && (it.is_number() || it.value.starts_with(b"0x")) {
+        return it.value.len() > LONGEST_CONSTANT;
+    }
+    if it.is_number() {
+        return it.value.len() >= SHORTEST_NUMBER;
     }
     if it.has(Makeup::DIGIT) || it.is_generated() {
         return it.value.len() >= SHORTEST;

@@ -60,9 +60,21 @@ pub fn is_placeholder(it: &Features) -> bool {
         return false;
     }
     is_marked_as_a_name(value)
+        || starts_a_description(it)
         || has_substitution(value)
         || has_variable(value)
         || has_format_field(value)
+}
+
+/// The first word of `<OAuth2 client secret>`.
+fn starts_a_description(it: &Features) -> bool {
+    let is_prose = |byte: u8| is_word_byte(byte) || b" -".contains(&byte);
+    let [b'<', word @ ..] = it.value else {
+        return false;
+    };
+    word.iter().all(|&byte| is_prose(byte))
+        && it.after.starts_with(b" ")
+        && byte_at(it.after, skip(it.after, 0, is_prose)) == b'>'
 }
 
 /// `$NAME`, `<name>`, `%NAME%`, `%s` or a regular expression.
