@@ -9,6 +9,7 @@ mingw=x86_64-w64-mingw32-gcc
 # Node 24 crashes under Wine 8.
 node_version=20.20.2
 npm_version=10.8.2
+most_tries=5
 nodejs=$cache/nodejs-$node_version-$npm_version
 
 # The folder that Node's installer would make.
@@ -73,6 +74,32 @@ copy_package() {
     --exclude=./target --exclude=./fuzz . | tar -x -C "$package"
 }
 
+# Programs wait forever for a server that has crashed. Each of ours has the prefix in its environment.
+kill_programs() {
+  grep -lsxzF "WINEPREFIX=$WINEPREFIX" /proc/[0-9]*/environ | while read -r environment; do
+    folder=${environment%/environ}
+    case $(readlink "$folder/exe") in */wine*) kill -KILL "${folder#/proc/}" || true ;; esac
+  done
+}
+
+# Wine 8's server can crash when a process is killed while it starts, and only that earns another try.
+# Load makes a start longer, so the suites run one at a time.
+run_suites() {
+  for _ in $(seq $most_tries); do
+    wineserver --persistent
+    { wineserver --wait && : >"$scratch/server-ended" && kill_programs; } &
+    watcher=$!
+    result=0
+    # Packing needs git and cargo, which Wine lacks.
+    (windows node.exe scripts/test.js --except=package --test-concurrency=1 "$@") || result=$?
+    [ -e "$scratch/server-ended" ] || return $result
+    wait $watcher
+    rm "$scratch/server-ended"
+    echo "Wine's server crashed, so the suites did not finish." >&2
+  done
+  return 1
+}
+
 clean_up() {
   wineserver -k || true
   wineserver -w
@@ -99,5 +126,6 @@ cd "$package"
 # shellcheck disable=SC2046
 unset $(env | sed -n 's/^\(npm_[A-Za-z0-9_]*\)=.*/\1/p')
 export npm_config_update_notifier=false
-# Packing needs git and cargo, which Wine lacks.
-windows node.exe scripts/test.js --except=package --test-concurrency="$(nproc)" "$@"
+# The server that made the prefix would end by itself, which would look like a crash.
+wineserver --wait
+run_suites "$@"
